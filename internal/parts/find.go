@@ -1,0 +1,99 @@
+// Package parts finds the real programs that Tenon is tried with, and gets
+// those that are missing.
+package parts
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"tenon/internal/userdir"
+)
+
+// Get returns the folder that holds the part. It looks in the part's setting,
+// on PATH and in Tenon's cache, and only then gets it, reporting to progress.
+func (p Part) Get(ctx context.Context, progress io.Writer) (string, error) {
+	dir, err := p.Find(progress)
+	if err != nil || dir != "" {
+		return dir, err
+	}
+	if dir, err = p.cacheDir(); err != nil {
+		return "", err
+	}
+	if err := p.fetch(ctx, dir, progress); err != nil {
+		return "", fmt.Errorf("getting %s: %w\nif you have it already, set %s to its folder", p.Name, err, p.Setting)
+	}
+	return dir, nil
+}
+
+// Find is Get without the getting: it returns "" if the part is nowhere.
+func (p Part) Find(progress io.Writer) (string, error) {
+	if dir := os.Getenv(p.Setting); dir != "" {
+		if name := p.missingFrom(dir); name != "" {
+			return "", fmt.Errorf("%s is %s, which has no executable %s: correct it or unset it", p.Setting, dir, name)
+		}
+		return filepath.Abs(dir)
+	}
+	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), os.Getenv("KUBEBUILDER_ASSETS")) {
+		if !filepath.IsAbs(dir) || p.missingFrom(dir) != "" {
+			continue
+		}
+		if p.accept != nil {
+			if err := p.accept(dir); err != nil {
+				fmt.Fprintf(progress, "Passing over %s in %s: %v\n", p.Name, dir, err)
+				continue
+			}
+		}
+		return dir, nil
+	}
+	dir, err := p.cacheDir()
+	if err != nil || p.missingFrom(dir) != "" {
+		return "", err
+	}
+	return dir, nil
+}
+
+func (p Part) cacheDir() (string, error) {
+	return userdir.Cache("parts", p.cacheName)
+}
+
+// missingFrom names the first of the part's programs that dir lacks.
+func (p Part) missingFrom(dir string) string {
+	for _, prog := range p.programs {
+		if _, err := exec.LookPath(dir + string(filepath.Separator) + prog.name); err != nil {
+			return prog.name
+		}
+	}
+	return ""
+}
+
+// oldestEtcd is the first release whose watch progress reports the API server
+// trusts. Over older ones, watches fail and back off without a visible error.
+var oldestEtcd = version.MustParseGeneric("3.5.13")
+
+var etcdVersionLine = regexp.MustCompile(`etcd Version: (\S+)`)
+
+func acceptEtcd(dir string) error {
+	out, err := exec.Command(filepath.Join(dir, "etcd"), "--version").Output()
+	if err != nil {
+		return err
+	}
+	match := etcdVersionLine.FindSubmatch(out)
+	if match == nil {
+		return fmt.Errorf("it does not state its version")
+	}
+	have, err := version.ParseGeneric(string(match[1]))
+	if err != nil {
+		return err
+	}
+	if have.LessThan(oldestEtcd) {
+		return fmt.Errorf("version %s is older than %s", have, oldestEtcd)
+	}
+	return nil
+}
