@@ -1,0 +1,79 @@
+package doc
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Step is a map's key or a list's index.
+type Step struct {
+	Key     string
+	Index   int
+	IsIndex bool
+}
+
+// A Path finds a value by position, as Pulumi does.
+type Path []Step
+
+// Keys returns the path that follows the given map keys.
+func Keys(keys ...string) Path {
+	p := make(Path, len(keys))
+	for i, key := range keys {
+		p[i] = Step{Key: key}
+	}
+	return p
+}
+
+// Key returns a new path, one map key longer.
+func (p Path) Key(key string) Path { return append(slices.Clip(p), Step{Key: key}) }
+
+// Index returns a new path, one list index longer.
+func (p Path) Index(i int) Path { return append(slices.Clip(p), Step{Index: i, IsIndex: true}) }
+
+// HasPrefix reports whether p is prefix or lies inside it.
+func (p Path) HasPrefix(prefix Path) bool {
+	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
+}
+
+// UpToList cuts the path at the first list that it enters.
+func (p Path) UpToList() Path {
+	if i := slices.IndexFunc(p, func(s Step) bool { return s.IsIndex }); i >= 0 {
+		return slices.Clip(p[:i])
+	}
+	return p
+}
+
+// Get returns the value at the path in v, or nil.
+func (p Path) Get(v any) any {
+	for _, step := range p {
+		list, _ := v.([]any)
+		switch {
+		case !step.IsIndex:
+			v = At(v, step.Key)
+		case step.Index < len(list):
+			v = list[step.Index]
+		default:
+			return nil
+		}
+	}
+	return v
+}
+
+// String spells the path as a Pulumi property path.
+func (p Path) String() string {
+	var b strings.Builder
+	for i, step := range p {
+		switch {
+		case step.IsIndex:
+			b.WriteString("[" + strconv.Itoa(step.Index) + "]")
+		case step.Key == "" || strings.ContainsAny(step.Key, `."[]`):
+			b.WriteString(`["` + strings.ReplaceAll(step.Key, `"`, `\"`) + `"]`)
+		case i > 0:
+			b.WriteString("." + step.Key)
+		default:
+			b.WriteString(step.Key)
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,179 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/object"
+)
+
+// Find reads an object through the given version or, if that is not served,
+// another. It returns nil if the object, or its kind in any version, does not exist.
+func (c *Cluster) Find(ctx context.Context, gvk schema.GroupVersionKind, ref object.Ref) (Resource, doc.Object, error) {
+	for fresh := false; ; fresh = true {
+		r, err := c.AnyVersion(ctx, gvk)
+		if IsNotServed(err) {
+			return r, nil, nil
+		} else if err != nil {
+			return r, nil, err
+		}
+		live, err := r.Get(ctx, ref)
+		if fresh || !apierrors.IsNotFound(err) {
+			return r, live, err
+		}
+		c.Forget(gvk.Group) // the version has gone since we asked
+	}
+}
+
+func (r Resource) in(namespace string) dynamic.ResourceInterface {
+	if !r.Namespaced {
+		namespace = ""
+	}
+	return r.cluster.dynamic.Resource(r.GVK.GroupVersion().WithResource(r.plural)).Namespace(namespace)
+}
+
+func (r Resource) answer(obj *unstructured.Unstructured, err error) (doc.Object, error) {
+	if err != nil {
+		return nil, r.cluster.classify(err)
+	}
+	return obj.Object, nil
+}
+
+// Get returns nil if the object does not exist.
+func (r Resource) Get(ctx context.Context, ref object.Ref) (doc.Object, error) {
+	obj, err := r.in(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+	if namesMissing(err, ref.Name) {
+		return nil, nil
+	}
+	return r.answer(obj, err)
+}
+
+// Reread is Get for an object whose kind may have gone with it.
+func (r Resource) Reread(ctx context.Context, ref object.Ref) (doc.Object, error) {
+	_, live, err := r.cluster.Find(ctx, r.GVK, ref)
+	return live, err
+}
+
+// List returns the objects of a namespace, or of all if it is "", that a field selector matches.
+func (r Resource) List(ctx context.Context, namespace, selector string) ([]doc.Object, error) {
+	const pageSize = 500
+	var objects []doc.Object
+	for options := (metav1.ListOptions{FieldSelector: selector, Limit: pageSize}); ; {
+		page, err := r.in(namespace).List(ctx, options)
+		if err != nil {
+			return nil, r.cluster.classify(err)
+		}
+		for _, item := range page.Items {
+			objects = append(objects, item.Object)
+		}
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return objects, nil
+		}
+	}
+}
+
+// A Write says how to write.
+type Write struct {
+	Manager       string
+	Force, DryRun bool
+}
+
+func (w Write) dryRun() []string {
+	if w.DryRun {
+		return []string{metav1.DryRunAll}
+	}
+	return nil
+}
+
+// Create makes an object by POST.
+func (r Resource) Create(ctx context.Context, body doc.Object, w Write) (doc.Object, error) {
+	ctx, done := lingering(ctx)
+	defer done()
+	return r.answer(r.in(object.RefOf(body).Namespace).Create(ctx, r.scoped(body),
+		metav1.CreateOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: metav1.FieldValidationStrict}))
+}
+
+// Apply sends a server-side apply.
+func (r Resource) Apply(ctx context.Context, body doc.Object, w Write) (doc.Object, error) {
+	ctx, done := lingering(ctx)
+	defer done()
+	ref := object.RefOf(body)
+	return r.answer(r.in(ref.Namespace).Apply(ctx, ref.Name, r.scoped(body),
+		metav1.ApplyOptions{FieldManager: w.Manager, Force: w.Force, DryRun: w.dryRun()}))
+}
+
+// scoped drops the namespace that a program may have put on a cluster-scoped object.
+func (r Resource) scoped(body doc.Object) *unstructured.Unstructured {
+	if !r.Namespaced {
+		body = doc.Overlay(body, doc.Object{"metadata": doc.Object{}})
+		doc.Delete(body, "metadata", "namespace")
+	}
+	return &unstructured.Unstructured{Object: body}
+}
+
+// Merge sends a JSON merge patch.
+func (r Resource) Merge(ctx context.Context, ref object.Ref, patch []byte, w Write) (doc.Object, error) {
+	ctx, done := lingering(ctx)
+	defer done()
+	return r.answer(r.in(ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch,
+		metav1.PatchOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: metav1.FieldValidationStrict}))
+}
+
+// SetOwners replaces a live object's managedFields and changes no value. It
+// fails with a conflict if the object has changed since it was read.
+func (r Resource) SetOwners(ctx context.Context, live doc.Object, owners field.Owners, manager string) (doc.Object, error) {
+	entries, err := owners.Encode()
+	if err != nil {
+		return nil, err
+	}
+	if len(entries) == 0 {
+		entries = []any{doc.Object{}} // the documented way to say "nobody"
+	}
+	patch, err := json.Marshal(doc.Object{"metadata": doc.Object{
+		"managedFields": entries, "resourceVersion": doc.String(live, "metadata", "resourceVersion"),
+	}})
+	if err != nil {
+		return nil, err
+	}
+	edited, err := r.Merge(ctx, object.RefOf(live), patch, Write{Manager: manager})
+	if err == nil && doc.String(edited, "metadata", "resourceVersion") == doc.String(live, "metadata", "resourceVersion") {
+		return nil, errors.New("the server ignored the change of owners") // it answers 200 to a list that it dislikes
+	}
+	return edited, err
+}
+
+// Delete deletes the very object that was read, and not a later one of its name.
+// It reports whether the object is already gone, as opposed to terminating.
+func (r Resource) Delete(ctx context.Context, live doc.Object, propagation metav1.DeletionPropagation) (bool, error) {
+	ref := object.RefOf(live)
+	err := r.in(ref.Namespace).Delete(ctx, ref.Name, metav1.DeleteOptions{
+		PropagationPolicy: &propagation, Preconditions: metav1.NewUIDPreconditions(object.UID(live)),
+	})
+	if namesMissing(err, ref.Name) {
+		return true, nil
+	}
+	return false, r.cluster.classify(err)
+}
+
+// lingering returns a context that outlives ctx for a moment. A write that is
+// cut off may still be stored, and then nobody would know of it.
+func lingering(ctx context.Context) (context.Context, context.CancelFunc) {
+	if ctx.Err() != nil {
+		return ctx, func() {}
+	}
+	const grace = 5 * time.Second
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	return longer, func() { stop(); cancel() }
+}

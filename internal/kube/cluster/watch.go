@@ -1,0 +1,153 @@
+package cluster
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+
+	"tenon/internal/doc"
+)
+
+type watchKey struct {
+	gvk       schema.GroupVersionKind
+	namespace string
+}
+
+// A Watch mirrors the objects of one kind in one namespace, for every waiter.
+// What it returns is shared and must not be changed.
+type Watch struct {
+	mu        sync.Mutex
+	objects   map[string]doc.Object // nil until the first listing
+	refused   bool
+	listeners map[chan<- struct{}]string
+}
+
+// Watch returns the shared watch, starting it if need be.
+func (r Resource) Watch(namespace string) *Watch {
+	if !r.Namespaced {
+		namespace = ""
+	}
+	w, _ := r.cluster.watches.get(watchKey{r.GVK, namespace}, func() (*Watch, error) {
+		w := &Watch{listeners: map[chan<- struct{}]string{}}
+		ctx, stop := context.WithCancel(r.cluster.lifetime)
+		note := func(err error) {
+			if apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err) {
+				w.change("", func() { w.refused = true })
+				stop()
+			}
+		}
+		client := r.in(namespace)
+		source := listThenWatch{&cache.ListWatch{
+			ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+				list, err := client.List(ctx, options)
+				note(err)
+				return list, err
+			},
+			WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+				events, err := client.Watch(ctx, options)
+				note(err)
+				return events, err
+			},
+		}}
+		go cache.NewReflector(source, &unstructured.Unstructured{}, mirror{w}, 0).RunWithContext(ctx)
+		return w, nil
+	})
+	return w
+}
+
+// listThenWatch turns off the streamed listing, which older clusters break.
+type listThenWatch struct{ *cache.ListWatch }
+
+func (listThenWatch) IsWatchListSemanticsUnSupported() bool { return true }
+
+// Notify sends on wake, without blocking, whenever the named object changes, or
+// any object if name is "". The returned function stops that.
+func (w *Watch) Notify(wake chan<- struct{}, name string) (stop func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.listeners[wake] = name
+	return func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.listeners, wake)
+	}
+}
+
+// Get returns the named object, or nil. The mirror can lag behind a write, and
+// is empty until listed is true.
+func (w *Watch) Get(name string) (obj doc.Object, listed bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.objects[name], w.objects != nil
+}
+
+// All returns every object, by name.
+func (w *Watch) All() []doc.Object {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	all := make([]doc.Object, 0, len(w.objects))
+	for _, name := range slices.Sorted(maps.Keys(w.objects)) {
+		all = append(all, w.objects[name])
+	}
+	return all
+}
+
+// Refused reports that the server does not let us list or watch the kind.
+func (w *Watch) Refused() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.refused
+}
+
+// change edits the mirror and wakes those who care about the name; "" wakes all.
+func (w *Watch) change(name string, edit func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	edit()
+	for wake, wanted := range w.listeners {
+		if name == "" || wanted == "" || wanted == name {
+			select {
+			case wake <- struct{}{}:
+			default:
+			}
+		}
+	}
+}
+
+// mirror is the side of a Watch that the reflector writes to.
+type mirror struct{ *Watch }
+
+func (m mirror) Add(obj any) error { return m.Update(obj) }
+
+func (m mirror) Update(obj any) error {
+	u := obj.(*unstructured.Unstructured)
+	m.change(u.GetName(), func() { m.objects[u.GetName()] = u.Object })
+	return nil
+}
+
+func (m mirror) Delete(obj any) error {
+	name := obj.(*unstructured.Unstructured).GetName()
+	m.change(name, func() { delete(m.objects, name) })
+	return nil
+}
+
+func (m mirror) Replace(list []any, _ string) error {
+	objects := make(map[string]doc.Object, len(list))
+	for _, obj := range list {
+		u := obj.(*unstructured.Unstructured)
+		objects[u.GetName()] = u.Object
+	}
+	m.change("", func() { m.objects = objects })
+	return nil
+}
+
+func (mirror) Resync() error { return nil }

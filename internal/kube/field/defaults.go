@@ -1,0 +1,66 @@
+package field
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// defaults lists what the server fills into built-in types without saying so in
+// its schema. Only two places need it: inside a value that is owned whole, and
+// inside a struct that is invalid with nothing but its defaults. Elsewhere a
+// default is just a field that we did not declare.
+var defaults = map[string]any{
+	"ConfigMapVolumeSource.defaultMode":               int64(0o644),
+	"DownwardAPIVolumeSource.defaultMode":             int64(0o644),
+	"EndpointPort.name":                               "",
+	"EndpointPort.protocol":                           "TCP",
+	"HTTPGetAction.path":                              "/",
+	"HTTPGetAction.scheme":                            "HTTP",
+	"HostPathVolumeSource.type":                       "",
+	"MatchResources.matchPolicy":                      "Equivalent",
+	"NamedRuleWithOperations.scope":                   "*",
+	"NetworkPolicyPort.protocol":                      "TCP",
+	"ObjectFieldSelector.apiVersion":                  "v1",
+	"PersistentVolumeClaim.apiVersion":                "v1",
+	"PersistentVolumeClaim.kind":                      "PersistentVolumeClaim",
+	"PersistentVolumeClaimSpec.volumeMode":            "Filesystem",
+	"PersistentVolumeClaimStatus.phase":               "Pending",
+	"Probe.failureThreshold":                          int64(3),
+	"Probe.periodSeconds":                             int64(10),
+	"Probe.successThreshold":                          int64(1),
+	"Probe.timeoutSeconds":                            int64(1),
+	"ProjectedVolumeSource.defaultMode":               int64(0o644),
+	"ResourceFieldSelector.divisor":                   "0",
+	"RoleRef.apiGroup":                                "rbac.authorization.k8s.io",
+	"RuleWithOperations.scope":                        "*",
+	"SecretVolumeSource.defaultMode":                  int64(0o644),
+	"ServiceAccountTokenProjection.expirationSeconds": int64(3600),
+	"ServiceReference.port":                           int64(443),
+	"Subject.apiGroup":                                "rbac.authorization.k8s.io",
+}
+
+func serverDefault(model, key string) any {
+	return defaults[model[strings.LastIndex(model, ".")+1:]+"."+key]
+}
+
+// plainFields has a line for each built-in type: its model name, then the
+// fields that are not pointers in Go. The server cannot tell their zero value
+// from absence, and its schema does not say which they are.
+//
+//go:embed plainfields.txt
+var plainFields string
+
+var plainFieldsByModel = sync.OnceValue(func() map[string][]string {
+	byModel := map[string][]string{}
+	for line := range strings.Lines(plainFields) {
+		words := strings.Fields(line)
+		byModel[words[0]] = words[1:]
+	}
+	return byModel
+})
+
+func zeroIsAbsent(model, key string) bool {
+	return slices.Contains(plainFieldsByModel()[model], key)
+}

@@ -1,0 +1,109 @@
+package field
+
+import (
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"tenon/internal/doc"
+)
+
+// Put stores a copy of v at the path, making the maps and keyed items on the way.
+// It does nothing where the way leads through an unknown or past a list's end.
+func (s Shape) Put(obj doc.Object, path fieldpath.Path, v any) {
+	s.put(obj, path, doc.Clone(v))
+}
+
+func (s Shape) put(into any, path fieldpath.Path, v any) any {
+	if len(path) == 0 {
+		return v
+	}
+	if doc.IsUnknown(into) {
+		return into
+	}
+	element, rest := path[0], path[1:]
+	if element.FieldName != nil {
+		m := doc.Map(into)
+		if m == nil {
+			m = doc.Object{}
+		}
+		m[*element.FieldName] = s.child(*element.FieldName).put(m[*element.FieldName], rest, v)
+		return m
+	}
+	list := doc.List(into)
+	i := s.indexOf(list, element)
+	if i < 0 && element.Index != nil {
+		return into
+	}
+	if i < 0 {
+		item := doc.Object{}
+		if element.Key != nil {
+			for _, key := range *element.Key {
+				item[key.Name] = wholeNumber(key.Value.Unstructured())
+			}
+		}
+		list, i = append(list, item), len(list)
+	}
+	list[i] = s.item().put(list[i], rest, v)
+	return list
+}
+
+// wholeNumber undoes the decoding of managedFields' numbers as floats.
+func wholeNumber(v any) any {
+	if f, ok := v.(float64); ok && f == float64(int64(f)) {
+		return int64(f)
+	}
+	return v
+}
+
+// Remove deletes the value at the path, and each map or list that this leaves
+// empty: an empty one would be a claim of its own.
+func (s Shape) Remove(obj doc.Object, path fieldpath.Path) { s.remove(obj, path) }
+
+func (s Shape) remove(from any, path fieldpath.Path) (result any, emptied bool) {
+	if len(path) == 0 {
+		return nil, true
+	}
+	if name := path[0].FieldName; name != nil {
+		m := doc.Map(from)
+		child, exists := m[*name]
+		if !exists {
+			return from, false
+		}
+		if m[*name], emptied = s.child(*name).remove(child, path[1:]); emptied {
+			delete(m, *name)
+		}
+		return m, len(m) == 0 && s.divisible(m)
+	}
+	list := doc.List(from)
+	i := s.indexOf(list, path[0])
+	if i < 0 {
+		return from, false
+	}
+	item, emptied := s.item().remove(list[i], path[1:])
+	if emptied && (len(path) == 1 || s.divisible(list)) {
+		list = slices.Delete(list, i, i+1)
+	} else {
+		list[i] = item
+	}
+	return list, len(list) == 0 && s.divisible(list)
+}
+
+func (s Shape) indexOf(list []any, element fieldpath.PathElement) int {
+	for i, item := range list {
+		if element.Index != nil && *element.Index == i || s.divisible(list) && s.element(item, i).Equals(element) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Copy makes obj agree with the tree at the path: it puts the tree's value
+// there, or removes obj's if the tree has none.
+func (s Shape) Copy(obj doc.Object, from *Node, path fieldpath.Path) {
+	if source := from.Find(path); source != nil {
+		s.Put(obj, path, source.Value)
+	} else {
+		s.Remove(obj, path)
+	}
+}

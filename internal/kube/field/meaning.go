@@ -1,0 +1,106 @@
+package field
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"tenon/internal/doc"
+)
+
+const quantityModel = "io.k8s.apimachinery.pkg.api.resource.Quantity"
+
+// Equal reports whether the leaf means the same as its peer in another document.
+// The peer may be nil: some values mean the same as none.
+func (n *Node) Equal(peer *Node) bool {
+	if peer == nil {
+		return n.Vacant()
+	}
+	if n.Divisible() && n.IsLeaf() { // an empty map claims only to exist
+		return doc.Map(peer.Value) != nil
+	}
+	return n.shape.equal(n.Value, peer.Value, false)
+}
+
+// PartOf reports whether the peer holds all that the leaf says, and perhaps more.
+func (n *Node) PartOf(peer *Node) bool {
+	return n.Equal(peer) || peer != nil && n.shape.equal(n.Value, peer.Value, true)
+}
+
+// Vacant reports whether the server would store the node as if it were absent.
+func (n *Node) Vacant() bool {
+	return !n.IsItem() && n.Parent.shape.vacant(n.key(), n.Value)
+}
+
+// IsDefault reports whether the node holds what the server fills in by itself.
+func (n *Node) IsDefault() bool {
+	return !n.IsItem() && n.Parent.shape.isDefault(n.key(), n.Value)
+}
+
+func (s Shape) equal(a, b any, partial bool) bool {
+	switch a := a.(type) {
+	case doc.Unknown:
+		return false
+	case doc.Object:
+		b, isMap := b.(doc.Object)
+		return isMap && s.equalMaps(a, b, partial)
+	case []any:
+		b, isList := b.([]any)
+		return isList && slices.EqualFunc(a, b, func(a, b any) bool { return s.item().equal(a, b, partial) })
+	}
+	if !isScalar(a) || !isScalar(b) {
+		return a == nil && b == nil
+	}
+	if s.name() == quantityModel {
+		x, errX := resource.ParseQuantity(fmt.Sprint(a))
+		y, errY := resource.ParseQuantity(fmt.Sprint(b))
+		if errX == nil && errY == nil {
+			return x.Cmp(y) == 0
+		}
+	}
+	return wholeNumber(a) == wholeNumber(b)
+}
+
+func (s Shape) equalMaps(a, b doc.Object, partial bool) bool {
+	implied := func(key string, v any) bool { return s.vacant(key, v) || s.isDefault(key, v) }
+	for key, v := range a {
+		if other, both := b[key]; both && !s.child(key).equal(v, other, partial) || !both && !implied(key, v) {
+			return false
+		}
+	}
+	for key, v := range b {
+		if _, both := a[key]; !both && !partial && !implied(key, v) {
+			return false
+		}
+	}
+	return true
+}
+
+// vacant reports whether a map of this shape is the same with the entry as without.
+func (s Shape) vacant(key string, v any) bool {
+	child := s.child(key)
+	if v == nil {
+		return !child.keepsNull()
+	}
+	if _, named := s.structField(key); !named || !s.builtIn() {
+		return false
+	}
+	switch v := v.(type) {
+	case []any:
+		return len(v) == 0
+	case doc.Object:
+		if child.name() == "" {
+			return len(v) == 0
+		}
+		return zeroIsAbsent(s.name(), key) && child.equalMaps(v, nil, false)
+	}
+	return (v == "" || v == false || wholeNumber(v) == int64(0)) && zeroIsAbsent(s.name(), key)
+}
+
+func (s Shape) isDefault(key string, v any) bool {
+	if field, named := s.structField(key); named && isScalar(field.Default) && s.child(key).equal(field.Default, v, false) {
+		return true
+	}
+	return s.builtIn() && isScalar(v) && s.child(key).equal(serverDefault(s.name(), key), v, false)
+}

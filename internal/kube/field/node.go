@@ -1,0 +1,184 @@
+package field
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
+
+	"tenon/internal/doc"
+)
+
+// A Node is one value of a document, with its place and its shape. Lookups on a
+// nil Node find nothing, so a chain of them needs one check at its end.
+//
+// The document must not change while its nodes are in use.
+type Node struct {
+	Value any
+	// Path is the node's address in managedFields; At is its position.
+	Path fieldpath.Path
+	At   doc.Path
+	// Parent is nil at the root.
+	Parent *Node
+
+	shape    Shape
+	inner    bool
+	children []*Node
+	byName   map[string]*Node
+}
+
+// Tree returns the root node of a document.
+func (s Shape) Tree(obj doc.Object) *Node { return &Node{Value: obj, shape: s} }
+
+// Inner reports whether the node lies inside a value that is owned whole.
+func (n *Node) Inner() bool { return n.inner }
+
+// Divisible reports whether the node's children can have different owners.
+func (n *Node) Divisible() bool { return !n.inner && n.shape.divisible(n.Value) }
+
+// IsLeaf reports whether the node is a unit of ownership: a scalar, an atomic
+// list or map, or an empty map, which claims only to exist.
+func (n *Node) IsLeaf() bool {
+	if m, isMap := n.Value.(doc.Object); isMap && n.Divisible() {
+		return len(m) == 0 && n.Parent != nil
+	}
+	return !n.inner && !n.Divisible()
+}
+
+// IsItem reports whether the node is a list's item.
+func (n *Node) IsItem() bool { return n.Parent != nil && n.element().FieldName == nil }
+
+// IsKey reports whether the node is one of the fields that name a list item.
+func (n *Node) IsKey() bool {
+	if n.Parent == nil || !n.Parent.IsItem() || n.Parent.element().Key == nil {
+		return false
+	}
+	return slices.ContainsFunc(*n.Parent.element().Key, func(f value.Field) bool { return f.Name == n.key() })
+}
+
+func (n *Node) element() fieldpath.PathElement { return n.Path[len(n.Path)-1] }
+
+func (n *Node) key() string { return n.At[len(n.At)-1].Key }
+
+// Children returns a map's entries by key, or a list's items in order.
+func (n *Node) Children() []*Node {
+	if n == nil {
+		return nil
+	}
+	if n.byName != nil {
+		return n.children
+	}
+	n.byName = map[string]*Node{}
+	inner := !n.Divisible()
+	add := func(v any, element fieldpath.PathElement, at doc.Path, shape Shape) {
+		child := &Node{Value: v, Path: append(slices.Clip(n.Path), element), At: at, Parent: n, shape: shape, inner: inner}
+		n.children = append(n.children, child)
+		if name := element.String(); n.byName[name] == nil { // a live list can hold a key twice
+			n.byName[name] = child
+		}
+	}
+	switch v := n.Value.(type) {
+	case doc.Object:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			add(v[key], fieldpath.FieldNameElement(key), n.At.Key(key), n.shape.child(key))
+		}
+	case []any:
+		for i, item := range v {
+			element := fieldpath.IndexElement(i)
+			if !inner {
+				element = n.shape.element(item, i)
+			}
+			add(item, element, n.At.Index(i), n.shape.item())
+		}
+	}
+	return n.children
+}
+
+// Find returns the node at a path below n, or nil.
+func (n *Node) Find(path fieldpath.Path) *Node {
+	if nearest := n.Nearest(path); nearest != nil && len(nearest.Path) == len(n.Path)+len(path) {
+		return nearest
+	}
+	return nil
+}
+
+// Nearest returns the node at a path below n, or else its closest ancestor that exists.
+func (n *Node) Nearest(path fieldpath.Path) *Node {
+	for _, element := range path {
+		if len(n.Children()) == 0 || n.byName[element.String()] == nil {
+			break
+		}
+		n = n.byName[element.String()]
+	}
+	return n
+}
+
+// Peer returns the child of n that has the same name or key as a node of another tree.
+func (n *Node) Peer(other *Node) *Node { return n.Find(other.Path[len(other.Path)-1:]) }
+
+// All yields n and every node below it that is not Inner, parents first.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(yield) }
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if n == nil {
+		return true
+	}
+	if !yield(n) {
+		return false
+	}
+	return !n.Divisible() || !slices.ContainsFunc(n.Children(), func(child *Node) bool { return !child.walk(yield) })
+}
+
+// Leaves yields the units of ownership at or below n.
+func (n *Node) Leaves() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		n.walk(func(node *Node) bool { return !node.IsLeaf() || yield(node) })
+	}
+}
+
+// Fields returns the paths that the server records for whoever applies the document.
+func (n *Node) Fields() *fieldpath.Set {
+	set := fieldpath.NewSet()
+	for node := range n.All() {
+		if node.Parent == nil {
+			continue
+		}
+		if _, named := node.Parent.shape.structField(node.key()); node.IsLeaf() || !named {
+			set.Insert(node.Path)
+		}
+	}
+	return set
+}
+
+// Filter returns the members of a set that keep accepts.
+func Filter(set *fieldpath.Set, keep func(fieldpath.Path) bool) *fieldpath.Set {
+	out := fieldpath.NewSet()
+	set.Iterate(func(path fieldpath.Path) {
+		if keep(path) {
+			out.Insert(path.Copy())
+		}
+	})
+	return out
+}
+
+// Within reports whether the path, or one of its ancestors, is in the set.
+func Within(set *fieldpath.Set, path fieldpath.Path) bool {
+	for i := range path {
+		if set.Has(path[:i+1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// Below returns the members of a set that lie inside the path, relative to it.
+func Below(set *fieldpath.Set, path fieldpath.Path) *fieldpath.Set {
+	for _, element := range path {
+		set = set.WithPrefix(element)
+	}
+	return set
+}

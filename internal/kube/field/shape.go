@@ -1,0 +1,164 @@
+// Package field sees a Kubernetes document as server-side apply does: as a tree
+// of fields whose list items have keys, each with a meaning and with owners.
+// It does no I/O.
+package field
+
+import (
+	"strings"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/schema"
+	"sigs.k8s.io/structured-merge-diff/v6/typed"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
+
+	"tenon/internal/doc"
+)
+
+// A Shape is the schema of one value. The zero Shape knows nothing: like the
+// server, it then takes each map key as a field and each list as a whole.
+//
+// Unlike the library's typed values, a Shape accepts any document, since ours
+// may hold unknowns or belong to another version of the kind.
+type Shape struct {
+	types *schema.Schema
+	ref   schema.TypeRef
+}
+
+// Parseable returns the shape in the form that the library's merge needs.
+func (s Shape) Parseable() typed.ParseableType {
+	if s.types == nil {
+		return typed.DeducedParseableType
+	}
+	return typed.ParseableType{Schema: s.types, TypeRef: s.ref}
+}
+
+func (s Shape) atom() schema.Atom {
+	if s.types == nil {
+		return schema.Atom{}
+	}
+	atom, _ := s.types.Resolve(s.ref)
+	return atom
+}
+
+func (s Shape) name() string {
+	if s.ref.NamedType == nil {
+		return ""
+	}
+	return *s.ref.NamedType
+}
+
+// builtIn reports whether the value is stored through one of Kubernetes' Go
+// types, which cannot tell an empty list from none. A CRD's model can also
+// start with io.k8s., but never with these.
+func (s Shape) builtIn() bool {
+	for _, prefix := range []string{"io.k8s.api.", "io.k8s.apimachinery.", "io.k8s.apiextensions-apiserver.", "io.k8s.kube-aggregator."} {
+		if strings.HasPrefix(s.name(), prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// structField returns the field that the schema declares under a key, if any.
+func (s Shape) structField(key string) (schema.StructField, bool) {
+	if m := s.atom().Map; m != nil {
+		return m.FindField(key)
+	}
+	return schema.StructField{}, false
+}
+
+func (s Shape) child(key string) Shape {
+	if field, ok := s.structField(key); ok {
+		return Shape{s.types, field.Type}
+	}
+	if m := s.atom().Map; m != nil {
+		return Shape{s.types, m.ElementType}
+	}
+	return Shape{}
+}
+
+func (s Shape) item() Shape {
+	if list := s.atom().List; list != nil {
+		return Shape{s.types, list.ElementType}
+	}
+	return Shape{}
+}
+
+// divisible reports whether the parts of v can have different owners.
+func (s Shape) divisible(v any) bool {
+	atom := s.atom()
+	switch v.(type) {
+	case doc.Object:
+		return atom.Map == nil || atom.Map.ElementRelationship != schema.Atomic
+	case []any:
+		return atom.List != nil && atom.List.ElementRelationship == schema.Associative
+	}
+	return false
+}
+
+// element names an item of a keyed list or set. An item whose key is missing
+// or unknown goes by its index.
+func (s Shape) element(item any, index int) fieldpath.PathElement {
+	keys := s.atom().List.Keys
+	if len(keys) == 0 && isScalar(item) {
+		return fieldpath.ValueElement(value.NewValueInterface(item))
+	}
+	var fields value.FieldList
+	for _, key := range keys {
+		v := doc.At(item, key)
+		if declared, _ := s.item().structField(key); v == nil {
+			v = declared.Default
+		}
+		if isScalar(v) {
+			fields = append(fields, value.Field{Name: key, Value: value.NewValueInterface(v)})
+		} else if v != nil {
+			return fieldpath.IndexElement(index)
+		}
+	}
+	if len(fields) == 0 {
+		return fieldpath.IndexElement(index)
+	}
+	fields.Sort()
+	return fieldpath.PathElement{Key: &fields}
+}
+
+func isScalar(v any) bool {
+	switch v.(type) {
+	case string, bool, int64, float64:
+		return true
+	}
+	return false
+}
+
+// WithoutNulls returns obj without the nulls that mean "absent": those where
+// the schema has a type that is not nullable. In free-form data they are values.
+func (s Shape) WithoutNulls(obj doc.Object) doc.Object {
+	cleaned, _ := s.withoutNulls(obj).(doc.Object)
+	return cleaned
+}
+
+func (s Shape) withoutNulls(v any) any {
+	switch v := v.(type) {
+	case doc.Object:
+		out := make(doc.Object, len(v))
+		for key, child := range v {
+			if shape := s.child(key); child != nil || shape.keepsNull() {
+				out[key] = shape.withoutNulls(child)
+			}
+		}
+		return out
+	case []any:
+		out := make([]any, 0, len(v))
+		for _, item := range v {
+			if item != nil || s.item().keepsNull() {
+				out = append(out, s.item().withoutNulls(item))
+			}
+		}
+		return out
+	}
+	return v
+}
+
+func (s Shape) keepsNull() bool {
+	return s.ref.Nullable || s.types == nil || strings.HasPrefix(s.name(), "__untyped_")
+}

@@ -1,0 +1,98 @@
+// Package object says which Kubernetes object a document is.
+package object
+
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"tenon/internal/doc"
+)
+
+// A Ref is an object's identity. It has no version: a version is only a view.
+type Ref struct {
+	schema.GroupKind
+	Namespace, Name string
+}
+
+// RefOf returns the identity of the object that a document describes.
+func RefOf(obj doc.Object) Ref {
+	return Ref{
+		GroupKind: Canonical(GVK(obj).GroupKind()),
+		Namespace: doc.String(obj, "metadata", "namespace"),
+		Name:      doc.String(obj, "metadata", "name"),
+	}
+}
+
+// GVK returns the group, version and kind that a document is written in.
+func GVK(obj doc.Object) schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(doc.String(obj, "apiVersion"), doc.String(obj, "kind"))
+}
+
+// ID is the object's Pulumi ID: namespace/name, or the name alone.
+func (r Ref) ID() string {
+	if r.Namespace == "" {
+		return r.Name
+	}
+	return r.Namespace + "/" + r.Name
+}
+
+// String is how messages name the object.
+func (r Ref) String() string { return strings.TrimSpace(r.Kind + " " + r.ID()) }
+
+// Args names the object on the command line of kubectl or tenon.
+func (r Ref) Args() []string {
+	args := []string{strings.ToLower(r.GroupKind.String()) + "/" + r.Name}
+	if r.Namespace != "" {
+		args = append(args, "-n", r.Namespace)
+	}
+	return args
+}
+
+// UID returns the server's own identifier of a live object.
+func UID(obj doc.Object) string { return doc.String(obj, "metadata", "uid") }
+
+// Annotation returns an annotation's value, or "".
+func Annotation(obj doc.Object, key string) string {
+	return doc.String(obj, "metadata", "annotations", key)
+}
+
+// Terminating reports whether a live object is being deleted.
+func Terminating(obj doc.Object) bool {
+	return doc.String(obj, "metadata", "deletionTimestamp") != ""
+}
+
+// Stub returns the least document that names the same object as obj.
+func Stub(obj doc.Object) doc.Object {
+	stub := doc.Object{"apiVersion": obj["apiVersion"], "kind": obj["kind"]}
+	for _, key := range []string{"name", "namespace"} {
+		if v := doc.String(obj, "metadata", key); v != "" {
+			doc.Set(stub, v, "metadata", key)
+		}
+	}
+	return stub
+}
+
+// ServerMetadata lists the metadata that only the server writes.
+var ServerMetadata = []string{
+	"creationTimestamp", "deletionGracePeriodSeconds", "deletionTimestamp",
+	"generation", "managedFields", "resourceVersion", "selfLink", "uid",
+}
+
+// Content returns the part of obj that can have an owner: all but its identity
+// and the server's own metadata.
+func Content(obj doc.Object) doc.Object {
+	content := doc.Overlay(obj, nil)
+	delete(content, "apiVersion")
+	delete(content, "kind")
+	if metadata := doc.Map(obj, "metadata"); metadata != nil {
+		metadata = doc.Overlay(metadata, nil)
+		for _, key := range append([]string{"name", "namespace"}, ServerMetadata...) {
+			delete(metadata, key)
+		}
+		if content["metadata"] = metadata; len(metadata) == 0 {
+			delete(content, "metadata")
+		}
+	}
+	return content
+}

@@ -1,0 +1,176 @@
+package plan
+
+import (
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/object"
+)
+
+// buildBody returns the content of the apply.
+func (p *planner) buildBody() doc.Object {
+	body := doc.Clone(doc.Map(p.now.Value))
+	p.followIgnored(body)
+	p.plan.Force = p.Options.Force || len(p.found) == 0
+	if p.Patch && !p.Options.NoGiveBack {
+		p.plan.Memory.Taken = slices.Clone(p.Last.Taken)
+	}
+
+	ours := p.ours()
+	for leaf := range p.shape.Tree(doc.Clone(body)).Leaves() {
+		if !field.Within(p.ignored, leaf.Path) {
+			p.decide(body, leaf, ours.Has(leaf.Path))
+		}
+	}
+	p.order(body)
+	p.markHolder(body)
+	p.giveBack(body, ours)
+	return body
+}
+
+var holderPath = fieldpath.MakePathOrDie("metadata", "annotations", HolderAnnotation)
+
+// markHolder adds our token, taking the annotation from any earlier holder. It is
+// no part of the program, so no diff shows it.
+func (p *planner) markHolder(body doc.Object) {
+	if p.Holder == "" {
+		return
+	}
+	p.shape.Put(body, holderPath, p.Holder)
+	if object.Annotation(p.Live, HolderAnnotation) != p.Holder {
+		p.valuesDiffer, p.plan.Force, p.plan.Lock = true, true, true
+	}
+}
+
+// decide settles one declared field.
+func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
+	live, others := p.live.Find(leaf.Path), p.others(leaf.Path)
+	declared := p.now.Find(leaf.Path)
+	unchanged := declared != nil && declared.Equal(p.last.Find(leaf.Path)) && p.last.Find(leaf.Path) != nil
+	contested := Contested{Path: leaf.Path, At: leaf.At, Ours: leaf.Value, Theirs: valueOf(live), Owners: others}
+
+	// Whoever changes a field takes it. So while it is still ours, any difference
+	// is the server's own reading of our value: a default, or an admission webhook.
+	if leaf.Equal(live) || unchanged && p.vouched.Has(leaf.Path) {
+		p.agree(body, leaf, live, ours, others)
+		return
+	}
+	if len(others) > 0 && p.yields(leaf, live, unchanged, others) {
+		p.leaveOut(body, leaf.Path)
+		if !isControlAnnotation(leaf) {
+			p.plan.Yields = append(p.plan.Yields, contested)
+		}
+		return
+	}
+
+	p.valuesDiffer = true
+	if unchanged {
+		p.drifted = append(p.drifted, declared)
+	}
+	if doc.HasUnknown(leaf.Value) {
+		return
+	}
+	if len(others) > 0 && !p.Options.Force {
+		if !all(others, func(m field.Manager) bool { return p.mayOverwrite(m, leaf, ours) }) {
+			p.plan.Conflicts = append(p.plan.Conflicts, contested)
+			return
+		}
+		p.plan.Force, p.plan.Lock = true, true
+	}
+	if live != nil && (len(others) > 0 || !ours) {
+		p.take(live, others)
+	}
+}
+
+// agree handles a field that is already as declared.
+func (p *planner) agree(body doc.Object, leaf, live *field.Node, ours bool, others []field.Manager) {
+	switch {
+	case leaf.Divisible() && len(live.Children()) > 0:
+		p.emptyOut(body, leaf, live)
+	case len(others) == 0:
+		if live != nil && !ours && !leaf.Divisible() {
+			p.take(live, nil) // the apply makes it ours alone, and a delete would then prune it
+		}
+	case live == nil:
+		p.leaveOut(body, leaf.Path) // a zero that the server drops would count as a change
+	case !leaf.Divisible():
+		p.shape.Put(body, leaf.Path, live.Value) // the server compares spellings, not meanings
+	}
+}
+
+// emptyOut handles a map that the program has emptied. Pruning all its keys
+// would leave a null, which a custom resource refuses, so it goes in two steps.
+func (p *planner) emptyOut(body doc.Object, leaf, live *field.Node) {
+	ours := p.ours()
+	for n := range live.Leaves() {
+		if !ours.Has(n.Path) || len(p.others(n.Path)) > 0 {
+			return
+		}
+	}
+	if !object.BuiltIn(p.ref.Group) {
+		p.leaveOut(body, leaf.Path)
+		p.plan.Again = true
+	}
+}
+
+func (p *planner) leaveOut(body doc.Object, path fieldpath.Path) {
+	p.shape.Remove(body, path)
+	p.plan.Complete = false
+}
+
+// mayOverwrite reports whether a field can be taken from m without patchForce.
+// A Patch may undo a person's edit to its own field, but must be told to take
+// one that was the person's all along.
+func (p *planner) mayOverwrite(m field.Manager, leaf *field.Node, ours bool) bool {
+	return IsKeeper(m) || isPerson(m) && (!p.Patch || !ours && p.last.Find(leaf.Path) != nil)
+}
+
+// order settles the order of keyed lists, which has no owner but is applied.
+// A Patch names only some items, so it follows the live order unless the
+// program has changed its own.
+func (p *planner) order(body doc.Object) {
+	for list := range p.shape.Tree(doc.Clone(body)).All() {
+		if doc.List(list.Value) == nil || !list.Divisible() {
+			continue
+		}
+		live := p.live.Find(list.Path)
+		if !reordered(live, list) {
+			continue
+		}
+		edited := reordered(p.last.Find(list.Path), list)
+		if !edited && (p.Patch || field.Within(p.ignored, list.Path)) {
+			// Lists further in are found by key, so they may be sorted later.
+			p.shape.Put(body, list.Path, inOrderOf(live, p.shape.Tree(body).Find(list.Path)))
+		}
+		p.valuesDiffer = p.valuesDiffer || edited
+	}
+}
+
+// shared returns the items of list that the other list has too.
+func shared(other, list *field.Node) []*field.Node {
+	return slices.DeleteFunc(slices.Clone(list.Children()), func(item *field.Node) bool { return other.Peer(item) == nil })
+}
+
+func byPlaceIn(other *field.Node) func(a, b *field.Node) int {
+	return func(a, b *field.Node) int { return index(other.Peer(a)) - index(other.Peer(b)) }
+}
+
+// reordered reports whether the items that two lists share stand in different orders.
+func reordered(other, list *field.Node) bool {
+	return !slices.IsSortedFunc(shared(other, list), byPlaceIn(other))
+}
+
+// inOrderOf returns list with the shared items in the other's order; new items keep their places.
+func inOrderOf(other, list *field.Node) []any {
+	items := slices.Clone(doc.List(list.Value))
+	places := shared(other, list)
+	for i, item := range slices.SortedFunc(slices.Values(places), byPlaceIn(other)) {
+		items[index(places[i])] = item.Value
+	}
+	return items
+}
+
+func index(item *field.Node) int { return item.At[len(item.At)-1].Index }

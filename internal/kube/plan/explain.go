@@ -1,0 +1,125 @@
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/object"
+)
+
+// An Explainer puts a plan's findings into words.
+type Explainer struct {
+	// Declared is the object as the program has it.
+	Declared doc.Object
+	// Secrets lists the positions in Declared whose values must not be shown.
+	Secrets []doc.Path
+}
+
+// Conflicts says who has what, and gives the lines that would end the dispute.
+func (e Explainer) Conflicts(conflicts []Conflict) string {
+	var b strings.Builder
+	if len(conflicts) == 1 {
+		b.WriteString("another manager owns a field that the program would change\n")
+	} else {
+		fmt.Fprintf(&b, "other managers own %d fields that the program would change\n", len(conflicts))
+	}
+	byManager := map[string][]string{}
+	for _, c := range conflicts {
+		path := field.Spell(c.Path)
+		fmt.Fprintf(&b, "\n  %s\n    ours:   %s\n    theirs: %s\n", path, e.value(c, c.Ours), e.value(c, c.Theirs))
+		for _, m := range c.Owners {
+			fmt.Fprintf(&b, "    owner:  %s", m)
+			if m.Time != "" {
+				fmt.Fprintf(&b, ", since its write at %s or earlier", m.Time)
+			}
+			b.WriteString("\n")
+			byManager[m.Name] = append(byManager[m.Name], path)
+		}
+	}
+
+	fmt.Fprintf(&b, "\nTo force our value, add to metadata.annotations:\n    %q: \"true\"\n", ForceAnnotation)
+	fmt.Fprintf(&b, "To yield to theirs, add to metadata.annotations:\n    %q: %s\n", YieldAnnotation, e.yieldValue(byManager))
+	b.WriteString("To release it from an owner that no longer writes, run:")
+	for _, manager := range slices.Sorted(maps.Keys(byManager)) {
+		fmt.Fprintf(&b, "\n    %s", ReleaseCommand(object.RefOf(e.Declared), manager, byManager[manager]...))
+	}
+	return b.String()
+}
+
+// ReleaseCommand is the shell command that makes a manager give up the paths, or all it has.
+func ReleaseCommand(ref object.Ref, manager string, paths ...string) string {
+	words := append(append([]string{"tenon", "release"}, ref.Args()...), "--manager", manager)
+	command := shellquote.Join(words...)
+	for _, path := range slices.Compact(paths) {
+		command += " '" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	}
+	return command
+}
+
+// yieldValue is the annotation's value, with the rules that it has already,
+// quoted so that it reads the same in YAML, TypeScript and Python.
+func (e Explainer) yieldValue(byManager map[string][]string) string {
+	rules := map[string][]string{}
+	existing, _ := parseYield(object.Annotation(e.Declared, YieldAnnotation))
+	maps.Copy(rules, existing)
+	for manager, paths := range byManager {
+		rules[manager] = slices.Compact(append(rules[manager], paths...))
+	}
+	text := compactJSON(rules)
+	if strings.ContainsAny(text, `'\`) {
+		return compactJSON(text)
+	}
+	return "'" + text + "'"
+}
+
+// Yield is the one line that reports a field left to another manager.
+func (e Explainer) Yield(c Contested) string {
+	return fmt.Sprintf("%s is left to %s, which set it to %s; the program says %s",
+		field.Spell(c.Path), Names(c.Owners), e.value(c, c.Theirs), e.value(c, c.Ours))
+}
+
+// Lingering is the line that reports a dropped field which stays.
+func (e Explainer) Lingering(c Contested) string {
+	return fmt.Sprintf("%s is no longer declared but keeps its value, held by %s", field.Spell(c.Path), Names(c.Owners))
+}
+
+// Names lists managers for a message.
+func Names(managers []field.Manager) string {
+	names := make([]string, len(managers))
+	for i, m := range managers {
+		names[i] = m.String()
+	}
+	return strings.Join(names, " and ")
+}
+
+func (e Explainer) value(c Contested, v any) string {
+	if v == nil {
+		return "(absent)"
+	}
+	if slices.ContainsFunc(e.Secrets, func(s doc.Path) bool { return c.At.HasPrefix(s) || s.HasPrefix(c.At) }) {
+		return "[secret]"
+	}
+	const longest = 200
+	text := []rune(compactJSON(v))
+	if len(text) > longest {
+		return string(text[:longest]) + "..."
+	}
+	return string(text)
+}
+
+func compactJSON(v any) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		return fmt.Sprint(v)
+	}
+	return strings.TrimSpace(b.String())
+}

@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+)
+
+// Taken is a value that a Patch overwrote, and whose it was.
+type Taken struct {
+	Path  fieldpath.Path
+	Value any
+	// Owners is empty for a value that had none, such as a default.
+	Owners []field.Manager
+}
+
+// take records a live value that the apply is about to make ours.
+func (p *planner) take(live *field.Node, from []field.Manager) {
+	if !p.Patch || p.Options.NoGiveBack {
+		return
+	}
+	taken := &p.plan.Memory.Taken
+	*taken = slices.DeleteFunc(*taken, func(t Taken) bool { return t.Path.Equals(live.Path) })
+	*taken = append(*taken, Taken{Path: live.Path, Value: live.Value, Owners: from})
+	p.plan.Lock = true
+}
+
+// record returns what an earlier write took at the path, if it is to be given back.
+func (p *planner) record(path fieldpath.Path) *Taken {
+	i := slices.IndexFunc(p.Last.Taken, func(t Taken) bool { return t.Path.Equals(path) })
+	if i < 0 || p.Options.NoGiveBack {
+		return nil
+	}
+	return &p.Last.Taken[i]
+}
+
+// giveBack puts into the body the old values of the fields that the Patch has
+// dropped. A field that is no longer ours alone was changed, or is wanted as it
+// is, by someone else, and is left to them.
+func (p *planner) giveBack(body doc.Object, ours *fieldpath.Set) {
+	own := p.shape.Tree(body).Fields()
+	p.plan.Memory.Taken = slices.DeleteFunc(p.plan.Memory.Taken, func(t Taken) bool {
+		if p.now.Find(t.Path) != nil {
+			return false
+		}
+		if ours.Has(t.Path) && len(p.others(t.Path)) == 0 {
+			p.shape.Put(body, t.Path, t.Value)
+			p.plan.Returns = append(p.plan.Returns, t)
+			p.valuesDiffer, p.plan.Lock = true, true
+		}
+		return true
+	})
+	p.plan.borrowed = p.shape.Tree(body).Fields().Difference(own)
+}
+
+// GiveBack returns the ownership that completes the plan, given the object after
+// the apply. It is a write of its own, since a value always goes to its writer.
+func (plan Plan) GiveBack(applied doc.Object) (field.Owners, error) {
+	owners, err := field.ReadOwners(applied)
+	if err != nil {
+		return nil, err
+	}
+	ours := owners.HeldBy(plan.me.Is)
+	owners = owners.Revoke(plan.me.Is, plan.borrowed)
+	for _, t := range plan.Returns {
+		for _, m := range t.Owners {
+			owners = owners.Grant(m, fieldpath.NewSet(t.Path).Intersection(ours))
+		}
+	}
+	return owners, nil
+}

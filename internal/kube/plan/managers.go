@@ -1,0 +1,96 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/object"
+)
+
+// Keeper is the manager that holds fields which we once owned but the program
+// never declared. It never writes a value.
+const Keeper = "tenon-keeper"
+
+// KeeperAt returns the keeper's entry for paths written in the given version.
+func KeeperAt(apiVersion string) field.Manager {
+	return field.Manager{Name: Keeper, Operation: field.Update, APIVersion: apiVersion}
+}
+
+// IsKeeper reports whether m is the keeper.
+func IsKeeper(m field.Manager) bool { return m.Name == Keeper && m.Operation == field.Update }
+
+// The names under which earlier Pulumi providers wrote without server-side apply.
+var (
+	clientSideNames = []string{"pulumi-kubernetes", "pulumi-kubernetes.exe"}
+	// binaryNames also wrote Helm releases, whose objects are not ours.
+	binaryNames = []string{"pulumi-resource-kubernetes", "pulumi-resource-kubernetes.exe"}
+)
+
+// isUs reports whether m is this resource's own manager, by its new name or its old.
+func (p *planner) isUs(m field.Manager) bool {
+	return m.Subresource == "" && (m.Name == p.Manager || m.Name == p.Last.Manager && m.Name != "")
+}
+
+// isPastSelf reports whether m wrote on this resource's behalf. The shared
+// names count for whole resources only: to a Patch they are its target's author.
+func (p *planner) isPastSelf(m field.Manager) bool {
+	if p.isUs(m) {
+		return true
+	}
+	if p.Patch || m.Operation != field.Update || m.Subresource != "" {
+		return false
+	}
+	inRelease := object.Annotation(p.Live, "meta.helm.sh/release-name") != ""
+	return slices.Contains(clientSideNames, m.Name) || slices.Contains(binaryNames, m.Name) && !inRelease
+}
+
+var personsTools = []string{
+	"kubectl", "kubectl-annotate", "kubectl-autoscale", "kubectl-client-side-apply", "kubectl-create",
+	"kubectl-edit", "kubectl-expose", "kubectl-label", "kubectl-last-applied", "kubectl-patch",
+	"kubectl-replace", "kubectl-rollout", "kubectl-run", "kubectl-set", "kubectl-taint", "k9s",
+	// The server gives this name to whatever was written before it tracked owners.
+	"before-first-apply",
+}
+
+// isPerson reports whether m is a tool that a person runs by hand.
+func isPerson(m field.Manager) bool {
+	return slices.Contains(personsTools, strings.TrimSuffix(m.Name, ".exe"))
+}
+
+var deployers = []string{"helm", "helm-controller", "kustomize-controller", "argocd-controller", "Terraform", "kapp"}
+
+// isDeployer reports whether m is known to apply somebody's declared intent, as we do.
+func isDeployer(m field.Manager) bool {
+	return slices.Contains(deployers, strings.TrimSuffix(m.Name, ".exe")) || strings.HasPrefix(m.Name, "pulumi-") || IsKeeper(m)
+}
+
+// A generated name has the official provider's form, eight hex digits after a
+// prefix. The first three are random. The last five are a checksum of those,
+// the stack and the object, so an object can tell which stack wrote it even if
+// that stack's state never recorded the write.
+var generatedName = regexp.MustCompile(`^pulumi-kubernetes-([0-9a-f]{3})[0-9a-f]{5}$`)
+
+// NameVariants is how many manager names one stack has for one object.
+const NameVariants = 1 << 12
+
+// ManagerName returns one of a stack's manager names for an object.
+func ManagerName(stack string, ref object.Ref, variant int) string {
+	// The namespace is left out: a cluster-scoped object's inputs may have one.
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q", variant, stack, ref.GroupKind, ref.Name))
+	return fmt.Sprintf("pulumi-kubernetes-%03x%.5s", variant, fmt.Sprintf("%x", sum))
+}
+
+// IsNameOf reports whether ManagerName gives the name for this stack and object.
+func IsNameOf(name, stack string, ref object.Ref) bool {
+	match := generatedName.FindStringSubmatch(name)
+	if match == nil {
+		return false
+	}
+	variant, _ := strconv.ParseInt(match[1], 16, 0)
+	return name == ManagerName(stack, ref, int(variant))
+}

@@ -1,0 +1,125 @@
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/object"
+)
+
+// The annotations through which a program instructs the provider.
+const (
+	AutonamedAnnotation      = "pulumi.com/autonamed"
+	ForceAnnotation          = "pulumi.com/patchForce"
+	ManagerAnnotation        = "pulumi.com/patchFieldManager"
+	PropagationAnnotation    = "pulumi.com/deletionPropagationPolicy"
+	ReplaceUnreadyAnnotation = "pulumi.com/replaceUnready"
+	SkipAwaitAnnotation      = "pulumi.com/skipAwait"
+	TimeoutAnnotation        = "pulumi.com/timeoutSeconds"
+	WaitForAnnotation        = "pulumi.com/waitFor"
+	YieldAnnotation          = "tenon/yield"
+	GiveBackAnnotation       = "tenon/giveBack"
+)
+
+// HolderAnnotation marks an adopted object with a token that only its newest
+// resource knows. The resource that it was adopted from sees that, and spares it.
+const HolderAnnotation = "tenon/holder"
+
+var controlAnnotations = []string{
+	ForceAnnotation, ManagerAnnotation, PropagationAnnotation, ReplaceUnreadyAnnotation,
+	SkipAwaitAnnotation, TimeoutAnnotation, WaitForAnnotation, YieldAnnotation, GiveBackAnnotation,
+}
+
+func isControlAnnotation(n *field.Node) bool {
+	return len(n.At) == 3 && n.At.HasPrefix(doc.Keys("metadata", "annotations")) && slices.Contains(controlAnnotations, n.At[2].Key)
+}
+
+// Options are the user's instructions for one resource.
+type Options struct {
+	// Force takes every declared field, whoever has it.
+	Force bool
+	Yield YieldRules
+	// NoGiveBack makes a Patch release its fields without restoring them.
+	NoGiveBack bool
+	// Ignore is the resource's ignoreChanges.
+	Ignore []field.Pattern
+	// MutableData updates an auto-named ConfigMap's or Secret's data in place.
+	MutableData bool
+}
+
+// Annotated returns the options with the object's annotations laid over them.
+func (o Options) Annotated(obj doc.Object) (Options, error) {
+	o.Force = o.Force || object.Annotation(obj, ForceAnnotation) == "true"
+	var err error
+	if o.NoGiveBack, err = ParseNoGiveBack(object.Annotation(obj, GiveBackAnnotation), o.NoGiveBack); err != nil {
+		return o, fmt.Errorf("annotation %s: %w", GiveBackAnnotation, err)
+	}
+	if o.Yield, err = o.Yield.With(object.Annotation(obj, YieldAnnotation)); err != nil {
+		return o, fmt.Errorf("annotation %s: %w", YieldAnnotation, err)
+	}
+	return o, nil
+}
+
+// ParseNoGiveBack reads the giveBack setting or annotation, and returns its opposite.
+func ParseNoGiveBack(text string, fallback bool) (bool, error) {
+	switch text {
+	case "":
+		return fallback, nil
+	case "true", "false":
+		return text == "false", nil
+	}
+	return fallback, fmt.Errorf(`%q is neither "true" nor "false"`, text)
+}
+
+// YieldRules are the user's changes to the table of fields left to controllers.
+type YieldRules struct {
+	// Off turns all yielding off.
+	Off   bool
+	rules []yieldRule
+}
+
+type yieldRule struct {
+	manager string
+	path    field.Pattern
+}
+
+// With returns the rules with a setting or annotation laid over them: "false",
+// "true", or a JSON map from a manager's name, or "*", to a list of paths.
+func (r YieldRules) With(text string) (YieldRules, error) {
+	if text == "" {
+		return r, nil
+	}
+	r.Off = text == "false"
+	byManager, err := parseYield(text)
+	if err != nil {
+		return r, err
+	}
+	for _, manager := range slices.Sorted(maps.Keys(byManager)) {
+		for _, path := range byManager[manager] {
+			pattern, err := field.ParsePattern(path)
+			if err != nil {
+				return r, err
+			}
+			r.rules = append(slices.Clip(r.rules), yieldRule{manager, pattern})
+		}
+	}
+	return r, nil
+}
+
+func parseYield(text string) (map[string][]string, error) {
+	var byManager map[string][]string
+	if text == "" || text == "true" || text == "false" || json.Unmarshal([]byte(text), &byManager) == nil {
+		return byManager, nil
+	}
+	return nil, fmt.Errorf(`%q is not "true", "false" or JSON such as {"my-operator": ["spec.replicas"]}`, text)
+}
+
+func (r YieldRules) covers(m field.Manager, leaf *field.Node) bool {
+	return slices.ContainsFunc(r.rules, func(rule yieldRule) bool {
+		return (rule.manager == "*" || rule.manager == m.Name) && rule.path.Covers(leaf)
+	})
+}

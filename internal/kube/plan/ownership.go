@@ -1,0 +1,199 @@
+package plan
+
+import (
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+)
+
+// settleOwnership works out who must own what before the apply. An apply prunes
+// exactly what our manager holds and the body lacks, so afterwards our manager
+// holds what the program dropped, and nothing that it never declared.
+func (p *planner) settleOwnership() {
+	p.repairVersions()
+	for _, entry := range p.owners {
+		if p.isPastSelf(entry.Manager) {
+			p.divide(entry)
+		}
+	}
+	if !p.Patch {
+		p.claim(field.Filter(p.owners.HeldBy(IsKeeper), p.reclaimable), IsKeeper)
+		p.claimDropped()
+		p.claimExcluded()
+	}
+	p.keepDropped()
+}
+
+func (p *planner) repairVersions() {
+	if p.ServedVersions == nil {
+		return
+	}
+	var repaired field.Owners
+	for _, entry := range p.owners {
+		if !slices.Contains(p.ServedVersions, entry.APIVersion) {
+			entry.APIVersion = p.me.APIVersion
+		}
+		repaired = repaired.Grant(entry.Manager, entry.Fields)
+	}
+	p.owners = repaired
+}
+
+// declared reports whether the program names the path, now or last time.
+func (p *planner) declared(path fieldpath.Path) bool {
+	for _, tree := range []*field.Node{p.now, p.last} {
+		// What lies inside a leaf is declared with it: another version's schema may divide it.
+		if n := tree.Nearest(path); len(n.Path) == len(path) || n.Parent != nil && !n.Divisible() {
+			return true
+		}
+	}
+	return path.Equals(holderPath)
+}
+
+// divide gives a past self's declared fields to our manager, and the rest to the keeper.
+func (p *planner) divide(entry field.Entry) {
+	mine := field.Filter(entry.Fields, p.declared)
+	rest := entry.Fields.Difference(mine)
+	if rest.Empty() && entry.Is(p.me) {
+		return
+	}
+	if entry.APIVersion == doc.String(p.Live, "apiVersion") {
+		rest = field.Filter(rest, func(path fieldpath.Path) bool { return p.live.Find(path) != nil })
+	}
+	me := p.me
+	me.APIVersion, me.Time = entry.APIVersion, entry.Time
+	p.owners = p.owners.Revoke(entry.Is, entry.Fields).Grant(me, mine).
+		Grant(KeeperAt(entry.APIVersion), rest.Union(p.supports(rest, mine)))
+}
+
+// supports returns those of our fields that the kept ones would fall with: the
+// maps around them. A list item and its keys count only for a Patch, where
+// undeclared fields inside an item show that the item is older than we are. A
+// whole resource put its items there, and dropping one must remove it.
+func (p *planner) supports(kept, ours *fieldpath.Set) *fieldpath.Set {
+	return field.Filter(ours, func(path fieldpath.Path) bool {
+		n := p.live.Find(path)
+		if n != nil && n.IsKey() {
+			n = n.Parent
+		}
+		return n != nil && (p.Patch || !n.IsItem()) && !field.Below(kept, n.Path).Empty()
+	})
+}
+
+// reclaimable reports whether a whole resource takes a path back from the keeper.
+func (p *planner) reclaimable(path fieldpath.Path) bool {
+	n := p.live.Find(path)
+	return p.declared(path) && (n == nil || n.IsLeaf() || n.IsItem())
+}
+
+// claim moves fields from the chosen managers to ours.
+func (p *planner) claim(fields *fieldpath.Set, from func(field.Manager) bool) {
+	me := p.me
+	me.APIVersion = p.ownVersion()
+	p.owners = p.owners.Revoke(from, fields).Grant(me, fields)
+}
+
+// givesWay reports whether a whole resource may remove m's fields.
+func givesWay(m field.Manager) bool { return IsKeeper(m) || isPerson(m) }
+
+// claimDropped makes sure that what the program dropped is pruned even if we do
+// not own it, as after an import, unless a manager that counts still wants it.
+func (p *planner) claimDropped() {
+	fields := fieldpath.NewSet()
+	for old := range p.last.All() {
+		live := p.live.Find(old.Path)
+		if live == nil || p.now.Find(old.Path) != nil || p.isReplicas(old.Path) || field.Within(p.ignored, old.Path) {
+			continue
+		}
+		if others := p.others(old.Path); !all(others, givesWay) {
+			if old.IsLeaf() && !old.IsKey() {
+				p.plan.Lingering = append(p.plan.Lingering, Contested{Path: old.Path, At: old.At, Theirs: live.Value, Owners: others})
+			}
+		} else if old.IsLeaf() || old.IsItem() {
+			fields.Insert(old.Path)
+		} else {
+			p.addDefaults(fields, live)
+		}
+	}
+	p.claim(fields, givesWay)
+}
+
+// addDefaults adds a dropped struct and the defaults in it. They belong to
+// whoever created the object by POST, and alone they would be invalid: a probe
+// with a period but no handler.
+func (p *planner) addDefaults(fields *fieldpath.Set, dropped *field.Node) {
+	if len(p.others(dropped.Path)) == 0 {
+		return
+	}
+	stays := false
+	for _, child := range dropped.Children() {
+		others := p.others(child.Path)
+		if child.IsDefault() && all(others, givesWay) {
+			fields.Insert(child.Path)
+		} else if p.last.Find(child.Path) == nil && len(others) > 0 || !all(others, givesWay) {
+			stays = true
+		}
+	}
+	if !stays {
+		fields.Insert(dropped.Path)
+	}
+}
+
+// exclusions lists values that forbid a sibling which the server filled in
+// earlier. An apply cannot remove what it does not own, so we own it first.
+var exclusions = []struct {
+	parent                   string
+	key, value, incompatible string
+}{
+	{"strategy", "type", "Recreate", "rollingUpdate"},
+	{"updateStrategy", "type", "OnDelete", "rollingUpdate"},
+}
+
+func (p *planner) claimExcluded() {
+	for _, e := range exclusions {
+		path := fieldpath.MakePathOrDie("spec", e.parent, e.incompatible)
+		if p.ref.Group != "apps" || doc.String(p.now.Value, "spec", e.parent, e.key) != e.value || p.now.Find(path) != nil {
+			continue
+		}
+		fields := fieldpath.NewSet()
+		for n := range p.live.Find(path).All() {
+			if all(p.others(n.Path), givesWay) {
+				fields.Insert(n.Path)
+			}
+		}
+		p.claim(fields, givesWay)
+	}
+}
+
+var replicasPath = fieldpath.MakePathOrDie("spec", "replicas")
+
+func (p *planner) isReplicas(path fieldpath.Path) bool {
+	return p.Kind.HasScale && path.Equals(replicasPath)
+}
+
+// keepDropped hands the keeper those dropped fields that must not be pruned.
+// Pruned replicas would fall to 1 just as an autoscaler is taking over.
+func (p *planner) keepDropped() {
+	ours := p.ours()
+	kept := field.Filter(ours, func(path fieldpath.Path) bool {
+		if p.now.Find(path) != nil || len(p.others(path)) > 0 || p.record(path) != nil {
+			return false
+		}
+		return p.isReplicas(path) || p.Keep != nil && p.Keep.Has(path)
+	})
+	version := p.ownVersion()
+	p.owners = p.owners.Revoke(p.me.Is, kept).Grant(KeeperAt(version), kept.Union(p.supports(kept, ours)))
+	for n := range p.live.Leaves() {
+		if kept.Has(n.Path) && !n.IsKey() {
+			p.plan.Lingering = append(p.plan.Lingering, Contested{
+				Path: n.Path, At: n.At, Theirs: n.Value, Owners: []field.Manager{KeeperAt(version)},
+			})
+		}
+	}
+}
+
+func all[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
+}

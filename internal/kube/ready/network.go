@@ -1,0 +1,67 @@
+package ready
+
+import (
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+)
+
+// HasEndpoints reports whether the object is a Service that Surroundings.EndpointSlices
+// decide. A headless one is not: its pods often need it before they can start.
+func HasEndpoints(obj doc.Object) bool {
+	spec := doc.Map(obj, "spec")
+	return object.RefOf(obj).GroupKind.String() == "Service" && len(doc.Map(spec, "selector")) > 0 &&
+		doc.String(spec, "clusterIP") != "None" && doc.String(spec, "type") != "ExternalName"
+}
+
+// service waits for an address if it is a load balancer, and for one ready pod
+// if it has pods. With none it is ready: they may be waiting for its name.
+func service(obj doc.Object, around Surroundings) Verdict {
+	if doc.String(obj, "spec", "type") == "LoadBalancer" && !hasAddress(obj) {
+		return waiting("its load balancer has no address yet")
+	}
+	if !HasEndpoints(obj) || around.NoEndpoints {
+		return Verdict{}
+	}
+	listed, unready := false, 0
+	for _, slice := range around.EndpointSlices {
+		if !ownedBy(slice, obj) {
+			continue
+		}
+		listed = true
+		for _, endpoint := range doc.List(slice, "endpoints") {
+			if doc.At(endpoint, "conditions", "ready") != false {
+				return Verdict{}
+			}
+			if !doc.Bool(endpoint, "conditions", "terminating") {
+				unready++
+			}
+		}
+	}
+	switch {
+	case !listed:
+		return waiting("its endpoints have not been listed yet")
+	case unready > 0:
+		return waiting("none of its %d pods is ready", unready)
+	}
+	return Verdict{}
+}
+
+func ownedBy(child, owner doc.Object) bool {
+	for _, reference := range doc.List(child, "metadata", "ownerReferences") {
+		if doc.String(reference, "uid") == object.UID(owner) {
+			return true
+		}
+	}
+	return false
+}
+
+func ingress(obj doc.Object, _ Surroundings) Verdict {
+	if !hasAddress(obj) {
+		return waiting("no ingress controller has given it an address")
+	}
+	return Verdict{}
+}
+
+func hasAddress(obj doc.Object) bool {
+	return len(doc.List(obj, "status", "loadBalancer", "ingress")) > 0
+}

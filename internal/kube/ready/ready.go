@@ -1,0 +1,105 @@
+// Package ready judges whether an object is ready. The verdict is a function of
+// live objects alone, never of the events that led to them. It does no I/O.
+package ready
+
+import (
+	"fmt"
+	"strings"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+)
+
+// A State is how far an object has come.
+type State int
+
+// The three states.
+const (
+	Ready State = iota
+	// Waiting can still become Ready with no change to the object.
+	Waiting
+	// Failed cannot.
+	Failed
+)
+
+// A Verdict is a state and, unless that is Ready, the reason.
+type Verdict struct {
+	State  State
+	Reason string
+}
+
+// Surroundings are what a rule may need besides the object.
+type Surroundings struct {
+	// Pods are those of the object's namespace. They explain a wait or end a
+	// hopeless one, but never make an object ready, so they may be left out.
+	Pods []doc.Object
+	// EndpointSlices are those of a Service's namespace, unless NoEndpoints says
+	// that they may not be read.
+	EndpointSlices []doc.Object
+	NoEndpoints    bool
+	// StorageClass is a claim's class, if it could be read.
+	StorageClass doc.Object
+	// TimeoutSeconds is the limit that the user set, if any.
+	TimeoutSeconds int64
+}
+
+type rule func(obj doc.Object, around Surroundings) Verdict
+
+// rules goes by group and kind, so a custom kind never meets a built-in's rule.
+var rules = map[string]rule{
+	"CustomResourceDefinition.apiextensions.k8s.io": crd,
+	"DaemonSet.apps":            withPods(daemonSet),
+	"Deployment.apps":           withPods(deployment),
+	"Ingress.networking.k8s.io": ingress,
+	"Job.batch":                 withPods(job),
+	"Namespace":                 phaseIn("Active"),
+	"PersistentVolume":          phaseIn("Available", "Bound", "Released"),
+	"PersistentVolumeClaim":     claim,
+	"Pod":                       pod,
+	"Secret":                    secret,
+	"Service":                   service,
+	"StatefulSet.apps":          withPods(statefulSet),
+}
+
+// Judge returns the object's state. A kind with no rule is ready once it exists.
+func Judge(obj doc.Object, around Surroundings) Verdict {
+	judge := rules[object.RefOf(obj).GroupKind.String()]
+	switch {
+	case judge == nil:
+		return Verdict{}
+	case object.Terminating(obj):
+		return failed("it is being deleted")
+	}
+	return judge(obj, around)
+}
+
+func waiting(format string, args ...any) Verdict {
+	return Verdict{Waiting, fmt.Sprintf(format, args...)}
+}
+
+func failed(format string, args ...any) Verdict {
+	return Verdict{Failed, fmt.Sprintf(format, args...)}
+}
+
+// condition returns the entry of status.conditions with the given type, or nil.
+func condition(obj doc.Object, kind string) doc.Object {
+	for _, c := range doc.List(obj, "status", "conditions") {
+		if strings.EqualFold(doc.String(c, "type"), kind) {
+			return doc.Map(c)
+		}
+	}
+	return nil
+}
+
+func holds(obj doc.Object, kind string) bool {
+	return doc.String(condition(obj, kind), "status") == "True"
+}
+
+// Describe joins the reason and the message of a condition, a container's state or an event.
+func Describe(state doc.Object) string {
+	reason, message := doc.String(state, "reason"), strings.TrimSpace(doc.String(state, "message"))
+	if reason == "" || message == "" {
+		return reason + message
+	}
+	return reason + ": " + message
+}

@@ -1,0 +1,39 @@
+package kubernetes
+
+import (
+	"context"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/emptypb"
+
+	"tenon/internal/kube/cluster"
+)
+
+// Delete implements the protocol. After any error the engine keeps the state as it was.
+func (p *Provider) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*emptypb.Empty, error) {
+	c, err := p.newCall(req.GetUrn(), nil, req.GetOldInputs(), req.GetProperties())
+	if err != nil {
+		return nil, err
+	}
+	c.customTimeout = seconds(req.GetTimeout())
+	return &emptypb.Empty{}, c.finish(outcome{}, c.resource().delete(c.context(ctx)))
+}
+
+func (c *call) delete(ctx context.Context) error {
+	stored, err := c.stored()
+	if err != nil {
+		return err
+	}
+	job, err := c.job(stored.Memory.Declared, stored)
+	if err == nil {
+		err = job.Delete(ctx, stored.Live, stored.Memory)
+	}
+	switch {
+	case !cluster.IsUnreachable(err):
+		return err
+	case !c.settings.deleteUnreachable:
+		return keptInState(err)
+	}
+	c.log.Warn("the cluster is unreachable and deleteUnreachable is set, so this resource is forgotten")
+	return nil
+}

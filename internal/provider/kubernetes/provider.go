@@ -1,0 +1,92 @@
+// Package kubernetes is Tenon's Kubernetes provider: the plugin protocol's verbs,
+// one a file, on top of package apply.
+package kubernetes
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"sync"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/object"
+	"tenon/internal/provider/wire"
+	"tenon/internal/version"
+)
+
+// A Provider serves one provider resource, and so one cluster, for one run.
+type Provider struct {
+	*wire.Plugin
+
+	settings settings
+	// cluster is nil if the settings lead to none; noCluster then says why.
+	cluster   *cluster.Cluster
+	noCluster error
+
+	// What the run has shown so far. A preview needs it to tell what is missing
+	// from what is only still to come.
+	crdScopes sync.Map // of schema.GroupKind to whether it is namespaced
+	crdWrites sync.Map // of the schema.GroupKind of each CRD created or updated
+	creations sync.Map // of object.Ref
+	existing  sync.Map // of the URN of each resource that was diffed
+}
+
+// New returns a provider that is not configured yet.
+func New() *Provider {
+	// The engine warns about a plugin older than the SDK, so we claim the top of the major version.
+	return &Provider{
+		Plugin:    wire.NewPlugin("4.999.0+tenon." + version.Tenon),
+		noCluster: errors.New("the provider has not been configured"),
+	}
+}
+
+//go:generate go run ../../schemagen ../../..
+
+//go:embed schema.json
+var packageSchema string
+
+// GetSchema implements the protocol.
+func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest) (*pulumirpc.GetSchemaResponse, error) {
+	if req.GetVersion() != 0 || req.GetSubpackageName() != "" {
+		return nil, errors.New("Tenon has only version 0 of the plain kubernetes schema") //nolint:staticcheck // a name
+	}
+	return &pulumirpc.GetSchemaResponse{Schema: packageSchema}, nil
+}
+
+// Invoke implements the protocol.
+func (p *Provider) Invoke(_ context.Context, req *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
+	return nil, unsupported(req.GetTok())
+}
+
+// Construct implements the protocol.
+func (p *Provider) Construct(_ context.Context, req *pulumirpc.ConstructRequest) (*pulumirpc.ConstructResponse, error) {
+	return nil, unsupported(req.GetType())
+}
+
+func unsupported(what string) error {
+	return fmt.Errorf("this version of Tenon does not support %s; `tenon uninstall` returns to the official provider", what)
+}
+
+// noteCreation records an object that this run creates, or would.
+func (p *Provider) noteCreation(declared doc.Object) {
+	p.creations.Store(object.RefOf(declared), true)
+}
+
+// noteWrite records a CRD that this run writes, or would, and forgets what the cluster said of its group.
+func (p *Provider) noteWrite(declared doc.Object) {
+	if kind, isCRD := object.DefinedKind(declared); isCRD {
+		p.crdWrites.Store(kind, true)
+		if p.cluster != nil {
+			p.cluster.Forget(kind.Group)
+		}
+	}
+}
+
+func has(m *sync.Map, key any) bool {
+	_, found := m.Load(key)
+	return found
+}

@@ -1,0 +1,60 @@
+package kubernetes
+
+import (
+	"slices"
+	"strings"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/wire"
+)
+
+// inputSecrets returns the secret paths of checked inputs. Checking respells some
+// keys, so a path stops short of them.
+func inputSecrets(news wire.Document) []doc.Path {
+	paths := object.SecretPaths(news.Object)
+	for _, path := range news.Secrets {
+		if i := slices.IndexFunc(path, func(step doc.Step) bool {
+			return strings.HasPrefix(strings.ReplaceAll(step.Key, "_", "-"), "x-kubernetes-")
+		}); i > 0 {
+			path = path[:i]
+		}
+		paths = append(paths, path)
+	}
+	return paths
+}
+
+// protect marks what is secret in a resource's new outputs.
+func (c *call) protect(outputs doc.Object) wire.Document {
+	declared := wire.Document{Secrets: object.SecretPaths(outputs)}
+	for _, path := range inputSecrets(c.news) {
+		// The live list may have other items, or another order.
+		declared.Secrets = append(declared.Secrets, path.UpToList())
+	}
+	paths := slices.Concat(declared.Secrets, declared.SecretsAt(doc.Keys(state.InputsKey)))
+
+	// A secret's value can outlast its place in the program, if the field is ignored or stays.
+	for _, path := range c.outputs.Secrets {
+		path = path.UpToList()
+		input := path
+		if path.HasPrefix(doc.Keys(state.InputsKey)) {
+			input = path[1:]
+		}
+		if len(input) == 0 || input.Get(c.news.Object) == nil || len(c.ignoreChanges) > 0 {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) == 0 {
+		return wire.Document{Object: outputs}
+	}
+
+	// These hold copies of other fields.
+	paths = append(paths, doc.Keys(state.TenonKey, "taken"), doc.Keys("metadata", "annotations", object.LastAppliedAnnotation))
+	for _, path := range []doc.Path{doc.Keys("status"), doc.Keys("metadata", "managedFields")} {
+		if object.RefOf(outputs).GroupKind != object.Secret && c.redactor.Finds(path.Get(outputs)) {
+			paths = append(paths, path)
+		}
+	}
+	return wire.Document{Object: outputs, Secrets: paths}
+}

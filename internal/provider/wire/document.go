@@ -1,0 +1,155 @@
+// Package wire is where values cross between Pulumi's plugin protocol and plain
+// documents. It also holds what every provider needs in order to serve.
+package wire
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"tenon/internal/doc"
+)
+
+// A Document is a property bag with its secret marks beside it, not in it.
+type Document struct {
+	Object  doc.Object
+	Secrets []doc.Path
+}
+
+var unknownMarks = []string{
+	sig.UnknownBoolValue, sig.UnknownNumberValue, sig.UnknownStringValue, sig.UnknownArrayValue,
+	sig.UnknownAssetValue, sig.UnknownArchiveValue, sig.UnknownObjectValue,
+}
+
+// Decode reads a property bag. A missing one gives a nil Object.
+func Decode(bag *structpb.Struct) (Document, error) {
+	var d Document
+	if bag == nil {
+		return d, nil
+	}
+	root, err := d.decode(structpb.NewStructValue(bag), nil)
+	d.Object = doc.Map(root)
+	return d, err
+}
+
+func (d *Document) decode(v *structpb.Value, at doc.Path) (any, error) {
+	switch kind := v.GetKind().(type) {
+	case *structpb.Value_StringValue:
+		if slices.Contains(unknownMarks, kind.StringValue) {
+			return doc.Unknown{}, nil
+		}
+	case *structpb.Value_NumberValue:
+		if n := kind.NumberValue; n == math.Trunc(n) && math.Abs(n) < 1<<63 {
+			return int64(n), nil
+		}
+	case *structpb.Value_ListValue:
+		list := make([]any, len(kind.ListValue.GetValues()))
+		for i, item := range kind.ListValue.GetValues() {
+			var err error
+			if list[i], err = d.decode(item, at.Index(i)); err != nil {
+				return nil, err
+			}
+		}
+		return list, nil
+	case *structpb.Value_StructValue:
+		return d.decodeStruct(kind.StructValue.GetFields(), at)
+	}
+	return v.AsInterface(), nil
+}
+
+func (d *Document) decodeStruct(fields map[string]*structpb.Value, at doc.Path) (any, error) {
+	switch fields[sig.Key].GetStringValue() {
+	case "":
+	case sig.Secret:
+		d.Secrets = append(d.Secrets, at)
+		return d.decode(fields["value"], at)
+	default:
+		return nil, fmt.Errorf("%s is an asset, an archive or a resource, which cannot stand here: pass its text or its ID", at)
+	}
+	obj := make(doc.Object, len(fields))
+	for key, field := range fields {
+		var err error
+		if obj[key], err = d.decode(field, at.Key(key)); err != nil {
+			return nil, err
+		}
+	}
+	return obj, nil
+}
+
+// Encode is the reverse of Decode. A secret path that leads nowhere is passed over.
+func (d Document) Encode() *structpb.Struct {
+	return encode(d.Object, d.Secrets).GetStructValue()
+}
+
+// encode takes the secret paths relative to v.
+func encode(v any, secrets []doc.Path) *structpb.Value {
+	if slices.ContainsFunc(secrets, func(p doc.Path) bool { return len(p) == 0 }) {
+		return structpb.NewStructValue(&structpb.Struct{Fields: map[string]*structpb.Value{
+			sig.Key: structpb.NewStringValue(sig.Secret), "value": encode(v, nil),
+		}})
+	}
+	switch v := v.(type) {
+	case doc.Unknown:
+		return structpb.NewStringValue(sig.UnknownStringValue)
+	case string:
+		return structpb.NewStringValue(strings.ToValidUTF8(v, "\uFFFD"))
+	case bool:
+		return structpb.NewBoolValue(v)
+	case int64:
+		return structpb.NewNumberValue(float64(v))
+	case float64:
+		return structpb.NewNumberValue(v)
+	case []any:
+		items := make([]*structpb.Value, len(v))
+		for i, item := range v {
+			items[i] = encode(item, below(secrets, doc.Path{{Index: i, IsIndex: true}}))
+		}
+		return structpb.NewListValue(&structpb.ListValue{Values: items})
+	case doc.Object:
+		fields := make(map[string]*structpb.Value, len(v))
+		for key, child := range v {
+			fields[key] = encode(child, below(secrets, doc.Path{{Key: key}}))
+		}
+		return structpb.NewStructValue(&structpb.Struct{Fields: fields})
+	case nil:
+		return structpb.NewNullValue()
+	}
+	panic(fmt.Sprintf("a document holds a %T", v))
+}
+
+// below returns the paths inside prefix, relative to it.
+func below(paths []doc.Path, prefix doc.Path) []doc.Path {
+	var inside []doc.Path
+	for _, p := range paths {
+		if p.HasPrefix(prefix) {
+			inside = append(inside, p[len(prefix):])
+		}
+	}
+	return inside
+}
+
+// Sub returns the document at a path. If all of it is secret, each of its values is.
+func (d Document) Sub(at doc.Path) Document {
+	sub := Document{Object: doc.Map(at.Get(d.Object))}
+	if !slices.ContainsFunc(d.Secrets, at.HasPrefix) {
+		sub.Secrets = below(d.Secrets, at)
+		return sub
+	}
+	for key := range sub.Object {
+		sub.Secrets = append(sub.Secrets, doc.Keys(key))
+	}
+	return sub
+}
+
+// SecretsAt returns the secret paths as they would be with the document at a path in another.
+func (d Document) SecretsAt(at doc.Path) []doc.Path {
+	paths := make([]doc.Path, len(d.Secrets))
+	for i, p := range d.Secrets {
+		paths[i] = slices.Concat(at, p)
+	}
+	return paths
+}

@@ -1,0 +1,77 @@
+package wire
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+)
+
+// An Engine is the way back to the Pulumi engine. Until it is attached, messages are dropped.
+type Engine struct {
+	client atomic.Pointer[pulumirpc.EngineClient]
+	// said keeps a line from being repeated by each call about one resource.
+	said sync.Map
+}
+
+// Attach points the provider at the engine's address.
+func (e *Engine) Attach(address string) error {
+	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	if err != nil {
+		return err
+	}
+	client := pulumirpc.NewEngineClient(conn)
+	e.client.Store(&client)
+	return nil
+}
+
+// A Log sends one operation's messages to the user, with its secrets removed.
+type Log struct {
+	engine   *Engine
+	urn      string
+	redactor Redactor
+	status   string
+}
+
+// Log returns a log for one operation on a resource.
+func (e *Engine) Log(urn string, redactor Redactor) *Log {
+	return &Log{engine: e, urn: urn, redactor: redactor}
+}
+
+// Status replaces the resource's progress line; "" clears it.
+func (l *Log) Status(text string) {
+	if text != l.status {
+		l.status = text
+		l.send(pulumirpc.LogSeverity_INFO, text, true)
+	}
+}
+
+// Info adds a line to the resource's diagnostics.
+func (l *Log) Info(text string) { l.sayOnce(pulumirpc.LogSeverity_INFO, text) }
+
+// Warn adds a warning to the resource's diagnostics.
+func (l *Log) Warn(text string) { l.sayOnce(pulumirpc.LogSeverity_WARNING, text) }
+
+func (l *Log) sayOnce(severity pulumirpc.LogSeverity, text string) {
+	if _, repeated := l.engine.said.LoadOrStore([2]string{l.urn, text}, true); !repeated {
+		l.send(severity, text, false)
+	}
+}
+
+func (l *Log) send(severity pulumirpc.LogSeverity, text string, ephemeral bool) {
+	client := l.engine.client.Load()
+	if client == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	// A message that cannot be delivered is no reason to fail the operation.
+	_, _ = (*client).Log(ctx, &pulumirpc.LogRequest{
+		Severity: severity, Urn: l.urn, Ephemeral: ephemeral, Message: strings.ToValidUTF8(l.redactor.Redact(text), "\uFFFD"),
+	})
+}

@@ -1,0 +1,114 @@
+package wire
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"os/signal"
+	"path"
+	"runtime"
+	"time"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/types/known/emptypb"
+)
+
+// A Plugin implements the calls that are the same for every provider.
+type Plugin struct {
+	pulumirpc.UnimplementedResourceProviderServer
+	Engine Engine
+
+	version   string
+	cancelled context.Context
+	cancel    context.CancelFunc
+}
+
+// NewPlugin returns a plugin that reports the given version.
+func NewPlugin(version string) *Plugin {
+	p := &Plugin{version: version}
+	p.cancelled, p.cancel = context.WithCancel(context.Background())
+	return p
+}
+
+// GetPluginInfo implements the protocol.
+func (p *Plugin) GetPluginInfo(context.Context, *emptypb.Empty) (*pulumirpc.PluginInfo, error) {
+	return &pulumirpc.PluginInfo{Version: p.version}, nil
+}
+
+// Attach implements the protocol, for a provider that the engine did not start.
+func (p *Plugin) Attach(_ context.Context, req *pulumirpc.PluginAttach) (*emptypb.Empty, error) {
+	return &emptypb.Empty{}, p.Engine.Attach(req.GetAddress())
+}
+
+// Cancel implements the protocol: it ends the context of every call, running or still to come.
+func (p *Plugin) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error) {
+	p.cancel()
+	return &emptypb.Empty{}, nil
+}
+
+// intercept ties a call to Cancel, and turns a panic into an error. The panic's
+// value could hold a secret, so only the runtime's own errors are quoted.
+func (p *Plugin) intercept(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (response any, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(p.cancelled, cancel)()
+	defer func() {
+		if cause := recover(); cause != nil {
+			if _, safe := cause.(runtime.Error); !safe {
+				cause = "an unexpected condition"
+			}
+			err = fmt.Errorf("internal error in Tenon %s during %s: %v; this is a bug, please report it",
+				p.version, path.Base(info.FullMethod), cause)
+		}
+	}()
+	return handle(ctx, req)
+}
+
+// Listen serves the provider, which must embed p, on loopback until ctx ends.
+func (p *Plugin) Listen(ctx context.Context, provider pulumirpc.ResourceProviderServer) (rpcutil.ServeHandle, error) {
+	stop := make(chan bool)
+	context.AfterFunc(ctx, func() {
+		p.cancel()
+		close(stop)
+	})
+	return rpcutil.ServeWithOptions(rpcutil.ServeOptions{
+		Cancel:  stop,
+		Options: []grpc.ServerOption{grpc.UnaryInterceptor(p.intercept)},
+		Init: func(server *grpc.Server) error {
+			pulumirpc.RegisterResourceProviderServer(server, provider)
+			return nil
+		},
+	})
+}
+
+// Main is a provider binary's whole life. The engine passes its address as the
+// last argument; with none, the provider waits to be attached.
+func (p *Plugin) Main(provider pulumirpc.ResourceProviderServer, args []string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if len(args) > 0 {
+		last := args[len(args)-1]
+		if last == "--version" || last == "-version" {
+			fmt.Println(p.version)
+			return nil
+		}
+		if _, _, err := net.SplitHostPort(last); err == nil {
+			if err := p.Engine.Attach(last); err != nil {
+				return err
+			}
+			// An engine that was killed cannot stop us, so we notice its absence.
+			if err := rpcutil.Healthcheck(ctx, last, 10*time.Second, stop); err != nil {
+				return err
+			}
+		}
+	}
+	handle, err := p.Listen(ctx, provider)
+	if err != nil {
+		return err
+	}
+	fmt.Println(handle.Port)
+	return <-handle.Done
+}

@@ -1,0 +1,177 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"tenon/internal/kube/state"
+)
+
+// The parts of Pulumi's package schema that we use. Nothing is required of a
+// program: the Go types do not say reliably what is, and the server does.
+type (
+	property struct {
+		Type                 string     `json:"type,omitempty"`
+		Ref                  string     `json:"$ref,omitempty"`
+		Items                *property  `json:"items,omitempty"`
+		AdditionalProperties *property  `json:"additionalProperties,omitempty"`
+		OneOf                []property `json:"oneOf,omitempty"`
+		Const                string     `json:"const,omitempty"`
+		Secret               bool       `json:"secret,omitempty"`
+	}
+	properties map[string]property
+	objectType struct {
+		Type            string     `json:"type"`
+		Properties      properties `json:"properties,omitempty"`
+		Required        []string   `json:"required,omitempty"`
+		InputProperties properties `json:"inputProperties,omitempty"`
+		Aliases         []alias    `json:"aliases,omitempty"`
+	}
+	alias struct {
+		Type string `json:"type"`
+	}
+)
+
+var (
+	text    = property{Type: "string"}
+	flag    = property{Type: "boolean"}
+	integer = property{Type: "integer"}
+	number  = property{Type: "number"}
+	anyJSON = property{Ref: "pulumi.json#/Json"}
+)
+
+const clientSettings = "kubernetes:index:KubeClientSettings"
+
+var settings = properties{
+	"cluster": text, "clusterIdentifier": text, "context": text, "kubeconfig": text, "namespace": text,
+	"renderYamlToDirectory": text, "yield": text,
+	"deleteUnreachable": flag, "enableConfigMapMutable": flag, "enablePatchForce": flag, "enableSecretMutable": flag,
+	"enableServerSideApply": flag, "giveBack": flag, "skipUpdateUnreachable": flag, "strictMode": flag,
+	"suppressDeprecationWarnings": flag, "suppressHelmHookWarnings": flag, "upsertExistingObjects": flag,
+	"kubeClientSettings": {Ref: "#/types/" + clientSettings},
+}
+
+func (m *model) token(suffix string) string {
+	return state.Token{GroupVersionKind: m.GroupVersionKind}.String() + suffix
+}
+
+// packageSchema leaves the version out, so that the loader takes the one asked for.
+func packageSchema(a api) ([]byte, error) {
+	types := map[string]objectType{
+		clientSettings: {Type: "object", Properties: properties{"burst": integer, "qps": number, "timeout": integer}},
+	}
+	resources := map[string]objectType{}
+	for _, m := range a.sorted() {
+		for _, suffix := range []string{"", "Patch"} {
+			if m.isList && suffix != "" {
+				continue
+			}
+			outputs := a.properties(m, suffix)
+			types[m.token(suffix)] = objectType{Type: "object", Properties: outputs}
+			if m.isObject || m.isList {
+				inputs := maps.Clone(outputs)
+				delete(inputs, "status")
+				resources[m.token(suffix)] = objectType{
+					Type: "object", Properties: outputs, InputProperties: inputs, Aliases: a.aliases(m, suffix),
+					Required: []string{"apiVersion", "kind"},
+				}
+			}
+		}
+	}
+
+	var out bytes.Buffer
+	config, err := json.Marshal(settings)
+	if err != nil {
+		return nil, err
+	}
+	fmt.Fprintf(&out, `{"name":"kubernetes","displayName":"Kubernetes (Tenon)",
+"config":{"variables":%[1]s},
+"provider":{"type":"object","inputProperties":%[1]s}`, config)
+	for _, section := range []struct {
+		name    string
+		entries map[string]objectType
+	}{{"types", types}, {"resources", resources}} {
+		// One entry a line keeps the file's diffs readable.
+		var lines []string
+		for _, token := range slices.Sorted(maps.Keys(section.entries)) {
+			entry, err := json.Marshal(section.entries[token])
+			if err != nil {
+				return nil, err
+			}
+			lines = append(lines, fmt.Sprintf("%q:%s", token, entry))
+		}
+		fmt.Fprintf(&out, ",\n%q:{\n%s\n}", section.name, strings.Join(lines, ",\n"))
+	}
+	out.WriteString("}\n")
+	return out.Bytes(), nil
+}
+
+// aliases names the same kind in every other version and group, as the SDKs do.
+func (a api) aliases(m *model, suffix string) []alias {
+	var aliases []alias
+	for _, other := range a.sorted() {
+		if other != m && other.Kind == m.Kind && other.isObject {
+			aliases = append(aliases, alias{other.token(suffix)})
+		}
+	}
+	return aliases
+}
+
+func (a api) properties(m *model, suffix string) properties {
+	props := properties{}
+	for _, f := range m.fields {
+		name, p := f.name, a.property(f.goType, suffix)
+		if strings.HasPrefix(name, "x-kubernetes-") {
+			name = strings.ReplaceAll(name, "-", "_")
+		}
+		p.Secret = m.Kind == "Secret" && (name == "data" || name == "stringData")
+		props[name] = p
+	}
+	if m.isObject || m.isList {
+		// The YAML host fills these in only if they are constants among the outputs.
+		props["apiVersion"] = property{Type: "string", Const: m.GroupVersion().String()}
+		props["kind"] = property{Type: "string", Const: m.Kind}
+	}
+	return props
+}
+
+func (a api) property(t reflect.Type, suffix string) property {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return a.property(t.Elem(), suffix)
+	case reflect.String:
+		return text
+	case reflect.Bool:
+		return flag
+	case reflect.Float64:
+		return number
+	case reflect.Map:
+		element := a.property(t.Elem(), suffix)
+		return property{Type: "object", AdditionalProperties: &element}
+	case reflect.Slice:
+		if t.Elem().Kind() == reflect.Uint8 {
+			return text
+		}
+		element := a.property(t.Elem(), suffix)
+		return property{Type: "array", Items: &element}
+	case reflect.Struct:
+	default:
+		return integer
+	}
+	switch {
+	case isModel(t):
+		return property{Ref: "#/types/" + a.models[t].token(suffix)}
+	case t.Name() == "IntOrString":
+		return property{OneOf: []property{integer, text}}
+	case t.Name() == "Quantity": // people write cpu: 1 in YAML
+		return property{OneOf: []property{text, number}}
+	case slices.Contains([]string{"Time", "MicroTime", "Duration"}, t.Name()):
+		return text
+	}
+	return anyJSON
+}
