@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"tenon/internal/install"
+)
+
+// scope says for whom to install.
+type scope struct {
+	user            bool
+	project, binDir string
+}
+
+func (s *scope) bind(cmd *cobra.Command) *cobra.Command {
+	cmd.Args = cobra.NoArgs
+	cmd.Flags().StringVarP(&s.project, "cwd", "C", ".", "the project's folder")
+	cmd.Flags().BoolVar(&s.user, "user", false, "for all your projects, through a folder on PATH")
+	cmd.Flags().StringVar(&s.binDir, "bin-dir", "", "with --user, that folder (default ~/.pulumi/bin or ~/.local/bin)")
+	cmd.MarkFlagsMutuallyExclusive("cwd", "user")
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		switch {
+		case s.binDir != "" && !s.user:
+			return errors.New("--bin-dir goes with --user")
+		case !s.user:
+			s.project, err = install.FindProject(s.project)
+		}
+		return err
+	}
+	return cmd
+}
+
+func installCommand() *cobra.Command {
+	var s scope
+	return s.bind(&cobra.Command{
+		Use:   "install",
+		Short: "Make Pulumi use Tenon's providers, for this project or for all yours",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			binaries, err := install.Binaries(cmd.Context(), cmd.ErrOrStderr())
+			if err != nil {
+				return err
+			}
+			if s.user {
+				dir, err := install.User(s.binDir, binaries)
+				if err == nil {
+					fmt.Fprintf(cmd.OutOrStdout(), "All your projects now use Tenon, from %s. Pulumi says so in a warning on each run.\n", dir)
+				}
+				return err
+			}
+			if err := install.Project(s.project, binaries); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "%s now uses Tenon. If you commit it, teammates and CI must run `tenon install` too.\n", s.project)
+			return nil
+		},
+	})
+}
+
+func uninstallCommand() *cobra.Command {
+	var s scope
+	return s.bind(&cobra.Command{
+		Use:   "uninstall",
+		Short: "Undo tenon install",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			remove, where := install.RemoveFromProject, s.project
+			if s.user {
+				remove, where = install.RemoveFromUser, s.binDir
+			}
+			removed, err := remove(where)
+			if err != nil {
+				return err
+			}
+			if removed {
+				fmt.Fprintln(cmd.OutOrStdout(), "Tenon is uninstalled.")
+			} else {
+				fmt.Fprintln(cmd.OutOrStdout(), "Tenon was not installed there.")
+			}
+			if path := install.StillOnPath(); path != "" {
+				fmt.Fprintf(cmd.OutOrStdout(), "Pulumi will still find %s on PATH; `tenon uninstall --user --bin-dir DIR` removes it.\n", path)
+			}
+			return nil
+		},
+	})
+}

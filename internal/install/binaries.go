@@ -1,0 +1,117 @@
+// Package install makes the Pulumi CLI use Tenon's providers, and undoes that.
+package install
+
+import (
+	"context"
+	"crypto/sha256"
+	"debug/buildinfo"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"github.com/natefinch/atomic"
+
+	"tenon/internal/parts"
+	"tenon/internal/userdir"
+)
+
+// providers lists the Pulumi packages that Tenon serves.
+var providers = []string{"kubernetes"}
+
+func command(provider string) string { return "pulumi-resource-" + provider }
+
+func binary(dir, provider string) string {
+	return filepath.Join(dir, parts.Executable(command(provider)))
+}
+
+// isTenons reports whether the file is one of our providers.
+func isTenons(dir, provider string) bool {
+	info, err := buildinfo.ReadFile(binary(dir, provider))
+	return err == nil && info.Path == "tenon/cmd/"+command(provider)
+}
+
+// Binaries returns a folder with the providers: the one that tenon itself lies
+// in, or else one built from the source that this tenon was compiled from.
+func Binaries(ctx context.Context, progress io.Writer) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if self, err = filepath.EvalSymlinks(self); err != nil {
+		return "", err
+	}
+	beside := true
+	for _, provider := range providers {
+		beside = beside && isTenons(filepath.Dir(self), provider)
+	}
+	if beside {
+		return filepath.Dir(self), nil
+	}
+
+	_, thisFile, _, _ := runtime.Caller(0)
+	source := filepath.Join(filepath.Dir(thisFile), "..", "..")
+	if _, err := os.Stat(filepath.Join(source, "go.mod")); err != nil || !filepath.IsAbs(source) {
+		return "", fmt.Errorf("the providers are not beside %s, and its source is gone: "+
+			"in a checkout run `go build -o bin/ ./cmd/...`, and use bin/tenon", self)
+	}
+	dir, err := userdir.Cache("providers", fmt.Sprintf("%.6x", sha256.Sum256([]byte(source))))
+	if err != nil {
+		return "", err
+	}
+	fmt.Fprintln(progress, "Building the providers")
+	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", dir+string(filepath.Separator))
+	for _, provider := range providers {
+		build.Args = append(build.Args, "./cmd/"+command(provider))
+	}
+	build.Dir = source
+	if out, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building the providers: %w\n%s", err, out)
+	}
+	return dir, nil
+}
+
+// copyBinaries puts the providers into a folder. It never overwrites another's program.
+func copyBinaries(from, to string) error {
+	for _, provider := range providers {
+		if _, err := os.Lstat(binary(to, provider)); err == nil && !isTenons(to, provider) {
+			return fmt.Errorf("%s exists and is not Tenon's: move it away first", binary(to, provider))
+		}
+	}
+	if err := os.MkdirAll(to, 0o755); err != nil {
+		return err
+	}
+	for _, provider := range providers {
+		source, err := os.Open(binary(from, provider))
+		if err != nil {
+			return err
+		}
+		err = errors.Join(atomic.WriteFile(binary(to, provider), source), source.Close())
+		if err != nil {
+			return err
+		}
+		if err := os.Chmod(binary(to, provider), 0o755); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeBinaries deletes our providers from a folder, and reports whether there were any.
+func removeBinaries(dir string) (bool, error) {
+	removed := false
+	for _, provider := range providers {
+		if !isTenons(dir, provider) {
+			continue
+		}
+		if err := os.Remove(binary(dir, provider)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return removed, err
+		}
+		removed = true
+	}
+	return removed, nil
+}
