@@ -3,10 +3,13 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/go-logr/logr"
@@ -46,8 +49,8 @@ func Main(args []string) (code int) {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(installCommand(), uninstallCommand(), sandboxCommand(), demoCommand())
-	root.SetArgs(args[1:])
+	root.AddCommand(installCommand(), uninstallCommand(), ownersCommand(), releaseCommand(), doctorCommand(), sandboxCommand(), demoCommand())
+	root.SetArgs(asPlugin(root, args))
 	switch err := root.ExecuteContext(ctx); {
 	case errors.Is(err, errFindings):
 		return exitFindings
@@ -56,6 +59,39 @@ func Main(args []string) (code int) {
 		return exitError
 	}
 	return 0
+}
+
+// asPlugin returns the arguments. Linked as kubectl-tenon, the program is
+// `kubectl tenon`; linked as kubectl-owners, it is `kubectl owners`.
+func asPlugin(root *cobra.Command, args []string) []string {
+	name, isPlugin := strings.CutPrefix(strings.TrimSuffix(filepath.Base(args[0]), ".exe"), "kubectl-")
+	switch {
+	case !isPlugin:
+		return args[1:]
+	case name == "tenon":
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl tenon"}
+		return args[1:]
+	}
+	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl"}
+	return append([]string{name}, args[1:]...)
+}
+
+// outputFlag adds -o, and returns a function that says whether JSON was asked for.
+func outputFlag(cmd *cobra.Command, usual string) func() (bool, error) {
+	format := cmd.Flags().StringP("output", "o", usual, usual+" or json")
+	return func() (bool, error) {
+		if *format != usual && *format != "json" {
+			return false, fmt.Errorf("--output is %q: use %s or json", *format, usual)
+		}
+		return *format == "json", nil
+	}
+}
+
+func printJSON(cmd *cobra.Command, v any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
 }
 
 func demoCommand() *cobra.Command {

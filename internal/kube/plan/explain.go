@@ -30,23 +30,21 @@ func (e Explainer) Conflicts(conflicts []Conflict) string {
 	} else {
 		fmt.Fprintf(&b, "other managers own %d fields that the program would change\n", len(conflicts))
 	}
-	byManager := map[string][]string{}
 	for _, c := range conflicts {
-		path := field.Spell(c.Path)
-		fmt.Fprintf(&b, "\n  %s\n    ours:   %s\n    theirs: %s\n", path, e.value(c, c.Ours), e.value(c, c.Theirs))
+		fmt.Fprintf(&b, "\n  %s\n    ours:   %s\n    theirs: %s\n", field.Spell(c.Path), e.value(c, c.Ours), e.value(c, c.Theirs))
 		for _, m := range c.Owners {
 			fmt.Fprintf(&b, "    owner:  %s", m)
 			if m.Time != "" {
 				fmt.Fprintf(&b, ", since its write at %s or earlier", m.Time)
 			}
 			b.WriteString("\n")
-			byManager[m.Name] = append(byManager[m.Name], path)
 		}
 	}
 
 	fmt.Fprintf(&b, "\nTo force our value, add to metadata.annotations:\n    %q: \"true\"\n", ForceAnnotation)
-	fmt.Fprintf(&b, "To yield to theirs, add to metadata.annotations:\n    %q: %s\n", YieldAnnotation, e.yieldValue(byManager))
+	fmt.Fprintf(&b, "To yield to theirs, add to metadata.annotations:\n    %s\n", e.YieldLine(conflicts))
 	b.WriteString("To release it from an owner that no longer writes, run:")
+	byManager := pathsByManager(conflicts, nil)
 	for _, manager := range slices.Sorted(maps.Keys(byManager)) {
 		fmt.Fprintf(&b, "\n    %s", ReleaseCommand(object.RefOf(e.Declared), manager, byManager[manager]...))
 	}
@@ -57,26 +55,33 @@ func (e Explainer) Conflicts(conflicts []Conflict) string {
 func ReleaseCommand(ref object.Ref, manager string, paths ...string) string {
 	words := append(append([]string{"tenon", "release"}, ref.Args()...), "--manager", manager)
 	command := shellquote.Join(words...)
-	for _, path := range slices.Compact(paths) {
+	for _, path := range paths {
 		command += " '" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 	}
 	return command
 }
 
-// yieldValue is the annotation's value, with the rules that it has already,
-// quoted so that it reads the same in YAML, TypeScript and Python.
-func (e Explainer) yieldValue(byManager map[string][]string) string {
-	rules := map[string][]string{}
+// pathsByManager adds each conflict's path under its owners' names.
+func pathsByManager(conflicts []Conflict, existing map[string][]string) map[string][]string {
+	paths := map[string][]string{}
+	maps.Copy(paths, existing)
+	for _, c := range conflicts {
+		for _, m := range c.Owners {
+			paths[m.Name] = slices.Compact(append(paths[m.Name], field.Spell(c.Path)))
+		}
+	}
+	return paths
+}
+
+// YieldLine is the annotation that yields the fields, with the rules that the
+// object has already. It is quoted to read the same in YAML, TypeScript and Python.
+func (e Explainer) YieldLine(conflicts []Conflict) string {
 	existing, _ := parseYield(object.Annotation(e.Declared, YieldAnnotation))
-	maps.Copy(rules, existing)
-	for manager, paths := range byManager {
-		rules[manager] = slices.Compact(append(rules[manager], paths...))
-	}
-	text := compactJSON(rules)
+	text := compactJSON(pathsByManager(conflicts, existing))
 	if strings.ContainsAny(text, `'\`) {
-		return compactJSON(text)
+		return fmt.Sprintf("%q: %s", YieldAnnotation, compactJSON(text))
 	}
-	return "'" + text + "'"
+	return fmt.Sprintf("%q: '%s'", YieldAnnotation, text)
 }
 
 // Yield is the one line that reports a field left to another manager.

@@ -14,11 +14,7 @@ import (
 // holds what the program dropped, and nothing that it never declared.
 func (p *planner) settleOwnership() {
 	p.repairVersions()
-	for _, entry := range p.owners {
-		if p.isPastSelf(entry.Manager) {
-			p.divide(entry)
-		}
-	}
+	p.dividePastSelves()
 	if !p.Patch {
 		p.claim(field.Filter(p.owners.HeldBy(IsKeeper), p.reclaimable), IsKeeper)
 		p.claimDropped()
@@ -50,6 +46,18 @@ func (p *planner) declared(path fieldpath.Path) bool {
 		}
 	}
 	return path.Equals(holderPath)
+}
+
+func (p *planner) dividePastSelves() {
+	for _, entry := range p.owners {
+		if p.isPastSelf(entry.Manager) {
+			p.divide(entry)
+		}
+	}
+	if p.Patch { // tenon release may have given the keeper fields too
+		alone := field.Filter(p.ours(), func(path fieldpath.Path) bool { return len(p.others(path)) == 0 })
+		p.owners = p.owners.Grant(KeeperAt(p.ownVersion()), p.supports(p.owners.HeldBy(IsKeeper), alone))
+	}
 }
 
 // divide gives a past self's declared fields to our manager, and the rest to the keeper.

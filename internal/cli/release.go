@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"tenon/internal/kube/apply"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+)
+
+func releaseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "release KIND/NAME --manager M [--to M2] [PATH...]",
+		Short:   "Make a manager give up fields, without changing any value",
+		Example: "  tenon release ds/kube-proxy -n kube-system --manager old-tool 'spec.template.spec.containers[name=kube-proxy].image'",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	var release plan.Release
+	cmd.Flags().StringVar(&release.From, "manager", "", "The manager that gives fields up")
+	cmd.Flags().StringVar(&release.To, "to", "", "The manager that gets them (default: "+plan.Keeper+", which never writes)")
+	yes := cmd.Flags().BoolP("yes", "y", false, "Do not ask")
+	client := kubectlFlags(cmd)
+	cobra.CheckErr(cmd.MarkFlagRequired("manager"))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		t, paths, err := findTarget(cmd.Context(), client, args)
+		if err != nil {
+			return err
+		}
+		release.Paths = paths
+		return runRelease(cmd, t, release, *yes)
+	}
+	return cmd
+}
+
+// runRelease writes under a lock on the version that it read. After losing a
+// race it goes on only if the plan is still the one that was approved.
+func runRelease(cmd *cobra.Command, t target, release plan.Release, yes bool) error {
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	var approved, uid string
+	backoff := retry.DefaultRetry
+	backoff.Steps = 50
+	err := retry.RetryOnConflict(backoff, func() error {
+		live, err := t.read(ctx)
+		if err != nil {
+			return err
+		}
+		moves, after, err := release.Plan(t.shape, live)
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.ref, err)
+		}
+		switch text := describeMoves(moves); {
+		case approved == "":
+			fmt.Fprintf(out, "%s\n%sNo value changes.\n", t.ref, text)
+			if !yes && !confirmed(cmd) {
+				return errors.New("nothing was released; answer yes, or pass --yes")
+			}
+			approved, uid = text, object.UID(live)
+		case text != approved || object.UID(live) != uid:
+			return fmt.Errorf("%s changed meanwhile, so nothing was released; run the command again. The plan would now be:\n%s", t.ref, text)
+		}
+		_, err = t.resource.SetOwners(ctx, live, after, plan.Keeper)
+		return err
+	})
+	if err == nil {
+		fmt.Fprintln(out, "Released.")
+	}
+	return apply.Explain(err)
+}
+
+func describeMoves(moves []plan.Move) string {
+	var b strings.Builder
+	for _, move := range moves {
+		if move.To == nil {
+			fmt.Fprintf(&b, "  %s gives up, leaving them to any other owners:\n", move.From)
+		} else {
+			fmt.Fprintf(&b, "  %s gives to %s:\n", move.From, move.To)
+		}
+		move.Fields.Iterate(func(path fieldpath.Path) { fmt.Fprintf(&b, "    %s\n", field.Spell(path)) })
+		if move.To != nil && move.To.Operation == field.Apply {
+			fmt.Fprintf(&b, "  Beware: the next apply by %s deletes those of them that it does not declare.\n", move.To.Name)
+		}
+	}
+	return b.String()
+}
+
+func confirmed(cmd *cobra.Command) bool {
+	fmt.Fprint(cmd.OutOrStdout(), "Release? [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
+		answers <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case answer := <-answers:
+		return answer == "y" || answer == "yes"
+	case <-cmd.Context().Done():
+		return false
+	}
+}

@@ -1,0 +1,146 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/kballard/go-shellquote"
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/pager"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+)
+
+// scan goes through the metadata of every object for managers that carry this
+// stack's checksum but belong to none of its resources. It also returns what it could not list.
+func (s *site) scan(ctx context.Context, lives []doc.Object) (findings []Finding, unchecked []string, err error) {
+	config := rest.CopyConfig(s.config)
+	config.WarningHandler = rest.NoWarnings{}
+	kinds, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return nil, nil, err
+	}
+	lists, err := kinds.ServerPreferredResources()
+	if discovery.IsGroupDiscoveryFailedError(err) {
+		unchecked = append(unchecked, err.Error())
+	} else if err != nil {
+		return nil, nil, err
+	}
+	client, err := metadata.NewForConfig(config)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	known, namespaces := s.claims(lives)
+	var mu sync.Mutex
+	var group errgroup.Group
+	group.SetLimit(parallel)
+	for _, list := range discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "create"}}, lists) {
+		gv, _ := schema.ParseGroupVersion(list.GroupVersion)
+		for _, r := range list.APIResources {
+			if r.Kind == "Event" {
+				continue
+			}
+			group.Go(func() error {
+				kind, getter := gv.WithKind(r.Kind).GroupKind(), client.Resource(gv.WithResource(r.Name))
+				found, err := s.scanKind(ctx, getter, kind, known)
+				if apierrors.IsForbidden(err) && r.Namespaced {
+					for _, namespace := range namespaces {
+						inside, _ := s.scanKind(ctx, getter.Namespace(namespace), kind, known) // the first refusal is reported
+						found = append(found, inside...)
+					}
+				}
+				mu.Lock()
+				defer mu.Unlock()
+				if findings = append(findings, found...); err != nil {
+					unchecked = append(unchecked, fmt.Sprintf("%s could not be searched for orphans everywhere: %v", kind, err))
+				}
+				return ctx.Err()
+			})
+		}
+	}
+	err = group.Wait()
+	slices.Sort(unchecked)
+	return findings, unchecked, err
+}
+
+// A claim is what the stack's state says about one object.
+type claim struct {
+	managers []string
+	// whole is set if a resource stands for the object itself; reported, if a finding does.
+	whole, reported bool
+}
+
+// claims returns the stack's claims by UID, and the namespaces that it uses.
+func (s *site) claims(lives []doc.Object) (map[string]claim, []string) {
+	known := map[string]claim{}
+	var namespaces []string
+	for i, p := range s.patients {
+		if p.ref.Namespace != "" && !slices.Contains(namespaces, p.ref.Namespace) {
+			namespaces = append(namespaces, p.ref.Namespace)
+		}
+		c := known[object.UID(lives[i])]
+		c.managers, c.whole, c.reported = append(c.managers, p.manager()), c.whole || !p.patch, c.reported || p.creating && !p.patch
+		known[object.UID(lives[i])] = c
+	}
+	return known, namespaces
+}
+
+func (s *site) scanKind(ctx context.Context, client metadata.ResourceInterface, kind schema.GroupKind, known map[string]claim) ([]Finding, error) {
+	var findings []Finding
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return client.List(ctx, options)
+	})
+	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
+		meta := item.(*metav1.PartialObjectMetadata).ObjectMeta
+		ref := object.Ref{GroupKind: object.Canonical(kind), Namespace: meta.Namespace, Name: meta.Name}
+		findings = append(findings, strays(s.stack, ref, meta, known[string(meta.UID)])...)
+		return nil
+	})
+	return findings, err
+}
+
+// strays judges one object's managers.
+func strays(stack string, ref object.Ref, meta metav1.ObjectMeta, c claim) []Finding {
+	if c.reported || meta.DeletionTimestamp != nil {
+		return nil
+	}
+	var findings []Finding
+	for _, entry := range meta.ManagedFields {
+		if !plan.IsNameOf(entry.Manager, stack, ref) || slices.Contains(c.managers, entry.Manager) {
+			continue
+		}
+		hasOtherAuthor := slices.ContainsFunc(meta.ManagedFields, func(other metav1.ManagedFieldsEntry) bool {
+			return other.Manager != entry.Manager && other.Subresource == "" && other.Manager != "kube-controller-manager"
+		})
+		if !c.whole && !hasOtherAuthor {
+			return []Finding{orphan(ref)}
+		}
+		findings = append(findings, Finding{
+			Problem: LeftoverManager, Object: ref.String(),
+			Summary: fmt.Sprintf("this stack wrote it as manager %s, which none of its resources uses: a create or a Patch was interrupted, or was removed from the state", entry.Manager),
+			Cure:    "import the object if the stack is to own it; or, to keep the values but end the claim: " + plan.ReleaseCommand(ref, entry.Manager),
+		})
+	}
+	return findings
+}
+
+func orphan(ref object.Ref) Finding {
+	return Finding{
+		Problem: Orphan, Object: ref.String(),
+		Summary: "this stack created it, but its state does not have it: a run was interrupted, or the resource was retained on delete",
+		Cure: fmt.Sprintf("adopt it with the resource option import: %q, or remove it with: %s",
+			ref.ID(), shellquote.Join(append([]string{"kubectl", "delete"}, ref.Args()...)...)),
+	}
+}

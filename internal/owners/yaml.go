@@ -1,0 +1,103 @@
+package owners
+
+import (
+	"crypto/rand"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+)
+
+// widest is the furthest column that comments are lined up at.
+const widest = 60
+
+// WriteYAML prints the object with each field's owners in a comment beside it.
+func (v View) WriteYAML(out io.Writer, colour bool) error {
+	// The encoder places the comments. A random mark then finds them again, whatever the values hold.
+	mark := "# " + rand.Text()
+	root, err := v.node(v.tree, mark, colour)
+	if err != nil {
+		return err
+	}
+	var encoded strings.Builder
+	encoder := yaml.NewEncoder(&encoded)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(root); err != nil {
+		return err
+	}
+
+	column := 0
+	for line := range strings.Lines(encoded.String()) {
+		if text, _, found := strings.Cut(line, mark); found && utf8.RuneCountInString(text) <= widest {
+			column = max(column, utf8.RuneCountInString(text))
+		}
+	}
+	for line := range strings.Lines(encoded.String()) {
+		if text, comment, found := strings.Cut(line, mark); found {
+			line = fmt.Sprintf("%-*s # %s", column, text, comment)
+		}
+		if _, err := io.WriteString(out, line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v View) node(n *field.Node, mark string, colour bool) (*yaml.Node, error) {
+	if n.IsLeaf() {
+		leaf := &yaml.Node{}
+		if err := leaf.Encode(n.Value); err != nil {
+			return nil, err
+		}
+		if label := v.label(n, colour); label != "" {
+			leaf.LineComment = mark + label
+		}
+		return leaf, nil
+	}
+	parent := &yaml.Node{Kind: yaml.SequenceNode}
+	children := n.Children()
+	if doc.Map(n.Value) != nil {
+		parent.Kind = yaml.MappingNode
+		// An item reads best with its key first.
+		rank := func(child *field.Node) int { return map[bool]int{true: 0, false: 1}[child.IsKey()] }
+		children = slices.SortedStableFunc(slices.Values(children), func(a, b *field.Node) int { return rank(a) - rank(b) })
+	}
+	for _, child := range children {
+		value, err := v.node(child, mark, colour)
+		if err != nil {
+			return nil, err
+		}
+		if parent.Kind == yaml.MappingNode {
+			key := &yaml.Node{}
+			key.SetString(child.At[len(child.At)-1].Key)
+			if len(value.Content) > 0 { // a list or map that is owned whole starts on the next line
+				key.LineComment, value.LineComment = value.LineComment, ""
+			}
+			parent.Content = append(parent.Content, key)
+		}
+		parent.Content = append(parent.Content, value)
+	}
+	return parent, nil
+}
+
+// palette holds the terminal's colours that read on both dark and light backgrounds.
+var palette = []int{36, 32, 35, 33, 34, 31}
+
+func (v View) label(n *field.Node, colour bool) string {
+	var names []string
+	for _, m := range v.owners.Of(n.Path) {
+		name := m.String()
+		if colour {
+			i := slices.IndexFunc(v.owners, func(e field.Entry) bool { return e.Name == m.Name })
+			name = fmt.Sprintf("\x1b[%dm%s\x1b[0m", palette[i%len(palette)], name)
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,89 @@
+package kubernetes_test
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	. "tenon/internal/testbed"
+)
+
+func TestBadInputsAreNamed(t *testing.T) {
+	run := start(t)
+	for _, c := range []struct{ kind, name, program, want string }{
+		{"ConfigMapPatch", "", "{}", "a Patch must name"},
+		{"ConfigMap", "", "metadata: {generateName: x-}", "generateName"},
+		{"ConfigMap", "../../secrets/x", "{}", "metadata.name: must be a string with no /"},
+		{"ConfigMap", "c", "metadata: {namespace: 7}", "metadata.namespace"},
+		{"ConfigMap", "c", "metadata: [1]", "metadata: must be a map"},
+		{"ConfigMap", "c", "apiVersion: a/b/c", "apiVersion"},
+		{"ConfigMap", "c", "apiVersion: ../..", "cannot be part of an apiVersion"},
+		{"ConfigMap", "c", "metadata: {annotations: {pulumi.com/skipAwait: true}}", "put it in quotes"},
+		{"ConfigMap", "c", "metadata: {annotations: {tenon/yield: spec.replicas}}", "tenon/yield"},
+		{"ConfigMap", "c", "metadata: {annotations: {tenon/giveBack: nope}}", "tenon/giveBack"},
+		{"ConfigMap", "c", "metadata: {annotations: {pulumi.com/waitFor: ready}}", "condition=Type"},
+		{"ConfigMap", "c", "data: {a: 1}", ".data.a: expected string, got 1"},
+		{"Pod", "p", "spec: {containers: [{name: c, image: c, env: [{name: A}, {name: A}]}]}", `duplicate entries for key [name="A"]`},
+		{"Secret", "s", "data: {good: Z29vZA==, bad: 'hidden value'}", "data.bad: is not base64"},
+		{"ConfigMap", "c", "metadata: {labels: {a: {SECRET: hidden value}}}", "[secret]"},
+	} {
+		r := run.resource("v1", c.kind, c.name)
+		for _, err := range []error{r.tryPreview(c.program), r.tryUp(c.program)} {
+			Mentions(t, err, c.want)
+			Omits(t, err, "hidden value", "Z29vZA", "internal error")
+		}
+		Equal(t, "ID", r.id, "")
+	}
+}
+
+func TestOnlyAnotherClusterReplacesAProvider(t *testing.T) {
+	run := start(t)
+	content := func(edit func(*api.Cluster, *api.AuthInfo)) string {
+		data, err := os.ReadFile(run.Kubeconfig(edit))
+		Must(t, err)
+		return "kubeconfig: " + strconv.Quote(string(data))
+	}
+	here, elsewhere := content(nil), "kubeconfig: "+run.Unreachable()
+	rotated := content(func(cluster *api.Cluster, user *api.AuthInfo) {
+		cluster.ProxyURL, cluster.CertificateAuthorityData, user.Token = "http://127.0.0.1:1", []byte("new"), "new"
+	})
+	for _, c := range []struct{ olds, news, want string }{
+		{here, rotated, ""},
+		{here, here + ", namespace: other, version: 4.34.2", ""},
+		{"", here, ""},
+		{here, elsewhere, "kubeconfig"},
+		{here, "kubeconfig: UNKNOWN", "kubeconfig"},
+		{here + ", clusterIdentifier: a", elsewhere + ", clusterIdentifier: a", ""},
+		{here + ", clusterIdentifier: a", here + ", clusterIdentifier: b", "clusterIdentifier"},
+	} {
+		d, err := run.provider.DiffConfig(t.Context(), &pulumirpc.DiffRequest{OldInputs: run.bag("{" + c.olds + "}"), News: run.bag("{" + c.news + "}")})
+		Must(t, err)
+		Equal(t, "changes", d.GetChanges(), pulumirpc.DiffResponse_DIFF_SOME)
+		Equal(t, "replaces", strings.Join(d.GetReplaces(), ","), c.want)
+	}
+}
+
+func TestSettingsThatCannotBeHonouredAreRefused(t *testing.T) {
+	run := start(t)
+	for _, setting := range []string{
+		"enableServerSideApply: false", `enableServerSideApply: "false"`, "renderYamlToDirectory: out",
+		"yield: maybe", "giveBack: maybe", "kubeClientSettings: '{'", "kubeClientSettings: {qps: fast}",
+	} {
+		checked, err := run.provider.CheckConfig(t.Context(), &pulumirpc.CheckRequest{News: run.bag(setting)})
+		Must(t, err)
+		key, _, _ := strings.Cut(setting, ":")
+		Mentions(t, checked.GetFailures(), key)
+	}
+}
+
+func TestABrokenKubeconfigFailsOnlyWhatNeedsTheCluster(t *testing.T) {
+	r := start(t, `kubeconfig: "token: [hidden-token"`).resource("v1", "ConfigMap", "c")
+	Must(t, r.tryPreview("{}"))
+	err := r.tryUp("{}")
+	Mentions(t, err, "no cluster is configured")
+	Omits(t, []any{err, r.logged()}, "hidden-token")
+}

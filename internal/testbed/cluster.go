@@ -1,0 +1,116 @@
+package testbed
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	"tenon/internal/doc"
+)
+
+// A Space is one test's namespace on the sandbox.
+type Space struct {
+	T    *testing.T
+	Name string
+}
+
+var spaces atomic.Int64
+
+// Use marks a test as needing the cluster, and gives it a namespace.
+func Use(t *testing.T) Space {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short runs only the tests that need no cluster")
+	}
+	s := Space{t, fmt.Sprintf("test-%d", spaces.Add(1))}
+	s.Object("v1", "Namespace", s.Name).Create("testbed", "{}")
+	account := s.Object("v1", "ServiceAccount", "default")
+	Eventually(t, "the namespace gets its account", account.Exists)
+	return s
+}
+
+// Expand replaces each $NS with the namespace's name, which also serves to make cluster-wide names unique.
+func (s Space) Expand(text string) string { return strings.ReplaceAll(Dedent(text), "$NS", s.Name) }
+
+// Kubeconfig writes a copy of the sandbox's kubeconfig, with edits, and returns its path.
+func (s Space) Kubeconfig(edit func(*api.Cluster, *api.AuthInfo)) string {
+	config, err := clientcmd.LoadFromFile(Dir.Kubeconfig())
+	Must(s.T, err)
+	context := config.Contexts[config.CurrentContext]
+	context.Namespace = s.Name
+	if edit != nil {
+		edit(config.Clusters[context.Cluster], config.AuthInfos[context.AuthInfo])
+	}
+	path := filepath.Join(s.T.TempDir(), "kubeconfig")
+	Must(s.T, clientcmd.WriteToFile(*config, path))
+	return path
+}
+
+// Account returns a kubeconfig for a user who may only use the verbs, and only in the namespace.
+func (s Space) Account(verbs ...string) string {
+	name := strings.Join(verbs, "-")
+	const rbac = "rbac.authorization.k8s.io/v1"
+	s.Object(rbac, "Role", name).Create("testbed", `rules: [{apiGroups: ["*"], resources: ["*"], verbs: [`+strings.Join(verbs, ",")+`]}]`)
+	s.Object(rbac, "RoleBinding", name).Create("testbed", `{roleRef: {kind: Role, name: `+name+`}, subjects: [{kind: User, name: `+name+`}]}`)
+	Eventually(s.T, "the role takes effect", func() bool {
+		review := s.Object("authorization.k8s.io/v1", "SubjectAccessReview", "").Create("testbed",
+			`spec: {user: `+name+`, resourceAttributes: {namespace: $NS, resource: pods, verb: `+verbs[0]+`}}`)
+		return doc.Bool(review, "status", "allowed")
+	})
+	return s.Kubeconfig(func(_ *api.Cluster, user *api.AuthInfo) { user.Impersonate = name })
+}
+
+// Unreachable returns a kubeconfig whose server is a closed port on loopback.
+func (s Space) Unreachable() string {
+	return s.Kubeconfig(func(cluster *api.Cluster, _ *api.AuthInfo) { cluster.Server = "https://127.0.0.1:1" })
+}
+
+// Requests lists what providers have asked of the server about an object, as
+// the server logged it: verbs, with "dry-run " in front where that applies. With
+// no name, it lists the requests about the kind as a whole.
+func (o Object) Requests() []string {
+	// The log is written after the answer. Once a later request is in it, earlier ones are.
+	marker := o.space.Object("v1", "ConfigMap", fmt.Sprintf("marker-%d", spaces.Add(1)))
+	marker.Exists()
+	var log []byte
+	Eventually(o.space.T, "the audit log catches up", func() bool {
+		log, _ = os.ReadFile(Dir.AuditLog())
+		return strings.Contains(string(log), `"`+marker.name+`"`)
+	})
+	var requests []string
+	for line := range strings.Lines(string(log)) {
+		var event struct {
+			Verb, RequestURI, UserAgent, Stage string
+			ObjectRef                          struct{ Resource, Namespace, Name string }
+		}
+		if !strings.Contains(line, cmp.Or(o.name, o.namespace)) || json.Unmarshal([]byte(line), &event) != nil {
+			continue
+		}
+		if event.Verb == "watch" && event.Stage != "ResponseStarted" {
+			continue
+		}
+		ref := event.ObjectRef
+		if strings.HasPrefix(event.UserAgent, "pulumi-kubernetes/") && ref.Name == o.name && ref.Resource == o.resource.Resource &&
+			(o.namespace == "" || ref.Namespace == o.namespace) {
+			if strings.Contains(event.RequestURI, "dryRun=All") {
+				event.Verb = "dry-run " + event.Verb
+			}
+			requests = append(requests, event.Verb)
+		}
+	}
+	return requests
+}
+
+// Writes counts the real writes among the Requests.
+func (o Object) Writes() int {
+	return len(slices.DeleteFunc(o.Requests(), func(verb string) bool { return verb == "get" || strings.HasPrefix(verb, "dry-run") }))
+}

@@ -1,0 +1,128 @@
+// Package testbed gives tests a real cluster, and the means to act on it as
+// other managers would. It uses none of the code that it helps to test.
+package testbed
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/client-go/dynamic"
+	"sigs.k8s.io/yaml"
+
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"tenon/internal/doc"
+	"tenon/internal/sandbox"
+	"tenon/internal/userdir"
+)
+
+var (
+	// Dir is the folder of the package's sandbox, and Scratch a folder that lasts as long.
+	Dir     sandbox.Dir
+	Scratch string
+	client  *dynamic.DynamicClient
+)
+
+// Main is TestMain for a package that needs a cluster. Unless -short is given, it
+// calls prepare, starts a sandbox, and points the whole process at that alone.
+func Main(m *testing.M, prepare func(context.Context) error) {
+	flag.Parse()
+	if testing.Short() {
+		os.Exit(m.Run())
+	}
+	code, err := run(m, prepare)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "the tests cannot run:", err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+func run(m *testing.M, prepare func(context.Context) error) (code int, err error) {
+	ctx := context.Background()
+	if Scratch, err = os.MkdirTemp("", "tenon-test-"); err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(Scratch)
+	if prepare != nil {
+		if err := prepare(ctx); err != nil {
+			return 0, err
+		}
+	}
+	Dir = sandbox.Dir(filepath.Join(Scratch, "sandbox"))
+	s, err := sandbox.Start(ctx, Dir, os.Stderr)
+	if err != nil {
+		return 0, err
+	}
+	defer s.Stop()
+	config, err := Dir.Config()
+	if err != nil {
+		return 0, err
+	}
+	config.UserAgent = "testbed"
+	if client, err = dynamic.NewForConfig(config); err != nil {
+		return 0, err
+	}
+	if err := isolate(); err != nil {
+		return 0, err
+	}
+	return m.Run(), nil
+}
+
+// isolate hides the user's own settings and files from all that the tests start.
+func isolate() error {
+	for _, setting := range os.Environ() {
+		key, _, _ := strings.Cut(setting, "=")
+		for _, prefix := range []string{"PULUMI_", "AWS_", "KUBERNETES_", "TENON_YIELD", "TENON_GIVE_BACK"} {
+			if strings.HasPrefix(key, prefix) {
+				os.Unsetenv(key)
+			}
+		}
+	}
+	for _, setting := range append(Dir.SealedEnv(), "HOME="+Scratch, userdir.CacheSetting+"="+filepath.Join(Scratch, "cache")) {
+		key, value, _ := strings.Cut(setting, "=")
+		if err := os.Setenv(key, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Parse reads a YAML document. It may be indented as a whole, with tabs.
+func Parse(t testing.TB, text string) doc.Object {
+	t.Helper()
+	var obj doc.Object
+	data, err := yaml.YAMLToJSON([]byte(Dedent(text)))
+	if err == nil {
+		err = json.Unmarshal(data, &obj)
+	}
+	if err != nil {
+		t.Fatalf("%v in:\n%s", err, text)
+	}
+	return obj
+}
+
+// Dedent removes the tabs that start each line.
+func Dedent(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		b.WriteString(strings.TrimLeft(line, "\t"))
+	}
+	return b.String()
+}
+
+// Eventually waits for a condition, and fails the test if it never holds.
+func Eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("never happened: %s", what)
+		}
+	}
+}
