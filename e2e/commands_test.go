@@ -91,7 +91,7 @@ func shared(t *testing.T) (*project, Object) {
 func TestOwners(t *testing.T) {
 	p, live := shared(t)
 	out := p.tenon("owners", "cm/shared")
-	Mentions(t, out, "a: \"1\"    # alpha (Apply)\n", "b.txt: |-  # beta (Apply)\n", "both: x   # alpha (Apply), beta (Apply)\n"[8:])
+	Mentions(t, out, `a: "1"     # alpha (Apply)`, "b.txt: |-  # beta (Apply)", "both: x    # alpha (Apply), beta (Apply)")
 	Equal(t, "the output, read as YAML", Parse(t, out)["data"], live.At("data"))
 	Omits(t, out, "\x1b", "managedFields")
 	Omits(t, p.tenon("owners", "ConfigMap", "shared", "--manager", "alpha"), "b.txt")

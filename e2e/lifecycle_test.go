@@ -82,10 +82,10 @@ func TestUnknownsPreviewAndANewNamespaceIsWaitedFor(t *testing.T) {
 	Mentions(t, p.Object("v1", "ConfigMap", "address").At("data ip"), "198.")
 }
 
-func TestImportAndGet(t *testing.T) {
+func TestAnImportedObjectFollowsTheProgram(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	p.write("made.yaml", `{apiVersion: v1, kind: Service, metadata: {name: made, labels: {a: x, b: z}}, spec: {ports: [{name: http, port: 80}]}}`)
+	p.write("made.yaml", "---\n"+`{apiVersion: v1, kind: Service, metadata: {name: made, labels: {a: x, b: z}}, spec: {ports: [{name: http, port: 80}]}}`)
 	p.run("kubectl", "apply", "-f", "made.yaml")
 	live := p.Object("v1", "Service", "made")
 	program := func(labels string, port int) {
@@ -93,13 +93,11 @@ func TestImportAndGet(t *testing.T) {
 			made:
 			  type: kubernetes:core/v1:Service
 			  properties: {metadata: {name: made, labels: {%s}}, spec: {ports: [{name: http, port: %d}]}}
-			  options: {import: $NS/made}
-			read: {type: "kubernetes:core/v1:Service", get: {id: kube-system/kube-dns}}`, labels, port))
+			  options: {import: $NS/made}`, labels, port))
 	}
 	program("a: x, b: z", 80)
 	Mentions(t, p.pulumi("up"), "1 imported")
 	Equal(t, "writes", live.Writes(), 0)
-	Equal(t, "what get read", Find(p.stored("read"), "outputs spec ports dns port"), int64(53))
 	p.pulumi("up", "--expect-no-changes")
 
 	program("a: x", 8080)
@@ -108,19 +106,31 @@ func TestImportAndGet(t *testing.T) {
 	Equal(t, "ports", live.At("spec ports"), any([]any{Parse(t, "{name: http, port: 8080, targetPort: 8080, protocol: TCP}")}))
 }
 
+func TestGetReadsASecretWithoutShowingIt(t *testing.T) {
+	t.Parallel()
+	p := fromExample(t, "coredns-typescript")
+	p.write("index.ts", `import * as k8s from "@pulumi/kubernetes";
+		export const type = k8s.core.v1.Secret.get("made", "$NS/made").type;`)
+	for i, value := range []string{"first-by-kubectl", "second-by-kubectl"} {
+		p.write("made.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: made}\nstringData: {key: "+value+"}")
+		p.run("kubectl", "apply", "-f", "made.yaml")
+		seen := p.pulumi([]string{"up", "refresh"}[i], "--diff") + p.pulumi("stack", "export") + p.tenon("owners", "secret/made", "-o", "json")
+		Omits(t, seen, value, base64.StdEncoding.EncodeToString([]byte(value)))
+		Mentions(t, p.pulumi("stack", "export", "--show-secrets"), base64.StdEncoding.EncodeToString([]byte(value)))
+	}
+	Mentions(t, p.pulumi("stack", "output", "type"), "Opaque")
+}
+
 func TestSecretsStaySecret(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	var seen string
-	hidden := []string{"made-by-kubectl"}
-	p.write("made.yaml", `{apiVersion: v1, kind: Secret, metadata: {name: made}, stringData: {key: made-by-kubectl}}`)
-	p.run("kubectl", "apply", "-f", "made.yaml")
+	var hidden []string
 	program := func(value string) {
 		hidden = append(hidden, value)
 		p.write("Main.yaml", `
 			config: {password: {type: string, secret: true}}
 			resources:
-			  made: {type: "kubernetes:core/v1:Secret", get: {id: $NS/made}}
 			  secret: {type: "kubernetes:core/v1:Secret", properties: {metadata: {name: secret}, stringData: {key: "${password}"}}}
 			  template:
 			    type: kubernetes:core/v1:PodTemplate
@@ -138,7 +148,7 @@ func TestSecretsStaySecret(t *testing.T) {
 
 	hidden = append(hidden, "rival-password")
 	secret.Edit("rival", "stringData: {key: rival-password}")
-	seen += p.pulumi("refresh", "--diff") + p.pulumi("stack", "export") + p.tenon("owners", "secret/secret") + p.tenon("owners", "secret/made", "-o", "json")
+	seen += p.pulumi("refresh", "--diff") + p.pulumi("stack", "export") + p.tenon("owners", "secret/secret")
 	conflict := p.pulumiFails("preview")
 	Mentions(t, conflict, "data.key", "theirs: [secret]")
 	report, _ := p.fails("tenon", "doctor")

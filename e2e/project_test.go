@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,7 +70,7 @@ func (p *project) command(name string, args ...string) *exec.Cmd {
 		script, err := filepath.Abs("testdata/node/run.js")
 		Must(p.T, err)
 		name, args = node, append([]string{script, p.example}, args...)
-	case name == "pulumi" && strings.Contains(" up refresh destroy ", " "+args[0]+" "):
+	case name == "pulumi" && slices.Contains([]string{"up", "refresh", "destroy"}, args[0]):
 		args = append(args, "--yes", "--skip-preview")
 	case name == "pulumi" && args[0] == "preview":
 		args = append(args, "--diff")
@@ -110,7 +111,7 @@ func (p *project) fails(name string, args ...string) (string, int) {
 	if !failed {
 		p.T.Fatalf("%s %v should have failed (%v):\n%s", name, args, err, out)
 	}
-	Omits(p.T, string(out), "panic", "internal error")
+	Omits(p.T, string(out), "panic", "internal error in Tenon", "tenon: internal error")
 	return string(out), exit.ExitCode()
 }
 

@@ -12,8 +12,8 @@ func TestACustomResourceMovesToANewVersionInPlace(t *testing.T) {
 	t.Parallel()
 	const v1 = `{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {
 		spec: {type: object, properties: {size: {type: integer}, colour: {type: string}}}}}}}`
-	const unserved = `{name: v1beta1, served: false, storage: false, schema: {openAPIV3Schema: {type: object,
-		x-kubernetes-preserve-unknown-fields: true}}}`
+	const unserved = `{name: v1beta1, served: false, storage: false, schema: {openAPIV3Schema: {type: object, properties: {
+		spec: {type: object, properties: {size: {type: integer}}}}}}}`
 
 	for _, stillServed := range []bool{true, false} {
 		t.Run(map[bool]string{true: "both are served", false: "v1beta1 is no longer served"}[stillServed], func(t *testing.T) {
@@ -23,6 +23,7 @@ func TestACustomResourceMovesToANewVersionInPlace(t *testing.T) {
 			p.pulumi("up")
 			old, widget := p.Object("$NS.example.com/v1beta1", "Widget", "widget"), p.Object("$NS.example.com/v1", "Widget", "widget")
 			uid := old.UID()
+			old.Edit("operator", "metadata: {labels: {seen: through-v1beta1}}")
 			p.pulumi("config", "set", "version", "v1")
 
 			if !stillServed {

@@ -64,8 +64,6 @@ func (v View) node(n *field.Node, mark string, colour bool) (*yaml.Node, error) 
 	children := n.Children()
 	if doc.Map(n.Value) != nil {
 		parent.Kind = yaml.MappingNode
-		// An item reads best with its key first.
-		rank := func(child *field.Node) int { return map[bool]int{true: 0, false: 1}[child.IsKey()] }
 		children = slices.SortedStableFunc(slices.Values(children), func(a, b *field.Node) int { return rank(a) - rank(b) })
 	}
 	for _, child := range children {
@@ -84,6 +82,14 @@ func (v View) node(n *field.Node, mark string, colour bool) (*yaml.Node, error) 
 		parent.Content = append(parent.Content, value)
 	}
 	return parent, nil
+}
+
+// rank puts first what says which object or item this is.
+func rank(n *field.Node) int {
+	if n.IsKey() || len(n.At) == 1 && slices.Contains([]string{"apiVersion", "kind", "metadata"}, n.At[0].Key) {
+		return 0
+	}
+	return 1
 }
 
 // palette holds the terminal's colours that read on both dark and light backgrounds.

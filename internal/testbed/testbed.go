@@ -12,10 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/yaml"
-
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"tenon/internal/doc"
 	"tenon/internal/sandbox"
@@ -23,8 +22,9 @@ import (
 )
 
 var (
-	// Dir is the folder of the package's sandbox, and Scratch a folder that lasts as long.
-	Dir     sandbox.Dir
+	// Dir is the folder of the package's sandbox.
+	Dir sandbox.Dir
+	// Scratch is a folder that lasts as long.
 	Scratch string
 	client  *dynamic.DynamicClient
 )
@@ -85,7 +85,9 @@ func isolate() error {
 			}
 		}
 	}
-	for _, setting := range append(Dir.SealedEnv(), "HOME="+Scratch, userdir.CacheSetting+"="+filepath.Join(Scratch, "cache")) {
+	for _, setting := range append(Dir.SealedEnv(), "HOME="+Scratch, userdir.CacheSetting+"="+filepath.Join(Scratch, "cache"),
+		"GOGC=400", // short-lived commands then spend less of the two cores collecting
+	) {
 		key, value, _ := strings.Cut(setting, "=")
 		if err := os.Setenv(key, value); err != nil {
 			return err

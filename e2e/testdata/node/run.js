@@ -17,11 +17,12 @@ async function program() {
 
 async function main() {
     const stack = await LocalWorkspace.selectStack({ stackName: process.env.STACK, projectName, program }, { workDir: "." });
-    await stack[command]({
+    const { stderr } = await stack[command]({
         diff: command === "preview",
         expectNoChanges: flag === "--expect-no-changes",
         onOutput: (text) => process.stdout.write(text),
     });
+    process.stderr.write(stderr);
 }
 
 main().catch((err) => {

@@ -31,6 +31,13 @@ func namesLostVersion(err error) bool {
 	return err != nil && strings.Contains(err.Error(), "request to convert CR to an invalid group/version")
 }
 
+// outgrowsOldVersion reports whether an apply failed because the object has a
+// field that some manager's version lacks. That happens only to a CRD with no
+// conversion, in which a field has the same path in every version.
+func outgrowsOldVersion(err error) bool {
+	return apierrors.IsInternalError(err) && !isMalformed(err) && strings.Contains(err.Error(), "field not declared in schema")
+}
+
 func causes(err error) []metav1.StatusCause {
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
 		return status.ErrStatus.Details.Causes

@@ -2,7 +2,6 @@ package apply
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -72,14 +71,13 @@ func (f *follower) next(ctx context.Context, expectGone bool) error {
 	case ticked || expectGone && (listed || f.watch.Refused()):
 		// The watch is refused, or lags, or has missed the object's whole life.
 		live, err := f.resource.Reread(ctx, ref)
-		switch {
-		case errors.Is(err, context.Canceled), IsRefused(err):
+		if IsRefused(err) {
 			return err
-		case err != nil: // it may pass; the timeout bounds it
-		case live == nil || object.UID(live) != object.UID(f.current):
-			f.gone = true
-		default:
-			f.current = live
+		}
+		if err == nil { // any other failure may pass, and the timeout bounds it
+			if f.gone = object.UID(live) != object.UID(f.current); !f.gone {
+				f.current = live
+			}
 		}
 	}
 	return nil

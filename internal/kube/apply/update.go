@@ -83,10 +83,13 @@ func (u *updater) converge(ctx context.Context, r cluster.Resource, live doc.Obj
 
 	err = u.carryOut(ctx, r, live)
 	switch {
-	case namesLostVersion(err) && u.input.ServedVersions == nil:
-		if u.input.ServedVersions, err = u.Cluster.ServedVersions(ctx, r.GVK.GroupKind()); err != nil {
+	case namesLostVersion(err) && u.input.UsableVersions == nil:
+		if u.input.UsableVersions, err = u.Cluster.ServedVersions(ctx, r.GVK.GroupKind()); err != nil {
 			return err
 		}
+		return errRaced
+	case outgrowsOldVersion(err) && len(u.input.UsableVersions) != 1:
+		u.input.UsableVersions = []string{r.GVK.GroupVersion().String()}
 		return errRaced
 	case apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict):
 		// Either a writer has just taken the field, and a new plan will say so, or

@@ -99,7 +99,7 @@ func (s Shape) divisible(v any) bool {
 // element names an item of a keyed list or set. An item whose key is missing
 // or unknown goes by its index.
 func (s Shape) element(item any, index int) fieldpath.PathElement {
-	keys := s.atom().List.Keys
+	keys := s.atom().Keys
 	if len(keys) == 0 && isScalar(item) {
 		return fieldpath.ValueElement(value.NewValueInterface(item))
 	}

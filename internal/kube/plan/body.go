@@ -80,8 +80,8 @@ func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 		}
 		p.plan.Force, p.plan.Lock = true, true
 	}
-	if live != nil && (len(others) > 0 || !ours) {
-		p.take(live, others)
+	if len(others) > 0 || live != nil && !ours {
+		p.take(leaf.Path, live, others)
 	}
 }
 
@@ -92,7 +92,7 @@ func (p *planner) agree(body doc.Object, leaf, live *field.Node, ours bool, othe
 		p.emptyOut(body, leaf, live)
 	case len(others) == 0:
 		if live != nil && !ours && !leaf.Divisible() {
-			p.take(live, nil) // the apply makes it ours alone, and a delete would then prune it
+			p.take(leaf.Path, live, nil) // the apply makes it ours alone, and a delete would then prune it
 		}
 	case live == nil:
 		p.leaveOut(body, leaf.Path) // a zero that the server drops would count as a change

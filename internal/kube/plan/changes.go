@@ -88,6 +88,9 @@ func (p *planner) edits(old, now *field.Node) []Change {
 // only spells out an absence, such as an empty list. A Patch's zero does matter:
 // it is there to overwrite another's value.
 func (p *planner) matters(n *field.Node) bool {
+	if n.IsKey() && n.IsDefault() {
+		return false // the item has this key either way
+	}
 	if n.Inner() {
 		return !n.Vacant() && !n.IsDefault()
 	}

@@ -11,20 +11,21 @@ import (
 
 // Taken is a value that a Patch overwrote, and whose it was.
 type Taken struct {
-	Path  fieldpath.Path
+	Path fieldpath.Path
+	// Value is nil for a zero that the server does not store, yet records an owner for.
 	Value any
 	// Owners is empty for a value that had none, such as a default.
 	Owners []field.Manager
 }
 
 // take records a live value that the apply is about to make ours.
-func (p *planner) take(live *field.Node, from []field.Manager) {
+func (p *planner) take(path fieldpath.Path, live *field.Node, from []field.Manager) {
 	if !p.Patch || p.Options.NoGiveBack {
 		return
 	}
 	taken := &p.plan.Memory.Taken
-	*taken = slices.DeleteFunc(*taken, func(t Taken) bool { return t.Path.Equals(live.Path) })
-	*taken = append(*taken, Taken{Path: live.Path, Value: live.Value, Owners: from})
+	*taken = slices.DeleteFunc(*taken, func(t Taken) bool { return t.Path.Equals(path) })
+	*taken = append(*taken, Taken{Path: path, Value: valueOf(live), Owners: from})
 	p.plan.Lock = true
 }
 
@@ -47,7 +48,9 @@ func (p *planner) giveBack(body doc.Object, ours *fieldpath.Set) {
 			return false
 		}
 		if ours.Has(t.Path) && len(p.others(t.Path)) == 0 {
-			p.shape.Put(body, t.Path, t.Value)
+			if t.Value != nil {
+				p.shape.Put(body, t.Path, t.Value)
+			}
 			p.plan.Returns = append(p.plan.Returns, t)
 			p.valuesDiffer, p.plan.Lock = true, true
 		}
@@ -63,12 +66,11 @@ func (plan Plan) GiveBack(applied doc.Object) (field.Owners, error) {
 	if err != nil {
 		return nil, err
 	}
-	ours := owners.HeldBy(plan.me.Is)
-	owners = owners.Revoke(plan.me.Is, plan.borrowed)
+	returned := owners.Revoke(plan.me.Is, plan.borrowed)
 	for _, t := range plan.Returns {
 		for _, m := range t.Owners {
-			owners = owners.Grant(m, fieldpath.NewSet(t.Path).Intersection(ours))
+			returned = returned.Grant(m, fieldpath.NewSet(t.Path))
 		}
 	}
-	return owners, nil
+	return returned, nil
 }

@@ -24,12 +24,12 @@ func (p *planner) settleOwnership() {
 }
 
 func (p *planner) repairVersions() {
-	if p.ServedVersions == nil {
+	if p.UsableVersions == nil {
 		return
 	}
 	var repaired field.Owners
 	for _, entry := range p.owners {
-		if !slices.Contains(p.ServedVersions, entry.APIVersion) {
+		if !slices.Contains(p.UsableVersions, entry.APIVersion) {
 			entry.APIVersion = p.me.APIVersion
 		}
 		repaired = repaired.Grant(entry.Manager, entry.Fields)

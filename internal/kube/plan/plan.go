@@ -30,9 +30,9 @@ type Input struct {
 	Holder string
 	// Keep names fields that the program dropped but the object cannot do without.
 	Keep *fieldpath.Set
-	// ServedVersions, if set, has ownership that names any other version rewritten.
-	// The server refuses every apply while an entry names a version that its CRD lost.
-	ServedVersions []string
+	// UsableVersions, if set, has ownership that names any other version rewritten to
+	// ours. The server refuses an apply that it cannot express in each owner's version.
+	UsableVersions []string
 }
 
 // Kind is what the server says about an object's type.

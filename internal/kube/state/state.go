@@ -67,8 +67,10 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		s.Holder = doc.String(s.Live, "metadata", "annotations", plan.HolderAnnotation)
 		return s, nil
 	}
-	if found := doc.Int(own, "format"); found != format {
+	if found := doc.Int(own, "format"); found > format {
 		return s, fmt.Errorf("its state is in format %d, which a newer Tenon wrote: upgrade Tenon", found)
+	} else if found != format {
+		return s, fmt.Errorf("%s.format in its state is damaged: it should be the whole number %d", TenonKey, format)
 	}
 	for _, raw := range doc.List(own, "taken") {
 		taken, err := decodeTaken(raw)

@@ -91,6 +91,19 @@ func TestAVersionThatItsCRDHasLost(t *testing.T) {
 	Equal(t, "exists", run.Object(v1, "Widget", "doomed").Exists(), false)
 }
 
+func TestANewVersionsOwnFieldIsPreviewedAndStored(t *testing.T) {
+	run := start(t)
+	run.crd().up(crd("v1beta1: "+size, "v1: "+size+", added: {type: string}, defaulted: {type: string, default: x}"))
+	r := configure(run.Space).resource(beta, "Widget", "w")
+	r.up("{metadata: {labels: {dropped: x}}, spec: {size: 1}}")
+	r.live.Apply("other", "metadata: {labels: {theirs: x}}")
+	r.retype(v1, "Widget", "w")
+	r.up("spec: {size: 1, added: x}")
+	Equal(t, "spec", r.live.At("spec"), any(Parse(t, "{size: 1, added: x, defaulted: x}")))
+	Equal(t, "labels", r.live.At("metadata labels"), any(Parse(t, "{theirs: x}")))
+	r.settled("spec: {size: 1, added: x}")
+}
+
 func TestANewVersionWithNoAliasPrintsTheAlias(t *testing.T) {
 	run := start(t)
 	run.crd().up(crd("v1beta1: "+size, "v1: "+size))

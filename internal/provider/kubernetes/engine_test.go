@@ -171,11 +171,15 @@ func (r *resource) step(program string, preview bool) (doc.Object, error) {
 		return next.keep(created.GetId(), news, created.GetProperties(), err)
 	}
 	var d *pulumirpc.DiffResponse
-	if r.id == "" {
+	if r.id != "" {
+		if d, err = r.compare(news); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case r.id == "":
 		err = create()
-	} else if d, err = r.compare(news); err != nil {
-		return nil, err
-	} else if len(d.GetReplaces()) > 0 {
+	case len(d.GetReplaces()) > 0:
 		news, err = r.check(program, nil)
 		Must(r.T, err)
 		if d.GetDeleteBeforeReplace() && !preview {
@@ -184,7 +188,7 @@ func (r *resource) step(program string, preview bool) (doc.Object, error) {
 		if err = create(); err == nil && !d.GetDeleteBeforeReplace() && !preview {
 			Must(r.T, r.tryDestroy())
 		}
-	} else if d.GetChanges() == pulumirpc.DiffResponse_DIFF_SOME || r.unready {
+	case d.GetChanges() == pulumirpc.DiffResponse_DIFF_SOME || r.unready:
 		updated, updateErr := r.provider.Update(ctx, &pulumirpc.UpdateRequest{
 			Urn: r.urn, Id: r.id, Olds: r.outputs, OldInputs: r.inputs, News: news,
 			IgnoreChanges: r.ignoreChanges, Preview: preview, Timeout: r.timeout,
@@ -192,7 +196,7 @@ func (r *resource) step(program string, preview bool) (doc.Object, error) {
 		if err = next.keep(r.id, news, updated.GetProperties(), updateErr); err != nil {
 			next.inputs = r.inputs
 		}
-	} else {
+	default:
 		next.inputs = news
 	}
 	if !preview {

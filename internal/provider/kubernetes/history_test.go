@@ -3,7 +3,6 @@ package kubernetes_test
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -209,10 +208,27 @@ func flatten(obj doc.Object) fields {
 	return out
 }
 
+// ownership lists who owns which path. It leaves out claims to the maps and
+// lists around the values, which the server drops when one becomes empty.
 func ownership(obj doc.Object) []string {
-	byManager := map[string]any{}
-	for _, entry := range doc.List(obj, "metadata", "managedFields") {
-		byManager[fmt.Sprint(doc.String(entry, "manager"), " ", doc.String(entry, "operation"), " ", doc.At(entry, "fieldsV1"))] = nil
+	around := []string{"annotations", "env", "labels", "limits", "resources", "securityContext"}
+	var lines []string
+	var walk func(line string, set doc.Object)
+	walk = func(line string, set doc.Object) {
+		for key, inner := range set {
+			if key == "." {
+				walk(line, nil)
+			} else {
+				walk(line+" "+key, doc.Map(inner))
+			}
+		}
+		if len(set) == 0 && !slices.Contains(around, line[strings.LastIndex(line, ":")+1:]) {
+			lines = append(lines, line)
+		}
 	}
-	return slices.Sorted(maps.Keys(byManager))
+	for _, entry := range doc.List(obj, "metadata", "managedFields") {
+		walk(doc.String(entry, "manager")+" "+doc.String(entry, "operation"), doc.Map(entry, "fieldsV1"))
+	}
+	slices.Sort(lines)
+	return lines
 }

@@ -85,11 +85,12 @@ func (c *call) refresh(ctx context.Context, stored state.State) (outcome, error)
 	// A refresh wipes the engine's record of a failed wait unless it fails too. An
 	// object that was ready once is only reported: its next up has nothing to do.
 	health, err := job.Health(ctx, declared, live)
-	if health.State == ready.Ready {
+	switch {
+	case health.State == ready.Ready:
 		stored.Unready = false
-	} else if stored.Unready || stored.Memory.Foreign {
+	case stored.Unready || stored.Memory.Foreign:
 		err = fmt.Errorf("it is not ready: %s", health.Reason)
-	} else {
+	default:
 		c.log.Warn("it is not ready at the moment: " + health.Reason)
 	}
 	o, encodeErr := c.outcomeOf(stored)
