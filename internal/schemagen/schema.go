@@ -10,31 +10,13 @@ import (
 	"strings"
 
 	"tenon/internal/kube/state"
+	"tenon/internal/provider/wire"
 )
 
-// The parts of Pulumi's package schema that we use. Nothing is required of a
-// program: the Go types do not say reliably what is, and the server does.
 type (
-	property struct {
-		Type                 string     `json:"type,omitempty"`
-		Ref                  string     `json:"$ref,omitempty"`
-		Items                *property  `json:"items,omitempty"`
-		AdditionalProperties *property  `json:"additionalProperties,omitempty"`
-		OneOf                []property `json:"oneOf,omitempty"`
-		Const                string     `json:"const,omitempty"`
-		Secret               bool       `json:"secret,omitempty"`
-	}
-	properties map[string]property
-	objectType struct {
-		Type            string     `json:"type"`
-		Properties      properties `json:"properties,omitempty"`
-		Required        []string   `json:"required,omitempty"`
-		InputProperties properties `json:"inputProperties,omitempty"`
-		Aliases         []alias    `json:"aliases,omitempty"`
-	}
-	alias struct {
-		Type string `json:"type"`
-	}
+	property   = wire.Property
+	properties = wire.Properties
+	objectType = wire.ObjectType
 )
 
 var (
@@ -60,7 +42,8 @@ func (m *model) token(suffix string) string {
 	return state.Token{GroupVersionKind: m.GroupVersionKind}.String() + suffix
 }
 
-// packageSchema leaves the version out, so that the loader takes the one asked for.
+// packageSchema leaves the version out, so that the loader takes the one asked for. Nothing
+// is required of a program: the Go types do not say reliably what is, and the server does.
 func packageSchema(a api) ([]byte, error) {
 	types := map[string]objectType{
 		clientSettings: {Type: "object", Properties: properties{"burst": integer, "qps": number, "timeout": integer}},
@@ -112,11 +95,11 @@ func packageSchema(a api) ([]byte, error) {
 }
 
 // aliases names the same kind in every other version and group, as the SDKs do.
-func (a api) aliases(m *model, suffix string) []alias {
-	var aliases []alias
+func (a api) aliases(m *model, suffix string) []wire.Alias {
+	var aliases []wire.Alias
 	for _, other := range a.sorted() {
 		if other != m && other.Kind == m.Kind && other.isObject {
-			aliases = append(aliases, alias{other.token(suffix)})
+			aliases = append(aliases, wire.Alias{Type: other.token(suffix)})
 		}
 	}
 	return aliases

@@ -16,6 +16,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
+	"tenon/internal/lifetime"
 )
 
 // Find reads an object through the given version or, if that is not served,
@@ -98,7 +99,7 @@ func (w Write) dryRun() []string {
 
 // Create makes an object by POST.
 func (r Resource) Create(ctx context.Context, body doc.Object, w Write) (doc.Object, error) {
-	ctx, done := lingering(ctx)
+	ctx, done := lifetime.Linger(ctx, grace)
 	defer done()
 	return r.answer(r.in(object.RefOf(body).Namespace).Create(ctx, r.scoped(body),
 		metav1.CreateOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: metav1.FieldValidationStrict}))
@@ -106,7 +107,7 @@ func (r Resource) Create(ctx context.Context, body doc.Object, w Write) (doc.Obj
 
 // Apply sends a server-side apply.
 func (r Resource) Apply(ctx context.Context, body doc.Object, w Write) (doc.Object, error) {
-	ctx, done := lingering(ctx)
+	ctx, done := lifetime.Linger(ctx, grace)
 	defer done()
 	ref := object.RefOf(body)
 	return r.answer(r.in(ref.Namespace).Apply(ctx, ref.Name, r.scoped(body),
@@ -124,7 +125,7 @@ func (r Resource) scoped(body doc.Object) *unstructured.Unstructured {
 
 // Merge sends a JSON merge patch.
 func (r Resource) Merge(ctx context.Context, ref object.Ref, patch []byte, w Write) (doc.Object, error) {
-	ctx, done := lingering(ctx)
+	ctx, done := lifetime.Linger(ctx, grace)
 	defer done()
 	return r.answer(r.in(ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch,
 		metav1.PatchOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: metav1.FieldValidationStrict}))
@@ -166,14 +167,5 @@ func (r Resource) Delete(ctx context.Context, live doc.Object, propagation metav
 	return false, r.cluster.classify(err)
 }
 
-// lingering returns a context that outlives ctx for a moment. A write that is
-// cut off may still be stored, and then nobody would know of it.
-func lingering(ctx context.Context) (context.Context, context.CancelFunc) {
-	if ctx.Err() != nil {
-		return ctx, func() {}
-	}
-	const grace = 5 * time.Second
-	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
-	return longer, func() { stop(); cancel() }
-}
+// grace is how long a write goes on after it is cancelled.
+const grace = 5 * time.Second

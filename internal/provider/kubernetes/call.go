@@ -155,8 +155,6 @@ func (c *call) timeout(declared doc.Object) time.Duration {
 	return time.Duration(max(n, 0)) * time.Second
 }
 
-func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Second)) }
-
 // fail words an error for the user: it names the object and shows no secret.
 func (c *call) fail(err error) error {
 	if err == nil {

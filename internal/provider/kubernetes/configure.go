@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -26,13 +24,9 @@ func (p *Provider) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (
 	}
 	s, faults := readSettings(news.Object, os.Getenv)
 	if s.strict && strings.HasPrefix(req.GetName(), "default") {
-		faults = append(faults, settingError{"strictMode", errors.New("it forbids the default provider: give each resource an explicit one")})
+		faults = append(faults, wire.SettingError{Key: "strictMode", Err: errors.New("it forbids the default provider: give each resource an explicit one")})
 	}
-	response := &pulumirpc.CheckResponse{Inputs: req.GetNews()}
-	for _, fault := range faults {
-		response.Failures = append(response.Failures, &pulumirpc.CheckFailure{Property: fault.key, Reason: fault.err.Error()})
-	}
-	return response, nil
+	return wire.ConfigResponse(req, faults), nil
 }
 
 // DiffConfig implements the protocol. Replacing a provider replaces all its
@@ -43,12 +37,7 @@ func (p *Provider) DiffConfig(_ context.Context, req *pulumirpc.DiffRequest) (*p
 	if err := errors.Join(oldErr, newErr); err != nil {
 		return nil, err
 	}
-	response := &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_NONE}
-	for _, key := range slices.Sorted(maps.Keys(doc.Overlay(olds.Object, news.Object))) {
-		if !strings.HasPrefix(key, "__") && !reflect.DeepEqual(olds.Object[key], news.Object[key]) {
-			response.Changes, response.Diffs = pulumirpc.DiffResponse_DIFF_SOME, append(response.Diffs, key)
-		}
-	}
+	response := wire.ConfigDiff(olds.Object, news.Object)
 	response.Replaces = movedBy(response.Diffs, olds.Object, news.Object)
 	return response, nil
 }

@@ -13,6 +13,7 @@ import (
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
+	"tenon/internal/provider/wire"
 )
 
 // Create implements the protocol.
@@ -21,7 +22,7 @@ func (p *Provider) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*p
 	if err != nil {
 		return nil, err
 	}
-	c.preview, c.customTimeout = req.GetPreview(), seconds(req.GetTimeout())
+	c.preview, c.customTimeout = req.GetPreview(), wire.Seconds(req.GetTimeout())
 	o, err := c.resource().create(c.context(ctx))
 	if err = c.finish(o, err); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"tenon/internal/kube/cluster"
+	"tenon/internal/provider/wire"
 )
 
 // Delete implements the protocol. After any error the engine keeps the state as it was.
@@ -15,7 +16,7 @@ func (p *Provider) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*e
 	if err != nil {
 		return nil, err
 	}
-	c.customTimeout = seconds(req.GetTimeout())
+	c.customTimeout = wire.Seconds(req.GetTimeout())
 	return &emptypb.Empty{}, c.finish(outcome{}, c.resource().delete(c.context(ctx)))
 }
 

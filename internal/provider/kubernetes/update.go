@@ -8,6 +8,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/object"
+	"tenon/internal/provider/wire"
 )
 
 // Update implements the protocol.
@@ -16,7 +17,7 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 	if err != nil {
 		return nil, err
 	}
-	c.preview, c.customTimeout, c.ignoreChanges = req.GetPreview(), seconds(req.GetTimeout()), req.GetIgnoreChanges()
+	c.preview, c.customTimeout, c.ignoreChanges = req.GetPreview(), wire.Seconds(req.GetTimeout()), req.GetIgnoreChanges()
 	o, err := c.resource().update(c.context(ctx))
 	if err = c.finish(o, err); err != nil {
 		return nil, err

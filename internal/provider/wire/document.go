@@ -87,9 +87,9 @@ func (d Document) Encode() *structpb.Struct {
 
 // encode takes the secret paths relative to v.
 func encode(v any, secrets []doc.Path) *structpb.Value {
-	if slices.ContainsFunc(secrets, func(p doc.Path) bool { return len(p) == 0 }) {
+	if inner := slices.DeleteFunc(slices.Clone(secrets), func(p doc.Path) bool { return len(p) == 0 }); len(inner) < len(secrets) {
 		return structpb.NewStructValue(&structpb.Struct{Fields: map[string]*structpb.Value{
-			sig.Key: structpb.NewStringValue(sig.Secret), "value": encode(v, nil),
+			sig.Key: structpb.NewStringValue(sig.Secret), "value": encode(v, inner),
 		}})
 	}
 	switch v := v.(type) {
