@@ -1,5 +1,5 @@
 // Package sandbox runs a real Kubernetes control plane on loopback, with
-// simulated nodes and the add-ons of a managed cluster.
+// simulated nodes and the add-ons of a managed cluster, and a stand-in for AWS.
 package sandbox
 
 import (
@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"tenon/internal/parts"
+	"tenon/internal/sandbox/cloud"
 	"tenon/internal/sandbox/nodes"
 )
 
@@ -33,6 +34,8 @@ func (d Dir) path(name string) string { return filepath.Join(d.data(), name) }
 // A Sandbox is a running cluster.
 type Sandbox struct {
 	Dir Dir
+	// AWS is the stand-in for Cloud Control.
+	AWS *cloud.Server
 
 	cancel    context.CancelFunc
 	processes []*process
@@ -67,6 +70,9 @@ func (s *Sandbox) start(ctx, running context.Context, etcd, kubernetes string) e
 	if err := os.MkdirAll(s.Dir.data(), 0o700); err != nil {
 		return err
 	}
+	if err := s.startAWS(running); err != nil {
+		return err
+	}
 	system, err := s.startControlPlane(ctx, running, etcd, kubernetes)
 	if err != nil {
 		return err
@@ -80,6 +86,14 @@ func (s *Sandbox) start(ctx, running context.Context, etcd, kubernetes string) e
 		return fmt.Errorf("simulating nodes: %w", err)
 	}
 	return s.installAddons(ctx, system)
+}
+
+func (s *Sandbox) startAWS(running context.Context) (err error) {
+	if s.AWS, err = cloud.Start(); err != nil {
+		return err
+	}
+	context.AfterFunc(running, s.AWS.Close)
+	return os.WriteFile(s.Dir.path(awsEndpointFile), []byte(s.AWS.URL), 0o600)
 }
 
 // Failed delivers an error if a part of the control plane exits by itself.

@@ -18,12 +18,15 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/sandbox"
+	"tenon/internal/sandbox/cloud"
 	"tenon/internal/userdir"
 )
 
 var (
 	// Dir is the folder of the package's sandbox.
 	Dir sandbox.Dir
+	// AWS is that sandbox's stand-in for Cloud Control.
+	AWS *cloud.Server
 	// Scratch is a folder that lasts as long.
 	Scratch string
 	client  *dynamic.DynamicClient
@@ -61,6 +64,7 @@ func run(m *testing.M, prepare func(context.Context) error) (code int, err error
 		return 0, err
 	}
 	defer s.Stop()
+	AWS = s.AWS
 	config, err := Dir.Config()
 	if err != nil {
 		return 0, err

@@ -1,0 +1,117 @@
+package cloud
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"tenon/internal/doc"
+)
+
+// A Fault disturbs the next requests of an operation. One with no effect set only delays them.
+type Fault struct {
+	// Operation is such as CreateResource. Only requests whose body holds Match are affected.
+	Operation, Match string
+	Times            int
+
+	// Exception refuses the request at once.
+	Exception string
+	// ErrorCode lets the handler fail; with LeavesResource, after it has done its work.
+	ErrorCode      string
+	LeavesResource bool
+	// LosesAnswer carries the request out, and answers with a server error.
+	LosesAnswer bool
+	// Takes is how long the handler works.
+	Takes time.Duration
+}
+
+// Inject adds a fault.
+func (s *Server) Inject(f Fault) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f.Times = max(f.Times, 1)
+	s.faults = append(s.faults, &f)
+}
+
+// receive records a call, and returns the fault that applies to it.
+func (s *Server) receive(call Call) (Fault, error) {
+	const remembered = 10000
+	s.calls = append(s.calls[max(0, len(s.calls)-remembered):], call)
+	if call.AccessKey == ExpiredKey {
+		return Fault{}, refuse("ExpiredTokenException", "The security token included in the request is expired")
+	}
+	for _, f := range s.faults {
+		if f.Times == 0 || f.Operation != call.Operation || !strings.Contains(call.Body, f.Match) {
+			continue
+		}
+		if f.Times--; f.Exception != "" {
+			return Fault{}, refuse(f.Exception, "injected")
+		}
+		return *f, nil
+	}
+	return Fault{}, nil
+}
+
+// Calls returns the recent requests of an operation whose body holds match.
+func (s *Server) Calls(operation, match string) []Call {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(s.calls), func(c Call) bool { return c.Operation != operation || !strings.Contains(c.Body, match) })
+}
+
+// Desired returns the state that a resource's handler last got, write-only values included, or nil.
+func (s *Server) Desired(typeName, id string) doc.Object {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.settle(); s.resources[key{typeName, id}] == nil {
+		return nil
+	}
+	return doc.Clone(s.resources[key{typeName, id}].desired)
+}
+
+// Alter changes what reads of a resource return, as the service or a person would.
+func (s *Server) Alter(typeName, id string, edit func(model doc.Object)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	edit(s.resources[key{typeName, id}].model)
+}
+
+// Remove deletes a resource behind the provider's back.
+func (s *Server) Remove(typeName, id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.resources, key{typeName, id})
+}
+
+// Redefine edits a type's schema, as AWS does over time. For a type that the table lacks, edit gets an empty one.
+func (s *Server) Redefine(typeName string, edit func(schema doc.Object)) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	schema := doc.Object{"typeName": typeName}
+	if t, err := s.typeOf(typeName); err == nil {
+		schema = doc.Clone(t.schema)
+	}
+	edit(schema)
+	t, err := newType(schema)
+	s.types[typeName] = t
+	return err
+}
+
+// Validate returns the objection that a create with this desired state would meet, if any.
+func (s *Server) Validate(typeName string, desired doc.Object) error {
+	s.mu.Lock()
+	t, err := s.typeOf(typeName)
+	s.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	return t.validate(desired)
+}
+
+// Count returns how many resources exist.
+func (s *Server) Count() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.settle()
+	return len(s.resources)
+}

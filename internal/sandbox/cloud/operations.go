@@ -1,0 +1,222 @@
+package cloud
+
+import (
+	"cmp"
+	"crypto/rand"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"tenon/internal/doc"
+)
+
+type input struct {
+	TypeName, Identifier, DesiredState, PatchDocument, ClientToken, RequestToken string
+}
+
+// A request is a write under way. It takes effect when it is due.
+type request struct {
+	input
+	event event
+	// id is the resource's identifier, which the event shows only from the first poll on if the service chose it.
+	id  string
+	due time.Time
+	// finish does the handler's work, or returns why it fails.
+	finish func() (code, message string)
+}
+
+type event struct {
+	TypeName, RequestToken, Operation, OperationStatus string
+	Identifier, StatusMessage, ErrorCode               string  `json:",omitempty"`
+	EventTime, RetryAfter                              float64 `json:",omitempty"`
+}
+
+func epoch(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
+
+// handlerTime is how long a write takes, unless a fault says otherwise.
+const handlerTime = 3 * time.Millisecond
+
+func (s *Server) cloudControl(operation string, body []byte, fault Fault) (any, error) {
+	var in input
+	if err := json.Unmarshal(body, &in); err != nil {
+		return nil, refuse("ValidationException", "the request is not JSON")
+	}
+	if operation == "GetResourceRequestStatus" || operation == "CancelResourceRequest" {
+		return s.follow(in.RequestToken, operation == "CancelResourceRequest")
+	}
+	t, err := s.typeOf(in.TypeName)
+	if err != nil {
+		return nil, err
+	}
+	switch operation {
+	case "GetResource":
+		return s.get(in)
+	case "ListResources":
+		return s.list(in.TypeName)
+	case "CreateResource", "UpdateResource", "DeleteResource":
+		return s.write(t, strings.ToUpper(strings.TrimSuffix(operation, "Resource")), in, fault)
+	}
+	return nil, refuse("UnknownOperationException", "the stand-in does not serve %s", operation)
+}
+
+func (s *Server) describeResource(k key) (doc.Object, error) {
+	model, err := json.Marshal(s.resources[k].model)
+	return doc.Object{"Identifier": k.id, "Properties": string(model)}, err
+}
+
+func notFound(in input) error {
+	return refuse("ResourceNotFoundException", "Resource of type '%s' with identifier '%s' was not found.", in.TypeName, in.Identifier)
+}
+
+func (s *Server) get(in input) (any, error) {
+	if s.resources[key{in.TypeName, in.Identifier}] == nil {
+		return nil, notFound(in)
+	}
+	description, err := s.describeResource(key{in.TypeName, in.Identifier})
+	return doc.Object{"TypeName": in.TypeName, "ResourceDescription": description}, err
+}
+
+func (s *Server) list(typeName string) (any, error) {
+	descriptions := []any{}
+	for k := range s.resources {
+		if k.typeName == typeName {
+			description, err := s.describeResource(k)
+			if err != nil {
+				return nil, err
+			}
+			descriptions = append(descriptions, description)
+		}
+	}
+	return doc.Object{"TypeName": typeName, "ResourceDescriptions": descriptions}, nil
+}
+
+var validToken = regexp.MustCompile(`^[-A-Za-z0-9+/=]{0,128}$`)
+
+func (s *Server) write(t *resourceType, operation string, in input, fault Fault) (any, error) {
+	const longestDocument = 262144
+	switch earlier := s.byToken[in.ClientToken]; {
+	case !validToken.MatchString(in.ClientToken) || len(in.DesiredState)+len(in.PatchDocument) > longestDocument:
+		return nil, refuse("ValidationException", "the client token or the document breaks the API's limits")
+	case earlier != nil && earlier.input == in:
+		return doc.Object{"ProgressEvent": earlier.event}, nil
+	case earlier != nil:
+		return nil, refuse("ClientTokenConflictException", "The client token was used for another request")
+	case doc.At(t.schema, "handlers", strings.ToLower(operation)) == nil:
+		return nil, refuse("UnsupportedActionException", "Resource type %s does not support %s action", in.TypeName, operation)
+	}
+
+	r := &request{input: in, id: in.Identifier, due: time.Now().Add(cmp.Or(fault.Takes, handlerTime))}
+	r.event = event{
+		TypeName: in.TypeName, Identifier: in.Identifier, RequestToken: rand.Text(), Operation: operation,
+		OperationStatus: "IN_PROGRESS", EventTime: epoch(time.Now()), RetryAfter: epoch(r.due.Add(time.Millisecond)),
+	}
+	prepare := map[string]func(*resourceType, *request) error{"CREATE": s.create, "UPDATE": s.update, "DELETE": s.delete}[operation]
+	if err := prepare(t, r); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(s.pending, func(other *request) bool { return other.TypeName == r.TypeName && other.id == r.id }) {
+		return nil, refuse("ConcurrentOperationException", "Concurrent operation found for resource %s", r.id)
+	}
+	if work := r.finish; fault.ErrorCode != "" {
+		r.finish = func() (string, string) {
+			if fault.LeavesResource {
+				work()
+			}
+			return fault.ErrorCode, "injected"
+		}
+	}
+	s.requests[r.event.RequestToken], s.pending = r, append(s.pending, r)
+	if in.ClientToken != "" {
+		s.byToken[in.ClientToken] = r
+	}
+	return doc.Object{"ProgressEvent": r.event}, nil
+}
+
+func (s *Server) create(t *resourceType, r *request) error {
+	var desired doc.Object
+	if json.Unmarshal([]byte(r.DesiredState), &desired) != nil || desired == nil {
+		return refuse("ValidationException", "DesiredState is not a JSON object")
+	}
+	for _, path := range t.paths("readOnlyProperties") {
+		if len(valuesAt(desired, path)) > 0 && !t.lists("createOnlyProperties", strings.Join(path, "/")) {
+			return refuse("ValidationException", "readOnlyProperties [/properties/%s] cannot be set", strings.Join(path, "/"))
+		}
+	}
+	if err := t.validate(desired); err != nil {
+		return err
+	}
+	model := s.readBack(t, desired)
+	if r.id = cmp.Or(t.identify(model), r.event.RequestToken); r.id == t.identify(desired) {
+		r.event.Identifier = r.id
+	}
+	r.finish = func() (string, string) {
+		if s.resources[key{r.TypeName, r.id}] != nil {
+			return "AlreadyExists", "Resource of type '" + r.TypeName + "' with identifier '" + r.id + "' already exists."
+		}
+		s.resources[key{r.TypeName, r.id}] = &resource{desired, model}
+		return "", ""
+	}
+	return nil
+}
+
+func (s *Server) update(t *resourceType, r *request) error {
+	existing := s.resources[key{r.TypeName, r.id}]
+	if existing == nil {
+		return notFound(r.input)
+	}
+	desired, err := t.patched(existing, r.PatchDocument)
+	if strings.Join(strings.Fields(r.PatchDocument), "") == "[]" {
+		r.event.OperationStatus, r.event.RetryAfter, r.due = "PENDING", 0, time.Now().Add(24*time.Hour)
+	}
+	r.finish = func() (string, string) {
+		// Every add-on counts as one whose Kubernetes objects somebody has changed.
+		if mode := desired["ResolveConflicts"]; r.TypeName == "AWS::EKS::Addon" && mode != "OVERWRITE" && mode != "PRESERVE" {
+			return "InvalidRequest", "Conflicts found when trying to apply. Will not continue due to resolve conflicts mode."
+		}
+		existing.desired, existing.model = t.asGiven(existing, desired), s.readBack(t, desired)
+		return "", ""
+	}
+	return err
+}
+
+func (s *Server) delete(_ *resourceType, r *request) error {
+	r.finish = func() (string, string) {
+		if s.resources[key{r.TypeName, r.id}] == nil {
+			return "NotFound", notFound(r.input).Error()
+		}
+		delete(s.resources, key{r.TypeName, r.id})
+		return "", ""
+	}
+	return nil
+}
+
+// settle finishes the requests that are due.
+func (s *Server) settle() {
+	s.pending = slices.DeleteFunc(s.pending, func(r *request) bool {
+		if time.Now().Before(r.due) {
+			return false
+		}
+		r.event.OperationStatus, r.event.Identifier, r.event.RetryAfter = "SUCCESS", r.id, 0
+		if r.event.ErrorCode, r.event.StatusMessage = r.finish(); r.event.ErrorCode != "" {
+			r.event.OperationStatus = "FAILED"
+		}
+		return true
+	})
+}
+
+func (s *Server) follow(token string, cancel bool) (any, error) {
+	r := s.requests[token]
+	if r == nil {
+		return nil, refuse("RequestTokenNotFoundException", "Request with token %s was not found", token)
+	}
+	if i := slices.Index(s.pending, r); cancel && i >= 0 {
+		s.pending, r.event.OperationStatus = slices.Delete(s.pending, i, i+1), "CANCEL_COMPLETE"
+	} else if cancel {
+		return nil, refuse("ValidationException", "Only a request that is pending or in progress can be cancelled")
+	}
+	r.event.Identifier = r.id
+	return doc.Object{"ProgressEvent": r.event}, nil
+}
