@@ -21,14 +21,14 @@ linters:
             - pkg: github.com/pulumi
               desc: values cross the Pulumi boundary once, in provider/wire
         decisions-do-no-io:
-          files: ["**/internal/doc/**", "**/field/*.go", "**/object/**", "**/plan/**", "**/ready/**", "**/state/**", "!$test"]
+          files: ["**/internal/doc/**", "**/field/*.go", "**/object/**", "**/plan/**", "**/ready/**", "**/state/**", "**/aws/schema/**", "!$test"]
           deny:
             - { pkg: os, desc: this package is pure }
             - { pkg: net/http, desc: this package is pure }
             - { pkg: k8s.io/client-go, desc: this package is pure }
             - { pkg: tenon/internal/kube/cluster, desc: this package is pure }
         providers-do-not-link-the-sandbox:
-          files: ["**/internal/provider/**", "**/internal/kube/**", "!$test"]
+          files: ["**/internal/provider/**", "**/internal/kube/**", "**/internal/aws/**", "!$test"]
           deny:
             - { pkg: tenon/internal/sandbox, desc: the providers must start quickly }
     staticcheck:

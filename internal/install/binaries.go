@@ -21,7 +21,7 @@ import (
 )
 
 // providers lists the Pulumi packages that Tenon serves.
-var providers = []string{"kubernetes"}
+var providers = []string{"aws-native", "kubernetes"}
 
 func command(provider string) string { return "pulumi-resource-" + provider }
 

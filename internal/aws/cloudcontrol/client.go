@@ -1,0 +1,146 @@
+// Package cloudcontrol talks to AWS: Cloud Control's requests with their polling
+// and retries, CloudFormation's schemas, and the few lookups that the invokes need.
+package cloudcontrol
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
+	"github.com/aws/smithy-go/logging"
+)
+
+// Settings say how to reach one region of one account. What is unset comes from the AWS SDK's usual chain.
+type Settings struct {
+	Region, Profile, CredentialsFile string
+	AccessKey, SecretKey, Token      string
+	AssumeRole                       *Role
+	// ServiceRole is the role that Cloud Control's handlers act as.
+	ServiceRole string
+	// Endpoints maps a service, such as cloudcontrol or sts, to its URL.
+	Endpoints   map[string]string
+	MaxAttempts int
+
+	SkipValidation                     bool
+	AllowedAccounts, ForbiddenAccounts []string
+}
+
+// A Role is assumed on top of the base credentials.
+type Role struct {
+	RoleArn, SessionName, ExternalID, Policy string
+	DurationSeconds                          int
+	PolicyArns, TransitiveTagKeys            []string
+	Tags                                     map[string]string
+}
+
+// A Client is safe for concurrent use.
+type Client struct {
+	settings Settings
+	config   aws.Config
+	api      *cloudcontrol.Client
+
+	mu      sync.Mutex
+	account string
+
+	described sync.Map // of description to func() (*schema.Type, error)
+}
+
+// New prepares a client. It makes no request.
+func New(ctx context.Context, s Settings) (*Client, error) {
+	const defaultAttempts = 25
+	s.MaxAttempts = cmp.Or(s.MaxAttempts, defaultAttempts)
+	options := []func(*config.LoadOptions) error{
+		config.WithRegion(s.Region), config.WithSharedConfigProfile(s.Profile), config.WithAppID("tenon"), config.WithLogger(logging.Nop{}),
+		config.WithRetryer(func() aws.Retryer {
+			return retry.NewStandard(func(o *retry.StandardOptions) { o.MaxAttempts, o.RateLimiter = s.MaxAttempts, ratelimit.None })
+		}),
+	}
+	if s.CredentialsFile != "" {
+		options = append(options, config.WithSharedCredentialsFiles([]string{s.CredentialsFile}))
+	}
+	if s.AccessKey+s.SecretKey+s.Token != "" {
+		options = append(options, config.WithCredentialsProvider(credentials.NewStaticCredentialsProvider(s.AccessKey, s.SecretKey, s.Token)))
+	}
+	loaded, err := config.LoadDefaultConfig(ctx, options...)
+	if err != nil {
+		return nil, fmt.Errorf("loading the AWS configuration: %w", err)
+	}
+	c := &Client{settings: s, config: loaded}
+	if s.AssumeRole != nil {
+		c.config.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(c.sts(), s.AssumeRole.RoleArn, s.AssumeRole.apply))
+	}
+	c.api = cloudcontrol.NewFromConfig(c.config, func(o *cloudcontrol.Options) { c.override("cloudcontrol", &o.BaseEndpoint) })
+	return c, nil
+}
+
+func (r *Role) apply(o *stscreds.AssumeRoleOptions) {
+	o.RoleSessionName, o.Duration = r.SessionName, time.Duration(r.DurationSeconds)*time.Second
+	o.ExternalID, o.Policy, o.TransitiveTagKeys = optional(r.ExternalID), optional(r.Policy), r.TransitiveTagKeys
+	for _, arn := range r.PolicyArns {
+		o.PolicyARNs = append(o.PolicyARNs, ststypes.PolicyDescriptorType{Arn: &arn})
+	}
+	for key, value := range r.Tags {
+		o.Tags = append(o.Tags, ststypes.Tag{Key: &key, Value: &value})
+	}
+}
+
+func optional(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+func (c *Client) override(service string, endpoint **string) {
+	*endpoint = cmp.Or(optional(c.settings.Endpoints[service]), *endpoint)
+}
+
+func (c *Client) sts() *sts.Client {
+	return sts.NewFromConfig(c.config, func(o *sts.Options) { c.override("sts", &o.BaseEndpoint) })
+}
+
+// Account returns the ID of the account that the credentials belong to.
+func (c *Client) Account(ctx context.Context) (string, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.account == "" {
+		identity, err := c.sts().GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+		if err != nil {
+			return "", explain(err)
+		}
+		c.account = aws.ToString(identity.Account)
+	}
+	return c.account, nil
+}
+
+var errWrongAccount = errors.New("check the profile and the credentials")
+
+// admit comes before each request. The lists of accounts hold even where validation is skipped.
+func (c *Client) admit(ctx context.Context) error {
+	allowed, forbidden := c.settings.AllowedAccounts, c.settings.ForbiddenAccounts
+	if c.settings.SkipValidation && len(allowed)+len(forbidden) == 0 {
+		return nil
+	}
+	switch account, err := c.Account(ctx); {
+	case err != nil:
+		return err
+	case slices.Contains(forbidden, account):
+		return fmt.Errorf("account %s is among forbiddenAccountIds: %w", account, errWrongAccount)
+	case len(allowed) > 0 && !slices.Contains(allowed, account):
+		return fmt.Errorf("account %s is not among allowedAccountIds: %w", account, errWrongAccount)
+	}
+	return nil
+}

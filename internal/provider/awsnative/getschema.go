@@ -1,0 +1,163 @@
+package awsnative
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"tenon/internal/aws/schema"
+	"tenon/internal/aws/table"
+	"tenon/internal/provider/wire"
+)
+
+type (
+	properties = wire.Properties
+	property   = wire.Property
+	objectType = wire.ObjectType
+)
+
+type function struct {
+	Inputs  *objectType `json:"inputs,omitempty"`
+	Outputs objectType  `json:"outputs"`
+}
+
+// packageSchema leaves the version out, so that the loader takes the one asked for.
+type packageSchema struct {
+	Name   string `json:"name"`
+	Config struct {
+		Variables properties `json:"variables"`
+	} `json:"config"`
+	Provider  objectType            `json:"provider"`
+	Types     map[string]objectType `json:"types"`
+	Resources map[string]objectType `json:"resources"`
+	Functions map[string]function   `json:"functions"`
+
+	// structs holds the token of each struct of the type being added.
+	structs map[any]string
+}
+
+var (
+	text     = property{Type: "string"}
+	texts    = property{Type: "array", Items: &text}
+	integer  = property{Type: "integer"}
+	flag     = property{Type: "boolean"}
+	secret   = property{Type: "string", Secret: true}
+	anything = property{Ref: "pulumi.json#/Any"}
+)
+
+func object(props properties) objectType { return objectType{Type: "object", Properties: props} }
+
+func lookup(inputs, outputs properties) function {
+	in := object(inputs)
+	return function{&in, object(outputs)}
+}
+
+// GetSchema implements the protocol. It describes the types of the table, for YAML programs and pulumi import.
+func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest) (*pulumirpc.GetSchemaResponse, error) {
+	if req.GetVersion() != 0 {
+		return nil, errors.New("only version 0 of the schema exists")
+	}
+	s := packageSchema{
+		Name: "aws-native", Types: map[string]objectType{},
+		Provider: objectType{Type: "object", InputProperties: properties{
+			"region": text, "profile": text, "sharedCredentialsFile": text, "accessKey": secret, "secretKey": secret, "token": secret,
+			"roleArn": text, "maxRetries": integer, "skipCredentialsValidation": flag, "allowedAccountIds": texts, "forbiddenAccountIds": texts,
+			"assumeRole": anything, "endpoints": anything, "defaultTags": anything, "ignoreTags": anything, "autoNaming": anything,
+		}},
+		Resources: map[string]objectType{extensionToken: {
+			Type: "object", Properties: properties{"outputs": anything},
+			InputProperties: properties{
+				"type": text, "properties": anything, "createOnly": texts, "writeOnly": texts, "tagsProperty": text, "tagsStyle": text, "autoNaming": anything,
+			},
+		}},
+		Functions: map[string]function{
+			"aws-native:index:getAccountId":          lookup(nil, properties{"accountId": text}),
+			"aws-native:index:getRegion":             lookup(nil, properties{"region": text}),
+			"aws-native:index:getPartition":          lookup(nil, properties{"partition": text, "dnsSuffix": text}),
+			"aws-native:index:getUrlSuffix":          lookup(nil, properties{"urlSuffix": text}),
+			"aws-native:index:getAzs":                lookup(properties{"region": text}, properties{"azs": texts}),
+			"aws-native:index:cidr":                  lookup(properties{"ipBlock": text, "count": integer, "cidrBits": integer}, properties{"subnets": texts}),
+			"aws-native:index:getSsmParameterString": lookup(properties{"name": text}, properties{"value": text}),
+			"aws-native:index:getSsmParameterList":   lookup(properties{"name": text}, properties{"value": texts}),
+			"aws-native:index:importValue":           lookup(properties{"name": text}, properties{"value": text}),
+		},
+	}
+	s.Config.Variables = s.Provider.InputProperties
+	for _, name := range table.Names() {
+		t, err := parseTableType(name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if t != nil {
+			s.add(t)
+		}
+	}
+	data, err := json.Marshal(s)
+	return &pulumirpc.GetSchemaResponse{Schema: string(data)}, err
+}
+
+func (s *packageSchema) add(t *schema.Type) {
+	token := schema.Token(t.Name)
+	s.structs = map[any]string{}
+	resource := objectType{Type: "object", Properties: properties{}, InputProperties: properties{}}
+	arguments, results := properties{}, properties{}
+	for _, name := range t.Shape().Fields() {
+		prop, pointer := s.property(t.Shape().Field(name), token+name, 0), schema.Pointer{name}
+		if schema.TopName(name) == "urn" { // Pulumi reserves the name
+			continue
+		}
+		if resource.Properties[schema.TopName(name)] = prop; t.IsInput(name) {
+			resource.InputProperties[schema.TopName(name)] = prop
+		}
+		if t.Identifier.Cover(pointer) {
+			arguments[schema.PropertyName(name)] = prop
+		}
+		if !t.WriteOnly.Cover(pointer) {
+			results[schema.PropertyName(name)] = prop
+		}
+	}
+	s.Resources[token] = resource
+	if split := strings.LastIndex(token, ":") + 1; len(arguments) == len(t.Identifier) {
+		s.Functions[token[:split]+"get"+token[split:]] = lookup(arguments, results)
+	}
+}
+
+// property describes a shape. A struct becomes a type, named after the first place where it stands.
+func (s *packageSchema) property(shape schema.Shape, token string, depth int) property {
+	kinds := slices.DeleteFunc([]string{"object", "array", "string", "boolean", "number", "integer"}, func(kind string) bool { return !shape.Allows(kind) })
+	const deepest = 8 // of lists and maps within each other, which can be circular
+	switch {
+	case slices.Equal(kinds, []string{"number", "integer"}):
+		return property{Type: "number"}
+	case len(kinds) != 1 || depth > deepest:
+		return anything
+	case kinds[0] == "array":
+		item := s.property(shape.Item(), token, depth+1)
+		return property{Type: "array", Items: &item}
+	case kinds[0] != "object":
+		return property{Type: kinds[0]}
+	case !shape.IsStruct():
+		value := s.property(shape.Field(""), token, depth+1)
+		return property{Type: "object", AdditionalProperties: &value}
+	}
+	if s.structs[shape.Identity()] == "" {
+		base := token
+		token += "Properties"
+		for n := 2; s.Types[token].Type != "" || schema.TypeName(token) != ""; n++ {
+			token = fmt.Sprint(base, "Properties", n)
+		}
+		fields := properties{}
+		s.structs[shape.Identity()], s.Types[token] = token, object(fields)
+		for _, name := range shape.Fields() {
+			fields[schema.PropertyName(name)] = s.property(shape.Field(name), base+notInToken.Replace(name), 0)
+		}
+	}
+	return property{Ref: "#/types/" + s.structs[shape.Identity()]}
+}
+
+var notInToken = strings.NewReplacer(".", "", "-", "", ":", "", "/", "", " ", "")

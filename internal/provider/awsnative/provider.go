@@ -1,0 +1,79 @@
+// Package awsnative is Tenon's provider for AWS Cloud Control: the plugin
+// protocol's verbs, driven by CloudFormation schemas with no code for any one type.
+package awsnative
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"tenon/internal/aws/cloudcontrol"
+	"tenon/internal/provider/wire"
+	"tenon/internal/version"
+)
+
+// A Provider serves one provider resource, and so one region of one account, for one run.
+type Provider struct {
+	*wire.Plugin
+
+	settings settings
+	client   *cloudcontrol.Client
+	// tableTypes holds the parsed schemas of the table, by name.
+	tableTypes sync.Map
+}
+
+// New returns a provider that is not configured yet.
+func New() *Provider {
+	// The engine warns about a plugin older than the SDK, so we claim the top of the major version.
+	return &Provider{Plugin: wire.NewPlugin("1.999.0+tenon." + version.Tenon)}
+}
+
+// CheckConfig implements the protocol.
+func (p *Provider) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
+	news, err := wire.Decode(req.GetNews())
+	if err != nil {
+		return nil, err
+	}
+	_, faults := readSettings(news.Object, os.Getenv)
+	return wire.ConfigResponse(req, faults), nil
+}
+
+// DiffConfig implements the protocol. A new region replaces the provider, since
+// its resources would otherwise be looked for where they are not, and be forgotten.
+func (p *Provider) DiffConfig(_ context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
+	olds, oldErr := wire.Decode(cmp.Or(req.GetOldInputs(), req.GetOlds()))
+	news, newErr := wire.Decode(req.GetNews())
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return nil, err
+	}
+	response := wire.ConfigDiff(olds.Object, news.Object)
+	before, wasSet := olds.Object["region"].(string)
+	if after, isSet := news.Object["region"].(string); wasSet && isSet && before != after {
+		response.Replaces = []string{"region"}
+	}
+	return response, nil
+}
+
+// Configure implements the protocol. It makes no request: the credentials are checked before their first use.
+func (p *Provider) Configure(ctx context.Context, req *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
+	args, err := wire.Decode(req.GetArgs())
+	if err != nil {
+		return nil, err
+	}
+	s, faults := readSettings(args.Object, os.Getenv)
+	if len(faults) > 0 {
+		return nil, faults[0]
+	}
+	if s.aws.Region == "" {
+		return nil, errors.New("no AWS region is set: run `pulumi config set aws-native:region REGION`, or set AWS_REGION")
+	}
+	p.settings = s
+	if p.client, err = cloudcontrol.New(ctx, s.aws); err != nil {
+		return nil, err
+	}
+	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
+}

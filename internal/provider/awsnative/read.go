@@ -1,0 +1,60 @@
+package awsnative
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"tenon/internal/aws/plan"
+	"tenon/internal/doc"
+	"tenon/internal/provider/wire"
+)
+
+// Read implements the protocol: a refresh, an import or a get.
+func (p *Provider) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
+	c, err := p.newCall(req.GetUrn(), req.GetId(), req.GetInputs(), req.GetInputs(), req.GetProperties())
+	if err != nil {
+		return nil, err
+	}
+	importing := c.baseline() == nil
+	if importing && c.isExtension {
+		return nil, errors.New("an ExtensionResource cannot be imported, since its ID does not tell its type")
+	}
+	live, err := c.resources().Get(ctx, c.id)
+	if err != nil || live == nil {
+		return &pulumirpc.ReadResponse{}, c.fail(err)
+	}
+	if err := c.loadFor(ctx, live); err != nil {
+		return nil, c.fail(err)
+	}
+	if importing {
+		return c.adopt(live), nil
+	}
+
+	// The inputs stay what the program declared. Drift goes to the baseline, where Diff looks for it.
+	in := c.planInput()
+	previous := in.Live
+	in.Live = live
+	baseline := in.Baseline
+	if len(baseline) > 0 || len(c.baseline()) > 0 {
+		baseline = plan.Rebase(in, previous)
+	}
+	return &pulumirpc.ReadResponse{Id: c.id, Properties: c.state(live, baseline).Encode(), Inputs: req.GetInputs()}, nil
+}
+
+// adopt answers an import. The baseline starts empty: see plan.Input.Settled.
+func (c *call) adopt(live doc.Object) *pulumirpc.ReadResponse {
+	t := c.kind.schema()
+	var hidden []string
+	for _, p := range t.WriteOnly {
+		hidden = append(hidden, c.kind.inputPath(p).String())
+	}
+	if len(hidden) > 0 {
+		c.log.Info("AWS never returns these properties, so they were not read: " + strings.Join(hidden, ", "))
+	}
+	inputs := wire.Document{Object: c.kind.asInputs(plan.Importable(t, live, c.tagRules()), nil)}
+	c.news.Object = nil
+	return &pulumirpc.ReadResponse{Id: c.id, Properties: c.state(live, doc.Object{}).Encode(), Inputs: inputs.Encode()}
+}

@@ -1,0 +1,91 @@
+package awsnative
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"tenon/internal/aws/cloudcontrol"
+	"tenon/internal/doc"
+	"tenon/internal/provider/wire"
+)
+
+type settings struct {
+	aws         cloudcontrol.Settings
+	defaultTags map[string]string
+	ignoreTags  struct{ Keys, KeyPrefixes []string }
+	autoNaming  *namingSettings
+}
+
+type namingSettings struct {
+	AutoTrim              bool
+	RandomSuffixMinLength int
+}
+
+func readSettings(values doc.Object, getenv func(string) string) (settings, []wire.SettingError) {
+	in := &wire.Settings{Values: values, Getenv: getenv}
+	s := settings{aws: cloudcontrol.Settings{
+		Region: cmp.Or(in.Text("region", "AWS_REGION"), getenv("AWS_DEFAULT_REGION")),
+		// The AWS SDK reads these two from the environment itself, and ranks them below its keys there.
+		Profile: in.Text("profile", ""), CredentialsFile: expandHome(in.Text("sharedCredentialsFile", "")),
+		AccessKey: in.Text("accessKey", ""), SecretKey: in.Text("secretKey", ""), Token: in.Text("token", ""),
+		ServiceRole:    in.Text("roleArn", ""),
+		SkipValidation: in.Flag("skipCredentialsValidation", "AWS_SKIP_CREDENTIALS_VALIDATION"),
+	}}
+	// Each form is tried in turn. The error leaves the value out, since it may be secret.
+	decode := func(key, example string, forms ...any) {
+		text := in.Text(key, "")
+		for _, into := range forms {
+			if text == "" || json.Unmarshal([]byte(text), into) == nil {
+				return
+			}
+		}
+		in.Check(key, fmt.Errorf("it should look like %s", example))
+	}
+	decode("maxRetries", "25", &s.aws.MaxAttempts)
+	decode("assumeRole", `{"roleArn": "arn:aws:iam::123456789012:role/deploy"}`, &s.aws.AssumeRole)
+	decode("allowedAccountIds", `["123456789012"]`, &s.aws.AllowedAccounts)
+	decode("forbiddenAccountIds", `["123456789012"]`, &s.aws.ForbiddenAccounts)
+	decode("ignoreTags", `{"keys": ["owner"], "keyPrefixes": ["cost:"]}`, &s.ignoreTags)
+	decode("autoNaming", `{"autoTrim": true, "randomSuffixMinLength": 4}`, &s.autoNaming)
+
+	var endpoints []map[string]string // the SDKs' Provider sends a list
+	s.aws.Endpoints = map[string]string{}
+	decode("endpoints", `{"cloudcontrol": "https://..."}`, &s.aws.Endpoints, &endpoints)
+	for _, more := range endpoints {
+		s.aws.Endpoints = merged(s.aws.Endpoints, more)
+	}
+	var wrapped struct{ Tags map[string]string }
+	decode("defaultTags", `{"tags": {"team": "shop"}}`, &s.defaultTags, &wrapped)
+	if wrapped.Tags != nil {
+		s.defaultTags = wrapped.Tags
+	}
+	if s.aws.AssumeRole != nil && s.aws.AssumeRole.RoleArn == "" {
+		in.Check("assumeRole", errors.New("it needs a roleArn"))
+	}
+	if in.Flag("insecure", "") {
+		in.Check("insecure", errors.New("certificates are always verified: name your authority in AWS_CA_BUNDLE"))
+	}
+	return s, in.Faults
+}
+
+func merged(a, b map[string]string) map[string]string {
+	out := map[string]string{}
+	maps.Copy(out, a)
+	maps.Copy(out, b)
+	return out
+}
+
+func expandHome(path string) string {
+	for _, prefix := range []string{"~/", `%USERPROFILE%\`} {
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, prefix) {
+			return filepath.Join(home, path[len(prefix):])
+		}
+	}
+	return path
+}
