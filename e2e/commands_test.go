@@ -43,6 +43,7 @@ func TestSandboxUpEnvDown(t *testing.T) {
 	const use = `eval "$(tenon sandbox env --dir "my sandbox's")"; `
 	Mentions(t, p.shell(use+"kubectl get pods -n kube-system --cache-dir=cache"), "coredns-", "kube-proxy-", "Running")
 	Mentions(t, p.shell(use+"pulumi whoami -v"), "sandbox")
+	Mentions(t, p.shell("AWS_PROFILE=mine; "+use+`echo "$AWS_ENDPOINT_URL $AWS_ACCESS_KEY_ID ${AWS_PROFILE-unset}"`), "http://127.0.0.1:", " sandbox unset")
 	_, err := os.Stat(filepath.Join(home, ".kube", "config"))
 	Equal(t, "the user has no kubeconfig", os.IsNotExist(err), true)
 
@@ -60,6 +61,9 @@ func TestOnlyInstallSwitchesAStack(t *testing.T) {
 	p.program(settings("one"), "  options: {version: 3.30.2}")
 	Omits(t, p.pulumi("up"), "warning")
 
+	p.tenon("uninstall", "aws-native")
+	Omits(t, p.run("cat", "Pulumi.yaml")+p.run("ls", ".tenon/bin"), "aws-native")
+	p.pulumi("preview", "--expect-no-changes")
 	p.tenon("uninstall")
 	files, err := filepath.Glob(filepath.Join(p.dir, ".*"))
 	Must(t, err)

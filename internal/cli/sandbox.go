@@ -87,8 +87,11 @@ func sandboxEnv(cmd *cobra.Command, dir sandbox.Dir) error {
 		return errors.New("the sandbox is not running: start it with `tenon sandbox up`")
 	}
 	for _, setting := range dir.Env() {
-		key, value, _ := strings.Cut(setting, "=")
-		fmt.Fprintf(cmd.OutOrStdout(), "export %s=%s\n", key, shellquote.Join(value))
+		if key, value, _ := strings.Cut(setting, "="); value == "" {
+			fmt.Fprintln(cmd.OutOrStdout(), "unset", key)
+		} else {
+			fmt.Fprintf(cmd.OutOrStdout(), "export %s=%s\n", key, shellquote.Join(value))
+		}
 	}
 	for _, part := range clients {
 		found, err := part.Find(io.Discard)

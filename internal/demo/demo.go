@@ -32,7 +32,8 @@ type demo struct {
 
 // Run shows the example on out, and leaves nothing behind but the cached parts.
 func Run(ctx context.Context, out, progress io.Writer) error {
-	binaries, err := install.Binaries(ctx, progress)
+	providers := install.Providers{"kubernetes"}
+	binaries, err := providers.Binaries(ctx, progress)
 	if err != nil {
 		return err
 	}
@@ -51,7 +52,7 @@ func Run(ctx context.Context, out, progress io.Writer) error {
 	if err := os.WriteFile(file, examples.CoreDNS, 0o644); err != nil {
 		return err
 	}
-	if err := install.Project(file, binaries); err != nil {
+	if err := providers.Project(file, binaries); err != nil {
 		return err
 	}
 	s, err := sandbox.Start(ctx, d.dir, progress)

@@ -20,8 +20,11 @@ import (
 	"tenon/internal/userdir"
 )
 
-// providers lists the Pulumi packages that Tenon serves.
-var providers = []string{"aws-native", "kubernetes"}
+// Providers names some of the Pulumi packages that Tenon serves.
+type Providers []string
+
+// All is every one of them.
+var All = Providers{"aws-native", "kubernetes"}
 
 func command(provider string) string { return "pulumi-resource-" + provider }
 
@@ -37,7 +40,7 @@ func isTenons(dir, provider string) bool {
 
 // Binaries returns a folder with the providers: the one that tenon itself lies
 // in, or else one built from the source that this tenon was compiled from.
-func Binaries(ctx context.Context, progress io.Writer) (string, error) {
+func (providers Providers) Binaries(ctx context.Context, progress io.Writer) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
@@ -76,7 +79,7 @@ func Binaries(ctx context.Context, progress io.Writer) (string, error) {
 }
 
 // copyBinaries puts the providers into a folder. It never overwrites another's program.
-func copyBinaries(from, to string) error {
+func (providers Providers) copyBinaries(from, to string) error {
 	for _, provider := range providers {
 		if _, err := os.Lstat(binary(to, provider)); err == nil && !isTenons(to, provider) {
 			return fmt.Errorf("%s exists and is not Tenon's: move it away first", binary(to, provider))
@@ -102,7 +105,7 @@ func copyBinaries(from, to string) error {
 }
 
 // removeBinaries deletes our providers from a folder, and reports whether there were any.
-func removeBinaries(dir string) (bool, error) {
+func (providers Providers) removeBinaries(dir string) (bool, error) {
 	removed := false
 	for _, provider := range providers {
 		if !isTenons(dir, provider) {

@@ -38,13 +38,13 @@ func FindProject(dir string) (string, error) {
 }
 
 // Project makes one project use the providers in the binaries folder, whichever SDK version it pins.
-func Project(file, binaries string) error {
-	text, edited, err := editProject(file, addProvider)
+func (providers Providers) Project(file, binaries string) error {
+	text, edited, err := providers.editProject(file, addProvider)
 	if err != nil {
 		return err
 	}
 	folder := filepath.Join(filepath.Dir(file), projectFolder)
-	if err := copyBinaries(binaries, filepath.Join(folder, "bin")); err != nil {
+	if err := providers.copyBinaries(binaries, filepath.Join(folder, "bin")); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o644); err != nil {
@@ -54,8 +54,8 @@ func Project(file, binaries string) error {
 }
 
 // RemoveFromProject undoes Project, and reports whether there was anything to undo.
-func RemoveFromProject(file string) (bool, error) {
-	text, edited, err := editProject(file, removeProvider)
+func (providers Providers) RemoveFromProject(file string) (bool, error) {
+	text, edited, err := providers.editProject(file, removeProvider)
 	if err != nil {
 		return false, err
 	}
@@ -63,7 +63,7 @@ func RemoveFromProject(file string) (bool, error) {
 		return false, err
 	}
 	folder := filepath.Join(filepath.Dir(file), projectFolder)
-	removed, err := removeBinaries(filepath.Join(folder, "bin"))
+	removed, err := providers.removeBinaries(filepath.Join(folder, "bin"))
 	// Each of these fails, harmlessly, if the user has put files of their own there.
 	if os.Remove(filepath.Join(folder, "bin")) == nil {
 		_ = os.Remove(filepath.Join(folder, ".gitignore"))
@@ -72,7 +72,7 @@ func RemoveFromProject(file string) (bool, error) {
 	return removed || !bytes.Equal(text, edited), err
 }
 
-func editProject(file string, edit func(text []byte, provider string) ([]byte, error)) (text, edited []byte, err error) {
+func (providers Providers) editProject(file string, edit func(text []byte, provider string) ([]byte, error)) (text, edited []byte, err error) {
 	if text, err = os.ReadFile(file); err != nil {
 		return nil, nil, err
 	}

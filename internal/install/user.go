@@ -33,7 +33,7 @@ func userFolders(named string) ([]string, error) {
 
 // User makes every project use the providers in the binaries folder, and
 // returns the folder on PATH that it copied them to.
-func User(named, binaries string) (string, error) {
+func (providers Providers) User(named, binaries string) (string, error) {
 	folders, err := userFolders(named)
 	if err != nil {
 		return "", err
@@ -47,22 +47,22 @@ func User(named, binaries string) (string, error) {
 			return "", fmt.Errorf("%s is on PATH and is not Tenon's: move it away first", found)
 		}
 	}
-	return folders[i], copyBinaries(binaries, folders[i])
+	return folders[i], providers.copyBinaries(binaries, folders[i])
 }
 
 // RemoveFromUser undoes User, and reports whether there was anything to undo.
-func RemoveFromUser(named string) (bool, error) {
+func (providers Providers) RemoveFromUser(named string) (bool, error) {
 	folders, err := userFolders(named)
 	removed := false
 	for _, dir := range folders {
-		found, removeErr := removeBinaries(dir)
+		found, removeErr := providers.removeBinaries(dir)
 		removed, err = removed || found, errors.Join(err, removeErr)
 	}
 	return removed, err
 }
 
 // StillOnPath returns a provider of ours that pulumi would find on PATH, or "".
-func StillOnPath() string {
+func (providers Providers) StillOnPath() string {
 	for _, provider := range providers {
 		if found, err := exec.LookPath(command(provider)); err == nil && isTenons(filepath.Dir(found), provider) {
 			return found
