@@ -113,6 +113,12 @@ func (c *call) state(live, baseline doc.Object) wire.Document {
 		// The live list may have another order.
 		outputs.Secrets = append(outputs.Secrets, c.kind.outputPath(path.UpToList()), slices.Concat(doc.Keys(inputsKey), path.UpToList()))
 	}
+	// A secret's value can outlast its place in the program.
+	for _, path := range c.outputs.Secrets {
+		if path = path.UpToList(); path[0].Key != inputsKey && (c.isExtension || path.Get(c.news.Object) == nil) {
+			outputs.Secrets = append(outputs.Secrets, path)
+		}
+	}
 	return outputs
 }
 

@@ -138,6 +138,9 @@ func TestImport(t *testing.T) {
 	r.refresh()
 	Equal(t, "imported inputs", []any{r.Inputs.AsMap()["port"], r.Inputs.AsMap()["dbClusterArn"]}, []any{1234.0, nil})
 
+	r.alter("Port: 4321")
+	r.refresh()
+
 	const program = "dbClusterIdentifier: db, snapshotIdentifier: snap, "
 	r.wantDiff(program + "backupRetentionPeriod: 3")
 	Must(t, r.tryUp(program+"backupRetentionPeriod: 3"))
@@ -150,6 +153,14 @@ func TestImport(t *testing.T) {
 	missing.ID = "absent"
 	missing.refresh()
 	Equal(t, "ID of what does not exist", missing.ID, "")
+}
+
+func TestASecretThatOutlastsItsInputStaysSecret(t *testing.T) {
+	r := start(t).resource(dbType)
+	r.up("kmsKeyId: {SECRET: hidden}, port: 1")
+	r.up("port: 2")
+	Equal(t, "output", r.state().Object["kmsKeyId"], "hidden")
+	Mentions(t, r.state().Secrets, "kmsKeyId")
 }
 
 func TestDroppingAWriteOnlyPropertySendsNothing(t *testing.T) {

@@ -3,7 +3,6 @@
 package awsnative
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -12,6 +11,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/aws/cloudcontrol"
+	"tenon/internal/doc"
 	"tenon/internal/provider/wire"
 	"tenon/internal/version"
 )
@@ -45,17 +45,12 @@ func (p *Provider) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (
 // DiffConfig implements the protocol. A new region replaces the provider, since
 // its resources would otherwise be looked for where they are not, and be forgotten.
 func (p *Provider) DiffConfig(_ context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
-	olds, oldErr := wire.Decode(cmp.Or(req.GetOldInputs(), req.GetOlds()))
-	news, newErr := wire.Decode(req.GetNews())
-	if err := errors.Join(oldErr, newErr); err != nil {
-		return nil, err
-	}
-	response := wire.ConfigDiff(olds.Object, news.Object)
-	before, wasSet := olds.Object["region"].(string)
-	if after, isSet := news.Object["region"].(string); wasSet && isSet && before != after {
-		response.Replaces = []string{"region"}
-	}
-	return response, nil
+	return wire.ConfigDiff(req, func(_ []string, olds, news doc.Object) []string {
+		if before, after := doc.String(olds, "region"), doc.String(news, "region"); before != "" && after != "" && before != after {
+			return []string{"region"}
+		}
+		return nil
+	})
 }
 
 // Configure implements the protocol. It makes no request: the credentials are checked before their first use.

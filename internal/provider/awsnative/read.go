@@ -35,13 +35,12 @@ func (p *Provider) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulum
 
 	// The inputs stay what the program declared. Drift goes to the baseline, where Diff looks for it.
 	in := c.planInput()
+	if len(in.Baseline) == 0 && len(in.Before) > 0 {
+		return c.adopt(live), nil // no program has described it since its import
+	}
 	previous := in.Live
 	in.Live = live
-	baseline := in.Baseline
-	if len(baseline) > 0 || len(c.baseline()) > 0 {
-		baseline = plan.Rebase(in, previous)
-	}
-	return &pulumirpc.ReadResponse{Id: c.id, Properties: c.state(live, baseline).Encode(), Inputs: req.GetInputs()}, nil
+	return &pulumirpc.ReadResponse{Id: c.id, Properties: c.state(live, plan.Rebase(in, previous)).Encode(), Inputs: req.GetInputs()}, nil
 }
 
 // adopt answers an import. The baseline starts empty: see plan.Input.Settled.
@@ -55,6 +54,9 @@ func (c *call) adopt(live doc.Object) *pulumirpc.ReadResponse {
 		c.log.Info("AWS never returns these properties, so they were not read: " + strings.Join(hidden, ", "))
 	}
 	inputs := wire.Document{Object: c.kind.asInputs(plan.Importable(t, live, c.tagRules()), nil)}
+	for _, path := range c.news.Secrets {
+		inputs.Secrets = append(inputs.Secrets, path.UpToList())
+	}
 	c.news.Object = nil
 	return &pulumirpc.ReadResponse{Id: c.id, Properties: c.state(live, doc.Object{}).Encode(), Inputs: inputs.Encode()}
 }

@@ -54,7 +54,7 @@ func TestOnlyAnotherClusterReplacesAProvider(t *testing.T) {
 	for _, c := range []struct{ olds, news, want string }{
 		{here, rotated, ""},
 		{here, here + ", namespace: other, version: 4.34.2", ""},
-		{"", here, ""},
+		{"", elsewhere, ""},
 		{here, elsewhere, "kubeconfig"},
 		{here, "kubeconfig: UNKNOWN", "kubeconfig"},
 		{here + ", clusterIdentifier: a", elsewhere + ", clusterIdentifier: a", ""},

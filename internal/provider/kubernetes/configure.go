@@ -32,14 +32,7 @@ func (p *Provider) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (
 // DiffConfig implements the protocol. Replacing a provider replaces all its
 // resources, so that happens only if it now leads to another cluster.
 func (p *Provider) DiffConfig(_ context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
-	olds, oldErr := wire.Decode(cmp.Or(req.GetOldInputs(), req.GetOlds()))
-	news, newErr := wire.Decode(req.GetNews())
-	if err := errors.Join(oldErr, newErr); err != nil {
-		return nil, err
-	}
-	response := wire.ConfigDiff(olds.Object, news.Object)
-	response.Replaces = movedBy(response.Diffs, olds.Object, news.Object)
-	return response, nil
+	return wire.ConfigDiff(req, movedBy)
 }
 
 // movedBy returns those of the changed settings that point the provider at another cluster.
@@ -57,6 +50,9 @@ func movedBy(changed []string, olds, news doc.Object) []string {
 	})
 	if len(keys) == 0 || slices.ContainsFunc(keys, func(key string) bool { return doc.HasUnknown(news[key]) }) {
 		return keys
+	}
+	if before.target == (cluster.Target{}) {
+		return nil // where the ambient kubeconfig led back then can only be guessed
 	}
 	if from, to := before.target.Server(), after.target.Server(); from == to || from == "" || to == "" {
 		return nil

@@ -1,7 +1,9 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -65,15 +67,23 @@ func ConfigResponse(req *pulumirpc.CheckRequest, faults []SettingError) *pulumir
 	return response
 }
 
-// ConfigDiff is the answer to DiffConfig, so far without replacements.
-func ConfigDiff(olds, news doc.Object) *pulumirpc.DiffResponse {
+// ConfigDiff is the answer to DiffConfig. replaces picks, from the changed
+// settings, those that replace the provider and with it all its resources.
+func ConfigDiff(req *pulumirpc.DiffRequest, replaces func(changed []string, olds, news doc.Object) []string) (*pulumirpc.DiffResponse, error) {
+	before, oldErr := Decode(cmp.Or(req.GetOldInputs(), req.GetOlds()))
+	after, newErr := Decode(req.GetNews())
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return nil, err
+	}
+	olds, news := before.Object, after.Object
 	response := &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_NONE}
 	for _, key := range slices.Sorted(maps.Keys(doc.Overlay(olds, news))) {
 		if !strings.HasPrefix(key, "__") && !reflect.DeepEqual(olds[key], news[key]) {
 			response.Changes, response.Diffs = pulumirpc.DiffResponse_DIFF_SOME, append(response.Diffs, key)
 		}
 	}
-	return response
+	response.Replaces = replaces(response.Diffs, olds, news)
+	return response, nil
 }
 
 // Seconds converts a custom timeout.
