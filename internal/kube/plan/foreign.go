@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 )
@@ -31,13 +33,42 @@ func (p *planner) weighForeign() *field.Node {
 		}
 	}
 
-	for old := range p.last.Leaves() {
-		agreed := all(accounts, func(account *field.Node) bool { return account.Find(old.Path) != nil })
-		if agreed && p.now.Find(old.Path) == nil && p.wasOurs(old) {
+	// The provider's copy can hold ignored fields that were never declared; the engine's is the program's own.
+	inputs := accounts[len(accounts)-1]
+	for old := range inputs.Leaves() {
+		if p.now.Find(old.Path) == nil && p.wasOurs(old) {
 			p.shape.Put(last, old.Path, old.Value)
 		}
 	}
+	for _, leaf := range p.displaced(inputs) {
+		if p.now.Find(leaf.Path) == nil {
+			p.shape.Put(last, leaf.Path, leaf.Value)
+		}
+	}
 	return p.shape.Tree(last)
+}
+
+// displaced returns a Patch's live fields that a refresh has pushed out of its
+// inputs, by putting another's list item in the place of its own. If the manager
+// also holds undeclared fields elsewhere, these may be stolen too, and none is returned.
+func (p *planner) displaced(inputs *field.Node) []*field.Node {
+	garbled := fieldpath.NewSet()
+	for n := range inputs.All() {
+		if p.Patch && n.IsItem() && !p.vouched.Has(n.Path) && p.live.Find(n.Path) != nil {
+			garbled.Insert(n.Parent.Path)
+		}
+	}
+	var leaves []*field.Node
+	for leaf := range p.live.Leaves() {
+		switch {
+		case !p.vouched.Has(leaf.Path):
+		case field.Within(garbled, leaf.Path):
+			leaves = append(leaves, leaf)
+		case inputs.Find(leaf.Path) == nil:
+			return nil
+		}
+	}
+	return leaves
 }
 
 // newest returns the outermost list item around the leaf that the live object

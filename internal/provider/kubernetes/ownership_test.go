@@ -77,6 +77,41 @@ func TestDriftThatTheOfficialRefreshWroteIntoTheInputsIsNotAnEdit(t *testing.T) 
 	Equal(t, "replicas", r.live.At("spec replicas"), int64(5))
 }
 
+// The official refresh pairs list items by position, so a Patch's inputs then name the target's first item, not its own.
+func TestAPatchWhoseInputsTheOfficialRefreshGarbledRemovesJustItsOwn(t *testing.T) {
+	t.Parallel()
+	const manager = "pulumi-kubernetes-0a0b0c0d"
+	volume := func(name string) string {
+		return "spec: {template: {spec: {volumes: [{name: " + name + ", emptyDir: {}}]}}}"
+	}
+	for name, upFirst := range map[string]bool{"after an up with no change": true, "at once": false} {
+		t.Run(name, func(t *testing.T) {
+			r := start(t).resource("apps/v1", "DeploymentPatch", "web")
+			r.live.Apply("vendor", deployment("", "volumes: [{name: theirs, emptyDir: {}}]", ""))
+			original := r.live.At("spec")
+			r.live.Apply(manager, volume("ours"))
+			r.inherit(volume("theirs"), manager)
+			if upFirst {
+				r.wantDiff(volume("ours"))
+				r.up(volume("ours"))
+			}
+			r.destroy()
+			Equal(t, "spec", r.live.At("spec"), original)
+			Equal(t, "managers", r.live.Owners("spec"), []string{"vendor"})
+		})
+	}
+
+	t.Run("unless its manager has stolen fields too", func(t *testing.T) {
+		r := start(t).resource("apps/v1", "DeploymentPatch", "web")
+		r.live.Apply(manager, deployment("", "volumes: [{name: stolen, emptyDir: {}}]", ""))
+		r.live.Apply("vendor", volume("theirs"))
+		original := r.live.At("spec")
+		r.inherit(volume("theirs"), manager)
+		r.destroy()
+		Equal(t, "spec", r.live.At("spec"), original)
+	})
+}
+
 func TestInputsThatTheOfficialProviderNeverAppliedAreApplied(t *testing.T) {
 	r := start(t).resource("v1", "ConfigMap", "c")
 	const manager = "pulumi-kubernetes-0a0b0c0d"
