@@ -2,20 +2,33 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"io"
+	"log"
 	"os"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 
+	"tenon/internal/kube/helm"
 	"tenon/internal/provider/kubernetes"
 )
 
 func main() {
-	klog.SetLogger(logr.Discard()) // the engine would show client-go's retries as diagnostics
-	provider := kubernetes.New()
-	if err := provider.Main(provider, os.Args[1:]); err != nil {
+	// The engine would show the libraries' chatter as diagnostics, and Helm's can quote a value.
+	klog.SetLogger(logr.Discard())
+	log.SetOutput(io.Discard)
+	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "pulumi-resource-kubernetes:", err)
 		os.Exit(1)
 	}
+}
+
+func run(args []string) error {
+	if helm.IsCommand(args) {
+		return helm.Command(context.Background(), args, os.Stdout)
+	}
+	provider := kubernetes.New()
+	return provider.Main(provider, args)
 }

@@ -27,17 +27,6 @@ var (
 	anyJSON = property{Ref: "pulumi.json#/Json"}
 )
 
-const clientSettings = "kubernetes:index:KubeClientSettings"
-
-var settings = properties{
-	"cluster": text, "clusterIdentifier": text, "context": text, "kubeconfig": text, "namespace": text,
-	"renderYamlToDirectory": text, "yield": text,
-	"deleteUnreachable": flag, "enableConfigMapMutable": flag, "enablePatchForce": flag, "enableSecretMutable": flag,
-	"enableServerSideApply": flag, "giveBack": flag, "skipUpdateUnreachable": flag, "strictMode": flag,
-	"suppressDeprecationWarnings": flag, "suppressHelmHookWarnings": flag, "upsertExistingObjects": flag,
-	"kubeClientSettings": {Ref: "#/types/" + clientSettings},
-}
-
 func (m *model) token(suffix string) string {
 	return state.Token{GroupVersionKind: m.GroupVersionKind}.String() + suffix
 }
@@ -45,10 +34,7 @@ func (m *model) token(suffix string) string {
 // packageSchema leaves the version out, so that the loader takes the one asked for. Nothing
 // is required of a program: the Go types do not say reliably what is, and the server does.
 func packageSchema(a api) ([]byte, error) {
-	types := map[string]objectType{
-		clientSettings: {Type: "object", Properties: properties{"burst": integer, "qps": number, "timeout": integer}},
-	}
-	resources := map[string]objectType{}
+	types, resources := maps.Clone(ownTypes), ownResources()
 	for _, m := range a.sorted() {
 		for _, suffix := range []string{"", "Patch"} {
 			if m.isList && suffix != "" {

@@ -9,6 +9,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/ready"
 )
 
 // A Reporter tells the user what is going on.
@@ -42,6 +43,10 @@ type Job struct {
 	Holder string
 	// FreshSchema says that the kind's CRD was written in this run, and may not be in force yet.
 	FreshSchema bool
+	// ClientSide writes by POST and merge patch, for a program that has turned server-side apply off.
+	ClientSide bool
+	// Around holds the instructions for the readiness rules.
+	Around ready.Surroundings
 }
 
 // A Result is what a write leaves behind. Live is nil if nothing was written;

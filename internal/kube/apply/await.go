@@ -20,10 +20,14 @@ import (
 
 var (
 	podKind          = schema.GroupVersionKind{Version: "v1", Kind: "Pod"}
+	serviceKind      = schema.GroupVersionKind{Version: "v1", Kind: "Service"}
 	eventKind        = schema.GroupVersionKind{Version: "v1", Kind: "Event"}
 	sliceKind        = schema.GroupVersionKind{Group: "discovery.k8s.io", Version: "v1", Kind: "EndpointSlice"}
 	storageClassKind = schema.GroupVersionKind{Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass"}
 )
+
+// ErrNotReady marks a wait that ran out of time.
+var ErrNotReady = errors.New("it is not ready")
 
 // A judge applies to an object the rule that the program asks for.
 type judge struct {
@@ -34,11 +38,8 @@ type judge struct {
 
 func (j Job) judgeFor(declared doc.Object) (judge, error) {
 	waitFor, err := ready.ParseWaitFor(object.Annotation(declared, plan.WaitForAnnotation))
-	return judge{
-		skip:    object.Annotation(declared, plan.SkipAwaitAnnotation) == "true",
-		waitFor: waitFor,
-		around:  ready.Surroundings{TimeoutSeconds: int64(j.Timeout.Seconds())},
-	}, err
+	j.Around.TimeoutSeconds = int64(j.Timeout.Seconds())
+	return judge{skip: object.Annotation(declared, plan.SkipAwaitAnnotation) == "true", waitFor: waitFor, around: j.Around}, err
 }
 
 func (g judge) verdict(obj doc.Object) ready.Verdict {
@@ -79,7 +80,7 @@ func (j Job) Await(ctx context.Context, result Result) (doc.Object, error) {
 
 	for {
 		err := f.next(waitCtx, false)
-		if ready.HasEndpoints(f.current) {
+		if ready.HasEndpoints(f.current) && !j.Around.NoEndpoints {
 			g.around.EndpointSlices, g.around.NoEndpoints = endpoints.read(waitCtx, j.Cluster, f)
 		}
 		if ready.HasPods(f.current) && f.ticks > 0 { // a quick rollout needs no explanation
@@ -94,9 +95,7 @@ func (j Job) Await(ctx context.Context, result Result) (doc.Object, error) {
 		case v.State == ready.Failed:
 			return f.current, fmt.Errorf("it cannot become ready: %s", j.fullReason(ctx, g, f.current))
 		case errors.Is(err, context.DeadlineExceeded):
-			return f.current, fmt.Errorf("it is not ready after %s: %s\nFix the cause and run `pulumi up` again. "+
-				"The annotation %s sets the limit, and %s skips the wait",
-				limit, j.fullReason(ctx, g, f.current), plan.TimeoutAnnotation, plan.SkipAwaitAnnotation)
+			return f.current, fmt.Errorf("%w after %s: %s", ErrNotReady, limit, j.fullReason(ctx, g, f.current))
 		case errors.Is(err, context.Canceled):
 			return f.current, fmt.Errorf("cancelled before it was ready: %s", v.Reason)
 		case err != nil:
@@ -129,6 +128,17 @@ func (n *neighbours) read(ctx context.Context, c *cluster.Cluster, f *follower) 
 func (n *neighbours) close() {
 	if n.stop != nil {
 		n.stop()
+	}
+}
+
+// CheckBackends warns of each Service that an Ingress routes to and that does not exist.
+// It is no failure: the Service may be still to come, or another stack's.
+func (j Job) CheckBackends(ctx context.Context, ingress doc.Object) {
+	for _, name := range ready.Backends(ingress) {
+		ref := object.Ref{Namespace: object.RefOf(ingress).Namespace, Name: name}
+		if _, live, err := j.Cluster.Find(ctx, serviceKind, ref); err == nil && live == nil {
+			j.Report.Warn("it routes to Service " + ref.ID() + ", which does not exist yet")
+		}
 	}
 }
 

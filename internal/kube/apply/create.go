@@ -30,7 +30,7 @@ func (e *ExistsError) Error() string { return "it already exists" }
 func (j Job) Create(ctx context.Context, declared doc.Object) (Result, error) {
 	given := j.Manager
 	j.Manager = j.managerFor(declared)
-	result := Result{Memory: plan.Memory{Declared: declared, Manager: j.Manager}, Complete: true}
+	result := Result{Memory: plan.Memory{Declared: declared, Manager: j.Manager}, Complete: !j.ClientSide}
 	sent := false
 	err := j.retry(ctx, func() error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(declared))
@@ -71,14 +71,19 @@ func (j Job) Create(ctx context.Context, declared doc.Object) (Result, error) {
 // also owns the defaults. An apply would adopt an existing object, but not with
 // a resourceVersion that cannot match: that is ignored when it creates.
 func (j Job) createOnly(ctx context.Context, r cluster.Resource, declared doc.Object) (doc.Object, error) {
-	if doc.HasNull(declared) {
+	if doc.HasNull(declared) || j.ClientSide {
 		shape, err := r.Shape(ctx)
 		if err != nil {
 			return nil, err
 		}
 		declared = shape.WithoutNulls(declared)
+		if j.ClientSide { // a POST accepts a repeated list key, after which no update could be worked out
+			if err := plan.Validate(shape, declared); err != nil && !j.FreshSchema {
+				return nil, err
+			}
+		}
 	}
-	if r.Standard {
+	if r.Standard && !j.ClientSide {
 		live, err := r.Apply(ctx, doc.Overlay(declared, doc.Object{"metadata": doc.Object{"resourceVersion": "1"}}), j.write(false))
 		if !IsRefused(err) {
 			return live, err

@@ -22,9 +22,24 @@ func (j Job) Delete(ctx context.Context, stored doc.Object, last plan.Memory) er
 	u.Holder = ""
 	var r cluster.Resource
 	var terminating doc.Object
+	// An object that has not changed since we saw it needs no read first.
+	unread := !j.Patch && object.UID(stored) != "" && object.Annotation(stored, plan.HolderAnnotation) == j.Holder
+	remove := func(live doc.Object, lock bool) error {
+		gone, err := r.Delete(ctx, live, propagation(last.Declared), lock)
+		if err == nil && !gone {
+			terminating = live
+		}
+		return err
+	}
 	err := j.retry(ctx, func() error {
 		var live doc.Object
 		var err error
+		if unread {
+			unread = false
+			if r, err = j.Cluster.Resource(ctx, object.GVK(stored)); err == nil && r.Standard && remove(stored, true) == nil {
+				return nil
+			}
+		}
 		if r, live, err = j.Cluster.Find(ctx, object.GVK(stored), object.RefOf(stored)); err != nil || live == nil {
 			return err
 		}
@@ -39,19 +54,15 @@ func (j Job) Delete(ctx context.Context, stored doc.Object, last plan.Memory) er
 			j.Report.Info("another resource has adopted the object, so it is not deleted")
 			return u.handOver(ctx, r, live)
 		}
-		gone, err := r.Delete(ctx, live, propagation(last.Declared))
-		if lostRace(err) {
+		if err = remove(live, false); lostRace(err) {
 			return errRaced
-		}
-		if err == nil && !gone {
-			terminating = live
 		}
 		return err
 	})
 	if err != nil || terminating == nil || !waitsForDeletion(last.Declared) {
 		return err
 	}
-	return j.awaitGone(ctx, r, terminating)
+	return j.AwaitGone(ctx, r, terminating)
 }
 
 func propagation(declared doc.Object) metav1.DeletionPropagation {
@@ -88,7 +99,7 @@ func (u *updater) withdraw(ctx context.Context, r cluster.Resource, live doc.Obj
 		if kindErr != nil {
 			return kindErr
 		}
-		u.input.Keep = needed(kind.Shape.Tree(live), causes(err), everything)
+		u.keep = needed(kind.Shape.Tree(live), causes(err), everything)
 		err = u.converge(ctx, r, live)
 	}
 	if err == nil {
@@ -120,7 +131,7 @@ func (u *updater) handOver(ctx context.Context, r cluster.Resource, live doc.Obj
 	if err != nil {
 		return err
 	}
-	for _, m := range owners.Of(fieldpath.MakePathOrDie("metadata", "annotations", plan.HolderAnnotation)) {
+	for _, m := range owners.Of(plan.HolderPath) {
 		if m.Name == u.Manager {
 			return nil
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
 	"tenon/internal/doc"
@@ -26,6 +27,8 @@ type follower struct {
 	gone    bool
 	// mirrored records that the watch has shown the object, so that its absence there is news.
 	mirrored bool
+	// expired records that the last read was refused for its credentials.
+	expired bool
 	// ticks counts the times that pollEvery has passed.
 	ticks  int
 	ticker *time.Ticker
@@ -60,20 +63,23 @@ func (f *follower) next(ctx context.Context, expectGone bool) error {
 	ref := object.RefOf(f.current)
 	seen, listed := f.watch.Get(ref.Name)
 	same := seen != nil && object.UID(seen) == object.UID(f.current)
-	switch {
-	case same && !f.watch.Refused():
+	switch sound := f.watch.Sound(); {
+	case same && sound:
 		f.mirrored = true
 		if !older(seen, f.current) {
 			f.current = seen
 		}
-	case f.mirrored && !f.watch.Refused():
+	case f.mirrored && sound:
 		f.gone = true
-	case ticked || expectGone && (listed || f.watch.Refused()):
-		// The watch is refused, or lags, or has missed the object's whole life.
+	case ticked || expectGone && (listed || !sound):
+		// The watch is refused, or broken, or lags, or has missed the object's whole life.
 		live, err := f.resource.Reread(ctx, ref)
-		if IsRefused(err) {
+		// A credential plugin renews its token after a refusal, so only the second in a row is final.
+		expired := apierrors.IsUnauthorized(err)
+		if IsRefused(err) || expired && f.expired {
 			return err
 		}
+		f.expired = expired
 		if err == nil { // any other failure may pass, and the timeout bounds it
 			if f.gone = object.UID(live) != object.UID(f.current); !f.gone {
 				f.current = live

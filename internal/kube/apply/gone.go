@@ -12,7 +12,8 @@ import (
 	"tenon/internal/kube/plan"
 )
 
-func (j Job) awaitGone(ctx context.Context, r cluster.Resource, live doc.Object) error {
+// AwaitGone waits until an object that is being deleted has gone.
+func (j Job) AwaitGone(ctx context.Context, r cluster.Resource, live doc.Object) error {
 	limit := j.limit(defaultTimeout)
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()

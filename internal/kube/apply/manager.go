@@ -21,6 +21,9 @@ func (j Job) managerFor(obj doc.Object) string {
 	if j.Manager != "" {
 		return j.Manager
 	}
+	if j.ClientSide {
+		return plan.ClientSideManager
+	}
 	return NewManager(j.Stack, obj)
 }
 

@@ -8,9 +8,11 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 )
@@ -21,6 +23,8 @@ const (
 	arrivalLimit   = 90 * time.Second
 	raceLimit      = 30 * time.Second
 	hiccupLimit    = 10 * time.Second
+	outageLimit    = time.Minute
+	renewalLimit   = time.Second
 )
 
 // ErrNotThereYet marks a failure for lack of something that the same run may
@@ -57,6 +61,15 @@ func (j Job) retry(ctx context.Context, attempt func() error) error {
 	}
 }
 
+// Find is the cluster's Find, repeated through hiccups.
+func (j Job) Find(ctx context.Context, gvk schema.GroupVersionKind, ref object.Ref) (live doc.Object, err error) {
+	err = j.retry(ctx, func() (err error) {
+		_, live, err = j.Cluster.Find(ctx, gvk, ref)
+		return err
+	})
+	return live, err
+}
+
 // classify marks the errors that mean "not there yet".
 func (j Job) classify(err error) error {
 	missing, notServed := errors.AsType[*cluster.NotServedError](err)
@@ -72,14 +85,19 @@ func (j Job) classify(err error) error {
 // patience is how long an error is worth retrying.
 func (j Job) patience(err error) time.Duration {
 	text := err.Error()
+	webhookDown := apierrors.IsInternalError(err) && strings.Contains(text, "failed calling webhook")
 	switch {
 	case errors.Is(err, errRaced):
 		return raceLimit
-	case j.Preview:
+	case cluster.IsLost(err):
+		return j.limit(outageLimit)
+	case apierrors.IsUnauthorized(err):
+		return renewalLimit // a credential plugin runs again after a refusal
+	case j.Preview && (!isHiccup(err) || isMalformed(err) || webhookDown):
 		return 0
 	case errors.Is(err, ErrNotThereYet):
 		return j.limit(arrivalLimit)
-	case apierrors.IsInternalError(err) && strings.Contains(text, "failed calling webhook"):
+	case webhookDown:
 		return j.limit(defaultTimeout)
 	case apierrors.IsForbidden(err) && strings.Contains(text, "error looking up service account"):
 		return hiccupLimit // a new namespace gets its account a moment later
@@ -102,6 +120,6 @@ func (j Job) limit(fallback time.Duration) time.Duration {
 
 func isHiccup(err error) bool {
 	return apierrors.IsInternalError(err) || apierrors.IsServiceUnavailable(err) || apierrors.IsTooManyRequests(err) ||
-		apierrors.IsServerTimeout(err) || apierrors.IsTimeout(err) ||
+		apierrors.IsServerTimeout(err) || apierrors.IsTimeout(err) || cluster.IsLost(err) ||
 		net.IsConnectionReset(err) || net.IsProbableEOF(err) || net.IsHTTP2ConnectionLost(err)
 }

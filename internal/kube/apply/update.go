@@ -4,11 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"slices"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
@@ -39,7 +41,7 @@ func (j Job) Update(ctx context.Context, declared doc.Object, last plan.Memory, 
 		case live == nil:
 			return errors.New("it was deleted outside Pulumi: run `pulumi refresh`, and the next `pulumi up` creates it again")
 		case object.UID(live) != uid && j.Patch:
-			u.last, uid = plan.Memory{Manager: last.Manager}, object.UID(live) // a new target has none of our history
+			u.last, uid = last.CarriedTo(live), object.UID(live)
 		case object.UID(live) != uid && uid != "":
 			return errors.New("it was deleted outside Pulumi, and another object has its name: " +
 				"run `pulumi refresh` to manage that one, or give this resource another name")
@@ -57,8 +59,9 @@ type updater struct {
 	Job
 	declared doc.Object
 	last     plan.Memory
-	// input holds the plan's inputs that only a refusal reveals.
-	input plan.Input
+	// keep and usableVersions are the plan's inputs that only a refusal reveals.
+	keep           *fieldpath.Set
+	usableVersions []string
 	// conflicted records that the server has once reported a conflict which the plan did not see.
 	conflicted bool
 	plan       plan.Plan
@@ -71,10 +74,11 @@ func (u *updater) converge(ctx context.Context, r cluster.Resource, live doc.Obj
 		return err
 	}
 	u.Manager = u.managerFor(live)
-	in := u.input
-	in.Kind, in.Now, in.Last, in.Live = kind, u.declared, u.last, live
-	in.Patch, in.Manager, in.Options, in.Holder = u.Patch, u.Manager, u.Options, u.Holder
-	if u.plan, err = plan.Make(in); err != nil {
+	u.plan, err = plan.Make(plan.Input{
+		Kind: kind, Patch: u.Patch, Now: u.declared, Last: u.last, Live: live, Manager: u.Manager,
+		Options: u.Options, Holder: u.Holder, Keep: u.keep, UsableVersions: u.usableVersions,
+	})
+	if err != nil {
 		return err
 	}
 	if len(u.plan.Conflicts) > 0 {
@@ -83,13 +87,13 @@ func (u *updater) converge(ctx context.Context, r cluster.Resource, live doc.Obj
 
 	err = u.carryOut(ctx, r, live)
 	switch {
-	case namesLostVersion(err) && u.input.UsableVersions == nil:
-		if u.input.UsableVersions, err = u.Cluster.ServedVersions(ctx, r.GVK.GroupKind()); err != nil {
+	case namesLostVersion(err) && u.usableVersions == nil:
+		if u.usableVersions, err = u.Cluster.ServedVersions(ctx, r.GVK.GroupKind()); err != nil {
 			return err
 		}
 		return errRaced
-	case outgrowsOldVersion(err) && len(u.input.UsableVersions) != 1:
-		u.input.UsableVersions = []string{r.GVK.GroupVersion().String()}
+	case outgrowsOldVersion(err) && len(u.usableVersions) != 1:
+		u.usableVersions = []string{r.GVK.GroupVersion().String()}
 		return errRaced
 	case apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict):
 		// Either a writer has just taken the field, and a new plan will say so, or
@@ -111,9 +115,16 @@ func (u *updater) carryOut(ctx context.Context, r cluster.Resource, live doc.Obj
 		u.result = Result{Resource: r, Live: live, Memory: memory, Holder: u.Holder, Complete: p.Complete}
 	}
 	var err error
+	if u.ClientSide && !u.Patch {
+		p.Complete = false // a patch owns only what it changes
+		if live, err = u.mergeTogether(ctx, r, live, u.Preview); err == nil {
+			done(live, p.Memory)
+		}
+		return err
+	}
 	if p.Owners != nil {
 		// The dry run comes first even in earnest, so that a body which is refused leaves the owners as they were.
-		predicted, err := u.dryRunTogether(ctx, r, live)
+		predicted, err := u.mergeTogether(ctx, r, live, true)
 		if err != nil || u.Preview {
 			if err == nil {
 				done(predicted, p.Memory)
@@ -148,15 +159,18 @@ func (u *updater) carryOut(ctx context.Context, r cluster.Resource, live doc.Obj
 	return nil
 }
 
-// dryRunTogether has the server check the outcome of a plan with several writes,
-// by sending the predicted change as one merge patch.
-func (u *updater) dryRunTogether(ctx context.Context, r cluster.Resource, live doc.Object) (doc.Object, error) {
+// mergeTogether sends the plan's predicted outcome as one merge patch. That is how a
+// plan with several writes gets its dry run, and how any is carried out client-side.
+func (u *updater) mergeTogether(ctx context.Context, r cluster.Resource, live doc.Object, dryRun bool) (doc.Object, error) {
 	if u.plan.Body == nil {
 		return live, nil
 	}
 	predicted, err := u.plan.Predict(live)
 	if err != nil {
 		return nil, err
+	}
+	if reflect.DeepEqual(predicted, object.Content(live)) {
+		return live, nil
 	}
 	before, err := json.Marshal(object.Content(live))
 	if err != nil {
@@ -171,7 +185,7 @@ func (u *updater) dryRunTogether(ctx context.Context, r cluster.Resource, live d
 	if err != nil {
 		return nil, err
 	}
-	return r.Merge(ctx, object.RefOf(live), patch, cluster.Write{Manager: u.Manager, DryRun: true})
+	return r.Merge(ctx, object.RefOf(live), patch, cluster.Write{Manager: u.Manager, DryRun: dryRun})
 }
 
 func (u *updater) explainer() plan.Explainer {

@@ -5,7 +5,9 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"runtime"
+	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
@@ -13,20 +15,25 @@ import (
 	"k8s.io/client-go/rest"
 
 	"tenon/internal/kube/field"
+	"tenon/internal/memo"
 	"tenon/internal/version"
 )
 
 // A Cluster is safe for concurrent use.
 type Cluster struct {
-	host    string
+	config   *rest.Config
+	identity Identity
+	// answered records that the server has answered once, so that a lost connection may well return.
+	answered atomic.Bool
+
 	rest    *rest.RESTClient
 	dynamic *dynamic.DynamicClient
 
-	resources memo[schema.GroupVersion, []Resource]
-	index     memo[struct{}, openAPIIndex]
-	models    memo[string, field.Models]
-	shapes    memo[shapeKey, field.Shape]
-	watches   memo[watchKey, *Watch]
+	resources memo.Memo[schema.GroupVersion, []Resource]
+	index     memo.Memo[struct{}, openAPIIndex]
+	models    memo.Memo[string, field.Models]
+	shapes    memo.Memo[shapeKey, field.Shape]
+	watches   memo.Memo[watchKey, *Watch]
 
 	lifetime context.Context // of the watches
 	// Close stops the watches.
@@ -35,19 +42,39 @@ type Cluster struct {
 
 // New prepares a connection. It makes no request.
 func New(config *rest.Config) (*Cluster, error) {
-	config = dynamic.ConfigFor(config)
+	config = rest.CopyConfig(config)
 	config.UserAgent = fmt.Sprintf("pulumi-kubernetes/tenon-%s (%s/%s)", version.Tenon, runtime.GOOS, runtime.GOARCH)
-	config.WarningHandlerWithContext = warningRouter{}
 	if config.QPS == 0 {
 		config.QPS = -1 // the server's own fairness governs
 	}
-	client, err := rest.UnversionedRESTClientFor(config)
-	if err != nil {
+	c := &Cluster{config: config, identity: identify(config)}
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return witness{next, &c.answered} })
+
+	config = dynamic.ConfigFor(config)
+	config.WarningHandlerWithContext = warningRouter{}
+	var err error
+	if c.rest, err = rest.UnversionedRESTClientFor(config); err != nil {
 		return nil, err
 	}
-	c := &Cluster{host: config.Host, rest: client, dynamic: dynamic.New(client)}
+	c.dynamic = dynamic.New(c.rest)
 	c.lifetime, c.Close = context.WithCancel(context.Background())
 	return c, nil
+}
+
+// Config returns the connection's settings, for a library that makes its own clients.
+func (c *Cluster) Config() *rest.Config { return rest.CopyConfig(c.config) }
+
+type witness struct {
+	next     http.RoundTripper
+	answered *atomic.Bool
+}
+
+func (w witness) RoundTrip(req *http.Request) (*http.Response, error) {
+	response, err := w.next.RoundTrip(req)
+	if err == nil {
+		w.answered.Store(true)
+	}
+	return response, err
 }
 
 type warningsKey struct{}

@@ -43,6 +43,9 @@ func (t Target) ClientConfig() (clientcmd.ClientConfig, error) {
 
 func existingPaths(setting string) []string {
 	var paths []string
+	if strings.Contains(setting, "\n") {
+		return nil // content, whose words could happen to name files
+	}
 	for _, path := range filepath.SplitList(setting) {
 		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
 			path = filepath.Join(home, path[2:])
@@ -64,5 +67,5 @@ func (t Target) Server() string {
 	if err != nil {
 		return ""
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(config.Host, "/"), ":443")
+	return address(config)
 }

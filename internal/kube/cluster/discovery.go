@@ -81,15 +81,15 @@ func (c *Cluster) ServedVersions(ctx context.Context, kind schema.GroupKind) ([]
 
 // Forget drops what is known about a group, after its CRDs have changed.
 func (c *Cluster) Forget(group string) {
-	c.resources.forget(func(gv schema.GroupVersion) bool { return gv.Group == group })
+	c.resources.Forget(func(gv schema.GroupVersion) bool { return gv.Group == group })
 	if !object.BuiltIn(group) {
-		c.index.forget(func(struct{}) bool { return true })
+		c.index.Forget(func(struct{}) bool { return true })
 	}
 }
 
 func (c *Cluster) lookUp(ctx context.Context, gvk schema.GroupVersionKind) (Resource, bool, error) {
 	gv := gvk.GroupVersion()
-	resources, err := c.resources.get(gv, func() ([]Resource, error) { return c.discover(ctx, gv) })
+	resources, err := c.resources.Get(gv, func() ([]Resource, error) { return c.discover(ctx, gv) })
 	i := slices.IndexFunc(resources, func(r Resource) bool { return r.GVK == gvk })
 	if i < 0 {
 		return Resource{}, false, err
@@ -138,11 +138,11 @@ func (c *Cluster) getJSON(ctx context.Context, into any, segments ...string) err
 	if err := result.Error(); apierrors.IsNotFound(err) {
 		return nil
 	} else if err != nil {
-		return c.classify(err)
+		return c.Classify(err)
 	}
 	body, _ := result.Raw()
 	if err := json.Unmarshal(body, into); err != nil {
-		return fmt.Errorf("%s does not answer /%s as a Kubernetes API server would: %w", c.host, path.Join(segments...), err)
+		return fmt.Errorf("%s does not answer /%s as a Kubernetes API server would: %w", c.config.Host, path.Join(segments...), err)
 	}
 	return nil
 }

@@ -31,6 +31,8 @@ type UnreachableError struct {
 	// Host is empty if the settings name no cluster at all.
 	Host string
 	Err  error
+	// Lost is set if it has answered earlier in this run.
+	Lost bool
 }
 
 func (e *UnreachableError) Error() string {
@@ -55,12 +57,24 @@ func IsNotServed(err error) bool {
 	return is
 }
 
-// classify marks an error that came from the connection and not from the server.
-func (c *Cluster) classify(err error) error {
-	if transport, ok := errors.AsType[*url.Error](err); ok && !errors.Is(err, context.Canceled) {
-		return &UnreachableError{Host: c.host, Err: transport.Err}
+// Classify marks an error that came from the connection and not from the server.
+func (c *Cluster) Classify(err error) error {
+	transport, failed := errors.AsType[*url.Error](err)
+	switch {
+	case err == nil || errors.Is(err, context.Canceled) || IsUnreachable(err):
+		return err
+	case failed:
+		return &UnreachableError{Host: c.config.Host, Err: transport.Err, Lost: c.answered.Load()}
+	case strings.Contains(err.Error(), "when reading response body"): // client-go gives this no type
+		return &UnreachableError{Host: c.config.Host, Err: err, Lost: true}
 	}
 	return err
+}
+
+// IsLost reports whether a connection that worked has broken.
+func IsLost(err error) bool {
+	unreachable, is := errors.AsType[*UnreachableError](err)
+	return is && unreachable.Lost
 }
 
 // namesMissing reports whether err is the server's word that the named object

@@ -46,7 +46,7 @@ func (r Resource) in(namespace string) dynamic.ResourceInterface {
 
 func (r Resource) answer(obj *unstructured.Unstructured, err error) (doc.Object, error) {
 	if err != nil {
-		return nil, r.cluster.classify(err)
+		return nil, r.cluster.Classify(err)
 	}
 	return obj.Object, nil
 }
@@ -73,7 +73,7 @@ func (r Resource) List(ctx context.Context, namespace, selector string) ([]doc.O
 	for options := (metav1.ListOptions{FieldSelector: selector, Limit: pageSize}); ; {
 		page, err := r.in(namespace).List(ctx, options)
 		if err != nil {
-			return nil, r.cluster.classify(err)
+			return nil, r.cluster.Classify(err)
 		}
 		for _, item := range page.Items {
 			objects = append(objects, item.Object)
@@ -154,17 +154,19 @@ func (r Resource) SetOwners(ctx context.Context, live doc.Object, owners field.O
 	return edited, err
 }
 
-// Delete deletes the very object that was read, and not a later one of its name.
-// It reports whether the object is already gone, as opposed to terminating.
-func (r Resource) Delete(ctx context.Context, live doc.Object, propagation metav1.DeletionPropagation) (bool, error) {
-	ref := object.RefOf(live)
-	err := r.in(ref.Namespace).Delete(ctx, ref.Name, metav1.DeleteOptions{
-		PropagationPolicy: &propagation, Preconditions: metav1.NewUIDPreconditions(object.UID(live)),
-	})
+// Delete deletes the very object that was read, and not a later one of its name; with
+// lock, only if it has not changed since. It reports whether the object is already
+// gone, as opposed to terminating.
+func (r Resource) Delete(ctx context.Context, live doc.Object, propagation metav1.DeletionPropagation, lock bool) (bool, error) {
+	ref, conditions := object.RefOf(live), metav1.NewUIDPreconditions(object.UID(live))
+	if lock {
+		conditions.ResourceVersion = new(doc.String(live, "metadata", "resourceVersion"))
+	}
+	err := r.in(ref.Namespace).Delete(ctx, ref.Name, metav1.DeleteOptions{PropagationPolicy: &propagation, Preconditions: conditions})
 	if namesMissing(err, ref.Name) {
 		return true, nil
 	}
-	return false, r.cluster.classify(err)
+	return false, r.cluster.Classify(err)
 }
 
 // grace is how long a write goes on after it is cancelled.

@@ -29,7 +29,7 @@ type shapeKey struct{ document, kind string }
 // none, as for a CRD made a moment ago.
 func (r Resource) Shape(ctx context.Context) (field.Shape, error) {
 	c := r.cluster
-	index, err := c.index.get(struct{}{}, func() (openAPIIndex, error) {
+	index, err := c.index.Get(struct{}{}, func() (openAPIIndex, error) {
 		var index openAPIIndex
 		err := c.getJSON(ctx, &index, "openapi", "v3")
 		return index, err
@@ -44,8 +44,8 @@ func (r Resource) Shape(ctx context.Context) (field.Shape, error) {
 		return field.Shape{}, err
 	}
 	hash := published.Query().Get("hash")
-	return c.shapes.get(shapeKey{name + hash, r.GVK.Kind}, func() (field.Shape, error) {
-		models, err := c.models.get(name+hash, func() (field.Models, error) { return c.loadModels(ctx, name, hash) })
+	return c.shapes.Get(shapeKey{name + hash, r.GVK.Kind}, func() (field.Shape, error) {
+		models, err := c.models.Get(name+hash, func() (field.Models, error) { return c.loadModels(ctx, name, hash) })
 		if err != nil {
 			return field.Shape{}, fmt.Errorf("reading the schema of %s: %w", r.GVK.GroupVersion(), err)
 		}
@@ -66,7 +66,7 @@ func (c *Cluster) loadModels(ctx context.Context, name, hash string) (field.Mode
 
 	data, err := c.rest.Get().AbsPath("openapi", "v3", name).Param("hash", hash).SetHeader("Accept", "application/json").DoRaw(ctx)
 	if err != nil {
-		return models, c.classify(err)
+		return models, c.Classify(err)
 	}
 	models = field.Models{}
 	if err := json.Unmarshal(data, &models); err != nil {

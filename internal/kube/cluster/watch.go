@@ -28,6 +28,7 @@ type Watch struct {
 	mu        sync.Mutex
 	objects   map[string]doc.Object // nil until the first listing
 	refused   bool
+	broken    bool // its last request failed
 	listeners map[chan<- struct{}]string
 }
 
@@ -36,12 +37,13 @@ func (r Resource) Watch(namespace string) *Watch {
 	if !r.Namespaced {
 		namespace = ""
 	}
-	w, _ := r.cluster.watches.get(watchKey{r.GVK, namespace}, func() (*Watch, error) {
+	w, _ := r.cluster.watches.Get(watchKey{r.GVK, namespace}, func() (*Watch, error) {
 		w := &Watch{listeners: map[chan<- struct{}]string{}}
 		ctx, stop := context.WithCancel(r.cluster.lifetime)
 		note := func(err error) {
-			if apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err) {
-				w.change("", func() { w.refused = true })
+			refused := apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
+			w.change("", func() { w.broken, w.refused = err != nil, w.refused || refused })
+			if refused {
 				stop()
 			}
 		}
@@ -106,6 +108,13 @@ func (w *Watch) Refused() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.refused
+}
+
+// Sound reports whether the mirror is being kept up.
+func (w *Watch) Sound() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return !w.refused && !w.broken
 }
 
 // change edits the mirror and wakes those who care about the name; "" wakes all.

@@ -12,6 +12,8 @@ import (
 var (
 	ConfigMap = schema.GroupKind{Kind: "ConfigMap"}
 	Secret    = schema.GroupKind{Kind: "Secret"}
+	Pod       = schema.GroupKind{Kind: "Pod"}
+	Ingress   = schema.GroupKind{Group: "networking.k8s.io", Kind: "Ingress"}
 	Job       = schema.GroupKind{Group: "batch", Kind: "Job"}
 	CRD       = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 )
@@ -33,6 +35,18 @@ func Canonical(kind schema.GroupKind) schema.GroupKind {
 		kind.Group = group
 	}
 	return kind
+}
+
+// Groups returns each group that has served a kind.
+func Groups(kind schema.GroupKind) []string {
+	kind = Canonical(kind)
+	groups := []string{kind.Group}
+	for old, group := range moved {
+		if old := schema.ParseGroupKind(old); old.Kind == kind.Kind && group == kind.Group {
+			groups = append(groups, old.Group)
+		}
+	}
+	return groups
 }
 
 // builtIn lists Kubernetes' own groups, each with its cluster-scoped kinds.

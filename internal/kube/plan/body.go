@@ -27,11 +27,13 @@ func (p *planner) buildBody() doc.Object {
 	}
 	p.order(body)
 	p.markHolder(body)
+	p.recordRemovals()
 	p.giveBack(body, ours)
 	return body
 }
 
-var holderPath = fieldpath.MakePathOrDie("metadata", "annotations", HolderAnnotation)
+// HolderPath is where HolderAnnotation stands.
+var HolderPath = fieldpath.MakePathOrDie("metadata", "annotations", HolderAnnotation)
 
 // markHolder adds our token, taking the annotation from any earlier holder. It is
 // no part of the program, so no diff shows it.
@@ -39,7 +41,7 @@ func (p *planner) markHolder(body doc.Object) {
 	if p.Holder == "" {
 		return
 	}
-	p.shape.Put(body, holderPath, p.Holder)
+	p.shape.Put(body, HolderPath, p.Holder)
 	if object.Annotation(p.Live, HolderAnnotation) != p.Holder {
 		p.valuesDiffer, p.plan.Force, p.plan.Lock = true, true, true
 	}
@@ -81,7 +83,7 @@ func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 		p.plan.Force, p.plan.Lock = true, true
 	}
 	if len(others) > 0 || live != nil && !ours {
-		p.take(leaf.Path, live, others)
+		p.take(Taken{Path: leaf.Path, Value: valueOf(live), Owners: others})
 	}
 }
 
@@ -92,7 +94,7 @@ func (p *planner) agree(body doc.Object, leaf, live *field.Node, ours bool, othe
 		p.emptyOut(body, leaf, live)
 	case len(others) == 0:
 		if live != nil && !ours && !leaf.Divisible() {
-			p.take(leaf.Path, live, nil) // the apply makes it ours alone, and a delete would then prune it
+			p.take(Taken{Path: leaf.Path, Value: live.Value}) // the apply makes it ours alone, and a delete would then prune it
 		}
 	case live == nil:
 		p.leaveOut(body, leaf.Path) // a zero that the server drops would count as a change
@@ -125,7 +127,7 @@ func (p *planner) leaveOut(body doc.Object, path fieldpath.Path) {
 // A Patch may undo a person's edit to its own field, but must be told to take
 // one that was the person's all along.
 func (p *planner) mayOverwrite(m field.Manager, leaf *field.Node, ours bool) bool {
-	return IsKeeper(m) || isPerson(m) && (!p.Patch || !ours && p.last.Find(leaf.Path) != nil)
+	return p.Options.Overwrite || IsKeeper(m) || isPerson(m) && (!p.Patch || !ours && p.last.Find(leaf.Path) != nil)
 }
 
 // order settles the order of keyed lists, which has no owner but is applied.

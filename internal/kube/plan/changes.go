@@ -41,6 +41,9 @@ func (p *planner) changes() []Change {
 	for _, leaf := range p.drifted {
 		changes = append(changes, p.drift(leaf))
 	}
+	for _, n := range p.removed {
+		changes = append(changes, Change{Op: Remove, At: n.At, Path: n.Path, Drift: true})
+	}
 	return append(p.identityChanges(), changes...)
 }
 

@@ -105,11 +105,16 @@ func Names(managers []field.Manager) string {
 }
 
 func (e Explainer) value(c Contested, v any) string {
+	if v != nil && slices.ContainsFunc(e.Secrets, func(s doc.Path) bool { return c.At.HasPrefix(s) || s.HasPrefix(c.At) }) {
+		return "[secret]"
+	}
+	return Quote(v)
+}
+
+// Quote spells a value for a message.
+func Quote(v any) string {
 	if v == nil {
 		return "(absent)"
-	}
-	if slices.ContainsFunc(e.Secrets, func(s doc.Path) bool { return c.At.HasPrefix(s) || s.HasPrefix(c.At) }) {
-		return "[secret]"
 	}
 	const longest = 200
 	text := []rune(compactJSON(v))

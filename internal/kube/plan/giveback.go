@@ -16,16 +16,18 @@ type Taken struct {
 	Value any
 	// Owners is empty for a value that had none, such as a default.
 	Owners []field.Manager
+	// Removed is set if the Patch put no value in its place.
+	Removed bool
 }
 
 // take records a live value that the apply is about to make ours.
-func (p *planner) take(path fieldpath.Path, live *field.Node, from []field.Manager) {
+func (p *planner) take(value Taken) {
 	if !p.Patch || p.Options.NoGiveBack {
 		return
 	}
 	taken := &p.plan.Memory.Taken
-	*taken = slices.DeleteFunc(*taken, func(t Taken) bool { return t.Path.Equals(path) })
-	*taken = append(*taken, Taken{Path: path, Value: valueOf(live), Owners: from})
+	*taken = slices.DeleteFunc(*taken, func(t Taken) bool { return t.Path.Equals(value.Path) })
+	*taken = append(*taken, value)
 	p.plan.Lock = true
 }
 
@@ -44,10 +46,10 @@ func (p *planner) record(path fieldpath.Path) *Taken {
 func (p *planner) giveBack(body doc.Object, ours *fieldpath.Set) {
 	own := p.shape.Tree(body).Fields()
 	p.plan.Memory.Taken = slices.DeleteFunc(p.plan.Memory.Taken, func(t Taken) bool {
-		if p.now.Find(t.Path) != nil {
+		if p.now.Find(t.Path) != nil || t.Removed && p.staysRemoved(t) {
 			return false
 		}
-		if ours.Has(t.Path) && len(p.others(t.Path)) == 0 {
+		if ours.Has(t.Path) && len(p.others(t.Path)) == 0 || t.Removed && p.live.Find(t.Path) == nil {
 			if t.Value != nil {
 				p.shape.Put(body, t.Path, t.Value)
 			}

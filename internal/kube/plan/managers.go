@@ -24,9 +24,12 @@ func KeeperAt(apiVersion string) field.Manager {
 // IsKeeper reports whether m is the keeper.
 func IsKeeper(m field.Manager) bool { return m.Name == Keeper && m.Operation == field.Update }
 
+// ClientSideManager is the name that a new resource writes under without server-side apply.
+const ClientSideManager = "pulumi-kubernetes"
+
 // The names under which earlier Pulumi providers wrote without server-side apply.
 var (
-	clientSideNames = []string{"pulumi-kubernetes", "pulumi-kubernetes.exe"}
+	clientSideNames = []string{ClientSideManager, ClientSideManager + ".exe"}
 	// binaryNames also wrote Helm releases, whose objects are not ours.
 	binaryNames = []string{"pulumi-resource-kubernetes", "pulumi-resource-kubernetes.exe"}
 )

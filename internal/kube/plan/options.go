@@ -23,6 +23,7 @@ const (
 	WaitForAnnotation        = "pulumi.com/waitFor"
 	YieldAnnotation          = "tenon/yield"
 	GiveBackAnnotation       = "tenon/giveBack"
+	RemoveAnnotation         = "tenon/remove"
 )
 
 // HolderAnnotation marks an adopted object with a token that only its newest
@@ -31,7 +32,7 @@ const HolderAnnotation = "tenon/holder"
 
 var controlAnnotations = []string{
 	ForceAnnotation, ManagerAnnotation, PropagationAnnotation, ReplaceUnreadyAnnotation,
-	SkipAwaitAnnotation, TimeoutAnnotation, WaitForAnnotation, YieldAnnotation, GiveBackAnnotation,
+	SkipAwaitAnnotation, TimeoutAnnotation, WaitForAnnotation, YieldAnnotation, GiveBackAnnotation, RemoveAnnotation,
 }
 
 func isControlAnnotation(n *field.Node) bool {
@@ -42,7 +43,11 @@ func isControlAnnotation(n *field.Node) bool {
 type Options struct {
 	// Force takes every declared field, whoever has it.
 	Force bool
-	Yield YieldRules
+	// Overwrite takes what would be a conflict, as client-side apply does, but still yields.
+	Overwrite bool
+	// Remove lists the fields that a Patch removes, whoever has them.
+	Remove []field.Pattern
+	Yield  YieldRules
 	// NoGiveBack makes a Patch release its fields without restoring them.
 	NoGiveBack bool
 	// Ignore is the resource's ignoreChanges.
@@ -61,7 +66,25 @@ func (o Options) Annotated(obj doc.Object) (Options, error) {
 	if o.Yield, err = o.Yield.With(object.Annotation(obj, YieldAnnotation)); err != nil {
 		return o, fmt.Errorf("annotation %s: %w", YieldAnnotation, err)
 	}
+	if o.Remove, err = parsePaths(object.Annotation(obj, RemoveAnnotation)); err != nil {
+		return o, fmt.Errorf("annotation %s: %w", RemoveAnnotation, err)
+	}
 	return o, nil
+}
+
+func parsePaths(text string) ([]field.Pattern, error) {
+	var paths []string
+	if text != "" && json.Unmarshal([]byte(text), &paths) != nil {
+		return nil, fmt.Errorf(`%q is not JSON such as ["metadata.labels.x"]`, text)
+	}
+	patterns := make([]field.Pattern, len(paths))
+	for i, path := range paths {
+		var err error
+		if patterns[i], err = field.ParsePattern(path); err != nil {
+			return nil, err
+		}
+	}
+	return patterns, nil
 }
 
 // ParseNoGiveBack reads the giveBack setting or annotation, and returns its opposite.

@@ -21,6 +21,7 @@ func (p *planner) settleOwnership() {
 		p.claimExcluded()
 	}
 	p.keepDropped()
+	p.claimRemoved()
 }
 
 func (p *planner) repairVersions() {
@@ -45,7 +46,7 @@ func (p *planner) declared(path fieldpath.Path) bool {
 			return true
 		}
 	}
-	return path.Equals(holderPath)
+	return path.Equals(HolderPath)
 }
 
 func (p *planner) dividePastSelves() {

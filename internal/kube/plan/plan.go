@@ -56,6 +56,17 @@ type Memory struct {
 	EngineInputs doc.Object
 }
 
+// CarriedTo returns what still holds of the memory once another object has the name. One
+// that was restored from a backup has our manager's fields; a new one has none of our history.
+func (m Memory) CarriedTo(live doc.Object) Memory {
+	for _, entry := range doc.List(live, "metadata", "managedFields") {
+		if field.ReadManager(entry).Name == m.Manager {
+			return m
+		}
+	}
+	return Memory{Manager: m.Manager}
+}
+
 // A Plan says what differs, and the up to three writes that remove the difference:
 // Owners, then Body, then Returns. With Conflicts, it must not be carried out.
 type Plan struct {
@@ -114,6 +125,8 @@ type planner struct {
 	vouched *fieldpath.Set
 	ignored *fieldpath.Set
 	drifted []*field.Node
+	// removed holds the live fields that a Patch is told to remove.
+	removed []*field.Node
 	// valuesDiffer records that the apply would change some value.
 	valuesDiffer bool
 	plan         Plan

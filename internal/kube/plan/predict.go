@@ -37,14 +37,13 @@ func (plan Plan) Predict(live doc.Object) (doc.Object, error) {
 		managers[name] = fieldpath.NewVersionedSet(entry.Fields, version, entry.Operation == field.Apply)
 	}
 
-	kind := plan.shape.Parseable()
-	before, err := kind.FromUnstructured(object.Content(live), typed.AllowDuplicates)
+	before, err := plan.shape.Parseable().FromUnstructured(object.Content(live), typed.AllowDuplicates)
 	if err != nil {
 		return nil, fmt.Errorf("the live object does not fit its schema: %w", err)
 	}
-	body, err := kind.FromUnstructured(object.Content(plan.Body))
+	body, err := parseBody(plan.shape, plan.Body)
 	if err != nil {
-		return nil, fmt.Errorf("the inputs do not fit the kind's schema: %w", err)
+		return nil, err
 	}
 	updater := (&merge.UpdaterBuilder{Converter: sameVersion{}, ReturnInputOnNoop: true}).BuildUpdater()
 	after, _, err := updater.Apply(before, body, version, managers, us, true)
@@ -52,6 +51,20 @@ func (plan Plan) Predict(live doc.Object) (doc.Object, error) {
 		return nil, err
 	}
 	return plan.shape.WithoutNulls(doc.Map(after.AsValue().Unstructured())), nil
+}
+
+// Validate returns what an apply would object to in a body's form.
+func Validate(shape field.Shape, body doc.Object) error {
+	_, err := parseBody(shape, body)
+	return err
+}
+
+func parseBody(shape field.Shape, body doc.Object) (*typed.TypedValue, error) {
+	parsed, err := shape.Parseable().FromUnstructured(object.Content(body))
+	if err != nil {
+		return nil, fmt.Errorf("the inputs do not fit the kind's schema: %w", err)
+	}
+	return parsed, nil
 }
 
 // sameVersion takes the paths of all versions to agree.

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/doc"
@@ -61,17 +63,24 @@ func (p *planner) replacePatterns() []field.Pattern {
 	if p.ref.GroupKind != object.ConfigMap && p.ref.GroupKind != object.Secret {
 		return patterns
 	}
-	data := field.MustParsePatterns("data", "binaryData", "stringData")
+	data := field.MustParsePatterns(dataKeys...)
 	if doc.Bool(p.Live, "immutable") {
 		return append(append(patterns, data...), field.MustParsePatterns("immutable")...)
 	}
-	// New data under a new name is what rolls the pods that use it. Under a fixed
-	// name a replacement would roll nothing, and leave a gap.
-	if Autonamed(p.Now) && !p.Options.MutableData {
+	if Rolls(p.Now, doc.Keys("data"), p.Options.MutableData) {
 		return append(patterns, data...)
 	}
 	return patterns
 }
+
+// Rolls reports whether an edit at a path gives a ConfigMap or a Secret a new name. That is what rolls
+// the pods that use it. Under a fixed name a replacement would roll nothing, and leave a gap.
+func Rolls(now doc.Object, at doc.Path, mutableData bool) bool {
+	kind := object.RefOf(now).GroupKind
+	return (kind == object.ConfigMap || kind == object.Secret) && Autonamed(now) && !mutableData && slices.Contains(dataKeys, at[0].Key)
+}
+
+var dataKeys = []string{"data", "binaryData", "stringData"}
 
 // Autonamed reports whether the provider chose the object's name.
 func Autonamed(obj doc.Object) bool { return object.Annotation(obj, AutonamedAnnotation) == "true" }

@@ -1,6 +1,8 @@
 package ready
 
 import (
+	"slices"
+
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
 )
@@ -57,9 +59,24 @@ func ownedBy(child, owner doc.Object) bool {
 
 func ingress(obj doc.Object, _ Surroundings) Verdict {
 	if !hasAddress(obj) {
-		return waiting("no ingress controller has given it an address")
+		return waiting(`no ingress controller has given it an address; if none will, add the annotation pulumi.com/skipAwait: "true"`)
 	}
 	return Verdict{}
+}
+
+// Backends names the Services that an Ingress routes to.
+func Backends(obj doc.Object) []string {
+	if object.RefOf(obj).GroupKind != object.Ingress {
+		return nil
+	}
+	names := []string{doc.String(obj, "spec", "defaultBackend", "service", "name")}
+	for _, rule := range doc.List(obj, "spec", "rules") {
+		for _, path := range doc.List(rule, "http", "paths") {
+			names = append(names, doc.String(path, "backend", "service", "name"))
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
 func hasAddress(obj doc.Object) bool {

@@ -1,7 +1,11 @@
 package ready
 
 import (
+	"cmp"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
@@ -49,4 +53,24 @@ func secret(obj doc.Object, _ Surroundings) Verdict {
 		return waiting("its token has not been issued yet")
 	}
 	return Verdict{}
+}
+
+func quota(obj doc.Object, _ Surroundings) Verdict {
+	if len(doc.Compare(doc.Map(obj, "spec", "hard"), doc.Map(obj, "status", "hard"))) > 0 {
+		return waiting("its limits are not enforced yet")
+	}
+	return Verdict{}
+}
+
+func conventional(obj doc.Object, _ Surroundings) Verdict {
+	result, err := status.Compute(&unstructured.Unstructured{Object: obj})
+	switch {
+	case err != nil:
+		return waiting("its status cannot be read: %v", err)
+	case result.Status == status.CurrentStatus:
+		return Verdict{}
+	case result.Status == status.FailedStatus:
+		return failed("%s", result.Message)
+	}
+	return waiting("%s", cmp.Or(result.Message, "its status does not say that it is ready"))
 }

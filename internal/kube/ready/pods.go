@@ -12,11 +12,13 @@ import (
 	"tenon/internal/kube/object"
 )
 
-func pod(obj doc.Object, _ Surroundings) Verdict {
+func pod(obj doc.Object, around Surroundings) Verdict {
 	phase := doc.String(obj, "status", "phase")
 	switch {
-	case phase == "Succeeded", holds(obj, "Ready"):
+	case phase == "Succeeded", holds(obj, "Ready") && !around.ToCompletion:
 		return Verdict{}
+	case holds(obj, "Ready"):
+		return waiting("it has not finished yet")
 	case doc.String(condition(obj, "PodScheduled"), "status") == "False":
 		return waiting("%s", Describe(condition(obj, "PodScheduled")))
 	}
@@ -84,17 +86,9 @@ func withPods(judge rule) rule {
 // Culprit returns the unready pod that best explains a workload's wait, or nil:
 // one that runs today's template, if there is such a one.
 func Culprit(workload doc.Object, pods []doc.Object) doc.Object {
-	var spec metav1.LabelSelector
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(doc.Map(workload, "spec", "selector"), &spec) != nil {
-		return nil
-	}
-	selector, err := metav1.LabelSelectorAsSelector(&spec)
-	if err != nil || selector.Empty() {
-		return nil
-	}
 	var culprit doc.Object
-	for _, p := range pods {
-		if object.Terminating(p) || !selector.Matches(labelsOf(p)) || pod(p, Surroundings{}).State == Ready {
+	for _, p := range PodsOf(workload, pods) {
+		if pod(p, Surroundings{}).State == Ready {
 			continue
 		}
 		if runsTemplate(p, workload) {
@@ -103,6 +97,19 @@ func Culprit(workload doc.Object, pods []doc.Object) doc.Object {
 		culprit = p
 	}
 	return culprit
+}
+
+// PodsOf returns those of the pods that a workload selects, and that are not on their way out.
+func PodsOf(workload doc.Object, pods []doc.Object) []doc.Object {
+	var spec metav1.LabelSelector
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(doc.Map(workload, "spec", "selector"), &spec) != nil {
+		return nil
+	}
+	selector, err := metav1.LabelSelectorAsSelector(&spec)
+	if err != nil || selector.Empty() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(pods), func(p doc.Object) bool { return object.Terminating(p) || !selector.Matches(labelsOf(p)) })
 }
 
 func labelsOf(obj doc.Object) labels.Set {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
 )
@@ -41,6 +43,10 @@ type Surroundings struct {
 	StorageClass doc.Object
 	// TimeoutSeconds is the limit that the user set, if any.
 	TimeoutSeconds int64
+	// ToCompletion makes a Pod ready only once it has succeeded.
+	ToCompletion bool
+	// AllKinds judges a kind that has no rule by the conventional conditions in its status.
+	AllKinds bool
 }
 
 type rule func(obj doc.Object, around Surroundings) Verdict
@@ -56,14 +62,22 @@ var rules = map[string]rule{
 	"PersistentVolume":          phaseIn("Available", "Bound", "Released"),
 	"PersistentVolumeClaim":     claim,
 	"Pod":                       pod,
+	"ReplicationController":     replicationController,
+	"ResourceQuota":             quota,
 	"Secret":                    secret,
 	"Service":                   service,
 	"StatefulSet.apps":          withPods(statefulSet),
 }
 
+// HasRule reports whether the kind has a rule of its own.
+func HasRule(kind schema.GroupKind) bool { return rules[kind.String()] != nil }
+
 // Judge returns the object's state. A kind with no rule is ready once it exists.
 func Judge(obj doc.Object, around Surroundings) Verdict {
 	judge := rules[object.RefOf(obj).GroupKind.String()]
+	if judge == nil && around.AllKinds {
+		judge = conventional
+	}
 	switch {
 	case judge == nil:
 		return Verdict{}

@@ -67,6 +67,16 @@ func daemonSet(obj doc.Object, _ Surroundings) Verdict {
 	return Verdict{}
 }
 
+func replicationController(obj doc.Object, _ Surroundings) Verdict {
+	switch want, have := doc.Int(obj, "spec", "replicas"), doc.Int(obj, "status", "availableReplicas"); {
+	case !observed(obj):
+		return unobserved
+	case have != want:
+		return waiting("%d of %d replicas are available", have, want)
+	}
+	return Verdict{}
+}
+
 func job(obj doc.Object, _ Surroundings) Verdict {
 	switch {
 	case holds(obj, "Failed"):

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"strconv"
 	"strings"
 
 	"tenon/internal/doc"
@@ -19,7 +20,37 @@ var dashed, underscored = func() (map[string]string, map[string]string) {
 	return dashed, underscored
 }()
 
-// ToCluster returns a copy of obj with its keys spelled as the cluster spells them.
-func ToCluster(obj doc.Object) doc.Object { return doc.Map(doc.RenameKeys(obj, dashed)) }
+// Pulumi's numbers are floats. An integer that no float can hold crosses the engine as text after this tag.
+const integerTag = "!!int "
+
+func fitsFloat(n int64) bool { return doc.Whole(float64(n)) == n }
+
+// ToCluster returns a copy of obj with its keys and integers spelled as the cluster spells them.
+func ToCluster(obj doc.Object) doc.Object {
+	obj = doc.Map(doc.RenameKeys(obj, dashed))
+	if !doc.Any(obj, func(v any) bool { return untag(v) != v }) {
+		return obj
+	}
+	return doc.Rewrite(obj, untag)
+}
+
+func untag(v any) any {
+	if digits, tagged := strings.CutPrefix(doc.String(v), integerTag); tagged {
+		if n, err := strconv.ParseInt(digits, 10, 64); err == nil && !fitsFloat(n) {
+			return n
+		}
+	}
+	return v
+}
+
+// Exact returns a copy of a resource's inputs that the engine cannot round.
+func Exact(obj doc.Object) doc.Object {
+	return doc.Rewrite(obj, func(v any) any {
+		if n, isInteger := v.(int64); isInteger && !fitsFloat(n) {
+			return integerTag + strconv.FormatInt(n, 10)
+		}
+		return v
+	})
+}
 
 func toSDK(obj doc.Object) doc.Object { return doc.Map(doc.RenameKeys(obj, underscored)) }

@@ -38,6 +38,8 @@ type State struct {
 	Unready bool
 	// Held is the Fingerprint just after a write that sent every declared field.
 	Held string
+	// Cluster identifies the cluster that the object was last seen on.
+	Cluster string
 }
 
 // Decode reads a resource's outputs. engineInputs, the engine's own copy of the
@@ -54,6 +56,7 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		Holder:            doc.String(own, "holder"),
 		Unready:           doc.Bool(own, "unready"),
 		Held:              doc.String(own, "held"),
+		Cluster:           doc.String(own, "cluster"),
 		Memory: plan.Memory{
 			Declared: withoutKeys(doc.Map(outputs, InputsKey)),
 			Manager:  doc.String(outputs, managerKey),
@@ -67,10 +70,8 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		s.Holder = doc.String(s.Live, "metadata", "annotations", plan.HolderAnnotation)
 		return s, nil
 	}
-	if found := doc.Int(own, "format"); found > format {
-		return s, fmt.Errorf("its state is in format %d, which a newer Tenon wrote: upgrade Tenon", found)
-	} else if found != format {
-		return s, fmt.Errorf("%s.format in its state is damaged: it should be the whole number %d", TenonKey, format)
+	if err := checkFormat(own); err != nil {
+		return s, err
 	}
 	for _, raw := range doc.List(own, "taken") {
 		taken, err := decodeTaken(raw)
@@ -80,6 +81,15 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		s.Memory.Taken = append(s.Memory.Taken, taken)
 	}
 	return s, nil
+}
+
+func checkFormat(own doc.Object) error {
+	if found := doc.Int(own, "format"); found > format {
+		return fmt.Errorf("its state is in format %d, which a newer Tenon wrote: upgrade Tenon", found)
+	} else if found != format {
+		return fmt.Errorf("%s.format in its state is damaged: it should be the whole number %d", TenonKey, format)
+	}
+	return nil
 }
 
 func withoutKeys(obj doc.Object) doc.Object {
@@ -96,7 +106,7 @@ func withoutKeys(obj doc.Object) doc.Object {
 // Encode returns the outputs to store. Foreign state stays foreign until we have written its object.
 func (s State) Encode() (doc.Object, error) {
 	outputs := doc.Overlay(s.Live, nil)
-	outputs[InputsKey], outputs[initialVersionKey] = s.Memory.Declared, s.InitialAPIVersion
+	outputs[InputsKey], outputs[initialVersionKey] = Exact(s.Memory.Declared), s.InitialAPIVersion
 	if s.Memory.Declared == nil {
 		delete(outputs, InputsKey)
 	}
@@ -111,7 +121,7 @@ func (s State) Encode() (doc.Object, error) {
 	}
 
 	own := doc.Object{"format": format}
-	for key, v := range map[string]any{"holder": s.Holder, "held": s.Held, "unready": s.Unready} {
+	for key, v := range map[string]any{"holder": s.Holder, "held": s.Held, "unready": s.Unready, "cluster": s.Cluster} {
 		if v != "" && v != false {
 			own[key] = v
 		}
@@ -139,11 +149,15 @@ func encodeTaken(t plan.Taken) (doc.Object, error) {
 	for _, m := range t.Owners {
 		owners = append(owners, m.Encode())
 	}
-	return doc.Object{"path": path, "value": t.Value, "owners": owners}, nil
+	encoded := doc.Object{"path": path, "value": t.Value, "owners": owners}
+	if t.Removed {
+		encoded["removed"] = true
+	}
+	return Exact(encoded), nil
 }
 
 func decodeTaken(raw any) (plan.Taken, error) {
-	t := plan.Taken{Value: doc.At(raw, "value")}
+	t := plan.Taken{Value: doc.At(raw, "value"), Removed: doc.Bool(raw, "removed")}
 	for _, text := range doc.List(raw, "path") {
 		element, err := fieldpath.DeserializePathElement(doc.String(text))
 		if err != nil {

@@ -17,6 +17,7 @@ import (
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/ready"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/wire"
 )
@@ -37,7 +38,7 @@ type call struct {
 	log      *wire.Log
 }
 
-// A resource answers the verbs: a call does for one object, and a list for several.
+// A resource answers the verbs: a call does for one object on a cluster, and the others for the rest.
 type resource interface {
 	check(context.Context, naming) (wire.Document, []fault, error)
 	diff(context.Context) (difference, error)
@@ -63,11 +64,12 @@ func (p *Provider) newCall(name string, news, oldInputs, outputs *structpb.Struc
 	if c.token, err = state.ParseToken(string(parsed.Type())); err != nil {
 		return nil, err
 	}
-	if c.token.Group == "helm.sh" {
-		return nil, unsupported(string(parsed.Type()))
-	}
 	var errs [3]error
-	c.news, errs[0] = wire.Decode(news)
+	if c.isRelease() {
+		c.news, errs[0] = wire.DecodeWithAssets(news)
+	} else {
+		c.news, errs[0] = wire.Decode(news)
+	}
 	c.oldInputs, errs[1] = wire.Decode(oldInputs)
 	c.outputs, errs[2] = wire.Decode(outputs)
 	c.openLog()
@@ -81,11 +83,18 @@ func (c *call) openLog() {
 }
 
 func (c *call) resource() resource {
-	if c.token.IsList() {
+	switch {
+	case c.isRelease():
+		return release{c}
+	case c.token.IsList():
 		return list{c}
+	case c.settings.renderTo != "":
+		return rendered{c}
 	}
 	return c
 }
+
+func (c *call) isRelease() bool { return c.token.String() == "kubernetes:helm.sh/v3:Release" }
 
 // subject is the best description at hand of the object that the call is about.
 func (c *call) subject() doc.Object {
@@ -103,6 +112,19 @@ func (c *call) stored() (state.State, error) {
 	return state.Decode(c.outputs.Object, c.oldInputs.Object)
 }
 
+// declared returns the program's object. One that the server once named from its generateName gets that name.
+func (c *call) declared(stored state.State) doc.Object {
+	declared := state.ToCluster(c.news.Object)
+	if name := object.RefOf(stored.Live).Name; name != "" && isNameless(declared) {
+		doc.Set(declared, name, "metadata", "name")
+	}
+	return declared
+}
+
+func isNameless(obj doc.Object) bool {
+	return doc.At(obj, "metadata", "name") == nil && doc.At(obj, "metadata", "generateName") != nil
+}
+
 // context passes the server's warnings on to the user.
 func (c *call) context(ctx context.Context) context.Context {
 	return cluster.WithWarnings(ctx, func(text string) {
@@ -115,8 +137,7 @@ func (c *call) context(ctx context.Context) context.Context {
 // options gathers the instructions for a declared object.
 func (c *call) options(declared doc.Object) (plan.Options, error) {
 	options, err := c.settings.options.Annotated(declared)
-	kind := object.RefOf(declared).GroupKind
-	options.MutableData = kind == object.ConfigMap && c.settings.mutableConfigMaps || kind == object.Secret && c.settings.mutableSecrets
+	options.MutableData = c.mutableData(declared)
 	for _, text := range c.ignoreChanges {
 		pattern, parseErr := field.ParsePattern(text)
 		if parseErr != nil {
@@ -125,6 +146,11 @@ func (c *call) options(declared doc.Object) (plan.Options, error) {
 		options.Ignore = append(options.Ignore, pattern)
 	}
 	return options, err
+}
+
+func (c *call) mutableData(declared doc.Object) bool {
+	kind := object.RefOf(declared).GroupKind
+	return kind == object.ConfigMap && c.settings.mutableConfigMaps || kind == object.Secret && c.settings.mutableSecrets
 }
 
 // job describes work on a declared object. stored is zero for a new resource.
@@ -137,6 +163,7 @@ func (c *call) job(declared doc.Object, stored state.State) (apply.Job, error) {
 		Cluster: c.cluster, Report: c.log, Patch: c.isPatch(), Stack: c.stack(), Manager: managerOf(declared, stored),
 		Options: options, Secrets: c.news.Secrets, Preview: c.preview, Timeout: c.timeout(declared),
 		Holder: stored.Holder, FreshSchema: has(&c.crdWrites, object.RefOf(declared).GroupKind),
+		ClientSide: c.settings.clientSide, Around: ready.Surroundings{AllKinds: c.settings.awaitAll},
 	}, err
 }
 
@@ -163,6 +190,8 @@ func (c *call) fail(err error) error {
 	text := err.Error()
 	if ref := object.RefOf(c.subject()); ref.Name != "" {
 		text = ref.String() + ": " + text
+	} else if c.isRelease() {
+		text = release{c}.title() + ": " + text
 	}
 	return errors.New(c.redactor.Redact(text))
 }

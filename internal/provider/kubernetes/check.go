@@ -1,21 +1,19 @@
 package kubernetes
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
-	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/helm"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
@@ -27,12 +25,6 @@ import (
 type fault struct {
 	at     doc.Path
 	reason string
-}
-
-// naming is what the engine offers for an object that has no name.
-type naming struct {
-	seed    []byte
-	options *pulumirpc.CheckRequest_AutonamingOptions
 }
 
 // Check implements the protocol.
@@ -54,8 +46,7 @@ func (p *Provider) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pul
 }
 
 func (c *call) check(ctx context.Context, n naming) (wire.Document, []fault, error) {
-	if c.settings.skipUnreachable && len(c.oldInputs.Object) > 0 && cluster.IsUnreachable(c.ping(ctx)) {
-		c.log.Warn("the cluster is unreachable and skipUpdateUnreachable is set, so this resource is left as it is")
+	if c.isSkipped(ctx) {
 		return c.oldInputs, nil, nil
 	}
 	obj := state.ToCluster(doc.Overlay(c.news.Object, nil))
@@ -68,21 +59,31 @@ func (c *call) check(ctx context.Context, n naming) (wire.Document, []fault, err
 		doc.Delete(obj, "metadata", key)
 	}
 	object.FoldStringData(obj)
-	if kind, isCRD := object.DefinedKind(obj); isCRD {
+	if object.RefOf(obj).GroupKind == object.CRD {
 		delete(obj, "status")
-		if scope := doc.String(obj, "spec", "scope"); scope != "" {
-			c.crdScopes.Store(kind, scope == "Namespaced")
-		}
 	}
-	c.keepManagedByLabel(obj)
+	c.noteScope(obj)
+	c.keepLegacyMarks(obj)
 	faults := slices.Concat(c.name(obj, n), c.annotationFaults(obj))
+	if c.isPatch() && c.settings.clientSide {
+		faults = append(faults, fault{doc.Keys("kind"), "a Patch needs server-side apply: give it a provider with enableServerSideApply"})
+	}
 	if doc.At(obj, "metadata", "namespace") == nil || doc.At(obj, "metadata", "namespace") == "" {
 		doc.Delete(obj, "metadata", "namespace")
 		if c.settings.namespace != "" && c.namespaced(ctx, obj) {
 			doc.Set(obj, c.settings.namespace, "metadata", "namespace")
 		}
 	}
-	return wire.Document{Object: obj, Secrets: inputSecrets(c.news)}, faults, nil
+	return wire.Document{Object: state.Exact(obj), Secrets: inputSecrets(c.news)}, faults, nil
+}
+
+// isSkipped reports whether skipUpdateUnreachable leaves the resource as it is.
+func (c *call) isSkipped(ctx context.Context) bool {
+	skip := c.settings.skipUnreachable && c.settings.renderTo == "" && len(c.oldInputs.Object) > 0 && cluster.IsUnreachable(c.ping(ctx))
+	if skip {
+		c.log.Warn("the cluster is unreachable and skipUpdateUnreachable is set, so this resource is left as it is")
+	}
+	return skip
 }
 
 // ping returns an error if the cluster does not answer.
@@ -170,6 +171,12 @@ func (c *call) annotationFaults(obj doc.Object) []fault {
 	if object.Annotation(obj, plan.ManagerAnnotation) == plan.Keeper {
 		faults = append(faults, fault{at.Key(plan.ManagerAnnotation), "that name is Tenon's own: choose another"})
 	}
+	if object.Annotation(obj, plan.RemoveAnnotation) != "" && !c.isPatch() {
+		faults = append(faults, fault{at.Key(plan.RemoveAnnotation), "only a Patch can remove another's fields"})
+	}
+	if object.Annotation(obj, helm.HookAnnotation) != "" && !c.settings.quietHooks && c.settings.renderTo == "" {
+		c.log.Warn("it is a Helm hook, but is managed as an ordinary object: only helm.v3.Release runs hooks. suppressHelmHookWarnings hides this")
+	}
 	if text := object.Annotation(obj, plan.TimeoutAnnotation); text != "" {
 		if n, err := strconv.Atoi(text); err != nil || n < 0 {
 			c.log.Warn(fmt.Sprintf("annotation %s is %q, which is not a whole number of seconds, so it has no effect", plan.TimeoutAnnotation, text))
@@ -178,60 +185,15 @@ func (c *call) annotationFaults(obj doc.Object) []fault {
 	return faults
 }
 
-// keepManagedByLabel carries over the label that the official provider once added by itself.
-func (c *call) keepManagedByLabel(obj doc.Object) {
-	label := []string{"metadata", "labels", "app.kubernetes.io/managed-by"}
-	value := cmp.Or(os.Getenv("PULUMI_KUBERNETES_MANAGED_BY_LABEL"), "pulumi")
-	if doc.String(c.oldInputs.Object, label...) == value && doc.At(obj, label...) == nil {
-		doc.Set(obj, value, label...)
-	}
-}
-
-// name gives the object a name if the program did not.
-func (c *call) name(obj doc.Object, n naming) []fault {
-	at := doc.Keys("metadata", "name")
-	if name := doc.At(obj, "metadata", "name"); name != nil && name != "" {
-		return nil
-	}
-	var name string
-	switch old := c.oldInputs.Object; {
-	case c.isPatch():
-		return []fault{{at, "a Patch must name the object that it changes"}}
-	case plan.Autonamed(old) && object.RefOf(old).Name != "":
-		name = object.RefOf(old).Name
-	case doc.At(obj, "metadata", "generateName") != nil:
-		return []fault{{at, "server-side apply needs a name and cannot use generateName: set a name, or drop both to have one generated"}}
-	case n.options.GetMode() == pulumirpc.CheckRequest_AutonamingOptions_DISABLE:
-		return []fault{{at, "automatic naming is disabled, so a name is required"}}
-	case n.options != nil:
-		name = n.options.GetProposedName()
-	default:
-		var err error
-		if name, err = pulumi.NewUniqueName(n.seed, c.urn.Name()+"-", 0, 0, nil); err != nil {
-			return []fault{{at, err.Error()}}
-		}
-	}
-	doc.Set(obj, name, "metadata", "name")
-	doc.Set(obj, "true", "metadata", "annotations", plan.AutonamedAnnotation)
-	return nil
-}
-
-// namespaced reports whether the object's kind lives in namespaces, asking the
-// cluster only as a last resort. A wrong yes is harmless: the write drops the namespace.
+// namespaced reports whether the object's kind lives in namespaces. A wrong yes is harmless: the write drops the namespace.
 func (c *call) namespaced(ctx context.Context, obj doc.Object) bool {
 	kind, old := object.RefOf(obj).GroupKind, object.RefOf(c.oldInputs.Object)
-	if object.BuiltIn(kind.Group) {
-		return !object.ClusterScoped(kind)
-	}
-	if namespaced, seen := c.crdScopes.Load(kind); seen {
-		return namespaced == true
-	}
-	if old.GroupKind == kind && old.Namespace != "" || c.cluster == nil {
+	if old.GroupKind == kind && old.Namespace != "" && !object.BuiltIn(kind.Group) && !has(&c.crdScopes, kind) {
 		return true
 	}
-	r, err := c.cluster.AnyVersion(ctx, object.GVK(obj))
+	namespaced, err := c.scopeOf(ctx, obj)
 	if err != nil {
-		return old.GroupKind != kind
+		return c.cluster == nil || old.GroupKind != kind
 	}
-	return r.Namespaced
+	return namespaced
 }

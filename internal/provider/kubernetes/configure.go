@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -23,10 +24,31 @@ func (p *Provider) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (
 		return nil, err
 	}
 	s, faults := readSettings(news.Object, os.Getenv)
-	if s.strict && strings.HasPrefix(req.GetName(), "default") {
-		faults = append(faults, wire.SettingError{Key: "strictMode", Err: errors.New("it forbids the default provider: give each resource an explicit one")})
+	return wire.ConfigResponse(req, append(faults, s.contradictions(news.Object, urn.URN(req.GetUrn()))...)), nil
+}
+
+// contradictions returns the settings that others rule out.
+func (s settings) contradictions(values doc.Object, provider urn.URN) []wire.SettingError {
+	var faults []wire.SettingError
+	refuse := func(when bool, key, reason string) {
+		if when {
+			faults = append(faults, wire.SettingError{Key: key, Err: errors.New(reason)})
+		}
 	}
-	return wire.ConfigResponse(req, faults), nil
+	given := func(key string) bool { return values[key] != nil && values[key] != "" }
+	if provider.IsValid() && (provider.Name() == "default" || strings.HasPrefix(provider.Name(), "default_")) {
+		refuse(s.strict, "strictMode", "it forbids the default provider: give each resource an explicit one")
+	} else {
+		for _, key := range []string{"kubeconfig", "context"} {
+			refuse(s.strict && !given(key), key, "strictMode requires each provider to set it")
+		}
+	}
+	for _, key := range []string{"cluster", "context", "kubeconfig"} {
+		ambient := key == "kubeconfig" && s.target.Kubeconfig == os.Getenv("KUBECONFIG") // the SDKs copy it in
+		refuse(s.renderTo != "" && given(key) && !ambient, key, "it has no meaning beside renderYamlToDirectory: drop one of them")
+	}
+	refuse(s.alwaysRender && !given("renderYamlToDirectory"), "alwaysRender", "it needs renderYamlToDirectory")
+	return faults
 }
 
 // DiffConfig implements the protocol. Replacing a provider replaces all its
@@ -44,6 +66,9 @@ func movedBy(changed []string, olds, news doc.Object) []string {
 			return nil
 		}
 		return []string{"clusterIdentifier"}
+	}
+	if slices.Contains(changed, "renderYamlToDirectory") && (before.renderTo != after.renderTo || doc.HasUnknown(news["renderYamlToDirectory"])) {
+		return []string{"renderYamlToDirectory"}
 	}
 	keys := slices.DeleteFunc(slices.Clone(changed), func(key string) bool {
 		return key != "kubeconfig" && key != "context" && key != "cluster"
@@ -71,12 +96,15 @@ func (p *Provider) Configure(_ context.Context, req *pulumirpc.ConfigureRequest)
 	if len(faults) > 0 {
 		return nil, faults[0]
 	}
-	p.settings = s
+	p.settings, p.charts.Settings = s, s.helm
 	if p.cluster, err = p.settings.connect(); err != nil {
 		if clientcmd.IsEmptyConfig(err) {
 			err = errors.New("there is no kubeconfig")
 		}
 		p.noCluster = &cluster.UnreachableError{Err: err}
+	}
+	if s.renderTo != "" { // the kubeconfig has given its namespace, and nothing else of it counts
+		p.cluster, p.noCluster = nil, &cluster.UnreachableError{Err: errors.New("the provider renders to a directory")}
 	}
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
 }

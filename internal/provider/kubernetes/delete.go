@@ -6,7 +6,6 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"tenon/internal/kube/cluster"
 	"tenon/internal/provider/wire"
 )
 
@@ -27,14 +26,11 @@ func (c *call) delete(ctx context.Context) error {
 	}
 	job, err := c.job(stored.Memory.Declared, stored)
 	if err == nil {
+		err = c.confirmCluster(ctx, stored)
+	}
+	if err == nil {
+		job.Options.Remove = nil // all that the Patch did is to be undone
 		err = job.Delete(ctx, stored.Live, stored.Memory)
 	}
-	switch {
-	case !cluster.IsUnreachable(err):
-		return err
-	case !c.settings.deleteUnreachable:
-		return keptInState(err)
-	}
-	c.log.Warn("the cluster is unreachable and deleteUnreachable is set, so this resource is forgotten")
-	return nil
+	return c.afterDelete(err)
 }

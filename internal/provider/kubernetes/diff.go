@@ -2,6 +2,7 @@ package kubernetes
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -53,9 +54,11 @@ func (c *call) diff(ctx context.Context) (difference, error) {
 	if err != nil {
 		return difference{}, err
 	}
-	declared := state.ToCluster(c.news.Object)
-	was, is := object.RefOf(stored.Live), object.RefOf(declared)
-	d := difference{deleteFirst: !plan.Autonamed(declared) && was.Name == is.Name && (was.Namespace == "" || was.Namespace == is.Namespace)}
+	if err := c.confirmCluster(ctx, stored); errors.Is(err, errOtherCluster) && !c.settings.deleteUnreachable {
+		return difference{}, err
+	}
+	declared := c.declared(stored)
+	d := difference{deleteFirst: c.keepsName(stored)}
 
 	if stored.Held != stored.Fingerprint() || !reflect.DeepEqual(stored.Memory.Declared, declared) {
 		if d.entries, err = c.planned(ctx, declared, stored); err != nil {
@@ -76,6 +79,12 @@ func (c *call) diff(ctx context.Context) (difference, error) {
 		return d, err
 	}
 	return d, job.CheckCreatable(ctx, declared)
+}
+
+// keepsName reports whether a replacement would have the stored object's name.
+func (c *call) keepsName(stored state.State) bool {
+	was, is := object.RefOf(stored.Live), object.RefOf(c.news.Object)
+	return !plan.Autonamed(c.news.Object) && was.Name == is.Name && (was.Namespace == "" || was.Namespace == is.Namespace)
 }
 
 var diffKinds = map[plan.Op]pulumirpc.PropertyDiff_Kind{

@@ -93,7 +93,7 @@ func (l list) check(ctx context.Context, _ naming) (wire.Document, []fault, erro
 			continue
 		}
 		c := l.item(item, item.Object)
-		inputs, found, err := c.check(ctx, naming{})
+		inputs, found, err := c.resource().check(ctx, naming{})
 		if err != nil {
 			return l.news, nil, c.fail(err)
 		}
@@ -129,7 +129,7 @@ func (l list) diff(ctx context.Context) (difference, error) {
 		if c.outputs.Object == nil {
 			continue
 		}
-		inner, err := c.diff(ctx)
+		inner, err := c.resource().diff(ctx)
 		if err == nil && inner.replaces() {
 			err = errors.New("this change needs a new object, which an item of a List cannot get: rename the item, or make it a resource of its own")
 		}
@@ -163,9 +163,9 @@ func (l list) update(ctx context.Context) (outcome, error) {
 	news := itemsOf(l.news)
 	for _, item := range news {
 		c := l.item(item, item.Object)
-		write := c.create
+		write := c.resource().create
 		if c.outputs.Object != nil {
-			write = c.update
+			write = c.resource().update
 		}
 		o, err := write(ctx)
 		errs = append(errs, c.fail(err))
@@ -180,7 +180,7 @@ func (l list) update(ctx context.Context) (outcome, error) {
 			continue
 		}
 		if c := l.item(wire.Document{}, old.Object); errors.Join(errs...) == nil {
-			if errs = append(errs, c.fail(c.delete(ctx))); errors.Join(errs...) == nil {
+			if errs = append(errs, c.fail(c.resource().delete(ctx))); errors.Join(errs...) == nil {
 				continue
 			}
 		}
@@ -197,7 +197,7 @@ func (l list) read(ctx context.Context, id string) (outcome, error) {
 	var unready []error
 	for _, old := range itemsOf(l.outputs) {
 		c := l.item(wire.Document{}, old.Object)
-		o, err := c.read(ctx, object.RefOf(old.Object).ID())
+		o, err := c.resource().read(ctx, object.RefOf(old.Object).ID())
 		if o.outputs.Object != nil {
 			found, unready = append(found, o.outputs), append(unready, c.fail(err))
 		} else if err != nil {
@@ -211,7 +211,7 @@ func (l list) delete(ctx context.Context) error {
 	var errs []error
 	for _, old := range itemsOf(l.outputs) {
 		c := l.item(wire.Document{}, old.Object)
-		errs = append(errs, c.fail(c.delete(ctx)))
+		errs = append(errs, c.fail(c.resource().delete(ctx)))
 	}
 	return errors.Join(errs...)
 }

@@ -6,14 +6,15 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
 	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/helm"
 	"tenon/internal/kube/object"
+	"tenon/internal/memo"
 	"tenon/internal/provider/wire"
 	"tenon/internal/version"
 )
@@ -26,6 +27,9 @@ type Provider struct {
 	// cluster is nil if the settings lead to none; noCluster then says why.
 	cluster   *cluster.Cluster
 	noCluster error
+	charts    helm.Store
+	// exports holds the state of each stack that an error has asked about.
+	exports memo.Memo[string, []wire.Stored]
 
 	// What the run has shown so far. A preview needs it to tell what is missing
 	// from what is only still to come.
@@ -33,6 +37,7 @@ type Provider struct {
 	crdWrites sync.Map // of the schema.GroupKind of each CRD created or updated
 	creations sync.Map // of object.Ref
 	existing  sync.Map // of the URN of each resource that was diffed
+	files     sync.Map // of each file that a resource renders to, to its URN
 }
 
 // New returns a provider that is not configured yet.
@@ -57,23 +62,32 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 	return &pulumirpc.GetSchemaResponse{Schema: packageSchema}, nil
 }
 
-// Invoke implements the protocol.
-func (p *Provider) Invoke(_ context.Context, req *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
-	return nil, unsupported(req.GetTok())
-}
-
-// Construct implements the protocol.
-func (p *Provider) Construct(_ context.Context, req *pulumirpc.ConstructRequest) (*pulumirpc.ConstructResponse, error) {
-	return nil, unsupported(req.GetType())
-}
-
-func unsupported(what string) error {
-	return fmt.Errorf("this version of Tenon does not support %s; `tenon uninstall` returns to the official provider", what)
-}
-
 // noteCreation records an object that this run creates, or would.
 func (p *Provider) noteCreation(declared doc.Object) {
 	p.creations.Store(object.RefOf(declared), true)
+}
+
+// noteScope records whether the kind that a CRD defines lives in namespaces.
+func (p *Provider) noteScope(obj doc.Object) {
+	if kind, isCRD := object.DefinedKind(obj); isCRD && doc.String(obj, "spec", "scope") != "" {
+		p.crdScopes.Store(kind, doc.String(obj, "spec", "scope") == "Namespaced")
+	}
+}
+
+// scopeOf tells whether a kind lives in namespaces, asking the cluster only as a last resort.
+func (p *Provider) scopeOf(ctx context.Context, obj doc.Object) (namespaced bool, err error) {
+	kind := object.RefOf(obj).GroupKind
+	if object.BuiltIn(kind.Group) {
+		return !object.ClusterScoped(kind), nil
+	}
+	if namespaced, seen := p.crdScopes.Load(kind); seen {
+		return namespaced == true, nil
+	}
+	if p.cluster == nil {
+		return false, p.noCluster
+	}
+	r, err := p.cluster.AnyVersion(ctx, object.GVK(obj))
+	return r.Namespaced, err
 }
 
 // noteWrite records a CRD that this run writes, or would, and forgets what the cluster said of its group.

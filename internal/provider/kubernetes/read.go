@@ -40,28 +40,15 @@ func (c *call) read(ctx context.Context, id string) (outcome, error) {
 		return c.adopt(ctx, id)
 	}
 	o, err := c.refresh(ctx, stored)
-	switch {
-	case cluster.IsUnreachable(err) && c.settings.deleteUnreachable:
-		c.log.Warn("the cluster is unreachable and deleteUnreachable is set, so this resource is forgotten")
-		return outcome{}, nil
-	case cluster.IsUnreachable(err) && c.settings.skipUnreachable:
-		c.log.Warn("the cluster is unreachable and skipUpdateUnreachable is set, so this resource is not refreshed")
-		o.outputs, err = c.outputs, nil
-	case cluster.IsUnreachable(err):
-		return outcome{}, keptInState(err)
-	}
-	// The inputs stay what the program declared. Live values go to the outputs, where Diff looks for them.
-	o.id, o.inputs = id, c.oldInputs
-	return o, err
-}
-
-func keptInState(err error) error {
-	return fmt.Errorf("%w\nThe resource stays in the state. If the cluster is gone for good, set PULUMI_K8S_DELETE_UNREACHABLE=true", err)
+	return c.afterRefresh(id, o, err)
 }
 
 func (c *call) refresh(ctx context.Context, stored state.State) (outcome, error) {
 	declared := stored.Memory.Declared
 	job, err := c.job(declared, stored)
+	if err == nil {
+		err = c.confirmCluster(ctx, stored)
+	}
 	if err != nil {
 		return outcome{}, err
 	}
@@ -69,18 +56,18 @@ func (c *call) refresh(ctx context.Context, stored state.State) (outcome, error)
 	if declared["apiVersion"] != nil {
 		gvk = object.GVK(declared)
 	}
-	_, live, err := c.cluster.Find(ctx, gvk, object.RefOf(stored.Live))
+	live, err := job.Find(ctx, gvk, object.RefOf(stored.Live))
 	if err != nil || live == nil {
-		return outcome{}, apply.Explain(err)
+		return outcome{}, err
 	}
 	if served := doc.String(live, "apiVersion"); served != gvk.GroupVersion().String() {
 		c.log.Warn(fmt.Sprintf("%s is no longer served, so the object was read through %s: move the program to it", gvk.GroupVersion(), served))
 	}
 	if was := object.UID(stored.Live); was != "" && was != object.UID(live) {
 		c.log.Warn("the object was deleted and made again outside Pulumi; the resource now stands for the new one")
-		stored.Memory.Taken, stored.Holder = nil, object.Annotation(live, plan.HolderAnnotation)
+		stored.Memory.Taken, stored.Holder = stored.Memory.CarriedTo(live).Taken, object.Annotation(live, plan.HolderAnnotation)
 	}
-	stored.Live = live
+	stored.Live, stored.Cluster = live, string(c.cluster.Identity())
 
 	// A refresh wipes the engine's record of a failed wait unless it fails too. An
 	// object that was ready once is only reported: its next up has nothing to do.
@@ -97,17 +84,25 @@ func (c *call) refresh(ctx context.Context, stored state.State) (outcome, error)
 	return o, cmp.Or(encodeErr, err)
 }
 
-// adopt reads an object that the stack has no state for.
-func (c *call) adopt(ctx context.Context, id string) (outcome, error) {
-	if c.cluster == nil {
-		return outcome{}, c.noCluster
-	}
+func parseID(id string) (object.Ref, error) {
 	ref := object.Ref{Namespace: "default", Name: id}
 	if namespace, name, found := strings.Cut(id, "/"); found {
 		ref.Namespace, ref.Name = cmp.Or(namespace, ref.Namespace), name
 	}
 	if ref.Name == "" || strings.Contains(ref.Name, "/") {
-		return outcome{}, fmt.Errorf("ID %q is neither namespace/name nor a name", id)
+		return ref, fmt.Errorf("ID %q is neither namespace/name nor a name", id)
+	}
+	return ref, nil
+}
+
+// adopt reads an object that the stack has no state for.
+func (c *call) adopt(ctx context.Context, id string) (outcome, error) {
+	if c.cluster == nil {
+		return outcome{}, c.noCluster
+	}
+	ref, err := parseID(id)
+	if err != nil {
+		return outcome{}, err
 	}
 	r, err := c.cluster.Resource(ctx, c.token.GroupVersionKind)
 	if cluster.IsNotServed(err) && strings.HasSuffix(c.token.Kind, "Patch") {
@@ -128,9 +123,9 @@ func (c *call) adopt(ctx context.Context, id string) (outcome, error) {
 		return outcome{}, err
 	}
 	o, err := c.outcomeOf(state.State{
-		Live: live, Holder: object.Annotation(live, plan.HolderAnnotation),
+		Live: live, Holder: object.Annotation(live, plan.HolderAnnotation), Cluster: string(c.cluster.Identity()),
 		Memory: plan.Memory{Declared: inputs, Manager: apply.NewManager(c.stack(), live)},
 	})
-	o.id, o.inputs = id, wire.Document{Object: inputs, Secrets: inputSecrets(wire.Document{Object: inputs, Secrets: c.news.Secrets})}
+	o.id, o.inputs = id, wire.Document{Object: state.Exact(inputs), Secrets: inputSecrets(wire.Document{Object: inputs, Secrets: c.news.Secrets})}
 	return o, err
 }

@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/helm"
 	"tenon/internal/kube/plan"
 	"tenon/internal/provider/wire"
 )
@@ -22,7 +24,15 @@ type settings struct {
 
 	adopt, mutableConfigMaps, mutableSecrets bool
 	deleteUnreachable, skipUnreachable       bool
-	quietDeprecations, strict                bool
+	quietDeprecations, quietHooks, strict    bool
+	clientSide, awaitAll, kustomizeHelm      bool
+
+	// renderTo, if set, is the folder that takes the cluster's place.
+	renderTo     string
+	alwaysRender bool
+	helm         helm.Settings
+	// version is the SDK's, by which the engine tells default providers apart.
+	version string
 
 	qps, burst int
 	timeout    time.Duration
@@ -41,8 +51,16 @@ func readSettings(values doc.Object, getenv func(string) string) (settings, []wi
 		deleteUnreachable: in.Flag("deleteUnreachable", "PULUMI_K8S_DELETE_UNREACHABLE"),
 		skipUnreachable:   in.Flag("skipUpdateUnreachable", "PULUMI_K8S_SKIP_UPDATE_UNREACHABLE"),
 		quietDeprecations: in.Flag("suppressDeprecationWarnings", "PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS"),
-		strict:            in.Flag("strictMode", ""),
+		quietHooks:        in.Flag("suppressHelmHookWarnings", "PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS"),
+		strict:            in.Flag("strictMode", "") || stackIsStrict(getenv),
+		awaitAll:          getenv("PULUMI_K8S_AWAIT_ALL") == "true",
+		renderTo:          in.Text("renderYamlToDirectory", ""),
+		alwaysRender:      in.Flag("alwaysRender", ""),
+		version:           in.Text("version", ""),
 	}
+	s.kustomizeHelm, _ = strconv.ParseBool(getenv("PULUMI_K8S_KUSTOMIZE_HELM"))
+	s.clientSide = cmp.Or(in.Text("enableServerSideApply", "PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY"), "true") != "true"
+	s.options.Overwrite = s.clientSide
 	s.options.Force = in.Flag("enablePatchForce", "PULUMI_K8S_ENABLE_PATCH_FORCE")
 
 	var err error
@@ -51,23 +69,41 @@ func readSettings(values doc.Object, getenv func(string) string) (settings, []wi
 	s.options.NoGiveBack, err = plan.ParseNoGiveBack(in.Text("giveBack", "TENON_GIVE_BACK"), false)
 	in.Check("giveBack", err)
 	s.readClientLimits(in)
-
-	// Passing over these would write to a cluster in a way that the program did not ask for.
-	if text := in.Text("enableServerSideApply", "PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY"); text != "" && text != "true" {
-		in.Check("enableServerSideApply", unsupported("client-side apply"))
-	}
-	if values["renderYamlToDirectory"] != nil && values["renderYamlToDirectory"] != "" {
-		in.Check("renderYamlToDirectory", unsupported("rendering to a directory"))
-	}
+	s.readHelmSettings(in)
 	return s, in.Faults
+}
+
+// stackIsStrict reads strictMode from the stack's configuration, which an explicit provider's inputs lack.
+func stackIsStrict(getenv func(string) string) bool {
+	stack := wire.Settings{Getenv: getenv}
+	return json.Unmarshal([]byte(getenv("PULUMI_CONFIG")), &stack.Values) == nil && stack.Flag("strictMode", "")
+}
+
+// nested returns a setting that is an object.
+func nested(in *wire.Settings, key, example string) *wire.Settings {
+	inner := &wire.Settings{Getenv: in.Getenv}
+	if text := in.Text(key, ""); text != "" && json.Unmarshal([]byte(text), &inner.Values) != nil {
+		in.Check(key, fmt.Errorf("%q is not JSON such as %s", text, example))
+	}
+	return inner
+}
+
+func (s *settings) readHelmSettings(in *wire.Settings) {
+	inner := nested(in, "helmReleaseSettings", `{"driver": "secret"}`)
+	s.helm = helm.Settings{
+		Driver:           inner.Text("driver", "PULUMI_K8S_HELM_DRIVER"),
+		Plugins:          inner.Text("pluginsPath", "PULUMI_K8S_HELM_PLUGINS_PATH"),
+		RegistryConfig:   inner.Text("registryConfigPath", "PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH"),
+		RepositoryConfig: inner.Text("repositoryConfigPath", "PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH"),
+		RepositoryCache:  inner.Text("repositoryCache", "PULUMI_K8S_HELM_REPOSITORY_CACHE"),
+		Integers:         in.Flag("helmIntegers", "TENON_HELM_INTEGERS"),
+		UpgradeCRDs:      in.Flag("helmUpgradeCrds", "TENON_HELM_UPGRADE_CRDS"),
+	}
 }
 
 func (s *settings) readClientLimits(in *wire.Settings) {
 	const key = "kubeClientSettings"
-	limits := &wire.Settings{Getenv: in.Getenv}
-	if text := in.Text(key, ""); text != "" && json.Unmarshal([]byte(text), &limits.Values) != nil {
-		in.Check(key, fmt.Errorf(`%q is not JSON such as {"qps": 50, "burst": 120, "timeout": 30}`, text))
-	}
+	limits := nested(in, key, `{"qps": 50, "burst": 120, "timeout": 30}`)
 	number := func(name, env string) int {
 		text := limits.Text(name, env)
 		n, err := strconv.ParseFloat(text, 64)

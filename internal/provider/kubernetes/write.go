@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -11,12 +12,13 @@ import (
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 )
 
 // write is what a create and an update share: send, wait, and build the new state.
 func (c *call) write(ctx context.Context, stored state.State, send func(apply.Job, doc.Object) (apply.Result, error)) (outcome, error) {
-	declared := state.ToCluster(c.news.Object)
+	declared := c.declared(stored)
 	defer c.noteWrite(declared)
 	if doc.HasUnknown(declared) {
 		if !c.preview {
@@ -31,6 +33,9 @@ func (c *call) write(ctx context.Context, stored state.State, send func(apply.Jo
 	job, err := c.job(declared, stored)
 	var result apply.Result
 	if err == nil {
+		err = c.confirmCluster(ctx, stored)
+	}
+	if err == nil {
 		result, err = send(job, declared)
 	}
 	if result.Live == nil {
@@ -41,6 +46,7 @@ func (c *call) write(ctx context.Context, stored state.State, send func(apply.Jo
 	}
 
 	next := state.State{Live: result.Live, Memory: result.Memory, Holder: result.Holder, InitialAPIVersion: stored.InitialAPIVersion}
+	next.Cluster = string(c.cluster.Identity())
 	if result.Complete && err == nil {
 		next.Held = next.Fingerprint()
 	}
@@ -48,7 +54,13 @@ func (c *call) write(ctx context.Context, stored state.State, send func(apply.Jo
 		delete(next.Live, "status") // what a dry run shows of it will not last
 	}
 	if !c.preview && err == nil {
-		next.Live, err = job.Await(ctx, result)
+		if next.Live, err = job.Await(ctx, result); err == nil {
+			job.CheckBackends(ctx, next.Live)
+		}
+	}
+	if errors.Is(err, apply.ErrNotReady) {
+		err = fmt.Errorf("%w\nFix the cause and run `pulumi up` again. The annotation %s sets the limit, and %s skips the wait",
+			err, plan.TimeoutAnnotation, plan.SkipAwaitAnnotation)
 	}
 	next.Unready = err != nil
 	o, encodeErr := c.outcomeOf(next)
@@ -62,6 +74,10 @@ func (c *call) guess(stored state.State, declared doc.Object) (outcome, error) {
 }
 
 func (c *call) outcomeOf(s state.State) (outcome, error) {
+	if isNameless(c.news.Object) { // a name in __inputs would look, to the official provider, like one to remove
+		s.Memory.Declared = doc.Clone(s.Memory.Declared)
+		doc.Delete(s.Memory.Declared, "metadata", "name")
+	}
 	outputs, err := s.Encode()
 	if err != nil {
 		return outcome{}, err

@@ -4,7 +4,6 @@ package wire
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -18,6 +17,8 @@ import (
 type Document struct {
 	Object  doc.Object
 	Secrets []doc.Path
+	// Assets is set by DecodeWithAssets. It gives, for the spelled path of each asset, its file or URL if it has one.
+	Assets map[string]string
 }
 
 var unknownMarks = []string{
@@ -26,8 +27,14 @@ var unknownMarks = []string{
 }
 
 // Decode reads a property bag. A missing one gives a nil Object.
-func Decode(bag *structpb.Struct) (Document, error) {
-	var d Document
+func Decode(bag *structpb.Struct) (Document, error) { return decodeInto(Document{}, bag) }
+
+// DecodeWithAssets is Decode for a bag in which an asset stands for its content.
+func DecodeWithAssets(bag *structpb.Struct) (Document, error) {
+	return decodeInto(Document{Assets: map[string]string{}}, bag)
+}
+
+func decodeInto(d Document, bag *structpb.Struct) (Document, error) {
 	if bag == nil {
 		return d, nil
 	}
@@ -43,9 +50,7 @@ func (d *Document) decode(v *structpb.Value, at doc.Path) (any, error) {
 			return doc.Unknown{}, nil
 		}
 	case *structpb.Value_NumberValue:
-		if n := kind.NumberValue; n == math.Trunc(n) && math.Abs(n) < 1<<63 {
-			return int64(n), nil
-		}
+		return doc.Whole(kind.NumberValue), nil
 	case *structpb.Value_ListValue:
 		list := make([]any, len(kind.ListValue.GetValues()))
 		for i, item := range kind.ListValue.GetValues() {
@@ -62,9 +67,11 @@ func (d *Document) decode(v *structpb.Value, at doc.Path) (any, error) {
 }
 
 func (d *Document) decodeStruct(fields map[string]*structpb.Value, at doc.Path) (any, error) {
-	switch fields[sig.Key].GetStringValue() {
-	case "":
-	case sig.Secret:
+	switch mark := fields[sig.Key].GetStringValue(); {
+	case mark == "":
+	case mark == sig.AssetSig && d.Assets != nil:
+		return d.decodeAsset(fields, at)
+	case mark == sig.Secret:
 		d.Secrets = append(d.Secrets, at)
 		return d.decode(fields["value"], at)
 	default:
@@ -143,6 +150,11 @@ func (d Document) Sub(at doc.Path) Document {
 		sub.Secrets = append(sub.Secrets, doc.Keys(key))
 	}
 	return sub
+}
+
+// HasSecret reports whether the value at a path is secret, or holds a secret.
+func (d Document) HasSecret(at doc.Path) bool {
+	return slices.ContainsFunc(d.Secrets, func(secret doc.Path) bool { return at.HasPrefix(secret) || secret.HasPrefix(at) })
 }
 
 // SecretsAt returns the secret paths as they would be with the document at a path in another.

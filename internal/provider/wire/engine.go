@@ -35,7 +35,9 @@ type Log struct {
 	engine   *Engine
 	urn      string
 	redactor Redactor
-	status   string
+
+	mu     sync.Mutex
+	status string
 }
 
 // Log returns a log for one operation on a resource.
@@ -45,6 +47,8 @@ func (e *Engine) Log(urn string, redactor Redactor) *Log {
 
 // Status replaces the resource's progress line; "" clears it.
 func (l *Log) Status(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if text != l.status {
 		l.status = text
 		l.send(pulumirpc.LogSeverity_INFO, text, true)

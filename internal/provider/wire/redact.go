@@ -97,7 +97,10 @@ func (r Redactor) Finds(v any) bool {
 	}
 	switch v := v.(type) {
 	case string:
-		return r.Redact(v) != v
+		decoded, err := base64.StdEncoding.DecodeString(v) // a template may have encoded a longer text around it
+		return r.Redact(v) != v || err == nil && utf8.Valid(decoded) && r.Redact(string(decoded)) != string(decoded)
+	case int64, float64:
+		return slices.Contains(r.texts, fmt.Sprint(v))
 	case []any:
 		return slices.ContainsFunc(v, r.Finds)
 	case doc.Object:

@@ -20,6 +20,7 @@ type (
 		Properties      Properties `json:"properties,omitempty"`
 		Required        []string   `json:"required,omitempty"`
 		InputProperties Properties `json:"inputProperties,omitempty"`
+		IsComponent     bool       `json:"isComponent,omitempty"`
 		Aliases         []Alias    `json:"aliases,omitempty"`
 	}
 	// An Alias is another type that a resource may have had.

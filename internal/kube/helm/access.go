@@ -1,0 +1,163 @@
+package helm
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	"helm.sh/helm/v4/pkg/getter"
+	"helm.sh/helm/v4/pkg/registry"
+	repo "helm.sh/helm/v4/pkg/repo/v1"
+
+	"tenon/internal/kube/manifest"
+)
+
+// Access is how to get into a repository or a registry.
+type Access struct {
+	Username, Password string
+	// CA, Cert and Key are in PEM.
+	CA, Cert, Key []byte
+	// PlainHTTP talks to a registry without TLS.
+	PlainHTTP bool
+	// RegistryConfig, if set, is the file of registry logins.
+	RegistryConfig string
+
+	insecure, passEverywhere bool
+}
+
+// WithFiles returns the access with the named PEM files, where it has none of its own.
+func (a Access) WithFiles(ca, cert, key string) (_ Access, err error) {
+	for into, path := range map[*[]byte]string{&a.CA: ca, &a.Cert: cert, &a.Key: key} {
+		if path != "" && len(*into) == 0 {
+			if *into, err = os.ReadFile(path); err != nil {
+				return a, err
+			}
+		}
+	}
+	return a, nil
+}
+
+func (a Access) completedBy(entry *repo.Entry) (Access, error) {
+	if a.Username == "" {
+		a.Username, a.Password = entry.Username, entry.Password
+	}
+	a.insecure, a.passEverywhere = entry.InsecureSkipTLSVerify, entry.PassCredentialsAll
+	return a.WithFiles(entry.CAFile, entry.CertFile, entry.KeyFile)
+}
+
+func (a Access) transport() (*http.Transport, error) {
+	config := &tls.Config{InsecureSkipVerify: a.insecure}
+	if len(a.CA) > 0 {
+		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(a.CA) {
+			return nil, errors.New("caFile holds no certificate in PEM")
+		}
+	}
+	if len(a.Cert)+len(a.Key) > 0 {
+		pair, err := tls.X509KeyPair(a.Cert, a.Key)
+		if err != nil {
+			return nil, fmt.Errorf("certFile and keyFile: %w", err)
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig = config
+	transport.DisableCompression = true // some servers call an archive's own gzip a content encoding
+	return transport, nil
+}
+
+// download gets a URL. A scheme other than HTTP's is left to Helm's downloader plugins.
+func (s *Store) download(ctx context.Context, location string, access Access) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
+	if err != nil {
+		return nil, errors.New("its URL is malformed")
+	}
+	if scheme := req.URL.Scheme; scheme != "http" && scheme != "https" {
+		plugin, err := getter.All(s.env()).ByScheme(scheme)
+		if err != nil {
+			return nil, fmt.Errorf("no Helm plugin downloads from %s://", scheme)
+		}
+		data, err := plugin.Get(location, getter.WithURL(location), getter.WithBasicAuth(access.Username, access.Password))
+		if err != nil {
+			return nil, err
+		}
+		return data.Bytes(), nil
+	}
+	transport, err := access.transport()
+	if err != nil {
+		return nil, err
+	}
+	defer transport.CloseIdleConnections()
+	if access.Username != "" {
+		req.SetBasicAuth(access.Username, access.Password)
+	}
+	return manifest.Download(&http.Client{Transport: transport}, req, archive.MaxDecompressedChartSize)
+}
+
+// bounded ties a client's requests to a context, and limits their answers.
+type bounded struct {
+	ctx  context.Context
+	next http.RoundTripper
+}
+
+func (b bounded) RoundTrip(req *http.Request) (*http.Response, error) {
+	response, err := b.next.RoundTrip(req.WithContext(b.ctx))
+	if err == nil {
+		response.Body = http.MaxBytesReader(nil, response.Body, archive.MaxDecompressedChartSize)
+	}
+	return response, err
+}
+
+// pull gets a chart from an OCI registry. With no credentials, those of helm registry login or Docker apply.
+func (s *Store) pull(ctx context.Context, source Source) (packaged, error) {
+	transport, err := source.Access.transport()
+	if err != nil {
+		return packaged{}, err
+	}
+	defer transport.CloseIdleConnections()
+	options := []registry.ClientOption{
+		registry.ClientOptHTTPClient(&http.Client{Transport: bounded{ctx, transport}}), registry.ClientOptEnableCache(true),
+		registry.ClientOptCredentialsFile(cmp.Or(source.Access.RegistryConfig, s.env().RegistryConfig)),
+		registry.ClientOptBasicAuth(source.Access.Username, source.Access.Password),
+	}
+	if source.Access.PlainHTTP {
+		options = append(options, registry.ClientOptPlainHTTP())
+	}
+	client, err := registry.NewClient(options...)
+	if err != nil {
+		return packaged{}, err
+	}
+	location, err := url.Parse(source.Chart)
+	if err != nil {
+		return packaged{}, errors.New("its URL is malformed")
+	}
+	if _, location, err = client.ValidateReference(source.Chart, source.Version, location); err != nil {
+		return packaged{}, err
+	}
+	pulled, err := client.Pull(location.Host+"/"+strings.TrimPrefix(location.Path, "/"), registry.PullOptWithProv(source.Verify))
+	if err != nil {
+		return packaged{}, err
+	}
+	return packaged{pulled.Chart.Data, pulled.Prov.Data}, nil
+}
+
+func sameServer(a, b string) bool {
+	first, firstErr := url.Parse(a)
+	second, secondErr := url.Parse(b)
+	return firstErr == nil && secondErr == nil && first.Scheme == second.Scheme && first.Host == second.Host
+}
+
+// display spells a chart's place without any credentials in it.
+func display(location string) string {
+	if u, err := url.Parse(location); err == nil && u.Host != "" {
+		return manifest.Display(u)
+	}
+	return location
+}

@@ -1,0 +1,97 @@
+package helm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/pflag"
+	"helm.sh/helm/v4/pkg/action"
+	"helm.sh/helm/v4/pkg/chart/common"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"sigs.k8s.io/yaml"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/manifest"
+)
+
+// IsCommand reports whether a program's arguments are for Command.
+func IsCommand(args []string) bool {
+	return len(args) > 1 && slices.Contains([]string{"pull", "template", "version"}, args[0])
+}
+
+// Command is as much of the helm command as Kustomize calls to inflate helmCharts.
+// Kustomize insists on a program for that, so the provider's own binary stands in.
+func Command(ctx context.Context, args []string, out io.Writer) error {
+	flags := pflag.NewFlagSet("helm", pflag.ContinueOnError)
+	var source Source
+	var t Template
+	flags.StringVar(&source.Repo, "repo", "", "")
+	flags.StringVar(&source.Version, "version", "", "")
+	flags.BoolVar(&source.Devel, "devel", false, "")
+	flags.StringVar(&t.Namespace, "namespace", "", "")
+	flags.StringVar(&t.Capabilities.KubeVersion, "kube-version", "", "")
+	flags.StringSliceVar(&t.Capabilities.APIVersions, "api-versions", nil, "")
+	flags.BoolVar(&t.CRDs, "include-crds", false, "")
+	folder, nameTemplate := flags.String("untardir", "", ""), flags.String("name-template", "", "")
+	valueFiles := flags.StringArrayP("values", "f", nil, "")
+	noHooks, noTests := flags.Bool("no-hooks", false, ""), flags.Bool("skip-tests", false, "")
+	for _, implied := range []string{"debug", "generate-name", "short", "untar"} {
+		flags.Bool(implied, false, "")
+	}
+	if err := flags.Parse(args[1:]); err != nil {
+		return err
+	}
+	if args[0] == "version" {
+		_, err := fmt.Fprintln(out, common.DefaultCapabilities.HelmVersion.Version)
+		return err
+	} else if flags.NArg() == 0 {
+		return errors.New("no chart is named")
+	}
+
+	var store Store
+	source.Chart = flags.Arg(flags.NArg() - 1)
+	c, err := store.Load(ctx, source)
+	if err != nil {
+		return err
+	} else if args[0] == "pull" {
+		return chartutil.SaveDir(c.loaded, *folder)
+	}
+	if t.Name, err = action.TemplateName(*nameTemplate); err != nil {
+		return err
+	} else if flags.NArg() > 1 {
+		t.Name = flags.Arg(0)
+	}
+	t.Name = cmp.Or(t.Name, "release-name")
+	for _, file := range *valueFiles {
+		documents, err := manifest.Load(ctx, file)
+		if err != nil {
+			return err
+		}
+		t.Values = MergeValues(t.Values, documents)
+	}
+	rendered, err := store.Render(ctx, c, t)
+	if err != nil {
+		return err
+	}
+	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return *noHooks || *noTests && IsTest(d.Object) })
+	for _, d := range slices.Concat(rendered.Objects, hooks) {
+		text, err := yaml.Marshal(d.Object)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "---\n%s", text)
+	}
+	return nil
+}
+
+// MergeValues lays a values file over values. Maps merge; lists and nulls replace.
+func MergeValues(values doc.Object, file []manifest.Document) doc.Object {
+	for _, d := range file {
+		values = doc.Overlay(values, d.Object)
+	}
+	return values
+}

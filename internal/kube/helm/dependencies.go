@@ -1,0 +1,74 @@
+package helm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+)
+
+// addDependencies fetches, into memory, what Chart.yaml lists and the charts folder lacks.
+func (s *Store) addDependencies(ctx context.Context, c *chart.Chart, folder string, parent Source, depth int) error {
+	const deepest = 20
+	if depth > deepest {
+		return errors.New("its dependencies depend on each other in a circle")
+	}
+	vendored := slices.Clone(c.Dependencies())
+	for i, wanted := range c.Metadata.Dependencies {
+		if slices.ContainsFunc(vendored, func(have *chart.Chart) bool { return have.Name() == wanted.Name }) {
+			continue
+		}
+		source, err := dependencySource(c, i, folder, parent)
+		var fetched *chart.Chart
+		if err == nil {
+			fetched, err = s.load(ctx, source, depth+1)
+		}
+		if err != nil {
+			return fmt.Errorf("dependency %s: %w", wanted.Name, err)
+		}
+		if !slices.ContainsFunc(c.Dependencies(), func(have *chart.Chart) bool { // one chart can stand under several aliases
+			return have.Name() == fetched.Name() && have.Metadata.Version == fetched.Metadata.Version
+		}) {
+			c.AddDependency(fetched)
+		}
+	}
+	return nil
+}
+
+// dependencySource says where a chart's i-th dependency is. folder is empty for a packaged chart.
+func dependencySource(c *chart.Chart, i int, folder string, parent Source) (Source, error) {
+	wanted := c.Metadata.Dependencies[i]
+	source := Source{
+		Chart: wanted.Name, Version: wanted.Version, UpdateDependencies: parent.UpdateDependencies,
+		Repo:   strings.TrimPrefix(strings.TrimPrefix(wanted.Repository, "@"), "alias:"),
+		Access: Access{PlainHTTP: parent.Access.PlainHTTP},
+	}
+	if !parent.UpdateDependencies {
+		if c.Lock == nil || i >= len(c.Lock.Dependencies) || c.Lock.Dependencies[i] == nil || c.Lock.Dependencies[i].Name != wanted.Name {
+			return source, errors.New("it is not in the charts folder, and no Chart.lock pins it: set dependencyUpdate, or run `helm dependency update`")
+		}
+		source.Version = c.Lock.Dependencies[i].Version
+		if !inRange(wanted.Version, source.Version) {
+			return source, fmt.Errorf("Chart.lock pins %s, but Chart.yaml asks for %s: set dependencyUpdate, or run `helm dependency update`", //nolint:staticcheck // a file's name
+				source.Version, wanted.Version)
+		}
+	}
+	path, onDisk := strings.CutPrefix(wanted.Repository, "file://")
+	switch {
+	case wanted.Repository == "":
+		return source, errors.New("it is not in the charts folder, and has no repository")
+	case onDisk && folder == "":
+		return source, errors.New("a packaged chart cannot take a dependency from this machine's files")
+	case onDisk && filepath.IsAbs(path):
+		source.Chart, source.Repo = path, ""
+	case onDisk:
+		source.Chart, source.Repo = filepath.Join(folder, path), ""
+	case parent.Repo != "" && sameServer(parent.Repo, source.Repo):
+		source.Access = parent.Access
+	}
+	return source, nil
+}

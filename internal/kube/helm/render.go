@@ -1,0 +1,206 @@
+package helm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/common"
+	commonutil "helm.sh/helm/v4/pkg/chart/common/util"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/engine"
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
+)
+
+// HookAnnotation lists the events that a hook runs at.
+const HookAnnotation = "helm.sh/hook"
+
+// IsTest reports whether the object is a hook for helm test.
+func IsTest(obj doc.Object) bool {
+	return slices.ContainsFunc(strings.Split(object.Annotation(obj, HookAnnotation), ","), func(event string) bool {
+		return strings.HasPrefix(strings.TrimSpace(event), "test")
+	})
+}
+
+// A Template is what a chart is rendered with.
+type Template struct {
+	Name, Namespace string
+	Values          doc.Object
+	Capabilities    Capabilities
+	// Lookup is the cluster that the lookup function sees, if any.
+	Lookup *cluster.Cluster
+	// CRDs includes the crds folders.
+	CRDs         bool
+	PostRenderer PostRenderer
+
+	// upgradeTo is the revision to render an upgrade to, or 0 for a first install.
+	upgradeTo int
+}
+
+// Rendered is a chart's objects in Helm's order of installation, and its hooks apart.
+type Rendered struct{ Objects, Hooks []manifest.Document }
+
+// A piece is one document of a template's output.
+type piece struct {
+	manifest.Document
+	text string
+}
+
+// Render renders a chart as helm template does.
+func (s *Store) Render(ctx context.Context, c Chart, t Template) (Rendered, error) {
+	files, err := s.execute(ctx, c, t)
+	if err != nil {
+		return Rendered{}, err
+	}
+	pieces, err := split(files)
+	if err != nil {
+		return Rendered{}, err
+	}
+	var r Rendered
+	var text bytes.Buffer
+	if t.CRDs {
+		if r.Objects, err = c.crds(); err != nil {
+			return r, err
+		}
+		for _, crd := range c.loaded.CRDObjects() {
+			fmt.Fprintf(&text, "---\n# Source: %s\n%s\n", crd.Filename, crd.File.Data)
+		}
+	}
+	for _, p := range pieces {
+		if object.Annotation(p.Object, HookAnnotation) != "" {
+			r.Hooks = append(r.Hooks, p.Document)
+		} else {
+			r.Objects = append(r.Objects, p.Document)
+			text.WriteString(p.text)
+		}
+	}
+	if t.PostRenderer.Command == "" {
+		return r, nil
+	}
+	edited, err := postRendering{ctx, t.PostRenderer}.Run(&text)
+	if err == nil {
+		r.Objects, err = manifest.Decode("the post-renderer's output", edited.Bytes())
+	}
+	return r, err
+}
+
+func (s *Store) execute(ctx context.Context, c Chart, t Template) (map[string]string, error) {
+	capabilities, err := t.Capabilities.forHelm()
+	if err != nil {
+		return nil, err
+	}
+	if wanted := c.loaded.Metadata.KubeVersion; !inRange(wanted, capabilities.KubeVersion.String()) {
+		return nil, fmt.Errorf("the chart needs Kubernetes %s, and this is %s", wanted, capabilities.KubeVersion.Version)
+	}
+	values := s.forHelm(t.Values)
+	if err := chartutil.ProcessDependencies(c.loaded, values); err != nil {
+		return nil, err
+	}
+	scope, err := commonutil.ToRenderValues(c.loaded, values, common.ReleaseOptions{
+		Name: t.Name, Namespace: cmp.Or(t.Namespace, "default"), Revision: max(1, t.upgradeTo), IsInstall: t.upgradeTo == 0, IsUpgrade: t.upgradeTo > 0,
+	}, capabilities)
+	if err != nil {
+		return nil, err
+	}
+	var e engine.Engine
+	if t.Lookup != nil {
+		e = engine.New(t.Lookup.Config())
+	}
+	return e.RenderWithContext(ctx, c.loaded, scope)
+}
+
+// forHelm returns a copy of the values with the numbers that templates expect.
+func (s *Store) forHelm(values doc.Object) doc.Object {
+	return doc.Rewrite(doc.Overlay(values, nil), func(v any) any {
+		if n, isInteger := v.(int64); isInteger && !s.Settings.Integers {
+			return float64(n)
+		}
+		return v
+	})
+}
+
+// split parts the templates' output into documents, by Helm's lenient rules.
+func split(files map[string]string) ([]piece, error) {
+	var pieces []piece
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if strings.HasSuffix(name, "NOTES.txt") {
+			continue
+		}
+		if len(files[name]) > manifest.MaxSize {
+			return nil, fmt.Errorf("%s: %w", name, manifest.ErrTooLarge)
+		}
+		rest, line := files[name], 1
+		texts := releaseutil.SplitManifests(rest)
+		for i := range len(texts) {
+			text := strings.TrimSpace(texts[fmt.Sprintf("manifest-%d", i)])
+			before, after, _ := strings.Cut(rest, text)
+			line += strings.Count(before, "\n")
+			documents, err := manifest.DecodeAt(name+" as rendered", line, []byte(text+"\n"))
+			if err != nil {
+				return nil, err
+			}
+			for _, d := range documents {
+				pieces = append(pieces, piece{d, fmt.Sprintf("---\n# Source: %s\n%s\n", name, text)})
+			}
+			rest, line = after, line+strings.Count(text, "\n")
+		}
+	}
+	rank := func(kind string) int {
+		if i := slices.Index(releaseutil.InstallOrder, kind); i >= 0 {
+			return i
+		}
+		return len(releaseutil.InstallOrder)
+	}
+	slices.SortStableFunc(pieces, func(a, b piece) int {
+		first, second := doc.String(a.Object, "kind"), doc.String(b.Object, "kind")
+		return cmp.Or(rank(first)-rank(second), strings.Compare(first, second))
+	})
+	return pieces, nil
+}
+
+func (c Chart) crds() ([]manifest.Document, error) {
+	var all []manifest.Document
+	for _, crd := range c.loaded.CRDObjects() {
+		documents, err := manifest.Decode(crd.Filename, crd.File.Data)
+		if err != nil {
+			return all, err
+		}
+		all = append(all, documents...)
+	}
+	return all, nil
+}
+
+// A PostRenderer is a program that edits the rendered objects, hooks aside, from its input to its output.
+type PostRenderer struct {
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
+}
+
+type postRendering struct {
+	ctx context.Context
+	PostRenderer
+}
+
+// Run implements the SDK's interface.
+func (p postRendering) Run(rendered *bytes.Buffer) (*bytes.Buffer, error) {
+	var edited, complaints bytes.Buffer
+	cmd := exec.CommandContext(p.ctx, p.Command, p.Args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = rendered, &edited, &complaints
+	if err := cmd.Run(); err != nil {
+		return nil, fmt.Errorf("the post-renderer %s failed: %w\n%s", p.Command, err, complaints.Bytes())
+	}
+	if len(bytes.TrimSpace(edited.Bytes())) == 0 {
+		return nil, fmt.Errorf("the post-renderer %s printed nothing, which would delete every object: it must print them", p.Command)
+	}
+	return &edited, nil
+}

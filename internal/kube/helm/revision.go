@@ -1,0 +1,79 @@
+package helm
+
+import (
+	"strconv"
+
+	"helm.sh/helm/v4/pkg/release/common"
+	release "helm.sh/helm/v4/pkg/release/v1"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/manifest"
+)
+
+// Our labels on a release's record. Each later revision inherits them, whoever makes it.
+const (
+	// ownerLabel is the Owner of the resource that last wrote.
+	ownerLabel = "tenon-owner"
+	// revisionLabel is the last revision that Tenon wrote.
+	revisionLabel = "tenon-revision"
+	// adoptedLabel is the revision with which a resource last took the release over.
+	adoptedLabel = "tenon-adopted"
+)
+
+// A Revision is one record in a release's history.
+type Revision struct{ record *release.Release }
+
+// Exists reports whether there is a release: v is not nil, and not the history of an uninstalled one.
+func (v *Revision) Exists() bool { return v != nil && v.record.Info.Status != common.StatusUninstalled }
+
+// Number counts from 1.
+func (v *Revision) Number() int { return v.record.Version }
+
+// FirstDeployed tells the release from a namesake.
+func (v *Revision) FirstDeployed() int64 { return v.record.Info.FirstDeployed.Unix() }
+
+// Status is Helm's word for the revision's state.
+func (v *Revision) Status() string { return v.record.Info.Status.String() }
+
+// Deployed is the Status of a revision that succeeded.
+const Deployed = string(common.StatusDeployed)
+
+// Chart returns the chart's name and versions.
+func (v *Revision) Chart() (name, version, appVersion string) {
+	if v.record.Chart == nil || v.record.Chart.Metadata == nil {
+		return "", "", ""
+	}
+	m := v.record.Chart.Metadata
+	return m.Name, m.Version, m.AppVersion
+}
+
+// Checksum is the chart's, or "" if the record does not tell: it lacks the chart's dependencies.
+func (v *Revision) Checksum() string {
+	if c := v.record.Chart; c != nil && c.Metadata != nil && len(c.Metadata.Dependencies) == 0 {
+		return Chart{c}.Checksum()
+	}
+	return ""
+}
+
+// Values returns those that the user gave.
+func (v *Revision) Values() doc.Object {
+	return doc.Rewrite(doc.Overlay(v.record.Config, nil), doc.Whole)
+}
+
+// Objects returns the release's objects as they were rendered, without hooks and the crds folder.
+func (v *Revision) Objects() ([]manifest.Document, error) {
+	return manifest.Decode("the release's manifest", []byte(v.record.Manifest))
+}
+
+// IsFailureOf reports whether the revision is the owner's own, and did not succeed.
+func (v *Revision) IsFailureOf(owner string) bool {
+	return v.record.Labels[ownerLabel] == owner && v.isTenons() && v.Status() != Deployed
+}
+
+// AdoptedAfter reports whether a resource has taken the release over since the given revision.
+func (v *Revision) AdoptedAfter(number int) bool {
+	adopted, _ := strconv.Atoi(v.record.Labels[adoptedLabel])
+	return adopted > number
+}
+
+func (v *Revision) isTenons() bool { return v.record.Labels[revisionLabel] == strconv.Itoa(v.Number()) }

@@ -1,0 +1,134 @@
+package helm
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"helm.sh/helm/v4/pkg/kube"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/apply"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/ready"
+)
+
+// waitingClient has the SDK wait by our rules, which share watches, fail at once on
+// what cannot recover, and say why.
+type waitingClient struct {
+	kube.Interface
+	waiter waiter
+}
+
+func (c waitingClient) GetWaiter(strategy kube.WaitStrategy) (kube.Waiter, error) {
+	c.waiter.hooksOnly = strategy == kube.HookOnlyStrategy
+	return c.waiter, nil
+}
+
+type waiter struct {
+	Release
+	ctx       context.Context
+	hooksOnly bool
+}
+
+// each runs work, side by side, on those of the chosen objects that exist.
+func (w waiter) each(resources kube.ResourceList, chosen func(schema.GroupKind) bool, work func(context.Context, cluster.Resource, doc.Object) error) error {
+	group, ctx := errgroup.WithContext(w.ctx)
+	for _, info := range resources {
+		gvk := info.Mapping.GroupVersionKind
+		if ref := (object.Ref{GroupKind: gvk.GroupKind(), Namespace: info.Namespace, Name: info.Name}); chosen(ref.GroupKind) {
+			group.Go(func() error {
+				r, live, err := w.Cluster.Find(ctx, gvk, ref)
+				if err == nil && live != nil {
+					err = work(ctx, r, live)
+				}
+				if err != nil {
+					return fmt.Errorf("%s: %w", ref, err)
+				}
+				return nil
+			})
+		}
+	}
+	return group.Wait()
+}
+
+func (w waiter) await(resources kube.ResourceList, timeout time.Duration, hook bool, chosen func(schema.GroupKind) bool) error {
+	if w.hooksOnly && !hook {
+		return nil
+	}
+	return w.each(resources, chosen, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
+		job := apply.Job{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout}
+		job.Around = ready.Surroundings{NoEndpoints: true, ToCompletion: hook}
+		_, err := job.Await(ctx, apply.Result{Resource: r, Live: live, Memory: plan.Memory{Declared: live}})
+		return err
+	})
+}
+
+// isAwaited leaves out the Ingress, which Helm has never waited for: on many clusters it gets no address.
+func isAwaited(kind schema.GroupKind) bool {
+	return ready.HasRule(kind) && kind != object.Ingress && kind != object.Secret
+}
+
+func (w waiter) Wait(resources kube.ResourceList, timeout time.Duration) error {
+	return w.await(resources, timeout, false, func(kind schema.GroupKind) bool { return isAwaited(kind) && kind != object.Job })
+}
+
+func (w waiter) WaitWithJobs(resources kube.ResourceList, timeout time.Duration) error {
+	return w.await(resources, timeout, false, isAwaited)
+}
+
+// WatchUntilReady waits for hooks.
+func (w waiter) WatchUntilReady(resources kube.ResourceList, timeout time.Duration) error {
+	return w.await(resources, timeout, true, func(kind schema.GroupKind) bool { return kind == object.Job || kind == object.Pod })
+}
+
+// WaitForDelete serves hooks too, which must be gone before they are made again, so it never skips theirs.
+func (w waiter) WaitForDelete(resources kube.ResourceList, timeout time.Duration) error {
+	return w.each(resources, func(schema.GroupKind) bool { return true }, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
+		if w.hooksOnly && object.Annotation(live, HookAnnotation) == "" || !object.Terminating(live) {
+			return nil
+		}
+		return apply.Job{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout}.AwaitGone(ctx, r, live)
+	})
+}
+
+// about names an object in the release's status line.
+type about struct {
+	apply.Reporter
+	ref object.Ref
+}
+
+func (a about) Status(text string) { a.Reporter.Status(a.ref.String() + ": " + text) }
+
+// podRecreator deletes the pods of each workload that an upgrade has updated.
+type podRecreator struct {
+	kube.Interface
+	ctx     context.Context
+	release Release
+}
+
+func (p podRecreator) Update(original, target kube.ResourceList, options ...kube.ClientUpdateOption) (*kube.Result, error) {
+	result, err := p.Interface.Update(original, target, options...)
+	if err != nil {
+		return result, err
+	}
+	pods, err := p.release.Cluster.Resource(p.ctx, object.Pod.WithVersion("v1"))
+	if err != nil {
+		return result, err
+	}
+	isWorkload := func(kind schema.GroupKind) bool { return kind.Group == "apps" }
+	return result, waiter{Release: p.release, ctx: p.ctx}.each(result.Updated, isWorkload, func(ctx context.Context, _ cluster.Resource, live doc.Object) error {
+		all, err := pods.List(ctx, object.RefOf(live).Namespace, "")
+		for _, pod := range ready.PodsOf(live, all) {
+			if err == nil {
+				_, err = pods.Delete(ctx, pod, metav1.DeletePropagationBackground, false)
+			}
+		}
+		return err
+	})
+}

@@ -1,0 +1,91 @@
+package manifest
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// ReadAll reads up to a limit, and refuses what goes on past it.
+func ReadAll(r io.Reader, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+	}
+	return data, err
+}
+
+// ReadFile is ReadAll for a file.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := ReadAll(file, limit)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}
+
+// Download is ReadAll for the answer to a request.
+func Download(client *http.Client, req *http.Request, limit int64) ([]byte, error) {
+	response, err := client.Do(req)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", Display(req.URL), err.(*url.Error).Err) //nolint:errorlint // always so; its text has the query
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s: the server answered %s", Display(req.URL), response.Status)
+	}
+	data, err := ReadAll(response.Body, limit)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", Display(req.URL), err)
+	}
+	return data, nil
+}
+
+// Display spells a URL without the parts that can hold a credential.
+func Display(u *url.URL) string { return u.Scheme + "://" + u.Host + u.Path }
+
+func isURL(location string) bool {
+	return strings.HasPrefix(location, "http://") || strings.HasPrefix(location, "https://")
+}
+
+// Load decodes a file or what an HTTP URL serves.
+func Load(ctx context.Context, location string) ([]Document, error) {
+	if !isURL(location) {
+		data, err := ReadFile(location, MaxSize)
+		if err != nil {
+			return nil, err
+		}
+		return Decode(location, data)
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
+	if err != nil {
+		return nil, err
+	}
+	data, err := Download(http.DefaultClient, req, MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(Display(req.URL), data)
+}
+
+// Expand returns the files that a pattern matches, sorted. A URL or a plain path stands for itself.
+func Expand(pattern string) ([]string, error) {
+	if isURL(pattern) || !strings.ContainsAny(pattern, "*?[") {
+		return []string{pattern}, nil
+	}
+	matches, err := filepath.Glob(pattern)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", pattern, err)
+	}
+	return matches, nil
+}

@@ -1,0 +1,62 @@
+package state
+
+import "tenon/internal/doc"
+
+// A Release is what is stored for a Helm release. The rest of its outputs repeat its inputs.
+type Release struct {
+	// Inputs are the checked inputs that were last applied.
+	Inputs doc.Object
+	// Values and Version are the release's own, as last seen.
+	Values  doc.Object
+	Version string
+	Status  ReleaseStatus
+	// ResourceNames lists the release's objects by kind and version.
+	ResourceNames doc.Object
+	// Cluster identifies the cluster that it was last seen on, and FirstDeployed the release on that.
+	Cluster       string
+	FirstDeployed int64
+	// Foreign marks state that another provider wrote.
+	Foreign bool
+}
+
+// ReleaseStatus is the output named status.
+type ReleaseStatus struct {
+	Name       string `json:"name"`
+	Namespace  string `json:"namespace"`
+	Chart      string `json:"chart"`
+	Version    string `json:"version"`
+	AppVersion string `json:"appVersion"`
+	Revision   int    `json:"revision"`
+	Status     string `json:"status"`
+}
+
+// ChecksumKey is the checked input that digests a release's chart. The official provider passes over it.
+const ChecksumKey = "checksum"
+
+// DecodeRelease reads a release's outputs.
+func DecodeRelease(outputs doc.Object) (Release, error) {
+	own := doc.Map(outputs, TenonKey)
+	r := Release{
+		Inputs: doc.Map(outputs, InputsKey), Values: doc.Map(outputs, "values"), Version: doc.String(outputs, "version"),
+		ResourceNames: doc.Map(outputs, "resourceNames"), Foreign: own == nil,
+		Cluster: doc.String(own, "cluster"), FirstDeployed: doc.Int(own, "firstDeployed"),
+	}
+	if own != nil {
+		if err := checkFormat(own); err != nil {
+			return r, err
+		}
+	}
+	return r, doc.Into(doc.Map(outputs, "status"), &r.Status)
+}
+
+// Encode returns the outputs to store.
+func (r Release) Encode() doc.Object {
+	outputs := doc.Overlay(r.Inputs, nil)
+	delete(outputs, ChecksumKey)
+	outputs[InputsKey], outputs["values"], outputs["version"] = r.Inputs, doc.Overlay(r.Values, nil), r.Version
+	outputs["resourceNames"], outputs["status"] = doc.Overlay(r.ResourceNames, nil), doc.From(r.Status)
+	if !r.Foreign {
+		outputs[TenonKey] = doc.Object{"format": format, "cluster": r.Cluster, "firstDeployed": r.FirstDeployed}
+	}
+	return outputs
+}

@@ -1,0 +1,133 @@
+package wire
+
+import (
+	"context"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"golang.org/x/sync/errgroup"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+
+	"tenon/internal/doc"
+)
+
+// A Component is a resource that the provider is constructing.
+type Component struct {
+	URN string
+
+	conn    *grpc.ClientConn
+	monitor pulumirpc.ResourceMonitorClient
+}
+
+// A Child is a resource that a component registers.
+type Child struct {
+	Type, Name string
+	Inputs     Document
+	// Needs holds the positions of the earlier children that it depends on.
+	Needs []int
+	// OldTypes and OldName are what else the state may know it as.
+	OldTypes []string
+	OldName  string
+	Retain   bool
+}
+
+// RegisterComponent registers the component itself, with its options but no inputs.
+// The engine passes its providers, protection and transforms on to its children.
+func RegisterComponent(ctx context.Context, req *pulumirpc.ConstructRequest) (*Component, error) {
+	conn, err := grpc.NewClient(req.GetMonitorEndpoint(), grpc.WithTransportCredentials(insecure.NewCredentials()), rpcutil.GrpcChannelOptions())
+	if err != nil {
+		return nil, err
+	}
+	c := &Component{conn: conn, monitor: pulumirpc.NewResourceMonitorClient(conn)}
+	hooks := req.GetResourceHooks()
+	registered, err := c.monitor.RegisterResource(ctx, &pulumirpc.RegisterResourceRequest{
+		Type: req.GetType(), Name: req.GetName(), Parent: req.GetParent(), Aliases: req.GetAliases(), AliasSpecs: true,
+		Providers: req.GetProviders(), Dependencies: req.GetDependencies(), Protect: req.Protect, RetainOnDelete: req.RetainOnDelete,
+		DeletedWith: req.GetDeletedWith(), ReplaceWith: req.GetReplaceWith(), ReplacementTrigger: req.GetReplacementTrigger(),
+		IgnoreChanges: req.GetIgnoreChanges(), ReplaceOnChanges: req.GetReplaceOnChanges(), ParentStackTraceHandle: req.GetStackTraceHandle(),
+		AcceptSecrets: true, SupportsResultReporting: true,
+		Hooks: &pulumirpc.RegisterResourceRequest_ResourceHooksBinding{
+			BeforeCreate: hooks.GetBeforeCreate(), AfterCreate: hooks.GetAfterCreate(), BeforeUpdate: hooks.GetBeforeUpdate(),
+			AfterUpdate: hooks.GetAfterUpdate(), BeforeDelete: hooks.GetBeforeDelete(), AfterDelete: hooks.GetAfterDelete(), OnError: hooks.GetOnError(),
+		},
+	})
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	c.URN = registered.GetUrn()
+	return c, nil
+}
+
+// Close ends the connection to the engine.
+func (c *Component) Close() { c.conn.Close() }
+
+// Finish registers each child as soon as those that it needs are done, and returns them as the
+// output named resources. version is that of the default provider that the children should share.
+func (c *Component) Finish(ctx context.Context, children []Child, version string) (*pulumirpc.ConstructResponse, error) {
+	urns, references, done := make([]string, len(children)), make([]any, len(children)), make([]chan struct{}, len(children))
+	group, registering := errgroup.WithContext(ctx)
+	for i, child := range children {
+		done[i] = make(chan struct{})
+		group.Go(func() error {
+			req := child.request(c.URN, version)
+			for _, needed := range child.Needs {
+				select {
+				case <-done[needed]:
+					req.Dependencies = append(req.Dependencies, urns[needed])
+				case <-registering.Done():
+					return registering.Err()
+				}
+			}
+			// A child that fails is the engine's to report, and it skips those that depend on it.
+			registered, err := c.monitor.RegisterResource(registering, req)
+			if err != nil {
+				return err
+			}
+			urns[i] = registered.GetUrn()
+			references[i] = doc.Object{sig.Key: sig.ResourceReference, "urn": urns[i], "id": registered.GetId()}
+			close(done[i])
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return c.answer(ctx, references, urns)
+}
+
+// FinishUnknown is Finish for a preview that cannot tell the children.
+func (c *Component) FinishUnknown(ctx context.Context) (*pulumirpc.ConstructResponse, error) {
+	return c.answer(ctx, doc.Unknown{}, nil)
+}
+
+func (c *Component) answer(ctx context.Context, resources any, urns []string) (*pulumirpc.ConstructResponse, error) {
+	outputs := Document{Object: doc.Object{"resources": resources}}.Encode()
+	_, err := c.monitor.RegisterResourceOutputs(ctx, &pulumirpc.RegisterResourceOutputsRequest{Urn: c.URN, Outputs: outputs})
+	return &pulumirpc.ConstructResponse{
+		Urn: c.URN, State: outputs,
+		StateDependencies: map[string]*pulumirpc.ConstructResponse_PropertyDependencies{"resources": {Urns: urns}},
+	}, err
+}
+
+func (child Child) request(parent, version string) *pulumirpc.RegisterResourceRequest {
+	req := &pulumirpc.RegisterResourceRequest{
+		Type: child.Type, Name: child.Name, Parent: parent, Custom: true, Object: child.Inputs.Encode(), Version: version,
+		AcceptSecrets: true, AliasSpecs: true, SupportsPartialValues: true, SupportsResultReporting: true,
+	}
+	alias := func(spec *pulumirpc.Alias_Spec) {
+		req.Aliases = append(req.Aliases, &pulumirpc.Alias{Alias: &pulumirpc.Alias_Spec_{Spec: spec}})
+	}
+	for _, old := range child.OldTypes {
+		alias(&pulumirpc.Alias_Spec{Type: old})
+	}
+	if child.OldName != "" {
+		alias(&pulumirpc.Alias_Spec{Name: child.OldName})
+	}
+	if child.Retain {
+		req.RetainOnDelete = new(true)
+	}
+	return req
+}
