@@ -40,7 +40,7 @@ func TestAnAddonsUpdateCarriesResolveConflicts(t *testing.T) {
 			upgrade("v3")
 
 			p.pulumi("state", "delete", "--yes", doc.String(p.stored("coredns"), "urn"))
-			if p.example == "" {
+			if p.language == "yaml" {
 				p.pulumi("import", "--yes", "--skip-preview", "--protect=false", "--generate-code=false", "aws-native:eks:Addon", "coredns", id)
 			} else { // that command needs the language host
 				p.write("index.ts", strings.Replace(p.run("cat", "index.ts"), "});", `}, { import: "`+id+`" });`, 1))
@@ -93,7 +93,7 @@ var (
 func TestTokensAndNamesAreThePublishedSDKs(t *testing.T) {
 	t.Parallel()
 	Use(t)
-	files, err := filepath.Glob(filepath.Join(nodeModules, "@pulumi", "aws-native", "*", "*.js"))
+	files, err := filepath.Glob(filepath.Join(node.Modules, "@pulumi", "aws-native", "*", "*.js"))
 	Must(t, err)
 	var tokens, shared, agreed int
 	var onlyOurs []string
@@ -145,7 +145,7 @@ func TestTokensAndNamesAreThePublishedSDKs(t *testing.T) {
 func TestNestedNamesAreThePublishedSDKs(t *testing.T) {
 	t.Parallel()
 	Use(t)
-	declarations, err := os.ReadFile(filepath.Join(nodeModules, "@pulumi", "aws-native", "types", "output.d.ts"))
+	declarations, err := os.ReadFile(filepath.Join(node.Modules, "@pulumi", "aws-native", "types", "output.d.ts"))
 	Must(t, err)
 	spellings := map[string]map[string]bool{}
 	module := ""

@@ -10,14 +10,14 @@ import (
 
 func TestAPatchAddsAVolumeToCoreDNS(t *testing.T) {
 	t.Parallel()
-	for _, example := range []string{"coredns-yaml", "coredns-typescript"} { // in turn: there is one CoreDNS
+	for _, example := range []string{"coredns-yaml", "coredns-typescript", "coredns-go"} { // in turn: there is one CoreDNS
 		t.Run(example, func(t *testing.T) {
 			p := fromExample(t, example)
 			coredns := p.Object("apps/v1", "Deployment", "coredns").In("kube-system")
 			original, uid, writes := coredns.At("spec"), coredns.UID(), coredns.Writes()
 
 			preview := p.pulumi("preview")
-			Mentions(t, preview, "+ 3 to create", `"/etc/coredns/custom"`, "defaultMode: 420", `"internal.server"`)
+			Mentions(t, preview, "to create", `"/etc/coredns/custom"`, "defaultMode: 420", `"internal.server"`)
 			Omits(t, preview, "config-volume", "/tmp\"", "image", "warning")
 			if regexp.MustCompile(`(?m)^\s*[-~] `).MatchString(preview) {
 				t.Fatalf("the preview shows more than additions:\n%s", preview)

@@ -1,11 +1,9 @@
 // Package e2e tests Tenon as a user meets it: through the real Pulumi CLI, the
-// published SDK and the built binaries, on the sandbox.
+// published SDKs and the built binaries, on the sandbox.
 package e2e
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,78 +11,48 @@ import (
 	"testing"
 
 	"tenon/internal/parts"
+	"tenon/internal/rig"
 	"tenon/internal/testbed"
-	"tenon/internal/userdir"
 )
 
 var (
 	// bin holds tenon and the providers. It is not on PATH, where it would switch every stack.
-	bin string
-	// nodeModules holds the published SDKs.
-	nodeModules string
-	// node is the program itself: a version manager's shim would need the user's HOME.
-	node string
+	bin  string
+	node rig.Node
+	// registryServer and goExample are binaries.
+	registryServer, goExample string
+	// goEnv lets the go command find its caches once HOME is another.
+	goEnv []string
+	// alsoPrepare is for the suites that a build tag adds.
+	alsoPrepare = func(context.Context) error { return nil }
 )
 
 func TestMain(m *testing.M) { testbed.Main(m, prepare) }
 
-func prepare(ctx context.Context) error {
+func prepare(ctx context.Context) (err error) {
 	bin = filepath.Join(testbed.Scratch, "bin")
-	if _, err := output(exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", bin+"/", "../cmd/...")); err != nil {
+	if err := rig.Build(ctx, bin, "./cmd/..."); err != nil {
 		return err
 	}
-	if err := installSDKs(ctx); err != nil {
+	if node, err = rig.InstallNode(ctx); err != nil {
 		return err
 	}
-	for _, part := range []parts.Part{parts.Etcd, parts.Kubernetes, parts.Pulumi, parts.Kubectl} {
-		dir, err := part.Get(ctx, os.Stderr)
+	if registryServer, err = rig.Program(ctx, "tools/registry", "registry"); err != nil {
+		return err
+	}
+	if goExample, err = rig.Program(ctx, "examples/coredns-go", "coredns-go"); err != nil {
+		return err
+	}
+	for _, key := range []string{"CGO_ENABLED", "GOCACHE", "GOENV", "GOMODCACHE"} {
+		value, err := exec.CommandContext(ctx, "go", "env", key).Output()
 		if err != nil {
 			return err
 		}
-		os.Setenv(part.Setting, dir)
+		goEnv = append(goEnv, key+"="+strings.TrimSpace(string(value)))
 	}
-	return os.Setenv("PATH", strings.Join([]string{
-		os.Getenv(parts.Pulumi.Setting), os.Getenv(parts.Kubectl.Setting), os.Getenv("PATH"),
-	}, string(filepath.ListSeparator)))
-}
-
-// installSDKs runs npm once for each version of the lock file.
-func installSDKs(ctx context.Context) (err error) {
-	if node, err = output(exec.CommandContext(ctx, "node", "-e", "process.stdout.write(process.execPath)")); err != nil {
-		return fmt.Errorf("the TypeScript tests need Node.js 20 or later, with npm: %w", err)
-	}
-	lock, err := os.ReadFile("testdata/node/package-lock.json")
-	if err != nil {
+	if err := alsoPrepare(ctx); err != nil {
 		return err
 	}
-	dir, err := userdir.Cache("node", fmt.Sprintf("%.6x", sha256.Sum256(lock)))
-	if err != nil {
-		return err
-	}
-	nodeModules = filepath.Join(dir, "node_modules")
-	if _, err := os.Stat(dir); err == nil {
-		return nil
-	}
-	work := dir + ".partial"
-	if err := os.RemoveAll(work); err != nil {
-		return err
-	}
-	if err := os.CopyFS(work, os.DirFS("testdata/node")); err != nil {
-		return err
-	}
-	// The SDK's install script would download the official provider.
-	npm := exec.CommandContext(ctx, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
-	npm.Dir = work
-	if _, err := output(npm); err != nil {
-		return err
-	}
-	return os.Rename(work, dir)
-}
-
-func output(cmd *exec.Cmd) (string, error) {
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		return string(out), fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, out)
-	}
-	return string(out), nil
+	os.Setenv("NODE_PATH", node.Modules)
+	return rig.UseParts(ctx, parts.Etcd, parts.Kubernetes, parts.Pulumi, parts.Kubectl, parts.Helm)
 }

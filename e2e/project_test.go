@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,16 +13,16 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"tenon/internal/doc"
+	"tenon/internal/rig"
 	. "tenon/internal/testbed"
 )
 
 // A project is a Pulumi project that uses Tenon, with one stack and a namespace of its own.
 type project struct {
 	Space
-	dir string
-	// example is set for a copy of a TypeScript example.
-	example string
-	env     []string
+	dir      string
+	language string
+	env      []string
 }
 
 // newProject returns a YAML project, whose resources program sets.
@@ -36,21 +37,43 @@ func fromExample(t *testing.T, name string) *project {
 	t.Helper()
 	p := &project{Space: Use(t), dir: t.TempDir()}
 	Must(t, os.CopyFS(p.dir, os.DirFS(filepath.Join("..", "examples", name))))
-	if strings.HasSuffix(name, "-typescript") {
-		p.example = name
-	}
+	p.language = name[strings.LastIndex(name, "-")+1:]
 	return p.start()
 }
 
+// newTypeScript returns a TypeScript project, whose program script sets.
+func newTypeScript(t *testing.T) *project {
+	t.Helper()
+	p := &project{Space: Use(t), dir: t.TempDir(), language: "typescript"}
+	p.write("Pulumi.yaml", "name: $NS\nruntime: nodejs\n")
+	return p.start()
+}
+
+func (p *project) script(lines ...string) {
+	p.write("index.ts", `import * as k8s from "@pulumi/kubernetes"; import * as pulumi from "@pulumi/pulumi";`+"\n"+strings.Join(lines, "\n"))
+}
+
 func (p *project) start() *project {
-	p.env = []string{"KUBECONFIG=" + p.Kubeconfig(nil), "NODE_PATH=" + nodeModules, "STACK=" + p.Name}
+	p.env = []string{"KUBECONFIG=" + p.Kubeconfig(nil)}
 	p.tenon("install")
 	p.pulumi("stack", "init", p.Name)
 	return p
 }
 
 func (p *project) write(name, text string) {
-	Must(p.T, os.WriteFile(filepath.Join(p.dir, name), []byte(p.Expand(text)), 0o600))
+	p.Write(p.dir, Files{name: text})
+}
+
+// children lists the names of the stack's resources that have the named one as their parent.
+func (p *project) children(parent string) []string {
+	var names []string
+	for _, r := range doc.List(p.export(), "deployment", "resources") {
+		if urn := doc.String(r, "urn"); strings.HasSuffix(doc.String(r, "parent"), "::"+parent) {
+			names = append(names, strings.ReplaceAll(strings.SplitN(urn, "::", 4)[3], p.Name, "$NS"))
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // program sets the resources of a YAML project.
@@ -66,23 +89,25 @@ func (p *project) command(name string, args ...string) *exec.Cmd {
 	switch {
 	case name == "tenon":
 		name = filepath.Join(bin, name)
-	case name == "pulumi" && p.example != "" && (args[0] == "up" || args[0] == "preview"):
-		script, err := filepath.Abs("testdata/node/run.js")
-		Must(p.T, err)
-		name, args = node, append([]string{script, p.example}, args...)
 	case name == "pulumi" && slices.Contains([]string{"up", "refresh", "destroy"}, args[0]):
 		args = append(args, "--yes", "--skip-preview")
 	case name == "pulumi" && args[0] == "preview":
 		args = append(args, "--diff")
 	}
 	cmd := exec.CommandContext(p.T.Context(), name, args...)
+	switch runsProgram := name == "pulumi" && (args[0] == "up" || args[0] == "preview"); {
+	case runsProgram && p.language == "typescript":
+		cmd = node.Pulumi(p.T.Context(), args...)
+	case runsProgram && p.language == "go":
+		cmd = exec.CommandContext(p.T.Context(), goExample, p.Name, args[0])
+	}
 	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
 	return cmd
 }
 
 func (p *project) run(name string, args ...string) string {
 	p.T.Helper()
-	out, err := output(p.command(name, args...))
+	out, err := rig.Output(p.command(name, args...))
 	Must(p.T, err)
 	return out
 }
@@ -121,13 +146,25 @@ func (p *project) pulumiFails(args ...string) string {
 	return out
 }
 
+// unchanged runs a command that must show no change.
+func (p *project) unchanged(args ...string) string {
+	p.T.Helper()
+	out := p.pulumi(append(args, "--expect-no-changes")...)
+	if changes.MatchString(out) { // the Go example takes no flag
+		p.T.Fatalf("pulumi %v shows changes:\n%s", args, out)
+	}
+	return out
+}
+
+var changes = regexp.MustCompile(`\d (to )?(create|update|replace|delete)d?\n`)
+
 // quiet checks that up shows no change and sends no write, also after a refresh.
 func (p *project) quiet(o Object) {
 	p.T.Helper()
 	writes := o.Writes()
-	p.pulumi("up", "--expect-no-changes")
-	p.pulumi("refresh", "--expect-no-changes")
-	p.pulumi("up", "--expect-no-changes")
+	p.unchanged("up")
+	p.unchanged("refresh")
+	p.unchanged("up")
 	Equal(p.T, "writes", o.Writes(), writes)
 }
 

@@ -1,9 +1,6 @@
 package e2e
 
 import (
-	"bufio"
-	"os"
-	"strings"
 	"testing"
 
 	"tenon/internal/doc"
@@ -72,19 +69,6 @@ func TestCtrlCDuringAWaitKeepsTheResource(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	p.program(web("web:unready", "", ""))
-	up := p.command("pulumi", "up")
-	stdout, err := up.StdoutPipe()
-	Must(t, err)
-	Must(t, up.Start())
-	var out strings.Builder
-	for lines, sent := bufio.NewScanner(stdout), false; lines.Scan(); {
-		if out.WriteString(lines.Text() + "\n"); strings.Contains(lines.Text(), "Waiting") && !sent {
-			sent = true
-			Must(t, up.Process.Signal(os.Interrupt))
-		}
-	}
-	if up.Wait() == nil {
-		t.Fatalf("up succeeded:\n%s", &out)
-	}
+	p.interrupt("up", ctrlC, waiting)
 	Mentions(t, doc.List(p.stored("web"), "initErrors"), "cancelled before it was ready")
 }

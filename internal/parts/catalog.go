@@ -30,6 +30,8 @@ const (
 	kubernetesMinor   = "37"
 	kubernetesVersion = "v1." + kubernetesMinor + ".2"
 	condaKubernetes   = "1.34.3"
+	helmVersion       = "v4.3.2"
+	condaHelm         = "4.2.0"
 )
 
 // The parts that Tenon's sandbox, demo and tests use.
@@ -54,6 +56,14 @@ var (
 		cacheName: "kubectl-" + kubernetesVersion,
 		programs:  kubernetesPrograms("kubectl"),
 		conda:     "kubernetes-client=" + condaKubernetes,
+	}
+	// Helm is for the tests to compare with. The providers never run it.
+	Helm = Part{
+		Name:      "helm",
+		Setting:   "TENON_HELM_DIR",
+		cacheName: "helm-" + helmVersion,
+		programs:  []program{{name: "helm", pin: "helm", pkg: "helm.sh/helm/v4/cmd/helm"}},
+		conda:     "kubernetes-helm=" + condaHelm,
 	}
 	// Pulumi includes the YAML host, since the CLI warns unless it lies beside it.
 	Pulumi = Part{

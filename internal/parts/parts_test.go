@@ -49,6 +49,7 @@ func TestTheOrderOfLookingForAPart(t *testing.T) {
 func TestTheCatalogAgreesWithThePins(t *testing.T) {
 	for requirement, file := range map[string]string{
 		"go.etcd.io/etcd/server/v3 " + etcdVersion:         "parts.mod",
+		"helm.sh/helm/v4 " + helmVersion:                   "helm.mod",
 		"k8s.io/kubernetes " + kubernetesVersion:           "parts.mod",
 		"github.com/pulumi/pulumi/pkg/v3 " + pulumiVersion: "parts.mod",
 		"github.com/pulumi/pulumi-yaml " + yamlHostVersion: "yaml.mod",

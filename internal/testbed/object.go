@@ -27,7 +27,7 @@ type Object struct {
 }
 
 var clusterScoped = []string{
-	"ClusterRole", "CustomResourceDefinition", "Namespace", "StorageClass", "SubjectAccessReview", "ValidatingWebhookConfiguration",
+	"APIService", "ClusterRole", "ClusterRoleBinding", "CustomResourceDefinition", "Namespace", "StorageClass", "SubjectAccessReview", "ValidatingWebhookConfiguration",
 }
 
 // Object returns a handle on an object in the namespace, or in none if its kind has none.

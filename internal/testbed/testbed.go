@@ -83,7 +83,7 @@ func run(m *testing.M, prepare func(context.Context) error) (code int, err error
 func isolate() error {
 	for _, setting := range os.Environ() {
 		key, _, _ := strings.Cut(setting, "=")
-		for _, prefix := range []string{"PULUMI_", "AWS_", "KUBERNETES_", "TENON_YIELD", "TENON_GIVE_BACK"} {
+		for _, prefix := range []string{"PULUMI_", "AWS_", "KUBERNETES_", "HELM_", "DOCKER_", "XDG_", "TENON_YIELD", "TENON_GIVE_BACK", "TENON_HELM_INTEGERS", "TENON_HELM_UPGRADE_CRDS"} {
 			if strings.HasPrefix(key, prefix) {
 				os.Unsetenv(key)
 			}
@@ -131,4 +131,16 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 			t.Fatalf("never happened: %s", what)
 		}
 	}
+}
+
+// ParseAll reads the YAML documents that a tool has printed.
+func ParseAll(t testing.TB, text string) []any {
+	t.Helper()
+	var objects []any
+	for piece := range strings.SplitSeq("\n"+text, "\n---") {
+		if obj := Parse(t, piece+"\n"); obj != nil {
+			objects = append(objects, obj)
+		}
+	}
+	return objects
 }

@@ -33,7 +33,7 @@ type Document struct {
 	Source string
 }
 
-var separator = regexp.MustCompile(`(?m)^---(\s|\z)`)
+var separator = regexp.MustCompile(`(?m)^(%YAML .*\n)?---(\s|\z)`)
 
 // Decode reads a stream of YAML or JSON documents as kubectl would, and leaves out the empty ones.
 func Decode(name string, data []byte) ([]Document, error) {

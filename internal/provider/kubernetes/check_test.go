@@ -16,7 +16,7 @@ func TestBadInputsAreNamed(t *testing.T) {
 	run := start(t)
 	for _, c := range []struct{ kind, name, program, want string }{
 		{"ConfigMapPatch", "", "{}", "a Patch must name"},
-		{"ConfigMap", "", "metadata: {generateName: x-}", "generateName"},
+		{"ConfigMap", "c", "metadata: {annotations: {tenon/remove: '[\"data.a\"]'}}", "only a Patch"},
 		{"ConfigMap", "../../secrets/x", "{}", "metadata.name: must be a string with no /"},
 		{"ConfigMap", "c", "metadata: {namespace: 7}", "metadata.namespace"},
 		{"ConfigMap", "c", "metadata: [1]", "metadata: must be a map"},
@@ -70,7 +70,7 @@ func TestOnlyAnotherClusterReplacesAProvider(t *testing.T) {
 func TestSettingsThatCannotBeHonouredAreRefused(t *testing.T) {
 	run := start(t)
 	for _, setting := range []string{
-		"enableServerSideApply: false", `enableServerSideApply: "false"`, "renderYamlToDirectory: out",
+		"alwaysRender: true", "context: c\nrenderYamlToDirectory: out", "helmReleaseSettings: '{'",
 		"yield: maybe", "giveBack: maybe", "kubeClientSettings: '{'", "kubeClientSettings: {qps: fast}",
 	} {
 		checked, err := run.provider.CheckConfig(t.Context(), &pulumirpc.CheckRequest{News: run.bag(setting)})

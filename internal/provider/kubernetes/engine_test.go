@@ -17,15 +17,19 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"tenon/internal/doc"
+	programs "tenon/internal/parts"
 	"tenon/internal/provider/kubernetes"
 	"tenon/internal/provider/wire"
+	"tenon/internal/rig"
 	. "tenon/internal/testbed"
 )
 
 // These tests make the engine's calls themselves, over gRPC, against a real
 // cluster. That is many times quicker than the CLI, which package e2e uses.
 
-func TestMain(m *testing.M) { Main(m, nil) }
+func TestMain(m *testing.M) {
+	Main(m, func(ctx context.Context) error { return rig.UseParts(ctx, programs.Helm, programs.Kubectl) })
+}
 
 // A run is one configured provider, with what it has logged.
 type run struct {
@@ -81,10 +85,11 @@ func (r *run) logged() string {
 	return strings.Join(r.logs, "\n")
 }
 
-// bag reads YAML in which UNKNOWN is an unknown and {SECRET: v} a secret.
+// bag reads YAML in which UNKNOWN is an unknown, {SECRET: v} a secret and {ASSET: text} an asset.
 func (r *run) bag(text string) *structpb.Struct {
 	bag, err := structpb.NewStruct(Parse(r.T, strings.NewReplacer(
 		"UNKNOWN", "04da6b54-80e4-46f7-96ec-b56ff0331ba9",
+		"ASSET:", `"4dabf18193072939515e22adb298388d": "c44067f5952c0a294b673a41bacd8c17", text:`,
 		"SECRET:", `"4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", value:`,
 	).Replace(r.Expand(text))))
 	Must(r.T, err)
@@ -200,7 +205,7 @@ func (r *resource) step(program string, preview bool) (doc.Object, error) {
 		next.inputs = news
 	}
 	if !preview {
-		*r = next
+		r.id, r.inputs, r.outputs, r.unready = next.id, next.inputs, next.outputs, next.unready
 	}
 	return next.state().Object, err
 }

@@ -1,0 +1,3 @@
+name: coredns-go
+description: Adds a zone to the CoreDNS that the cluster installed, with the Automation API.
+runtime: go

@@ -1,0 +1,41 @@
+package rig
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// Node runs TypeScript programs on the published SDKs.
+type Node struct {
+	// Binary is the program itself: a version manager's shim would need the user's HOME.
+	Binary string
+	// Modules holds the SDKs.
+	Modules string
+}
+
+// InstallNode installs the SDKs that tools/node pins.
+func InstallNode(ctx context.Context) (Node, error) {
+	binary, err := Output(exec.CommandContext(ctx, "node", "-e", "process.stdout.write(process.execPath)"))
+	if err != nil {
+		return Node{}, fmt.Errorf("TypeScript programs need Node.js 20 or later, with npm: %w", err)
+	}
+	dir, err := once("tools/node", func(work string) error {
+		if err := os.CopyFS(work, os.DirFS(Path("tools/node"))); err != nil {
+			return err
+		}
+		// The SDK's install script would download the official provider.
+		npm := exec.CommandContext(ctx, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
+		npm.Dir = work
+		_, err := Output(npm)
+		return err
+	})
+	return Node{binary, filepath.Join(dir, "node_modules")}, err
+}
+
+// Pulumi returns a pulumi command that runs the index.ts in the command's folder.
+func (n Node) Pulumi(ctx context.Context, args ...string) *exec.Cmd {
+	return exec.CommandContext(ctx, n.Binary, append([]string{filepath.Join(filepath.Dir(n.Modules), "run.js")}, args...)...)
+}

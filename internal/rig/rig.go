@@ -1,0 +1,123 @@
+// Package rig builds and installs what the tests and the benchmark run: Tenon's
+// binaries, the published SDKs and the programs in modules of their own. It needs a checkout.
+package rig
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"tenon/internal/parts"
+	"tenon/internal/userdir"
+)
+
+// Path returns the absolute path of a file in the checkout.
+func Path(name string) string {
+	_, thisFile, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(thisFile), "..", "..", filepath.FromSlash(name))
+}
+
+// Output runs a command, and returns all that it prints. An error holds that too.
+func Output(cmd *exec.Cmd) (string, error) {
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		return string(out), fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, out)
+	}
+	return string(out), nil
+}
+
+// Build compiles packages of the checkout into a folder.
+func Build(ctx context.Context, dir string, packages ...string) error {
+	return build(ctx, Path("."), dir+string(filepath.Separator), packages...)
+}
+
+func build(ctx context.Context, module, output string, packages ...string) error {
+	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", output}, packages...)...)
+	cmd.Dir = module
+	_, err := Output(cmd)
+	return err
+}
+
+// UseParts gets the parts, and puts them on this process's PATH.
+func UseParts(ctx context.Context, wanted ...parts.Part) error {
+	for _, part := range wanted {
+		dir, err := part.Get(ctx, os.Stderr)
+		if err != nil {
+			return err
+		}
+		os.Setenv(part.Setting, dir)
+		if !slices.Contains(filepath.SplitList(os.Getenv("PATH")), dir) {
+			os.Setenv("PATH", dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
+		}
+	}
+	return nil
+}
+
+// Program returns the binary of one of the checkout's nested modules, under the given name.
+func Program(ctx context.Context, module, name string) (string, error) {
+	name = parts.Executable(name)
+	dir, err := once(module, func(work string) error {
+		fmt.Fprintf(os.Stderr, "Building %s (once; it is kept for later runs)\n", module)
+		return build(ctx, Path(module), filepath.Join(work, name), ".")
+	})
+	return filepath.Join(dir, name), err
+}
+
+// PeerSetting is the environment variable that names another binary of the official provider.
+const PeerSetting = "TENON_PEER"
+
+// Peer returns the official Kubernetes provider.
+func Peer(ctx context.Context) (string, error) {
+	if path := os.Getenv(PeerSetting); path != "" {
+		return filepath.Abs(path)
+	}
+	return Program(ctx, "tools/peer", "pulumi-resource-kubernetes")
+}
+
+// once returns a folder in Tenon's cache that fill makes once for each content of a folder in the checkout.
+func once(source string, fill func(work string) error) (string, error) {
+	digest, files := sha256.New(), os.DirFS(Path(source))
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(files, name)
+		digest.Write(data)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	dir, err := userdir.Cache("rig", fmt.Sprintf("%s-%.6x", filepath.Base(source), digest.Sum(nil)))
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(dir), 0o755)
+	}
+	if err != nil {
+		return "", err
+	}
+	lock := flock.New(dir + ".lock")
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	if _, err := os.Stat(dir); err == nil {
+		return dir, nil
+	}
+	work := dir + ".partial"
+	if err := os.RemoveAll(work); err != nil {
+		return "", err
+	}
+	if err := fill(work); err != nil {
+		return "", err
+	}
+	return dir, os.Rename(work, dir)
+}

@@ -1,0 +1,63 @@
+package testbed
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Files are texts by their paths. They may be indented with tabs, and may hold $NS.
+type Files map[string]string
+
+// Write puts files into a folder. One that starts with #! can be run.
+func (s Space) Write(dir string, files Files) {
+	s.T.Helper()
+	for name, text := range files {
+		path, mode := filepath.Join(dir, name), os.FileMode(0o600)
+		if strings.HasPrefix(text, "#!") {
+			mode = 0o700
+		}
+		Must(s.T, os.MkdirAll(filepath.Dir(path), 0o700))
+		Must(s.T, os.WriteFile(path, []byte(s.Expand(text)), mode))
+	}
+}
+
+// Folder returns a new folder with the files.
+func (s Space) Folder(files Files) string {
+	dir := s.T.TempDir()
+	s.Write(dir, files)
+	return dir
+}
+
+// Chart returns the folder of version 1.0.0 of a chart, unless the files have their own Chart.yaml.
+func (s Space) Chart(name string, files Files) string {
+	dir := s.Folder(Files{"Chart.yaml": "apiVersion: v2\nname: " + name + "\nversion: 1.0.0\n"})
+	s.Write(dir, files)
+	return dir
+}
+
+// Helm runs the real helm command in the namespace.
+func (s Space) Helm(args ...string) string {
+	s.T.Helper()
+	return s.run("helm", args)
+}
+
+// Kubectl runs the real kubectl in the namespace.
+func (s Space) Kubectl(args ...string) string {
+	s.T.Helper()
+	return s.run("kubectl", args)
+}
+
+// run returns the command's standard output.
+func (s Space) run(name string, args []string) string {
+	s.T.Helper()
+	var complaints strings.Builder
+	cmd := exec.CommandContext(s.T.Context(), name, append(args, "--namespace", s.Name)...)
+	cmd.Stderr = &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		s.T.Fatalf("%s %v: %v\n%s", name, args, err, &complaints)
+	}
+	return string(out)
+}

@@ -1,0 +1,69 @@
+package testbed
+
+import (
+	"encoding/pem"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"sync/atomic"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd/api"
+)
+
+// A Fault answers a request in the API server's place, or passes it on to it.
+type Fault func(w http.ResponseWriter, req *http.Request, server http.Handler)
+
+// A Proxy stands between a client and the sandbox's API server.
+type Proxy struct {
+	*httptest.Server
+	space Space
+	fault atomic.Pointer[Fault]
+}
+
+// Proxy starts one that passes everything on.
+func (s Space) Proxy() *Proxy {
+	config, err := Dir.Config()
+	Must(s.T, err)
+	transport, err := rest.TransportFor(rest.AnonymousClientConfig(config))
+	Must(s.T, err)
+	target, err := url.Parse(config.Host)
+	Must(s.T, err)
+	silence := log.New(io.Discard, "", 0)
+	server := &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: transport, FlushInterval: -1, ErrorLog: silence,
+	}
+
+	p := &Proxy{space: s}
+	p.Inject(nil)
+	p.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if fault := *p.fault.Load(); fault != nil {
+			fault(w, req, server)
+		} else {
+			server.ServeHTTP(w, req)
+		}
+	}))
+	p.Config.ErrorLog = silence
+	p.StartTLS()
+	s.T.Cleanup(func() {
+		p.CloseClientConnections()
+		p.Close()
+	})
+	return p
+}
+
+// Inject sets the fault for all later requests. nil ends it.
+func (p *Proxy) Inject(fault Fault) { p.fault.Store(&fault) }
+
+// Kubeconfig returns a kubeconfig that leads through the proxy. edit may be nil.
+func (p *Proxy) Kubeconfig(edit func(*api.AuthInfo)) string {
+	return p.space.Kubeconfig(func(cluster *api.Cluster, user *api.AuthInfo) {
+		cluster.Server, cluster.CertificateAuthorityData = p.URL, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.Certificate().Raw})
+		if edit != nil {
+			edit(user)
+		}
+	})
+}

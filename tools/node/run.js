@@ -1,0 +1,34 @@
+// Runs the pulumi CLI on the TypeScript project in the current folder. The program is served
+// as the Automation API serves an inline one, so no language host is needed.
+// Usage: node run.js PULUMI-ARGUMENTS...
+const { spawn } = require("child_process");
+const crypto = require("crypto");
+const fs = require("fs");
+const grpc = require("@grpc/grpc-js");
+const { LanguageServer } = require("@pulumi/pulumi/automation/server");
+const { LanguageRuntimeService } = require("@pulumi/pulumi/proto/language_grpc_pb");
+
+// The compiler takes longer to load than most programs to run, so its output is kept.
+function compiled() {
+    const source = fs.readFileSync("index.ts", "utf8");
+    const file = `.index-${crypto.createHash("sha256").update(source).digest("hex")}.js`;
+    if (!fs.existsSync(file)) {
+        const compilerOptions = { module: "commonjs", target: "es2020" };
+        fs.writeFileSync(file, require("typescript").transpileModule(source, { compilerOptions }).outputText);
+    }
+    return fs.readFileSync(file, "utf8");
+}
+
+async function program() {
+    const exports = {};
+    new Function("require", "exports", compiled())(require, exports);
+    return exports;
+}
+
+const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
+server.addService(LanguageRuntimeService, new LanguageServer(program));
+server.bindAsync("127.0.0.1:0", grpc.ServerCredentials.createInsecure(), (err, port) => {
+    if (err) throw err;
+    spawn("pulumi", [...process.argv.slice(2), `--client=127.0.0.1:${port}`], { stdio: "inherit" })
+        .on("exit", (code) => process.exit(code ?? 1));
+});
