@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [peer]
 linters:
   default: standard
   enable:
@@ -16,7 +18,7 @@ linters:
     depguard:
       rules:
         only-providers-import-pulumi:
-          files: ["!**/internal/provider/**"]
+          files: ["!**/internal/provider/**", "!**/bench/**", "!**/examples/**"]
           deny:
             - pkg: github.com/pulumi
               desc: values cross the Pulumi boundary once, in provider/wire

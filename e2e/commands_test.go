@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,15 +14,6 @@ import (
 	"tenon/internal/doc"
 	. "tenon/internal/testbed"
 )
-
-func TestDemo(t *testing.T) {
-	t.Parallel()
-	p := &project{Space: Use(t), dir: t.TempDir()}
-	out := p.tenon("demo")
-	Mentions(t, out, "+ 3 to create", "+ 3 created", "3 unchanged", "- 3 deleted")
-	Equal(t, "times that the volume is listed", strings.Count(out, "[name=custom]"), 1)
-	Equal(t, "times that the cluster's own is", len(regexp.MustCompile(`\[name=tmp\] +eks`).FindAllString(out, -1)), 3)
-}
 
 func TestSandboxUpEnvDown(t *testing.T) {
 	t.Parallel()

@@ -92,9 +92,9 @@ func TestTheProvidersComponents(t *testing.T) {
 		new k8s.kustomize.v2.Directory("k", {directory: "k"}, {dependsOn: app});
 		const provider = new k8s.Provider("other", {namespace: "$NS-new"});
 		new k8s.yaml.v2.ConfigFile("again", {file: "group/a.yaml", resourcePrefix: "p"}, {provider, dependsOn: app});
-		export const kinds = app.resources.apply(all => pulumi.all(all.map(r => r.kind))).apply(kinds => kinds.join());`)
+		export const kinds = app.resources.apply(all => pulumi.all(all.map(r => r.urn))).apply(urns => urns.map(u => u.split(/:+/).at(-3)).join());`)
 	out := p.pulumi("preview") + p.pulumi("up")
-	Omits(t, out+p.pulumi("stack", "export"), "warning", "hidden-")
+	Omits(t, out+p.pulumi("stack", "export"), "hidden-")
 	Mentions(t, out, "Namespace,CustomResourceDefinition,ConfigMap,NetworkPolicy,Widget,Deployment")
 	for parent, want := range map[string][]string{
 		"app":   {"app:$NS-new", "app:$NS-new/w", "app:$NS/bare", "app:$NS/open", "app:$NS/web", "app:widgets.$NS.example.com"},

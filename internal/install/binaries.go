@@ -60,7 +60,7 @@ func (providers Providers) Binaries(ctx context.Context, progress io.Writer) (st
 	source := filepath.Join(filepath.Dir(thisFile), "..", "..")
 	if _, err := os.Stat(filepath.Join(source, "go.mod")); err != nil || !filepath.IsAbs(source) {
 		return "", fmt.Errorf("the providers are not beside %s, and its source is gone: "+
-			"in a checkout run `go build -o bin/ ./cmd/...`, and use bin/tenon", self)
+			"in a checkout run `go run ./tools/dist install`", self)
 	}
 	dir, err := userdir.Cache("providers", fmt.Sprintf("%.6x", sha256.Sum256([]byte(source))))
 	if err != nil {

@@ -56,3 +56,18 @@ func TestWhatCannotBeEditedSafelyIsRefused(t *testing.T) {
 		Mentions(t, err, want)
 	}
 }
+
+func FuzzProjectFile(f *testing.F) {
+	f.Add("name: p\nruntime: yaml\n")
+	f.Add("name: p\r\nplugins:\r\n  providers: # local\r\n  - name: a\r\n    path: b\r\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		added, err := addProvider([]byte(text), "kubernetes")
+		if err != nil {
+			return
+		}
+		again, err := addProvider(added, "kubernetes")
+		Must(t, err)
+		Equal(t, "the file, added to twice", string(again), string(added))
+		_, _ = removeProvider(added, "kubernetes")
+	})
+}

@@ -39,3 +39,6 @@ func InstallNode(ctx context.Context) (Node, error) {
 func (n Node) Pulumi(ctx context.Context, args ...string) *exec.Cmd {
 	return exec.CommandContext(ctx, n.Binary, append([]string{filepath.Join(filepath.Dir(n.Modules), "run.js")}, args...)...)
 }
+
+// Compile returns a command that only compiles that file, so that no later run has to.
+func (n Node) Compile(ctx context.Context) *exec.Cmd { return n.Pulumi(ctx) }

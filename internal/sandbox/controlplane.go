@@ -38,7 +38,7 @@ func (s *Sandbox) startControlPlane(ctx, running context.Context, etcd, kubernet
 		"--token-auth-file="+file(tokenFile), "--authorization-mode=RBAC",
 		"--service-account-issuer=tenon-sandbox",
 		"--service-account-key-file="+file(signingKey), "--service-account-signing-key-file="+file(signingKey),
-		"--audit-policy-file="+file(auditPolicyFile), "--audit-log-path="+s.Dir.AuditLog(),
+		"--audit-policy-file="+file(auditPolicyFile), "--audit-log-path="+s.Dir.AuditLog(), "--audit-log-maxsize=1000",
 		// With no node controller, nothing would lift the taint that this plugin sets.
 		"--disable-admission-plugins=TaintNodesByCondition", "--allow-privileged")
 	if err != nil {

@@ -6,12 +6,26 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
 
 type process struct {
+	path   string
+	args   []string
+	kill   context.CancelFunc
 	exited chan struct{}
+}
+
+// RestartAPIServer kills the API server and starts it again, on the same data. It does not wait for it.
+func (s *Sandbox) RestartAPIServer() error {
+	i := slices.IndexFunc(s.processes, func(p *process) bool { return filepath.Base(p.path) == "kube-apiserver" })
+	p := s.processes[i]
+	p.kill()
+	<-p.exited
+	s.processes = slices.Delete(s.processes, i, i+1)
+	return s.run(context.Background(), p.path, p.args...)
 }
 
 // run starts a program that lives as long as ctx. It is killed, not asked to
@@ -25,15 +39,17 @@ func (s *Sandbox) run(ctx context.Context, path string, args ...string) error {
 	}
 	defer log.Close()
 
+	ctx, kill := context.WithCancel(ctx)
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Dir = s.Dir.data()
 	cmd.Env = []string{} // ETCD_* or proxy settings of the user's must not reach it
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.SysProcAttr = childAttributes()
 	if err := cmd.Start(); err != nil {
+		kill()
 		return err
 	}
-	p := &process{exited: make(chan struct{})}
+	p := &process{path: path, args: args, kill: kill, exited: make(chan struct{})}
 	s.processes = append(s.processes, p)
 	go func() {
 		defer close(p.exited)

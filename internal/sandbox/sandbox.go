@@ -103,6 +103,7 @@ func (s *Sandbox) Failed() <-chan error { return s.failed }
 func (s *Sandbox) Stop() {
 	s.cancel()
 	for _, p := range s.processes {
+		p.kill()
 		<-p.exited
 	}
 }

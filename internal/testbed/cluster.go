@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,12 +16,14 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	"tenon/internal/doc"
+	"tenon/internal/sandbox"
 )
 
 // A Space is one test's namespace on the sandbox.
 type Space struct {
 	T    *testing.T
 	Name string
+	site
 }
 
 var spaces atomic.Int64
@@ -31,10 +34,24 @@ func Use(t *testing.T) Space {
 	if testing.Short() {
 		t.Skip("-short runs only the tests that need no cluster")
 	}
-	s := Space{t, fmt.Sprintf("test-%d", spaces.Add(1))}
+	return Space{t, fmt.Sprintf("test-%d", spaces.Add(1)), shared}.open()
+}
+
+// Elsewhere starts a second sandbox, for a test that needs two clusters or would
+// disturb the others. It returns a namespace of the same name there.
+func (s Space) Elsewhere() (Space, *sandbox.Sandbox) {
+	other, err := sandbox.Start(s.T.Context(), sandbox.Dir(s.T.TempDir()), io.Discard)
+	Must(s.T, err)
+	s.T.Cleanup(other.Stop)
+	s.site, err = siteOf(other.Dir)
+	Must(s.T, err)
+	return s.open(), other
+}
+
+func (s Space) open() Space {
 	s.Object("v1", "Namespace", s.Name).Create("testbed", "{}")
 	account := s.Object("v1", "ServiceAccount", "default")
-	Eventually(t, "the namespace gets its account", account.Exists)
+	Eventually(s.T, "the namespace gets its account", account.Exists)
 	return s
 }
 
@@ -43,7 +60,7 @@ func (s Space) Expand(text string) string { return strings.ReplaceAll(Dedent(tex
 
 // Kubeconfig writes a copy of the sandbox's kubeconfig, with edits, and returns its path.
 func (s Space) Kubeconfig(edit func(*api.Cluster, *api.AuthInfo)) string {
-	config, err := clientcmd.LoadFromFile(Dir.Kubeconfig())
+	config, err := clientcmd.LoadFromFile(s.dir.Kubeconfig())
 	Must(s.T, err)
 	context := config.Contexts[config.CurrentContext]
 	context.Namespace = s.Name
@@ -83,7 +100,7 @@ func (o Object) Requests() []string {
 	marker.Exists()
 	var log []byte
 	Eventually(o.space.T, "the audit log catches up", func() bool {
-		log, _ = os.ReadFile(Dir.AuditLog())
+		log, _ = os.ReadFile(o.space.dir.AuditLog())
 		return strings.Contains(string(log), `"`+marker.name+`"`)
 	})
 	var requests []string

@@ -53,7 +53,7 @@ func (s Space) Kubectl(args ...string) string {
 func (s Space) run(name string, args []string) string {
 	s.T.Helper()
 	var complaints strings.Builder
-	cmd := exec.CommandContext(s.T.Context(), name, append(args, "--namespace", s.Name)...)
+	cmd := exec.CommandContext(s.T.Context(), name, append(args, "--namespace", s.Name, "--kubeconfig", s.dir.Kubeconfig())...)
 	cmd.Stderr = &complaints
 	out, err := cmd.Output()
 	if err != nil {

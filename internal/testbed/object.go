@@ -47,7 +47,7 @@ func (o Object) In(namespace string) Object {
 }
 
 func (o Object) client() dynamic.ResourceInterface {
-	return client.Resource(o.resource).Namespace(o.namespace)
+	return o.space.client.Resource(o.resource).Namespace(o.namespace)
 }
 
 func (o Object) body(text string) *unstructured.Unstructured {

@@ -26,7 +26,7 @@ type Proxy struct {
 
 // Proxy starts one that passes everything on.
 func (s Space) Proxy() *Proxy {
-	config, err := Dir.Config()
+	config, err := s.dir.Config()
 	Must(s.T, err)
 	transport, err := rest.TransportFor(rest.AnonymousClientConfig(config))
 	Must(s.T, err)
@@ -61,9 +61,14 @@ func (p *Proxy) Inject(fault Fault) { p.fault.Store(&fault) }
 // Kubeconfig returns a kubeconfig that leads through the proxy. edit may be nil.
 func (p *Proxy) Kubeconfig(edit func(*api.AuthInfo)) string {
 	return p.space.Kubeconfig(func(cluster *api.Cluster, user *api.AuthInfo) {
-		cluster.Server, cluster.CertificateAuthorityData = p.URL, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: p.Certificate().Raw})
+		cluster.Server, cluster.CertificateAuthorityData = p.URL, CertificateOf(p.Server)
 		if edit != nil {
 			edit(user)
 		}
 	})
+}
+
+// CertificateOf returns a test server's certificate in PEM.
+func CertificateOf(server *httptest.Server) []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
 }

@@ -29,7 +29,7 @@ var (
 	AWS *cloud.Server
 	// Scratch is a folder that lasts as long.
 	Scratch string
-	client  *dynamic.DynamicClient
+	shared  site
 )
 
 // Main is TestMain for a package that needs a cluster. Unless -short is given, it
@@ -65,18 +65,29 @@ func run(m *testing.M, prepare func(context.Context) error) (code int, err error
 	}
 	defer s.Stop()
 	AWS = s.AWS
-	config, err := Dir.Config()
-	if err != nil {
-		return 0, err
-	}
-	config.UserAgent = "testbed"
-	if client, err = dynamic.NewForConfig(config); err != nil {
+	if shared, err = siteOf(Dir); err != nil {
 		return 0, err
 	}
 	if err := isolate(); err != nil {
 		return 0, err
 	}
 	return m.Run(), nil
+}
+
+// A site is a sandbox, and a connection to it.
+type site struct {
+	dir    sandbox.Dir
+	client *dynamic.DynamicClient
+}
+
+func siteOf(dir sandbox.Dir) (site, error) {
+	config, err := dir.Config()
+	if err != nil {
+		return site{}, err
+	}
+	config.UserAgent = "testbed"
+	client, err := dynamic.NewForConfig(config)
+	return site{dir, client}, err
 }
 
 // isolate hides the user's own settings and files from all that the tests start.
@@ -143,4 +154,12 @@ func ParseAll(t testing.TB, text string) []any {
 		}
 	}
 	return objects
+}
+
+// JSON is the reverse of Parse.
+func JSON(t testing.TB, v any) string {
+	t.Helper()
+	data, err := json.Marshal(v)
+	Must(t, err)
+	return string(data)
 }

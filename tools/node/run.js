@@ -1,6 +1,6 @@
 // Runs the pulumi CLI on the TypeScript project in the current folder. The program is served
 // as the Automation API serves an inline one, so no language host is needed.
-// Usage: node run.js PULUMI-ARGUMENTS...
+// Usage: node run.js PULUMI-ARGUMENTS... With none, it only compiles the program.
 const { spawn } = require("child_process");
 const crypto = require("crypto");
 const fs = require("fs");
@@ -21,14 +21,17 @@ function compiled() {
 
 async function program() {
     const exports = {};
-    new Function("require", "exports", compiled())(require, exports);
+    new Function("require", "exports", code)(require, exports);
     return exports;
 }
+
+const code = compiled();
+if (process.argv.length === 2) process.exit(0);
 
 const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
 server.addService(LanguageRuntimeService, new LanguageServer(program));
 server.bindAsync("127.0.0.1:0", grpc.ServerCredentials.createInsecure(), (err, port) => {
     if (err) throw err;
     spawn("pulumi", [...process.argv.slice(2), `--client=127.0.0.1:${port}`], { stdio: "inherit" })
-        .on("exit", (code) => process.exit(code ?? 1));
+        .on("exit", (status) => process.exit(status ?? 1));
 });

@@ -5,6 +5,7 @@ import (
 
 	"tenon/internal/aws/schema"
 	"tenon/internal/aws/table"
+	"tenon/internal/doc"
 	. "tenon/internal/testbed"
 )
 
@@ -47,4 +48,24 @@ func TestOnlyDeclaredNamesAreConverted(t *testing.T) {
 		back, misfits := parsed.Shape().FromSDK(Parse(t, sdk))
 		Equal(t, "back", []any{back, len(misfits)}, []any{Parse(t, model), 0})
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	seed, err := table.Schema("AWS::EKS::Addon")
+	Must(f, err)
+	f.Add(seed)
+	f.Add([]byte(`{"typeName": "A::B::C", "properties": {"A": {"$ref": "#/definitions/A"}}, "definitions": {"A": {"oneOf": [{"$ref": "#/definitions/A"}]}}}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		parsed, err := schema.Parse(data)
+		if err != nil {
+			return
+		}
+		parsed.Tags()
+		parsed.NameRule()
+		for _, name := range parsed.Shape().Fields() {
+			outputs := doc.Map(parsed.Shape().ToSDK(doc.Object{name: []any{doc.Object{"A": "x"}}}))
+			Equal(t, "outputs of "+name, len(outputs), 1)
+			parsed.Shape().FromSDK(outputs)
+		}
+	})
 }

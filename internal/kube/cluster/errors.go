@@ -63,6 +63,8 @@ func (c *Cluster) Classify(err error) error {
 	switch {
 	case err == nil || errors.Is(err, context.Canceled) || IsUnreachable(err):
 		return err
+	case failed && strings.HasPrefix(transport.Err.Error(), "getting credentials:"): // the cluster may be well, so nothing may be forgotten for this
+		return fmt.Errorf("%w; log in again, or correct the kubeconfig's credential plugin", transport.Err)
 	case failed:
 		return &UnreachableError{Host: c.config.Host, Err: transport.Err, Lost: c.answered.Load()}
 	case strings.Contains(err.Error(), "when reading response body"): // client-go gives this no type

@@ -58,9 +58,9 @@ func (r Resource) Shape(ctx context.Context) (field.Shape, error) {
 // is damaged or cannot be written only costs the download.
 func (c *Cluster) loadModels(ctx context.Context, name, hash string) (field.Models, error) {
 	var models field.Models
-	file, err := userdir.Cache("schemas", fmt.Sprintf("%x.json", sha256.Sum256([]byte(name+hash))))
+	file, err := userdir.Cache("schemas", fmt.Sprintf("%x", sha256.Sum256([]byte(name+hash))))
 	cacheable := err == nil && hash != ""
-	if data, err := os.ReadFile(file); cacheable && err == nil && json.Unmarshal(data, &models) == nil && len(models.Components.Schemas) > 0 {
+	if cacheable && json.Unmarshal(readSealed(file), &models) == nil {
 		return models, nil
 	}
 
@@ -73,7 +73,19 @@ func (c *Cluster) loadModels(ctx context.Context, name, hash string) (field.Mode
 		return models, err
 	}
 	if data, err = json.Marshal(models); cacheable && err == nil && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
-		_ = atomic.WriteFile(file, bytes.NewReader(data))
+		_ = atomic.WriteFile(file, bytes.NewReader(sealed(data)))
 	}
 	return models, nil
+}
+
+// sealed puts a line with the data's digest before it: damage can leave JSON valid.
+func sealed(data []byte) []byte { return fmt.Appendf(nil, "%x\n%s", sha256.Sum256(data), data) }
+
+// readSealed returns nil unless the file is as it was written.
+func readSealed(file string) []byte {
+	content, _ := os.ReadFile(file)
+	if _, data, _ := bytes.Cut(content, []byte("\n")); bytes.Equal(content, sealed(data)) {
+		return data
+	}
+	return nil
 }

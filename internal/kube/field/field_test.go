@@ -172,3 +172,21 @@ func TestOwnersSurviveEncoding(t *testing.T) {
 	_, err = field.ReadOwners(Parse(t, `metadata: {managedFields: [{manager: broken, fieldsV1: {"k:{": {}}}]}`))
 	Mentions(t, err, "broken")
 }
+
+func FuzzParsePattern(f *testing.F) {
+	for _, seed := range []string{"spec.template.spec.containers[*].args[1]", `metadata.labels["a.b/c"]`, "a[b=c,d=1].*", "metadata.finalizers[=one]"} {
+		f.Add(seed)
+	}
+	tree := fieldtest.Deployment(f).Tree(Parse(f, `{metadata: {labels: {a.b/c: x}, finalizers: [one]}, spec: {template: {spec: {containers: [{name: a, args: [p, q]}]}}}}`))
+	f.Fuzz(func(t *testing.T, text string) {
+		pattern, err := field.ParsePattern(text)
+		if err != nil {
+			return
+		}
+		for _, n := range pattern.Select(tree) {
+			if !pattern.Covers(n) {
+				t.Fatalf("%q selects %s, but does not cover it", text, field.Spell(n.Path))
+			}
+		}
+	})
+}

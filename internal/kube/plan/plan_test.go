@@ -210,3 +210,13 @@ func TestAManagersNameTellsItsStack(t *testing.T) {
 		[]bool{plan.IsNameOf(name, "shop/prod", ref), plan.IsNameOf(name, "shop/dev", ref), plan.IsNameOf(name, "shop/prod", other)},
 		[]bool{true, false, false})
 }
+
+func FuzzAnnotations(f *testing.F) {
+	f.Add(`{"*": ["spec.replicas"]}`, `["metadata.labels.x"]`, "false")
+	f.Fuzz(func(t *testing.T, yield, remove, giveBack string) {
+		annotations := doc.Object{plan.YieldAnnotation: yield, plan.RemoveAnnotation: remove, plan.GiveBackAnnotation: giveBack}
+		if _, err := (plan.Options{}).Annotated(doc.Object{"metadata": doc.Object{"annotations": annotations}}); err != nil {
+			Mentions(t, err, "annotation tenon/")
+		}
+	})
+}

@@ -104,3 +104,19 @@ func TestWaitFor(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParseWaitFor(f *testing.F) {
+	for _, seed := range []string{"condition=Ready=False", "jsonpath={.status.conditions[?(@.type=='Ready')].status}=True", `["condition=A", "jsonpath={$..a}"]`} {
+		f.Add(seed)
+	}
+	obj := Parse(f, "status: {conditions: [{type: Ready, status: 'True'}], a: [1, null]}")
+	f.Fuzz(func(t *testing.T, text string) {
+		rule, err := ready.ParseWaitFor(text)
+		if (rule == nil) != (err != nil || text == "") {
+			t.Fatalf("%q gives %d parts and %v", text, len(rule), err)
+		}
+		if v := rule.Judge(obj); (v.State == ready.Ready) != (v.Reason == "") {
+			t.Fatalf("%q gives %+v", text, v)
+		}
+	})
+}

@@ -3,6 +3,8 @@ package state_test
 import (
 	"testing"
 
+	"k8s.io/apimachinery/pkg/util/json"
+
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/state"
@@ -67,4 +69,56 @@ func TestTokens(t *testing.T) {
 	token, err := state.ParseToken("kubernetes:example.com/v1:RoadPatch")
 	Must(t, err)
 	Equal(t, "is a Patch of Road, of RoadPatch", []bool{token.IsPatchOf("Road"), token.IsPatchOf("RoadPatch")}, []bool{true, false})
+}
+
+func TestTheLaterKeysOfFormat1(t *testing.T) {
+	const stored = `{apiVersion: v1, kind: X, __initialApiVersion: v1, __inputs: {id: "!!int 9007199254740993", text: "!!int 1"},
+		__tenon: {format: 1, cluster: a.b, taken: [{path: ["f:x"], value: 1, removed: true, owners: []}]}}`
+	s, err := state.Decode(Parse(t, stored), nil)
+	Must(t, err)
+	Equal(t, "what was read", []any{s.Cluster, s.Memory.Taken[0].Removed, s.Memory.Declared},
+		[]any{"a.b", true, doc.Object{"id": int64(9007199254740993), "text": "!!int 1"}})
+	again, err := s.Encode()
+	Must(t, err)
+	Equal(t, "encoded again", again, Parse(t, stored))
+
+	const release = `{name: app, version: 1.0.0, values: {a: 1}, resourceNames: {ConfigMap/v1: [app]}, __inputs: {name: app, checksum: abc},
+		status: {name: app, namespace: ns, chart: web, version: 1.0.0, appVersion: "2", revision: 3, status: deployed},
+		__tenon: {format: 1, cluster: a.b, firstDeployed: 1767322245}}`
+	r, err := state.DecodeRelease(Parse(t, release))
+	Must(t, err)
+	Equal(t, "a release, encoded again", r.Encode(), Parse(t, release))
+}
+
+// Whatever state opens is stored again in a form that opens to the same.
+func FuzzDecode(f *testing.F) {
+	f.Add(JSON(f, Parse(f, format1)))
+	f.Add(`{"live": {"kind": "Secret"}, "inputs": {"stringData": {"a": "!!int 9007199254740993"}}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		var outputs doc.Object
+		if json.Unmarshal([]byte(text), &outputs) != nil {
+			return
+		}
+		_, _ = state.DecodeRelease(outputs)
+		s, err := state.Decode(outputs, nil)
+		if err != nil {
+			return
+		}
+		encoded, err := s.Encode()
+		Must(t, err)
+		again, err := state.Decode(encoded, nil)
+		Must(t, err)
+		Equal(t, "memory", []any{again.Memory.Manager, again.Held, len(again.Memory.Taken)}, []any{s.Memory.Manager, s.Held, len(s.Memory.Taken)})
+	})
+}
+
+func FuzzParseToken(f *testing.F) {
+	f.Add("kubernetes:core/v1:Pod")
+	f.Fuzz(func(t *testing.T, text string) {
+		if token, err := state.ParseToken(text); err == nil {
+			again, err := state.ParseToken(token.String())
+			Must(t, err)
+			Equal(t, "kind and version", []string{again.Kind, again.Version}, []string{token.Kind, token.Version})
+		}
+	})
 }

@@ -32,6 +32,8 @@ type call struct {
 	isExtension bool
 	// kind is set by load.
 	kind kind
+	// described records that the kind has its schema from AWS.
+	described bool
 
 	redactor wire.Redactor
 	log      *wire.Log

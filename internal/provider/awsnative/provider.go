@@ -28,8 +28,7 @@ type Provider struct {
 
 // New returns a provider that is not configured yet.
 func New() *Provider {
-	// The engine warns about a plugin older than the SDK, so we claim the top of the major version.
-	return &Provider{Plugin: wire.NewPlugin("1.999.0+tenon." + version.Tenon)}
+	return &Provider{Plugin: wire.NewPlugin(version.AWSNative)}
 }
 
 // CheckConfig implements the protocol.

@@ -23,10 +23,13 @@ const (
 	current
 )
 
-// load sets the call's kind.
+// load sets the call's kind. It never goes back from AWS's schema to the table's.
 func (c *call) load(ctx context.Context, need currency) error {
 	if c.isExtension {
 		c.kind = newExtension(doc.Overlay(c.baseline(), c.news.Object))
+		return nil
+	}
+	if c.described && need < current {
 		return nil
 	}
 	t, err := c.tableType(c.typeName)
@@ -37,7 +40,7 @@ func (c *call) load(ctx context.Context, need currency) error {
 		described, err := c.client.Describe(ctx, c.typeName, need == current)
 		switch {
 		case err == nil:
-			t = described
+			t, c.described = described, true
 		case t == nil:
 			return fmt.Errorf("its schema is not in Tenon's table, and cloudformation:DescribeType failed: %w", err)
 		case !cloudcontrol.IsDenied(err):

@@ -59,7 +59,7 @@ func (c *call) readWritten(ctx context.Context, succeeded bool) (doc.Object, err
 		read = c.resources().GetWritten
 	}
 	live, err := read(ctx, c.id)
-	if live != nil && lacksAny(c.kind.schema(), c.kind.asOutputs(live)) {
+	if live != nil {
 		err = c.loadFor(ctx, live)
 	}
 	return live, err
@@ -82,14 +82,13 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 	defer cancel()
 
 	in := c.planInput()
-	err = c.resources().Update(ctx, c.id, func(live doc.Object) []plan.Operation {
-		fresh := in
-		fresh.Live = live
-		if in.Type.CannotUpdate() {
-			return nil // the engine updates after a failed create; any real change has replaced
-		}
-		return plan.Patch(c.ignoring(req.GetIgnoreChanges(), fresh))
-	})
+	if !in.Type.CannotUpdate() { // the engine updates such a type only after a failed create: any real change has replaced
+		err = c.resources().Update(ctx, c.id, func(live doc.Object) []plan.Operation {
+			fresh := in
+			fresh.Live = live
+			return plan.Patch(c.ignoring(req.GetIgnoreChanges(), fresh))
+		})
+	}
 	err = c.explainUnsendable(err, in.Now)
 	live, readErr := c.readWritten(ctx, err == nil)
 	switch {

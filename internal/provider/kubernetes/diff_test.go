@@ -2,6 +2,7 @@ package kubernetes_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -135,6 +136,7 @@ func TestReplacement(t *testing.T) {
 		"a Service's fixed IP":    {"v1", "Service", "s", "spec: {ports: [{port: 1}]}", "spec: {clusterIP: None, ports: [{port: 1}]}", "ADD_REPLACE spec.clusterIP"},
 		"immutable data":          {"v1", "ConfigMap", "c", "{immutable: true, data: {a: x}}", "{immutable: true, data: {a: z}}", "UPDATE_REPLACE data.a"},
 		"an auto-named Secret":    {"v1", "Secret", "", "stringData: {a: x, b: x}", "stringData: {a: x}", "DELETE_REPLACE data.b"},
+		"a claim's class":         {"v1", "PersistentVolumeClaim", "c", skipAwait + claim("1Gi"), skipAwait + strings.Replace(claim("1Gi"), "{", "{storageClassName: other, ", 1), "ADD_REPLACE spec.storageClassName"},
 		"not a named ConfigMap":   {"v1", "ConfigMap", "c", "data: {a: x}", "data: {a: z}", "UPDATE data.a"},
 		"not a claim's size":      {"v1", "PersistentVolumeClaim", "c", claim("1Gi"), claim("2Gi"), "UPDATE spec.resources.requests.storage"},
 		"not a default, declared": {"v1", "Secret", "s", "{}", "type: Opaque", "ADD type"},
@@ -149,6 +151,18 @@ func TestReplacement(t *testing.T) {
 			r.settled(c.after)
 		})
 	}
+
+	t.Run("a StatefulSet's claims outlive it", func(t *testing.T) {
+		r := start(t).resource("apps/v1", "StatefulSet", "web")
+		program := func(size string) string {
+			return deployment("volumeClaimTemplates: [{metadata: {name: d}, "+claim(size)+"}]", "", "")
+		}
+		r.up(program("1Gi"))
+		uid := r.Object("v1", "PersistentVolumeClaim", "d-web-0").UID()
+		Mentions(t, r.diff(program("2Gi")), "UPDATE_REPLACE spec.volumeClaimTemplates")
+		r.up(program("2Gi"))
+		Equal(t, "the claim's UID", r.Object("v1", "PersistentVolumeClaim", "d-web-0").UID(), uid)
+	})
 
 	t.Run("an invalid successor destroys nothing", func(t *testing.T) {
 		r := start(t).resource("batch/v1", "Job", "job")
@@ -180,4 +194,26 @@ func TestReplacement(t *testing.T) {
 		r.up("data: {a: x}")
 		r.wantDiff("data: {a: z}", "UPDATE data.a")
 	})
+}
+
+const skipAwait = "metadata: {annotations: {pulumi.com/skipAwait: 'true'}}\n"
+
+func TestWhatAPersonScaledIsDrift(t *testing.T) {
+	r := start(t).resource("apps/v1", "Deployment", "web")
+	program := deployment("replicas: 1", "", "")
+	r.up(program)
+	r.Kubectl("scale", "deployment/web", "--replicas=5")
+	r.refresh()
+	r.wantDiff(program, "UPDATE spec.replicas")
+	r.up(program)
+	Equal(t, "replicas", r.live.At("spec replicas"), int64(1))
+}
+
+func TestGenerateName(t *testing.T) {
+	r := start(t).resource("v1", "ConfigMap", "")
+	const program = "metadata: {generateName: app-}"
+	r.up(program)
+	Equal(t, r.id, regexp.MustCompile(`/app-[a-z0-9]{5}$`).MatchString(r.id), true)
+	r.settled(program)
+	Mentions(t, r.diff("metadata: {generateName: other-}"), "UPDATE_REPLACE metadata.name")
 }

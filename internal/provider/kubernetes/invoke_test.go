@@ -1,7 +1,6 @@
 package kubernetes_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -27,9 +26,7 @@ func (r *run) invoke(token string, args doc.Object) ([]any, error) {
 
 // template takes the entries of jsonOpts as YAML.
 func (r *run) template(options string) ([]any, error) {
-	text, err := json.Marshal(Parse(r.T, r.Expand("{release_name: app, "+options+"}")))
-	Must(r.T, err)
-	return r.invoke("helm:template", doc.Object{"jsonOpts": string(text)})
+	return r.invoke("helm:template", doc.Object{"jsonOpts": JSON(r.T, Parse(r.T, r.Expand("{release_name: app, "+options+"}")))})
 }
 
 // version is that of the versioned chart that the options lead to.

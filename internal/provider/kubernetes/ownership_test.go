@@ -278,6 +278,34 @@ func TestPatches(t *testing.T) {
 		second.settled(program("second"))
 	})
 
+	t.Run("change a value in one write", func(t *testing.T) {
+		r := target(t, "vendor", "")
+		r.up(patch("workingDir: /one"))
+		manager := r.manager()
+		r.up(patch("workingDir: /two"))
+		Equal(t, "writes and manager", []any{r.live.Writes(), r.manager()}, []any{2, manager})
+	})
+
+	t.Run("remove another's fields, keep them away, and give them back", func(t *testing.T) {
+		r := target(t, "vendor", "env: [{name: A, value: a}, {name: B, value: b}]")
+		r.live.Edit("labeller", "metadata: {labels: {x: one, kept: two}}")
+		const program = `metadata: {annotations: {tenon/remove: '["metadata.labels.x", "spec.template.spec.containers[name=web].env[name=A]"]'}}`
+		r.up(program)
+		Equal(t, "labels", r.live.At("metadata labels"), any(Parse(t, "{kept: two}")))
+		Equal(t, "variables", r.live.At(container+"env"), any([]any{Parse(t, "{name: B, value: b}")}))
+		r.settled(program)
+
+		r.live.Edit("labeller", "metadata: {labels: {x: again}}")
+		r.refresh()
+		r.wantDiff(program, "DELETE metadata.labels.x")
+		r.up(program)
+		Equal(t, "the label", r.live.At("metadata labels x"), nil)
+
+		r.destroy()
+		Equal(t, "values", []any{r.live.At("metadata labels x"), r.live.At(container + "env A value")}, []any{"again", "a"})
+		Equal(t, "owners", [][]string{r.live.Owners("metadata labels x"), r.live.Owners(container + "env A")}, [][]string{{"labeller"}, {"vendor"}})
+	})
+
 	t.Run("wait for the rollout", func(t *testing.T) {
 		r := target(t, "vendor", "")
 		r.timeout = 3
@@ -334,4 +362,19 @@ func TestNothingIsAdoptedOrDeletedByMistake(t *testing.T) {
 		r.up("data: {a: x}")
 		Equal(t, "data", doc.String(r.live.At("data a")), "x")
 	})
+}
+
+func TestAChartsFieldThatAControllerRewroteCanBeYieldedAlone(t *testing.T) {
+	r := start(t).resource("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "$NS")
+	rules := func(resource string) string {
+		return "rules: [{apiGroups: [unused.example.com], apiVersions: [v1], operations: [CREATE], resources: [" + resource + "]}]"
+	}
+	program := "\nwebhooks: [{name: a.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: 'https://127.0.0.1:1'}, " + rules("ours") + "}]"
+	r.up(program)
+	r.live.Edit("operator", "webhooks: [{name: a.example.com, clientConfig: {caBundle: Y2E=}, "+rules("theirs")+"}]")
+	r.up(program)
+	const yield = `'{"operator":["webhooks[name=a.example.com].rules"]}'`
+	Mentions(t, r.tryPreview("metadata: {labels: {a: x}}"+program), "operator", "ours", "theirs", yield)
+	r.up("metadata: {labels: {a: x}, annotations: {tenon/yield: " + yield + "}}" + program)
+	Mentions(t, r.live.At("webhooks"), "theirs", "Y2E=")
 }

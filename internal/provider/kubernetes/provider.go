@@ -42,9 +42,8 @@ type Provider struct {
 
 // New returns a provider that is not configured yet.
 func New() *Provider {
-	// The engine warns about a plugin older than the SDK, so we claim the top of the major version.
 	return &Provider{
-		Plugin:    wire.NewPlugin("4.999.0+tenon." + version.Tenon),
+		Plugin:    wire.NewPlugin(version.Kubernetes),
 		noCluster: errors.New("the provider has not been configured"),
 	}
 }

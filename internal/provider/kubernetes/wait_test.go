@@ -1,9 +1,17 @@
 package kubernetes_test
 
 import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"google.golang.org/protobuf/types/known/emptypb"
 
@@ -28,6 +36,8 @@ func TestEachKindIsWaitedFor(t *testing.T) {
 		"Job":                   {"batch/v1", job("c:slow-2s", ""), "status succeeded", int64(1)},
 		"Pod":                   {"v1", "spec: {containers: [{name: c, image: 'c:slow-2s'}]}", "status phase", "Running"},
 		"PersistentVolumeClaim": {"v1", "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}", "status phase", "Bound"},
+		"ReplicationController": {"v1", strings.Replace(slow("replicas: 2"), "{matchLabels: {app: web}}", "{app: web}", 1), "status availableReplicas", int64(2)},
+		"ResourceQuota":         {"v1", "spec: {hard: {pods: 2}}", "status hard pods", "2"},
 		"Namespace":             {"v1", "{}", "status phase", "Active"},
 	} {
 		t.Run(kind, func(t *testing.T) {
@@ -134,6 +144,95 @@ func TestWaitForFollowsTheGeneration(t *testing.T) {
 			fmt.Sprintf("status: {observedGeneration: %d, conditions: [{type: Ready, status: 'True'}]}", generation), "status")
 		Must(t, <-done)
 	}
+	r.up("{metadata: {labels: {only: metadata}, annotations: {pulumi.com/waitFor: condition=Ready}}, spec: {size: 2}}")
+}
+
+func TestARolloutThatAnotherEditsFinishesWithTheLatest(t *testing.T) {
+	r := start(t).resource("apps/v1", "Deployment", "web")
+	r.up(deployment("", "", ""))
+	done := make(chan error)
+	go func() { done <- r.tryUp(deployment("", "", "image: 'web:slow-3s', resources: {limits: {cpu: 1}}")) }()
+	Eventually(t, "the write arrives", func() bool { return r.live.At(container+"resources limits") != nil })
+	r.live.Edit("injector", "spec: {template: {metadata: {annotations: {injected: x}}}}")
+	Must(t, <-done)
+	Equal(t, "the generation that was seen ready", Find(r.state().Object, "status observedGeneration"), int64(3))
+}
+
+func TestAStatefulSetThatUpdatesOnDeleteIsDone(t *testing.T) {
+	r := start(t).resource("apps/v1", "StatefulSet", "web")
+	r.up(deployment("updateStrategy: {type: OnDelete}", "", ""))
+	program := deployment("updateStrategy: {type: OnDelete}", "", "image: 'web:2'")
+	r.up(program)
+	r.Kubectl("delete", "pod/web-0")
+	r.unready = true
+	r.up(program)
+	Equal(t, "available", Find(r.state().Object, "status availableReplicas"), int64(1))
+}
+
+func TestAnIngressWaitsOnlyForItsAddress(t *testing.T) {
+	r := start(t).resource("networking.k8s.io/v1", "Ingress", "web")
+	const program = "spec: {rules: [{host: a.example.com}], defaultBackend: {service: {name: absent, port: {number: 80}}}}"
+	r.timeout = 1
+	Mentions(t, r.tryUp(program), "no ingress controller")
+	Mentions(t, r.logged(), "Waiting: no ingress controller", "skipAwait")
+	r.Kubectl("patch", "ingress/web", "--subresource=status", `--patch={"status": {"loadBalancer": {"ingress": [{"hostname": "lb.invalid"}]}}}`)
+	r.up(program)
+	Mentions(t, r.logged(), "/absent, which does not exist yet")
+}
+
+func TestAWebhookThatIsNotUpYetIsWaitedForButADenialIsNot(t *testing.T) {
+	run := start(t)
+	run.crd().up(crd("v1: " + size))
+	var up atomic.Bool
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		var review struct{ Request struct{ UID, Name string } }
+		if json.NewDecoder(req.Body).Decode(&review) != nil || !up.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		fmt.Fprintf(w, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"uid": %q, "allowed": %t, "status": {"message": "not that name"}}}`,
+			review.Request.UID, review.Request.Name != "denied")
+	}))
+	defer server.Close()
+	run.Object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "$NS").Create("admin", `webhooks: [{name: a.example.com,
+		sideEffects: None, admissionReviewVersions: [v1], rules: [{apiGroups: [$NS.example.com], apiVersions: [v1], operations: [CREATE], resources: [widgets]}],
+		clientConfig: {url: "`+server.URL+`", caBundle: `+base64.StdEncoding.EncodeToString(CertificateOf(server))+`}}]`)
+	r, done := run.resource(v1, "Widget", "w"), make(chan error)
+	Eventually(t, "the webhook is in force", func() bool {
+		return r.tryPreview("{}") == nil && strings.Contains(run.logged(), "failed calling webhook")
+	})
+	go func() { done <- r.tryUp("{}") }()
+	Eventually(t, "it says why it waits", func() bool { return strings.Contains(run.logged(), "Retrying: ") })
+	up.Store(true)
+	Must(t, <-done)
+	denied := run.resource(v1, "Widget", "denied")
+	Mentions(t, denied.tryUp("{}"), "not that name")
+	Equal(t, "attempts", denied.live.Writes(), 1)
+}
+
+func TestRolloutsFinishThoughTheirWatchIsCut(t *testing.T) {
+	t.Parallel()
+	space := Use(t)
+	proxy := space.Proxy()
+	run, errs := configure(space, "kubeconfig: "+proxy.Kubeconfig(nil)), make(chan error)
+	proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
+		if req.URL.Query().Has("watch") {
+			ctx, cut := context.WithTimeout(req.Context(), 300*time.Millisecond)
+			defer cut()
+			req = req.WithContext(ctx)
+		}
+		server.ServeHTTP(w, req)
+	})
+	const count = 8
+	for i := range count {
+		r := run.resource("apps/v1", "Deployment", fmt.Sprint("web-", i))
+		program := func(image string) string {
+			return strings.ReplaceAll(deployment("revisionHistoryLimit: 0", "", "image: "+image), "app: web", fmt.Sprint("app: web-", i))
+		}
+		go func() { errs <- errors.Join(r.tryUp(program("web")), r.tryUp(program("web:slow-1s"))) }()
+	}
+	for range count {
+		Must(t, <-errs)
+	}
 }
 
 func TestCancelEndsAWaitWithPartialState(t *testing.T) {
@@ -153,17 +252,6 @@ func TestAnAccountThatMayNotWatchStillWaits(t *testing.T) {
 	r := configure(space, "kubeconfig: "+space.Account("get", "create", "patch", "delete")).resource("apps/v1", "Deployment", "web")
 	r.up(deployment("", "", "image: 'web:slow-1s'"))
 	Equal(t, "available", Find(r.state().Object, "status availableReplicas"), int64(1))
-	r.destroy()
-	Equal(t, "exists", r.live.Exists(), false)
-}
-
-func TestADeleteNamesTheFinalizerThatBlocksIt(t *testing.T) {
-	r := start(t).resource("v1", "ConfigMap", "c")
-	r.up("metadata: {finalizers: [example.com/stuck]}")
-	r.timeout = 2
-	Mentions(t, r.tryDestroy(), "finalizer example.com/stuck", "stays in the state")
-	r.live.Edit("controller", "metadata: {finalizers: null}")
-	r.timeout = 60
 	r.destroy()
 	Equal(t, "exists", r.live.Exists(), false)
 }

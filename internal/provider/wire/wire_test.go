@@ -3,6 +3,7 @@ package wire_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -98,4 +99,28 @@ func TestAnExportIsReadHoweverItWasSaved(t *testing.T) {
 		_, err := wire.ReadExport([]byte(text))
 		Mentions(t, err, "pulumi stack export")
 	}
+}
+
+func FuzzRedact(f *testing.F) {
+	f.Add("hunter2", "a ", "hunter")
+	f.Fuzz(func(t *testing.T, secret, before, after string) {
+		r := wire.NewRedactor(wire.Document{Object: doc.Object{"s": secret}, Secrets: []doc.Path{doc.Keys("s")}})
+		for piece := range strings.SplitSeq(r.Redact(before+secret+after), "[secret]") {
+			if len(secret) >= 6 && strings.TrimSpace(secret) != "" && strings.Contains(piece, secret) {
+				t.Fatalf("%q is still in %q", secret, piece)
+			}
+		}
+	})
+}
+
+func FuzzReadExport(f *testing.F) {
+	f.Add(`{"deployment": {"resources": [{"urn": "urn:pulumi:s::p::a:b:C::n", "inputs": {"a": {` + secretMark + `, "plaintext": "1"}}}]}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		stored, err := wire.ReadExport([]byte(text))
+		for _, r := range stored {
+			if err == nil && !r.URN.IsValid() {
+				t.Fatalf("%q was accepted", r.URN)
+			}
+		}
+	})
 }

@@ -1,0 +1,2 @@
+file: default
+big: 1

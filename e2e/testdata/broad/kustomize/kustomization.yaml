@@ -1,0 +1,2 @@
+configMapGenerator:
+  - {name: built, literals: [key=value]}

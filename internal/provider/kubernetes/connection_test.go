@@ -1,0 +1,95 @@
+package kubernetes_test
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"k8s.io/client-go/tools/clientcmd/api"
+
+	. "tenon/internal/testbed"
+	"tenon/internal/userdir"
+)
+
+func TestAKubeconfigsProxyIsUsed(t *testing.T) {
+	t.Parallel()
+	space := Use(t)
+	var tunnels atomic.Int64
+	var server string
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		tunnels.Add(1)
+		far, err := net.Dial("tcp", server)
+		if err != nil {
+			panic(http.ErrAbortHandler)
+		}
+		defer far.Close()
+		near, _, err := http.NewResponseController(w).Hijack()
+		if err != nil {
+			panic(http.ErrAbortHandler)
+		}
+		defer near.Close()
+		_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n")
+		go func() { _, _ = io.Copy(far, near) }()
+		_, _ = io.Copy(near, far)
+	}))
+	defer proxy.Close()
+	r := configure(space).resource("v1", "ConfigMap", "c")
+	r.up("data: {a: x}")
+	r.run = configure(space, "kubeconfig: "+space.Kubeconfig(func(cluster *api.Cluster, _ *api.AuthInfo) {
+		server, cluster.ProxyURL = strings.TrimPrefix(cluster.Server, "https://"), proxy.URL
+	}))
+	r.up("data: {a: z}")
+	Equal(t, "data, and that it went through the proxy", []any{r.live.At("data a"), tunnels.Load() > 0}, []any{"z", true})
+}
+
+func TestAFailingCredentialPluginIsNamedAndLosesNothing(t *testing.T) {
+	r := start(t).resource("v1", "ConfigMap", "c")
+	r.up("{}")
+	plugin := filepath.Join(r.Folder(Files{"login": "#!/bin/sh\nexit 3"}), "login")
+	r.run = configure(r.Space, "deleteUnreachable: true", "kubeconfig: "+r.Kubeconfig(func(_ *api.Cluster, user *api.AuthInfo) {
+		user.Token, user.Exec = "", &api.ExecConfig{APIVersion: "client.authentication.k8s.io/v1", Command: plugin, InteractiveMode: api.NeverExecInteractiveMode}
+	}))
+	Mentions(t, r.tryDestroy(), plugin, "exit code 3")
+}
+
+func TestWhatIsSkippedWhileUnreachableStaysAsItIs(t *testing.T) {
+	r := start(t).resource("v1", "ConfigMap", "c")
+	r.up("data: {a: x}")
+	before := r.state()
+	r.run = configure(r.Space, "skipUpdateUnreachable: true", "kubeconfig: "+r.Unreachable())
+	r.up("data: {a: z}")
+	r.refresh()
+	Equal(t, "state", r.state(), before)
+	Mentions(t, r.logged(), "left as it is", "not refreshed")
+}
+
+// It runs alone, since the cache is the whole package's.
+func TestADamagedSchemaCacheIsRebuilt(t *testing.T) {
+	space := Use(t)
+	t.Setenv(userdir.CacheSetting, t.TempDir())
+	r := configure(space).resource("apps/v1", "Deployment", "web")
+	r.up(skipAwait + deployment("", "", "env: [{name: A}]"))
+	check := func() {
+		r.run = configure(space)
+		r.wantDiff(skipAwait+deployment("", "", "env: [{name: NEW}, {name: A}]"), "ADD spec.template.spec.containers[0].env[0]")
+	}
+	check()
+	files, err := filepath.Glob(filepath.Join(os.Getenv(userdir.CacheSetting), "schemas", "*"))
+	Must(t, err)
+	Equal(t, "cached schemas", len(files), 1)
+	sound, err := os.ReadFile(files[0])
+	Must(t, err)
+	for _, damaged := range []string{"", "\x00\x00", "{}", string(sound[:len(sound)/2]), strings.ReplaceAll(string(sound), "list-", "lost-")} {
+		Must(t, os.WriteFile(files[0], []byte(damaged), 0o600))
+		check()
+		rebuilt, err := os.ReadFile(files[0])
+		Must(t, err)
+		Equal(t, "the file is sound again", string(rebuilt) == string(sound), true)
+	}
+}

@@ -1,0 +1,44 @@
+// Command dist builds Tenon from a checkout, to install it or to release it.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tenon/internal/rig"
+)
+
+func main() {
+	root := &cobra.Command{Use: "dist", Short: "Build Tenon, to install it or to release it", SilenceUsage: true}
+	root.AddCommand(installCommand(), archivesCommand())
+	if root.Execute() != nil {
+		os.Exit(1)
+	}
+}
+
+// A platform is an operating system and an architecture, as Go and Pulumi both name them.
+type platform struct{ os, arch string }
+
+func (p platform) executable(name string) string {
+	if p.os == "windows" {
+		return name + ".exe"
+	}
+	return name
+}
+
+// build compiles the command and the providers into a folder. They are static and
+// hold no path of this machine, unless CGO_ENABLED or GOFLAGS says otherwise.
+func (p platform) build(ctx context.Context, dir string) error {
+	fmt.Fprintf(os.Stderr, "Building for %s/%s\n", p.os, p.arch)
+	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", dir+string(os.PathSeparator), "./cmd/...")
+	cmd.Dir = rig.Path(".")
+	cmd.Env = append(append([]string{"CGO_ENABLED=0"}, os.Environ()...),
+		"GOOS="+p.os, "GOARCH="+p.arch, "GOFLAGS="+strings.TrimSpace("-trimpath "+os.Getenv("GOFLAGS")))
+	_, err := rig.Output(cmd)
+	return err
+}
