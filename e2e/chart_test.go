@@ -162,7 +162,7 @@ func TestChartsFromEachSortOfPlace(t *testing.T) {
 		new Chart("oci-chart", {chart: oci, version, repositoryOpts: {...login, caFile: file(ca)}});
 		new Chart("oci-plain", {chart: "oci://`+plain.Host+`/charts/app:2.0.0", plainHttp: true, repositoryOpts: login});
 		new Release("oci", {name: "oci-release", chart: oci, version, repositoryOpts: {...login, caFile: ca}});
-		new k8s.helm.v3.Chart("oci-v3", {chart: oci, version: "^2", fetchOpts: {...login, caFile: ca}});`)
+		new k8s.helm.v3.Chart("oci-v3", {chart: oci, version, fetchOpts: {...login, caFile: ca}});`)
 	out := p.pulumi("up", "--diff")
 	for _, name := range strings.Fields("archive dependency http-chart http-release oci-chart oci-plain oci-release oci-v3") {
 		want := map[bool]string{true: "1.0.0", false: "2.0.0"}[name == "dependency"]
@@ -174,7 +174,6 @@ func TestChartsFromEachSortOfPlace(t *testing.T) {
 	guarded.Close()
 	secure.Stop()
 	plain.Stop()
-	p.write("index.ts", strings.Replace(p.run("cat", "index.ts"), `"^2"`, "version", 1))
 	p.unchanged("up")
 }
 

@@ -199,6 +199,12 @@ func TestDoctor(t *testing.T) {
 	Equal(t, "the orphan exists", p.Object("v1", "ConfigMap", "lost").Exists(), true)
 	Mentions(t, p.pulumiFails("up"), "this stack made it", `import: "`+p.Name+`/lost"`)
 
+	t.Log("an orphan that is adopted can be changed")
+	p.pulumi("config", "set", "kubernetes:upsertExistingObjects", "true")
+	p.write("Main.yaml", strings.Replace(p.run("cat", "Main.yaml"), "key: x", "key: changed", 1))
+	p.pulumi("up")
+	Equal(t, "its owners", p.Object("v1", "ConfigMap", "lost").Owners("data key"), []string{p.manager("lost")})
+
 	out, code := p.fails("tenon", "doctor", "--kubeconfig", p.Unreachable())
 	Mentions(t, out, "unreachable")
 	Equal(t, "exit code", code, 2)

@@ -29,7 +29,7 @@ func TestTheSDKsOwnComponents(t *testing.T) {
 		new k8s.yaml.ConfigGroup("all", {files: "group/*.yaml", yaml: '{"kind": "List", "apiVersion": "v1", "items": [{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "text"}}]}'});
 		new k8s.kustomize.Directory("k", {directory: "k"});`)
 	p.pulumi("up")
-	Equal(t, "children", [][]string{p.children("p-file"), p.children("all"), p.children("k")}, [][]string{{"p-file"}, {"group/a.yaml", "text"}, {"$NS/k-built"}})
+	Equal(t, "children", [][]string{p.children("p-file"), p.children("all"), p.children("k")}, [][]string{{"p-file"}, {"./group/a.yaml", "text"}, {"$NS/k-built"}})
 	for name, want := range map[string]string{"file": "transformed", "group": "café", "k-built": "café"} {
 		Equal(t, name, p.Object("v1", "ConfigMap", name).At("data key"), want)
 	}
@@ -92,10 +92,10 @@ func TestTheProvidersComponents(t *testing.T) {
 		new k8s.kustomize.v2.Directory("k", {directory: "k"}, {dependsOn: app});
 		const provider = new k8s.Provider("other", {namespace: "$NS-new"});
 		new k8s.yaml.v2.ConfigFile("again", {file: "group/a.yaml", resourcePrefix: "p"}, {provider, dependsOn: app});
-		export const kinds = app.resources.apply(all => pulumi.all(all.map(r => r.urn))).apply(urns => urns.map(u => u.split(/:+/).at(-3)).join());`)
+		export const kinds = app.resources.apply(all => pulumi.all(all.map(r => r.kind ?? r))).apply(kinds => kinds.join());`)
 	out := p.pulumi("preview") + p.pulumi("up")
 	Omits(t, out+p.pulumi("stack", "export"), "hidden-")
-	Mentions(t, out, "Namespace,CustomResourceDefinition,ConfigMap,NetworkPolicy,Widget,Deployment")
+	Mentions(t, out, "Namespace,CustomResourceDefinition,ConfigMap,NetworkPolicy,"+p.Name+"-new/w,Deployment") // a kind with no class comes as its ID
 	for parent, want := range map[string][]string{
 		"app":   {"app:$NS-new", "app:$NS-new/w", "app:$NS/bare", "app:$NS/open", "app:$NS/web", "app:widgets.$NS.example.com"},
 		"group": {"$NS/a", "$NS/object", "$NS/remote", "$NS/text"},

@@ -40,8 +40,8 @@ func trialOf(p *project) trial {
 	return tr
 }
 
-func (tr trial) declare(tag string) {
-	tr.program(web("web:"+tag, "", ""), `
+func (tr trial) declare(tag string, webOptions ...string) {
+	tr.program(web("web:"+tag, "", ""), strings.Join(webOptions, ""), `
 		account: {type: "kubernetes:core/v1:ServiceAccount", properties: {metadata: {labels: {tag: "`+tag+`"}}}}
 		patch:
 		  type: kubernetes:core/v1:ConfigMapPatch
@@ -253,9 +253,7 @@ func TestAnInterruptedRunIsMendedByTheNext(t *testing.T) {
 				report, _ := tr.fails("tenon", "doctor")
 				Mentions(t, report, "orphan", tr.Name+"/web")
 				Mentions(t, tr.pulumiFails("up"), "this stack made it", `import: "`+tr.Name+`/web"`)
-				tr.program(web("web:0", "", ""), "  options: {import: $NS/web}")
-				tr.pulumi("up", "--target", "**::web")
-				tr.declare("0")
+				tr.declare("0", "  options: {import: $NS/web}")
 			}
 			tr.pulumi("up")
 			tr.converged("0")

@@ -20,6 +20,8 @@ function compiled() {
 }
 
 async function program() {
+    // Transforms are called outside an inline program's own context, where the SDK would drop their secrets.
+    global.globalStore = require("@pulumi/pulumi/runtime/state").getStore();
     const exports = {};
     new Function("require", "exports", code)(require, exports);
     return exports;

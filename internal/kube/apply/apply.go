@@ -37,8 +37,6 @@ type Job struct {
 	Preview bool
 	// Timeout is the user's limit for the operation's wait, or 0.
 	Timeout time.Duration
-	// Adopt lets a create take over an object that exists.
-	Adopt bool
 	// Holder is the resource's token, if it adopted its object; see plan.HolderAnnotation.
 	Holder string
 	// FreshSchema says that the kind's CRD was written in this run, and may not be in force yet.

@@ -28,7 +28,6 @@ func (e *ExistsError) Error() string { return "it already exists" }
 
 // Create makes a whole object, in one request if nothing is in the way.
 func (j Job) Create(ctx context.Context, declared doc.Object) (Result, error) {
-	given := j.Manager
 	j.Manager = j.managerFor(declared)
 	result := Result{Memory: plan.Memory{Declared: declared, Manager: j.Manager}, Complete: !j.ClientSide}
 	sent := false
@@ -60,11 +59,13 @@ func (j Job) Create(ctx context.Context, declared doc.Object) (Result, error) {
 		ref := object.RefOf(live)
 		return &ExistsError{live, writtenBy(live, func(name string) bool { return plan.IsNameOf(name, j.Stack, ref) })}
 	})
-	if exists, ok := errors.AsType[*ExistsError](err); ok && j.Adopt {
-		j.Manager, j.Holder = given, strings.ToLower(rand.Text())
-		return j.Update(ctx, declared, plan.Memory{}, object.UID(exists.Live))
-	}
 	return result, err
+}
+
+// Adopt takes over the object that a create has found, and marks it so that its earlier resource spares it.
+func (j Job) Adopt(ctx context.Context, declared, live doc.Object) (Result, error) {
+	j.Holder = strings.ToLower(rand.Text())
+	return j.Update(ctx, declared, plan.Memory{}, object.UID(live))
 }
 
 // createOnly prefers an apply, which owns only what it sends, to a POST, which

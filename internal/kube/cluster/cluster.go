@@ -48,7 +48,7 @@ func New(config *rest.Config) (*Cluster, error) {
 		config.QPS = -1 // the server's own fairness governs
 	}
 	c := &Cluster{config: config, identity: identify(config)}
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return witness{next, &c.answered} })
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return transport{next, &c.answered} })
 
 	config = dynamic.ConfigFor(config)
 	config.WarningHandlerWithContext = warningRouter{}
@@ -63,19 +63,6 @@ func New(config *rest.Config) (*Cluster, error) {
 
 // Config returns the connection's settings, for a library that makes its own clients.
 func (c *Cluster) Config() *rest.Config { return rest.CopyConfig(c.config) }
-
-type witness struct {
-	next     http.RoundTripper
-	answered *atomic.Bool
-}
-
-func (w witness) RoundTrip(req *http.Request) (*http.Response, error) {
-	response, err := w.next.RoundTrip(req)
-	if err == nil {
-		w.answered.Store(true)
-	}
-	return response, err
-}
 
 type warningsKey struct{}
 

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
@@ -81,6 +82,11 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		s.Memory.Taken = append(s.Memory.Taken, taken)
 	}
 	return s, nil
+}
+
+// UsesManager reports whether a resource, or an item of a List, writes under the name.
+func UsesManager(outputs doc.Object, name string) bool {
+	return outputs[managerKey] == name || slices.ContainsFunc(doc.List(outputs, "items"), func(item any) bool { return UsesManager(doc.Map(item), name) })
 }
 
 func checkFormat(own doc.Object) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
@@ -62,9 +63,35 @@ func aliasFor(old, now urn.URN) string {
 	return fmt.Sprintf("%q", old)
 }
 
-// predecessor finds a resource in the stack's state, or returns "". The engine shows a
-// provider no resource but the one in hand, so this asks the CLI, and only to word an error.
+// predecessor finds a resource in the stack's state, or returns "".
 func (c *call) predecessor(ctx context.Context, match func(wire.Stored) bool) urn.URN {
+	for _, r := range c.stackState(ctx) {
+		if r.Managed && match(r) {
+			return r.URN
+		}
+	}
+	return ""
+}
+
+// abandonedManager returns the name under which an interrupted run of this stack wrote the object, or "".
+// A resource that takes the object over goes on under it, or its next change would conflict with it.
+func (c *call) abandonedManager(ctx context.Context, live doc.Object) string {
+	for _, entry := range doc.List(live, "metadata", "managedFields") {
+		name := field.ReadManager(entry).Name
+		if !plan.IsNameOf(name, c.stack(), object.RefOf(live)) {
+			continue
+		}
+		stored := c.stackState(ctx)
+		if stored != nil && !slices.ContainsFunc(stored, func(r wire.Stored) bool { return state.UsesManager(r.Outputs, name) }) {
+			return name
+		}
+	}
+	return ""
+}
+
+// stackState returns the stack's resources, or nil if they cannot be had. The engine shows a
+// provider no resource but the one in hand, so this asks the CLI, and only once an object is in the way.
+func (c *call) stackState(ctx context.Context) []wire.Stored {
 	stored, _ := c.exports.Get(c.stack(), func() ([]wire.Stored, error) {
 		ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 		defer cancel()
@@ -72,10 +99,5 @@ func (c *call) predecessor(ctx context.Context, match func(wire.Stored) bool) ur
 		stored, _ := wire.ReadExport(export) // a failure is kept too: it would only happen again
 		return stored, nil
 	})
-	for _, r := range stored {
-		if r.Managed && match(r) {
-			return r.URN
-		}
-	}
-	return ""
+	return stored
 }

@@ -41,12 +41,16 @@ func (c *call) create(ctx context.Context) (outcome, error) {
 		}
 		// In the preview of a replacement, the object that is to go is still there.
 		replacing := c.preview && has(&c.existing, c.urn)
-		job.Adopt = c.settings.adopt && !replacing
 		result, err := job.Create(ctx, declared)
 		exists, clash := errors.AsType[*apply.ExistsError](err)
 		switch {
 		case clash && replacing:
 			return apply.Result{}, job.CheckCreatable(ctx, declared)
+		case clash && c.settings.adopt:
+			if job.Manager == "" {
+				job.Manager = c.abandonedManager(ctx, exists.Live)
+			}
+			return job.Adopt(ctx, declared, exists.Live)
 		case clash:
 			return result, fmt.Errorf("%w%s", err, c.waysToAdopt(ctx, exists))
 		}

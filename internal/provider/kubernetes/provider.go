@@ -28,7 +28,7 @@ type Provider struct {
 	cluster   *cluster.Cluster
 	noCluster error
 	charts    helm.Store
-	// exports holds the state of each stack that an error has asked about.
+	// exports holds the state of each stack that has been asked about.
 	exports memo.Memo[string, []wire.Stored]
 
 	// What the run has shown so far. A preview needs it to tell what is missing

@@ -124,7 +124,7 @@ func (c *call) adopt(ctx context.Context, id string) (outcome, error) {
 	}
 	o, err := c.outcomeOf(state.State{
 		Live: live, Holder: object.Annotation(live, plan.HolderAnnotation), Cluster: string(c.cluster.Identity()),
-		Memory: plan.Memory{Declared: inputs, Manager: apply.NewManager(c.stack(), live)},
+		Memory: plan.Memory{Declared: inputs, Manager: cmp.Or(c.abandonedManager(ctx, live), apply.NewManager(c.stack(), live))},
 	})
 	o.id, o.inputs = id, wire.Document{Object: state.Exact(inputs), Secrets: inputSecrets(wire.Document{Object: inputs, Secrets: c.news.Secrets})}
 	return o, err

@@ -5,9 +5,12 @@ import (
 	"compress/gzip"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"google.golang.org/protobuf/types/known/emptypb"
@@ -161,6 +164,39 @@ func TestARunningUpgradeIsLeftAloneAndACancelledOneReachesTheState(t *testing.T)
 	r.run = second.run
 	r.up(chart)
 	Equal(t, "revision", r.revision(), int64(3))
+}
+
+// An install writes its record, its object and its record again. An upgrade also supersedes the old record.
+func TestAReleaseConvergesWhicheverReplyIsLost(t *testing.T) {
+	t.Parallel()
+	for lost := range int64(4) {
+		t.Run(fmt.Sprint("write ", lost+1), func(t *testing.T) {
+			t.Parallel()
+			space := Use(t)
+			proxy := space.Proxy()
+			r := configure(space, "kubeconfig: "+proxy.Kubeconfig(nil)).release()
+			chart := "chart: " + webChart(space, greeting, nil)
+			for _, value := range []string{"installed", "upgraded"} {
+				var writes atomic.Int64
+				proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
+					if req.Method != http.MethodGet && writes.Add(1) == lost+1 {
+						server.ServeHTTP(httptest.NewRecorder(), req)
+						panic(http.ErrAbortHandler)
+					}
+					server.ServeHTTP(w, req)
+				})
+				program := chart + "\nvalues: {greeting: " + value + "}"
+				_ = r.tryUp(program) // Helm may or may not notice
+				proxy.Inject(nil)
+				r.up(program)
+				r.settled(program)
+				Equal(t, "data", r.live.At("data greeting"), value)
+			}
+			r.destroy()
+			Equal(t, "what is left", r.Kubectl("get", "secrets,configmaps", "--selector=owner=helm", "--output=name"), "")
+			Equal(t, "exists", r.live.Exists(), false)
+		})
+	}
 }
 
 func TestAWaitNamesTheHooksThatItKeepsFromRunning(t *testing.T) {
