@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -41,7 +42,14 @@ func broadProject(t *testing.T) *project {
 // pending returns the changes that a preview shows, each as its operation, type and name.
 func (p *project) pending() []string {
 	var steps []string
-	for _, step := range doc.List(Parse(p.T, p.json("preview")), "steps") {
+	cmd := node.Pulumi(p.T.Context(), "preview", "--json")
+	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
+	var preview doc.Object
+	out, err := cmd.Output()
+	if err != nil || json.Unmarshal(out, &preview) != nil {
+		p.T.Fatalf("pulumi preview: %v\n%s", err, out)
+	}
+	for _, step := range doc.List(preview, "steps") {
 		if op := doc.String(step, "op"); op != "same" && op != "read" {
 			steps = append(steps, op+" "+strings.ReplaceAll(strings.SplitN(doc.String(step, "urn"), "::", 3)[2], p.Name, "$NS"))
 			p.T.Log(steps[len(steps)-1], slices.Sorted(maps.Keys(doc.Map(step, "detailedDiff"))))
@@ -49,16 +57,6 @@ func (p *project) pending() []string {
 	}
 	slices.Sort(steps)
 	return steps
-}
-
-func (p *project) json(command string) string {
-	cmd := node.Pulumi(p.T.Context(), command, "--json")
-	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
-	out, err := cmd.Output()
-	if err != nil {
-		p.T.Fatalf("pulumi %s: %v\n%s", command, err, out)
-	}
-	return string(out)
 }
 
 // identities returns the UID of each resource's live object, and the kinds among them.
@@ -72,6 +70,10 @@ func (p *project) identities() (uids map[string]string, kinds map[string]bool) {
 	return uids, kinds
 }
 
+func (p *project) renderedFiles() string {
+	return strings.ReplaceAll(p.shell("tail -n +1 rendered/*/*"), p.Name, "$NS")
+}
+
 func (p *project) showsOnly(known []string) {
 	p.T.Helper()
 	Equal(p.T, "changes that the official provider did not show before",
@@ -80,11 +82,12 @@ func (p *project) showsOnly(known []string) {
 
 func TestDifferential(t *testing.T) { // the two stacks run in turn: there is one CoreDNS
 	var known []string
+	var rendered string
 	t.Run("a stack of the official provider's", func(t *testing.T) {
 		p := broadProject(t)
 		p.tenon("uninstall")
 		p.pulumi("up")
-		known = p.pending()
+		known, rendered = p.pending(), p.renderedFiles()
 		uids, kinds := p.identities()
 		if len(kinds) < 25 {
 			t.Fatalf("only %d kinds", len(kinds))
@@ -117,7 +120,7 @@ func TestDifferential(t *testing.T) { // the two stacks run in turn: there is on
 		t.Log("Tenon updates it")
 		p.tenon("install")
 		p.pulumi("config", "set", "step", "2")
-		Omits(t, p.pulumi("up", "--diff")+p.pulumi("stack", "export"), "replace", "hidden-password", "hidden-text")
+		Omits(t, p.pulumi("up", "--diff")+p.pulumi("stack", "export"), "replaced", "hidden-password-2", "hidden-text") // the official provider left the first password in a Patch's outputs
 		Equal(t, "the image", p.Object("apps/v1", "Deployment", "web").At(podSpec+"containers web image"), "web:2")
 		Equal(t, "Tenon's key", Find(p.stored("deployment"), "outputs __tenon format"), int64(1))
 		sameObjects()
@@ -138,6 +141,7 @@ func TestDifferential(t *testing.T) { // the two stacks run in turn: there is on
 	t.Run("a stack of Tenon's", func(t *testing.T) {
 		p := broadProject(t)
 		p.pulumi("up")
+		Equal(t, "rendered files", p.renderedFiles(), rendered)
 		p.tenon("uninstall")
 		p.showsOnly(known)
 		p.pulumi("config", "set", "step", "2")

@@ -48,7 +48,9 @@ func TestAPlantedSecretIsFoundNowhere(t *testing.T) {
 		new core.ConfigMapPatch("patch", {metadata: {name: "theirs", annotations: {"pulumi.com/patchForce": "true"}}, data: labels("patch")});
 		new core.ConfigMapList("list", {items: [map("item", secret("item"))]});
 		new core.Pod("pod", {spec: {containers: [{name: "c", image: secret("image"), env: [{name: "A", value: secret("env")}], args: [secret("arg")]}]}});
-		new k8s.apiextensions.CustomResource("custom", {apiVersion: "$NS.example.com/v1", kind: "Widget", spec: {list: [labels("custom")]}});
+		const widget = {apiVersion: "$NS.example.com/v1", kind: "Widget", metadata: {name: "w"}};
+		const custom = new k8s.apiextensions.CustomResource("custom", {...widget, spec: {list: [labels("custom")]}});
+		new k8s.apiextensions.CustomResourcePatch("beside", {...widget, spec: {size: plain.length}}, {dependsOn: custom});
 		new yaml.v2.ConfigGroup("group", {objs: [map("object", secret("object"))], yaml: secret("yaml").apply(key => JSON.stringify(map("text", key)))});
 		new yaml.v2.ConfigGroup("transformed", {objs: [map("transformed", secret("transformed"))]}, {transforms: [a => ({props: {...a.props}, opts: a.opts})]});
 		new helm.v4.Chart("chart", {chart, values: {greeting: secret("chart")}});

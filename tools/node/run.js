@@ -34,6 +34,8 @@ const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
 server.addService(LanguageRuntimeService, new LanguageServer(program));
 server.bindAsync("127.0.0.1:0", grpc.ServerCredentials.createInsecure(), (err, port) => {
     if (err) throw err;
+    // Node makes a pipe non-blocking when it first uses it, which would cut the CLI's output short.
+    void [process.stdout, process.stderr];
     spawn("pulumi", [...process.argv.slice(2), `--client=127.0.0.1:${port}`], { stdio: "inherit" })
         .on("exit", (status) => process.exit(status ?? 1));
 });

@@ -96,7 +96,6 @@ new apps.DeploymentPatch("coredns", {
         },
     },
 });
-core.ServiceAccount.get("read", `${ns}/default`);
 
 const clientSide = new k8s.Provider("client-side", { enableServerSideApply: false });
 new apps.Deployment("client-side", { ...meta("client-side"), spec: workload("client-side") }, { provider: clientSide });
@@ -104,9 +103,9 @@ new core.ServiceAccount("generated", { metadata: { generateName: "generated-", l
 new core.ServiceAccount("labelled", { metadata: { labels: { ...labels, "app.kubernetes.io/managed-by": "mine" } } }, { provider: clientSide });
 
 const manifest = (name: string) => `{apiVersion: v1, kind: ServiceAccount, metadata: {name: ${name}, labels: {step: "${step}"}}}`;
-new k8s.yaml.ConfigFile("file", { file: "file.yaml", transformations: [(o: any) => { o.metadata.name += "-v1"; }] });
+new k8s.yaml.ConfigFile("file", { file: "file.yaml", transformations: [(o: any) => { if (o.metadata) o.metadata.name += "-v1"; }] });
 new k8s.yaml.ConfigGroup("group", { yaml: "---\n" + manifest("group-v1") });
-new k8s.kustomize.Directory("directory", { directory: "kustomize", transformations: [(o: any) => { o.metadata.name += "-v1"; }] });
+new k8s.kustomize.Directory("directory", { directory: "kustomize", transformations: [(o: any) => { if (o.metadata) o.metadata.name += "-v1"; }] });
 new k8s.helm.v3.Chart("chart-v3", { path: "chart", namespace: ns, values: { step, big: 20161216 }, skipCRDRendering: true });
 new k8s.yaml.v2.ConfigFile("file-v2", { file: "file.yaml" });
 new k8s.yaml.v2.ConfigGroup("group-v2", { yaml: "---\n" + manifest("group-v2"), objs: [{ ...widget, metadata: { name: "object" } }] }, { dependsOn: crd });
@@ -114,6 +113,6 @@ new k8s.kustomize.v2.Directory("directory-v2", { directory: "kustomize" });
 new k8s.helm.v4.Chart("chart-v4", { chart: "./chart", values: { step, big: 20161216 }, skipCrds: true });
 new k8s.helm.v3.Release("release", { chart: "./chart", values: { step, big: 20161216, password }, valueYamlFiles: [new pulumi.asset.StringAsset("file: given")] });
 
-const renderer = new k8s.Provider("renderer", { renderYamlToDirectory: "rendered" });
+const renderer = new k8s.Provider("renderer", { renderYamlToDirectory: "rendered", kubeconfig: "" });
 new k8s.helm.v4.Chart("rendered", { chart: "./chart", values: { step } }, { provider: renderer });
 new apps.Deployment("rendered", { ...meta("rendered"), spec: workload("rendered") }, { provider: renderer });

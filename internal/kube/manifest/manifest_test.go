@@ -178,6 +178,13 @@ func TestOrder(t *testing.T) {
 	Mentions(t, err, "app.yaml:2", "also declared, differently, at app.yaml:1")
 }
 
+func TestCanonical(t *testing.T) {
+	pod := func(spec string) doc.Object { return Parse(t, "{apiVersion: v1, kind: Pod, spec: {"+spec+"}}") }
+	Equal(t, "the pod",
+		Canonical(pod("hostNetwork: false, enableServiceLinks: false, volumes: [], newer: {a: 0}, containers: [{name: c, resources: {limits: {cpu: 0.5, memory: 1024Mi}}}]")),
+		pod("enableServiceLinks: false, newer: {a: 0}, containers: [{name: c, resources: {limits: {cpu: 500m, memory: 1Gi}}}]"))
+}
+
 // Whatever is read is a JSON document, and whatever is refused is named.
 func FuzzDecode(f *testing.F) {
 	for _, text := range asPeopleSaveThem {

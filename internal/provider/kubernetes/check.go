@@ -74,7 +74,11 @@ func (c *call) check(ctx context.Context, n naming) (wire.Document, []fault, err
 			doc.Set(obj, c.settings.namespace, "metadata", "namespace")
 		}
 	}
-	return wire.Document{Object: state.Exact(obj), Secrets: inputSecrets(c.news)}, faults, nil
+	secrets := inputSecrets(c.news)
+	if len(secrets) > 0 && !c.isPatch() {
+		c.secrets.Store(object.RefOf(obj), secrets)
+	}
+	return wire.Document{Object: state.Exact(obj), Secrets: secrets}, faults, nil
 }
 
 // isSkipped reports whether skipUpdateUnreachable leaves the resource as it is.

@@ -62,7 +62,8 @@ func (c *call) keepLegacyMarks(obj doc.Object) {
 	label := []string{"metadata", "labels", "app.kubernetes.io/managed-by"}
 	value := cmp.Or(os.Getenv("PULUMI_KUBERNETES_MANAGED_BY_LABEL"), "pulumi")
 	isNew := len(c.oldInputs.Object) == 0
-	if doc.At(obj, label...) == nil && (doc.String(c.oldInputs.Object, label...) == value || isNew && c.settings.clientSide) {
+	// It wrote the label over a chart's own, so an object that has it keeps it whatever the program says.
+	if doc.String(c.oldInputs.Object, label...) == value || isNew && c.settings.clientSide && doc.At(obj, label...) == nil {
 		doc.Set(obj, value, label...)
 	}
 	const annotation = "pulumi.com/initialApiVersion"

@@ -60,6 +60,9 @@ func TestStateOfEachEraShowsNoChangeAndUpdatesInPlace(t *testing.T) {
 			Must(t, err)
 
 			uid := r.live.UID()
+			if c.metadata != "" {
+				r.wantDiff(program + "\nmetadata: {labels: {app.kubernetes.io/managed-by: Helm}}")
+			}
 			r.settled(program)
 			program = strings.Replace(program, "{name: A, value: a}, {name: B, value: b}", "{name: B, value: c}", 1)
 			r.up(program)

@@ -37,6 +37,7 @@ type Provider struct {
 	crdWrites sync.Map // of the schema.GroupKind of each CRD created or updated
 	creations sync.Map // of object.Ref
 	existing  sync.Map // of the URN of each resource that was diffed
+	secrets   sync.Map // of the object.Ref of each whole resource with secret inputs, to their paths
 	files     sync.Map // of each file that a resource renders to, to its URN
 }
 

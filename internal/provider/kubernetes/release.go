@@ -22,6 +22,7 @@ type release struct{ *call }
 type releaseInputs struct {
 	chartInputs
 	helm.Options
+	AllowNullValues bool `json:"allowNullValues"`
 }
 
 func parseRelease(inputs doc.Object) (in releaseInputs, err error) {

@@ -43,7 +43,7 @@ func (r release) check(ctx context.Context, n naming) (wire.Document, []fault, e
 	if in.Verify {
 		in.Keyring = cmp.Or(in.Keyring, helm.DefaultKeyring())
 	}
-	if news["allowNullValues"] == true {
+	if in.AllowNullValues {
 		r.log.Warn("allowNullValues has no effect: a null always deletes the chart's default")
 	}
 
@@ -55,6 +55,11 @@ func (r release) check(ctx context.Context, n naming) (wire.Document, []fault, e
 	for key := range inputs {
 		if key != "values" && doc.HasUnknown(news[key]) {
 			inputs[key] = news[key]
+		}
+	}
+	for key, old := range r.oldInputs.Object { // each version of the official provider has its own flags, and would miss one
+		if old == false && inputs[key] == nil {
+			inputs[key] = false
 		}
 	}
 	switch {

@@ -13,11 +13,10 @@ import (
 
 	"github.com/natefinch/atomic"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/yaml"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
@@ -49,10 +48,7 @@ func (r rendered) diff(context.Context) (difference, error) {
 		return difference{}, err
 	}
 	d := difference{deleteFirst: r.keepsName(stored)}
-	old, now := stored.Memory.Declared, r.declared(stored)
-	if stored.Memory.Foreign {
-		old, now = canonical(old), canonical(now)
-	}
+	old, now := manifest.Canonical(stored.Memory.Declared), manifest.Canonical(r.declared(stored))
 	for _, change := range doc.Compare(old, now) {
 		entry := entryFor(change)
 		entry.Replaces = change.At.String() == "metadata.name" || change.At.String() == "metadata.namespace" ||
@@ -76,18 +72,6 @@ func entryFor(change doc.Difference) wire.DiffEntry {
 	return entry
 }
 
-// canonical passes a built-in object through its Go type, as the official provider did with the inputs that it stored.
-func canonical(obj doc.Object) doc.Object {
-	typed, err := scheme.Scheme.New(object.GVK(obj))
-	if err != nil || doc.HasUnknown(obj) || runtime.DefaultUnstructuredConverter.FromUnstructured(obj, typed) != nil {
-		return obj
-	}
-	if converted, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed); err == nil {
-		return converted
-	}
-	return obj
-}
-
 func (r rendered) create(ctx context.Context) (outcome, error) { return r.update(ctx) }
 
 func (r rendered) update(ctx context.Context) (outcome, error) {
@@ -95,7 +79,7 @@ func (r rendered) update(ctx context.Context) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	declared := r.declared(stored)
+	declared := manifest.Canonical(r.declared(stored))
 	file, err := r.file(declared)
 	if err != nil {
 		return outcome{}, err

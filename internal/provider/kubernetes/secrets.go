@@ -34,6 +34,12 @@ func (c *call) protect(outputs doc.Object) wire.Document {
 	}
 	paths := slices.Concat(declared.Secrets, declared.SecretsAt(doc.Keys(state.InputsKey)))
 
+	if targets, known := c.secrets.Load(object.RefOf(c.news.Object)); known && c.isPatch() { // its outputs are the whole object
+		for _, path := range targets.([]doc.Path) {
+			paths = append(paths, path.UpToList())
+		}
+	}
+
 	// A secret's value can outlast its place in the program, if the field is ignored or stays.
 	for _, path := range c.outputs.Secrets {
 		path = path.UpToList()
