@@ -20,7 +20,9 @@ type sample struct {
 	Wall        float64 `json:"wall"`
 	ProviderCPU float64 `json:"providerCpu"`
 	PeakMemory  float64 `json:"peakMemory"`
-	Requests    float64 `json:"requests"`
+	// OwnMemory leaves out the pages of the binary, which processes share and the kernel can drop.
+	OwnMemory float64 `json:"ownMemory"`
+	Requests  float64 `json:"requests"`
 	// EngineCPU is the engine's and the program's, or kubectl's. ClusterCPU is the control plane's.
 	EngineCPU  float64 `json:"engineCpu"`
 	ClusterCPU float64 `json:"clusterCpu"`
@@ -90,6 +92,7 @@ func (p project) followProviders(stop <-chan struct{}) (s sample) {
 			}
 			if status, err := process.NewStatus(); err == nil {
 				s.PeakMemory = max(s.PeakMemory, float64(status.VmHWM)/megabyte)
+				s.OwnMemory = max(s.OwnMemory, float64(status.RssAnon)/megabyte)
 			}
 		}
 	}

@@ -50,18 +50,18 @@ func median(samples []sample) sample {
 		Wall: of(func(s sample) float64 { return s.Wall }), ProviderCPU: of(func(s sample) float64 { return s.ProviderCPU }),
 		PeakMemory: of(func(s sample) float64 { return s.PeakMemory }), Requests: of(func(s sample) float64 { return s.Requests }),
 		EngineCPU: of(func(s sample) float64 { return s.EngineCPU }), ClusterCPU: of(func(s sample) float64 { return s.ClusterCPU }),
-		State: of(func(s sample) float64 { return s.State }),
+		OwnMemory: of(func(s sample) float64 { return s.OwnMemory }), State: of(func(s sample) float64 { return s.State }),
 	}
 }
 
 // print writes the medians as a Markdown table.
 func (rs results) print(w io.Writer) {
-	fmt.Fprintln(w, "| Work | Step | Under | Wall, s | Provider CPU, s | Peak memory, MB | Requests | Engine CPU, s | Cluster CPU, s | State, MB |")
-	fmt.Fprintln(w, "|---|---|---|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Fprintln(w, "| Work | Step | Under | Wall, s | Provider CPU, s | Peak memory, MB | Own memory, MB | Requests | Engine CPU, s | Cluster CPU, s | State, MB |")
+	fmt.Fprintln(w, "|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, r := range rs {
 		m := r.Median
-		fmt.Fprintf(w, "| %s | %s | %s | %.3g | %.2f | %.0f | %.0f | %.1f | %.1f | %.2f |\n",
-			r.Work, r.Step, r.Contender, m.Wall, m.ProviderCPU, m.PeakMemory, m.Requests, m.EngineCPU, m.ClusterCPU, m.State)
+		fmt.Fprintf(w, "| %s | %s | %s | %.3g | %.2f | %.0f | %.0f | %.0f | %.1f | %.1f | %.2f |\n",
+			r.Work, r.Step, r.Contender, m.Wall, m.ProviderCPU, m.PeakMemory, m.OwnMemory, m.Requests, m.EngineCPU, m.ClusterCPU, m.State)
 	}
 }
 

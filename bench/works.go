@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -42,8 +43,8 @@ var (
 
 // allWorks ends with the one whose CRDs stay on the cluster.
 var allWorks = []work{
-	{name: "200 mixed", program: "objects", objects: mixed(service), steps: []step{up, preview, again, refresh, destroy}, contenders: everyone},
-	{name: "200 without Services", program: "objects", objects: mixed(account), steps: []step{up, destroy}, contenders: everyone[:3]},
+	{name: "200 mixed", program: "objects", objects: mixed(200, service), steps: []step{up, preview, again, refresh, destroy}, contenders: everyone},
+	{name: "200 without Services", program: "objects", objects: mixed(200, account), steps: []step{up, destroy}, contenders: everyone[:3]},
 	scale(1250), scale(2500), scale(5000),
 	{name: "100 on aws-native", program: "aws", steps: []step{up, refresh, destroy}, contenders: []string{tenon}},
 	{
@@ -56,7 +57,7 @@ var allWorks = []work{
 
 func scale(count int) work {
 	return work{
-		name: fmt.Sprint(count, " ConfigMaps"), program: "objects", objects: repeat(count, configMap), env: []string{"PULUMI_SKIP_CHECKPOINTS=true"},
+		name: fmt.Sprint(count, " objects"), program: "objects", objects: mixed(count, service), env: []string{"PULUMI_SKIP_CHECKPOINTS=true"},
 		steps: []step{up, preview, destroy}, contenders: []string{tenon},
 	}
 }
@@ -81,9 +82,9 @@ var crd = `{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefi
 	"schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": {"type": "object", "properties": {` +
 	strings.Join(repeat(50, `"field#": {"type": "string", "description": "`+strings.Repeat("What this field means. ", 8)+`"}`), ",") + `}}}}}}]}}`
 
-func mixed(last string) []string {
-	objects := repeat(20, deployment, strings.Replace(account, "extra", "account", 1), role, binding, last)
-	return append(append(objects, repeat(60, configMap)...), repeat(40, secret)...)
+func mixed(count int, last string) []string {
+	objects := repeat(count/10, deployment, strings.Replace(account, "extra", "account", 1), role, binding, last)
+	return slices.Concat(objects, repeat(count*3/10, configMap), repeat(count/5, secret))
 }
 
 func repeat(count int, templates ...string) []string {

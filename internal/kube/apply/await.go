@@ -100,8 +100,9 @@ func (j Job) Await(ctx context.Context, result Result) (doc.Object, error) {
 			return f.current, fmt.Errorf("cancelled before it was ready: %s", v.Reason)
 		case err != nil:
 			return f.current, Explain(err)
+		case f.ticks > 0:
+			j.Report.Status("Waiting: " + v.Reason)
 		}
-		j.Report.Status("Waiting: " + v.Reason)
 	}
 }
 

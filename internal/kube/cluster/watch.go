@@ -92,15 +92,11 @@ func (w *Watch) Get(name string) (obj doc.Object, listed bool) {
 	return w.objects[name], w.objects != nil
 }
 
-// All returns every object, by name.
+// All returns every object, in no order.
 func (w *Watch) All() []doc.Object {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	all := make([]doc.Object, 0, len(w.objects))
-	for _, name := range slices.Sorted(maps.Keys(w.objects)) {
-		all = append(all, w.objects[name])
-	}
-	return all
+	return slices.Collect(maps.Values(w.objects))
 }
 
 // Refused reports that the server does not let us list or watch the kind.

@@ -3,6 +3,7 @@ package ready
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -99,7 +100,7 @@ func Culprit(workload doc.Object, pods []doc.Object) doc.Object {
 	return culprit
 }
 
-// PodsOf returns those of the pods that a workload selects, and that are not on their way out.
+// PodsOf returns, by name, those of the pods that a workload selects, and that are not on their way out.
 func PodsOf(workload doc.Object, pods []doc.Object) []doc.Object {
 	var spec metav1.LabelSelector
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(doc.Map(workload, "spec", "selector"), &spec) != nil {
@@ -109,7 +110,9 @@ func PodsOf(workload doc.Object, pods []doc.Object) []doc.Object {
 	if err != nil || selector.Empty() {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(pods), func(p doc.Object) bool { return object.Terminating(p) || !selector.Matches(labelsOf(p)) })
+	pods = slices.DeleteFunc(slices.Clone(pods), func(p doc.Object) bool { return object.Terminating(p) || !selector.Matches(labelsOf(p)) })
+	slices.SortFunc(pods, func(a, b doc.Object) int { return strings.Compare(object.RefOf(a).Name, object.RefOf(b).Name) })
+	return pods
 }
 
 func labelsOf(obj doc.Object) labels.Set {

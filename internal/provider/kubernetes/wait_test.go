@@ -172,7 +172,7 @@ func TestAStatefulSetThatUpdatesOnDeleteIsDone(t *testing.T) {
 func TestAnIngressWaitsOnlyForItsAddress(t *testing.T) {
 	r := start(t).resource("networking.k8s.io/v1", "Ingress", "web")
 	const program = "spec: {rules: [{host: a.example.com}], defaultBackend: {service: {name: absent, port: {number: 80}}}}"
-	r.timeout = 1
+	r.timeout = 3
 	Mentions(t, r.tryUp(program), "no ingress controller")
 	Mentions(t, r.logged(), "Waiting: no ingress controller", "skipAwait")
 	r.Kubectl("patch", "ingress/web", "--subresource=status", `--patch={"status": {"loadBalancer": {"ingress": [{"hostname": "lb.invalid"}]}}}`)

@@ -38,11 +38,12 @@ func decodeInto(d Document, bag *structpb.Struct) (Document, error) {
 	if bag == nil {
 		return d, nil
 	}
-	root, err := d.decode(structpb.NewStructValue(bag), nil)
+	root, err := d.decode(structpb.NewStructValue(bag), make(doc.Path, 0, 16))
 	d.Object = doc.Map(root)
 	return d, err
 }
 
+// decode reuses the array behind at, so a path that is kept must be cloned.
 func (d *Document) decode(v *structpb.Value, at doc.Path) (any, error) {
 	switch kind := v.GetKind().(type) {
 	case *structpb.Value_StringValue:
@@ -55,7 +56,7 @@ func (d *Document) decode(v *structpb.Value, at doc.Path) (any, error) {
 		list := make([]any, len(kind.ListValue.GetValues()))
 		for i, item := range kind.ListValue.GetValues() {
 			var err error
-			if list[i], err = d.decode(item, at.Index(i)); err != nil {
+			if list[i], err = d.decode(item, append(at, doc.Step{Index: i, IsIndex: true})); err != nil {
 				return nil, err
 			}
 		}
@@ -72,7 +73,7 @@ func (d *Document) decodeStruct(fields map[string]*structpb.Value, at doc.Path) 
 	case mark == sig.AssetSig && d.Assets != nil:
 		return d.decodeAsset(fields, at)
 	case mark == sig.Secret:
-		d.Secrets = append(d.Secrets, at)
+		d.Secrets = append(d.Secrets, slices.Clone(at))
 		return d.decode(fields["value"], at)
 	default:
 		return nil, fmt.Errorf("%s is an asset, an archive or a resource, which cannot stand here: pass its text or its ID", at)
@@ -80,7 +81,7 @@ func (d *Document) decodeStruct(fields map[string]*structpb.Value, at doc.Path) 
 	obj := make(doc.Object, len(fields))
 	for key, field := range fields {
 		var err error
-		if obj[key], err = d.decode(field, at.Key(key)); err != nil {
+		if obj[key], err = d.decode(field, append(at, doc.Step{Key: key})); err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,7 @@ type Engine struct {
 
 // Attach points the provider at the engine's address.
 func (e *Engine) Attach(address string) error {
-	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithStaticConnWindowSize(window))
 	if err != nil {
 		return err
 	}

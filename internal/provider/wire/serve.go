@@ -67,6 +67,8 @@ func (p *Plugin) intercept(ctx context.Context, req any, info *grpc.UnaryServerI
 	return handle(ctx, req)
 }
 
+const window, workers = 4 << 20, 16
+
 // Listen serves the provider, which must embed p, on loopback until ctx ends.
 func (p *Plugin) Listen(ctx context.Context, provider pulumirpc.ResourceProviderServer) (rpcutil.ServeHandle, error) {
 	stop := make(chan bool)
@@ -76,7 +78,10 @@ func (p *Plugin) Listen(ctx context.Context, provider pulumirpc.ResourceProvider
 	})
 	return rpcutil.ServeWithOptions(rpcutil.ServeOptions{
 		Cancel:  stop,
-		Options: []grpc.ServerOption{grpc.UnaryInterceptor(p.intercept)},
+		// Fixed windows spare a ping for each message, and workers keep the deep stacks that decoding needs.
+		Options: []grpc.ServerOption{
+			grpc.UnaryInterceptor(p.intercept), grpc.StaticConnWindowSize(window), grpc.StaticStreamWindowSize(window), grpc.NumStreamWorkers(workers),
+		},
 		Init: func(server *grpc.Server) error {
 			pulumirpc.RegisterResourceProviderServer(server, provider)
 			return nil
