@@ -56,6 +56,7 @@ func TestTheProvidersComponents(t *testing.T) {
 		    spec:
 		      containers: [{name: web, image: "web:1"}]
 		      tolerations:
+		      misplaced: {a: 1}
 		      volumes: [{name: v, configMap: {name: bare, defaultMode: 0644}}]
 		---
 		apiVersion: $NS.example.com/v1
@@ -95,6 +96,7 @@ func TestTheProvidersComponents(t *testing.T) {
 		export const kinds = app.resources.apply(all => pulumi.all(all.map(r => r.kind ?? r))).apply(kinds => kinds.join());`)
 	out := p.pulumi("preview") + p.pulumi("up")
 	Omits(t, out+p.pulumi("stack", "export"), "hidden-")
+	Mentions(t, out, "spec.template.spec.misplaced is not a field of this kind")
 	Mentions(t, out, "Namespace,CustomResourceDefinition,ConfigMap,NetworkPolicy,"+p.Name+"-new/w,Deployment") // a kind with no class comes as its ID
 	for parent, want := range map[string][]string{
 		"app":   {"app:$NS-new", "app:$NS-new/w", "app:$NS/bare", "app:$NS/open", "app:$NS/web", "app:widgets.$NS.example.com"},
@@ -121,6 +123,9 @@ func TestTheProvidersComponents(t *testing.T) {
 	Must(t, os.Remove(filepath.Join(server.Dir, "remote.yaml")))
 	Mentions(t, p.pulumiFails("up"), "remote.yaml: the server answered 404")
 	Equal(t, "exists", p.Object("v1", "ConfigMap", "remote").Exists(), true)
+	p.Write(server.Dir, Files{"remote.yaml": configMap("remote")})
+	p.write("group/a.yaml", "")
+	Mentions(t, p.pulumi("preview"), "it has no objects")
 }
 
 func TestRenderYamlToDirectory(t *testing.T) {

@@ -147,13 +147,12 @@ func (p *project) pulumiFails(args ...string) string {
 }
 
 // unchanged runs a command that must show no change.
-func (p *project) unchanged(args ...string) string {
+func (p *project) unchanged(args ...string) {
 	p.T.Helper()
 	out := p.pulumi(append(args, "--expect-no-changes")...)
 	if changes.MatchString(out) { // the Go example takes no flag
 		p.T.Fatalf("pulumi %v shows changes:\n%s", args, out)
 	}
-	return out
 }
 
 var changes = regexp.MustCompile(`\d (to )?(create|update|replace|delete)d?\n`)

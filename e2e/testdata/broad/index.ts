@@ -111,7 +111,7 @@ new k8s.yaml.v2.ConfigFile("file-v2", { file: "file.yaml" });
 new k8s.yaml.v2.ConfigGroup("group-v2", { yaml: "---\n" + manifest("group-v2"), objs: [{ ...widget, metadata: { name: "object" } }] }, { dependsOn: crd });
 new k8s.kustomize.v2.Directory("directory-v2", { directory: "kustomize" });
 new k8s.helm.v4.Chart("chart-v4", { chart: "./chart", values: { step, big: 20161216 }, skipCrds: true });
-new k8s.helm.v3.Release("release", { chart: "./chart", values: { step, big: 20161216, password }, valueYamlFiles: [new pulumi.asset.StringAsset("file: given")] });
+new k8s.helm.v3.Release("release", { chart: "./chart", values: { step, big: 20161216, password }, disableOpenapiValidation: true, valueYamlFiles: [new pulumi.asset.StringAsset("file: given")] });
 
 const renderer = new k8s.Provider("renderer", { renderYamlToDirectory: "rendered", kubeconfig: "" });
 new k8s.helm.v4.Chart("rendered", { chart: "./chart", values: { step } }, { provider: renderer });

@@ -2,6 +2,7 @@ package field_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -171,6 +172,12 @@ func TestOwnersSurviveEncoding(t *testing.T) {
 
 	_, err = field.ReadOwners(Parse(t, `metadata: {managedFields: [{manager: broken, fieldsV1: {"k:{": {}}}]}`))
 	Mentions(t, err, "broken")
+}
+
+func TestStrays(t *testing.T) {
+	obj := Parse(t, "{metadata: {labels: {any: x}}, spec: {stray: {inner: 1}, template: {spec: {containers: [{name: a}, {name: b, envs: []}]}}}}")
+	Equal(t, "strays", fmt.Sprint(fieldtest.Deployment(t).Strays(obj)), "[spec.stray spec.template.spec.containers[1].envs]")
+	Equal(t, "strays with no schema", len(field.Shape{}.Strays(obj)), 0)
 }
 
 func FuzzParsePattern(f *testing.F) {

@@ -4,6 +4,8 @@
 package field
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
@@ -161,4 +163,23 @@ func (s Shape) withoutNulls(v any) any {
 
 func (s Shape) keepsNull() bool {
 	return s.ref.Nullable || s.types == nil || strings.HasPrefix(s.name(), "__untyped_")
+}
+
+// Strays returns the path of each key in obj that the schema has no place for.
+func (s Shape) Strays(obj doc.Object) []doc.Path { return s.strays(obj, nil) }
+
+func (s Shape) strays(v any, at doc.Path) []doc.Path {
+	var found []doc.Path
+	for i, item := range doc.List(v) {
+		found = append(found, s.item().strays(item, at.Index(i))...)
+	}
+	m := s.atom().Map
+	for _, key := range slices.Sorted(maps.Keys(doc.Map(v))) {
+		if _, declared := s.structField(key); !declared && m != nil && len(m.Fields) > 0 && m.ElementType == (schema.TypeRef{}) {
+			found = append(found, at.Key(key))
+		} else {
+			found = append(found, s.child(key).strays(doc.Map(v)[key], at.Key(key))...)
+		}
+	}
+	return found
 }

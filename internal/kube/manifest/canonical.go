@@ -24,6 +24,13 @@ func Canonical(obj doc.Object) doc.Object {
 	return doc.Map(respell(obj, converted))
 }
 
+// MayHaveStrays reports whether a built-in object has a field that its Go type lacks. A newer server may know it.
+func MayHaveStrays(obj doc.Object) bool {
+	typed, err := scheme.Scheme.New(object.GVK(obj))
+	return err == nil && !doc.HasUnknown(obj) &&
+		runtime.IsStrictDecodingError(runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(obj, typed, true))
+}
+
 func respell(given, typed any) any {
 	if typed == nil {
 		return given

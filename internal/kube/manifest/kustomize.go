@@ -29,7 +29,12 @@ type Kustomization struct {
 var building sync.Mutex
 
 // Build returns the kustomization's objects.
-func (k Kustomization) Build() ([]Document, error) {
+func (k Kustomization) Build() (documents []Document, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // as on a name with a comma
+			documents, err = nil, fmt.Errorf("Kustomize cannot build %s (%v): check its objects' names and its patches", k.Target, cause) //nolint:staticcheck // a name
+		}
+	}()
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified
 	if !k.Restricted {
@@ -46,7 +51,6 @@ func (k Kustomization) Build() ([]Document, error) {
 	if err != nil {
 		return nil, errors.Join(append(files.faults, fmt.Errorf("building the kustomization: %w", err))...)
 	}
-	var documents []Document
 	for _, r := range built.Resources() {
 		data, err := r.MarshalJSON()
 		if err != nil {

@@ -145,6 +145,8 @@ func TestAKustomizationIsReadHoweverItWasSaved(t *testing.T) {
 	}
 	_, err := Kustomization{Target: Space{T: t}.Folder(Files{"kustomization.yaml": "resources: [app.yaml]", "app.yaml": clean + "---\na: 1\n b: 2\n"})}.Build()
 	Mentions(t, err, "app.yaml:19")
+	_, err = Kustomization{Target: Space{T: t}.Folder(Files{"kustomization.yaml": "configMapGenerator: [{name: 'a,b', literals: [k=v]}]"})}.Build()
+	Mentions(t, err, "check its objects' names")
 }
 
 func TestOrder(t *testing.T) {

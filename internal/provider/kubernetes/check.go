@@ -63,6 +63,7 @@ func (c *call) check(ctx context.Context, n naming) (wire.Document, []fault, err
 		delete(obj, "status")
 	}
 	c.noteScope(obj)
+	c.dropStrays(ctx, obj)
 	c.keepLegacyMarks(obj)
 	faults := slices.Concat(c.name(obj, n), c.annotationFaults(obj))
 	if c.isPatch() && c.settings.clientSide {

@@ -103,9 +103,6 @@ func (p *Provider) Configure(_ context.Context, req *pulumirpc.ConfigureRequest)
 		}
 		p.noCluster = &cluster.UnreachableError{Err: err}
 	}
-	if s.renderTo != "" { // the kubeconfig has given its namespace, and nothing else of it counts
-		p.cluster, p.noCluster = nil, &cluster.UnreachableError{Err: errors.New("the provider renders to a directory")}
-	}
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
 }
 

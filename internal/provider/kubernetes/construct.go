@@ -68,6 +68,9 @@ func (p *Provider) Construct(ctx context.Context, req *pulumirpc.ConstructReques
 	if err != nil {
 		return nil, errors.New(c.redactor.Redact(err.Error()))
 	}
+	if len(children) == 0 { // as after a failed export
+		c.log.Warn("it has no objects, so any that it had are deleted")
+	}
 	return component.Finish(ctx, children, p.settings.version)
 }
 

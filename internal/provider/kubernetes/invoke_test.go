@@ -100,6 +100,15 @@ func TestAChartSeesTheCluster(t *testing.T) {
 		Mentions(t, run.Kubectl("get", "--raw=/version"), `"`+doc.String(objects[0], "data", "kube")+`"`)
 		return doc.String(objects[0], "data", "has") == "true"
 	})
+	Omits(t, run.logged(), "without")
+	renderer := configure(run.Space, "renderYamlToDirectory: "+t.TempDir())
+	objects, err := renderer.template("path: " + folder)
+	Must(t, err)
+	Equal(t, "a provider that renders sees it too", doc.String(objects[0], "data", "has"), "true")
+	release := renderer.release()
+	release.up("chart: " + folder)
+	Equal(t, "and installs a Release there", release.live.Exists(), true)
+
 	offline := configure(run.Space, "kubeconfig: "+run.Unreachable())
 	Equal(t, "version", offline.version("path: "+folder), "1.0.0")
 	Mentions(t, offline.logged(), "without the cluster's version")

@@ -87,6 +87,9 @@ func (p *Provider) scopeOf(ctx context.Context, obj doc.Object) (namespaced bool
 		return false, p.noCluster
 	}
 	r, err := p.cluster.AnyVersion(ctx, object.GVK(obj))
+	if err != nil && p.settings.renderTo != "" { // rendering uses a cluster if it can, but needs none
+		err = &cluster.UnreachableError{Err: err}
+	}
 	return r.Namespaced, err
 }
 

@@ -23,7 +23,7 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// A rendered resource is a file under renderYamlToDirectory. No cluster is asked about it.
+// A rendered resource is a file under renderYamlToDirectory. No cluster is told of it.
 type rendered struct{ *call }
 
 const crdFolder, manifestFolder = "0-crd", "1-manifest"

@@ -77,7 +77,7 @@ func (p *Plugin) Listen(ctx context.Context, provider pulumirpc.ResourceProvider
 		close(stop)
 	})
 	return rpcutil.ServeWithOptions(rpcutil.ServeOptions{
-		Cancel:  stop,
+		Cancel: stop,
 		// Fixed windows spare a ping for each message, and workers keep the deep stacks that decoding needs.
 		Options: []grpc.ServerOption{
 			grpc.UnaryInterceptor(p.intercept), grpc.StaticConnWindowSize(window), grpc.StaticStreamWindowSize(window), grpc.NumStreamWorkers(workers),

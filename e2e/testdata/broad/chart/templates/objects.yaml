@@ -6,11 +6,9 @@ data:
   big: "{{ .Values.big }}"
   file: "{{ .Values.file }}"
   release: "{{ .Release.Namespace }} {{ .Release.Service }}"
-  {{- if ne .Release.Name "rendered" }}
   cluster: "{{ .Capabilities.KubeVersion.Version }}"
   {{- range list "apps/v1/Deployment" "policy/v1" "policy/v1beta1" "extensions/v1beta1" "absent.example.com/v1" }}
   has-{{ replace "/" "-" . }}: "{{ $.Capabilities.APIVersions.Has . }}"
-  {{- end }}
   {{- end }}
 ---
 apiVersion: apps/v1
@@ -24,6 +22,9 @@ spec:
     spec:
       containers: [{name: web, image: "web:{{ .Values.step }}"}]
       volumes:
+      {{- if ne .Release.Name "rendered" }}
+      resources: {} # misplaced, as in many a chart
+      {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
