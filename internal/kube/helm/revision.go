@@ -62,7 +62,11 @@ func (v *Revision) Values() doc.Object {
 
 // Objects returns the release's objects as they were rendered, without hooks and the crds folder.
 func (v *Revision) Objects() ([]manifest.Document, error) {
-	return manifest.Decode("the release's manifest", []byte(v.record.Manifest))
+	documents, err := manifest.Decode("the release's manifest", []byte(v.record.Manifest))
+	if err != nil {
+		return nil, err
+	}
+	return manifest.Flatten(documents)
 }
 
 // IsFailureOf reports whether the revision is the owner's own, and did not succeed.

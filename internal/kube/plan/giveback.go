@@ -40,6 +40,15 @@ func (p *planner) record(path fieldpath.Path) *Taken {
 	return &p.Last.Taken[i]
 }
 
+// leadsToTaken reports whether the path is one that we hold between the two writes that
+// give a value back: the value's own, or that of a map, an item or a key on the way to it.
+func (p *planner) leadsToTaken(path fieldpath.Path) bool {
+	if n := p.live.Find(path); n != nil && n.IsKey() {
+		path = n.Parent.Path
+	}
+	return slices.ContainsFunc(p.Last.Taken, func(t Taken) bool { return len(t.Path) >= len(path) && t.Path[:len(path)].Equals(path) })
+}
+
 // giveBack puts into the body the old values of the fields that the Patch has
 // dropped. A field that is no longer ours alone was changed, or is wanted as it
 // is, by someone else, and is left to them.

@@ -46,7 +46,7 @@ func (p *planner) declared(path fieldpath.Path) bool {
 			return true
 		}
 	}
-	return path.Equals(HolderPath)
+	return path.Equals(HolderPath) || p.leadsToTaken(path)
 }
 
 func (p *planner) dividePastSelves() {

@@ -102,6 +102,8 @@ func (p *Provider) Configure(_ context.Context, req *pulumirpc.ConfigureRequest)
 			err = errors.New("there is no kubeconfig")
 		}
 		p.noCluster = &cluster.UnreachableError{Err: err}
+	} else {
+		p.OnCancel(p.cluster.Close)
 	}
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
 }

@@ -306,6 +306,15 @@ func TestPatches(t *testing.T) {
 		Equal(t, "owners", [][]string{r.live.Owners("metadata labels x"), r.live.Owners(container + "env A")}, [][]string{{"labeller"}, {"vendor"}})
 	})
 
+	t.Run("finish giving back what they removed after an interruption", func(t *testing.T) {
+		const env = "env: [{name: A, value: a}]"
+		r := target(t, "vendor", env)
+		r.up(`metadata: {annotations: {tenon/remove: '["spec.template.spec.containers[0].env[name=A]"]'}}`)
+		r.live.Apply(r.manager(), patch(env)) // the first of the two writes
+		r.destroy()
+		Equal(t, "value and managers", []any{r.live.At(container + "env A value"), r.live.Owners("spec")}, []any{"a", []string{"vendor"}})
+	})
+
 	t.Run("wait for the rollout", func(t *testing.T) {
 		r := target(t, "vendor", "")
 		r.timeout = 3

@@ -134,9 +134,6 @@ func (r release) adopt(ctx context.Context, id string) (outcome, error) {
 // outcomeOf lays what a revision says over a release's state.
 func (r release) outcomeOf(h helm.Release, last *helm.Revision, s state.Release) outcome {
 	objects, err := last.Objects()
-	if err == nil {
-		objects, err = manifest.Flatten(objects)
-	}
 	if err != nil {
 		r.log.Warn("resourceNames is incomplete: " + err.Error())
 	}

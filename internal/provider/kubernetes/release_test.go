@@ -264,7 +264,7 @@ func TestAReleasesOtherOptions(t *testing.T) {
 func TestAChartsSecretsStaySecret(t *testing.T) {
 	r := start(t).release()
 	chart := "chart: " + webChart(r.Space, greeting, Files{
-		"templates/secret.yaml": "apiVersion: v1\nkind: Secret\nmetadata: {name: app}\nstringData: {key: '{{ .Values.plain }}'}",
+		"templates/secret.yaml": "apiVersion: v1\nkind: List\nitems: [{apiVersion: v1, kind: Secret, metadata: {name: app}, stringData: {key: '{{ .Values.plain }}'}}]",
 		"templates/fail.yaml":   `{{ if .Values.fail }}{{ fail .Values.greeting }}{{ end }}`,
 	}) + "\n"
 	r.up(chart + "values: {greeting: {SECRET: first-hidden}, plain: first-plain}")

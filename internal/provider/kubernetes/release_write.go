@@ -10,6 +10,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/helm"
+	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/state"
 	"tenon/internal/lifetime"
 	"tenon/internal/provider/wire"
@@ -114,9 +115,13 @@ func (r release) showChanges(ctx context.Context, h helm.Release, chart helm.Cha
 	if err != nil {
 		return err
 	}
+	after, err := manifest.Flatten(rendered.Objects)
+	if err != nil {
+		return err
+	}
 	// The outputs can hold a secret that the inputs no longer do.
 	secrets := wire.NewRedactor(r.news, r.oldInputs, wire.Document{Object: r.outputs.Object, Secrets: r.outputs.Sub(doc.Keys("values")).SecretsAt(doc.Keys("values"))})
-	if lines := helm.Changes(before, rendered.Objects, secrets.Finds); lines != nil {
+	if lines := helm.Changes(before, after, secrets.Finds); lines != nil {
 		r.log.Info("the upgrade changes these objects:\n  " + strings.Join(lines, "\n  "))
 	} else {
 		r.log.Info("the upgrade changes no object")

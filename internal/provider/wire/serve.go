@@ -49,6 +49,9 @@ func (p *Plugin) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error)
 	return &emptypb.Empty{}, nil
 }
 
+// OnCancel has f called once the provider is cancelled or stops.
+func (p *Plugin) OnCancel(f func()) { context.AfterFunc(p.cancelled, f) }
+
 // intercept ties a call to Cancel, and turns a panic into an error. The panic's
 // value could hold a secret, so only the runtime's own errors are quoted.
 func (p *Plugin) intercept(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (response any, err error) {
