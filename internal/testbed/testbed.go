@@ -101,7 +101,8 @@ func isolate() error {
 		}
 	}
 	for _, setting := range append(Dir.SealedEnv(), "HOME="+Scratch, userdir.CacheSetting+"="+filepath.Join(Scratch, "cache"),
-		"GOGC=400", // short-lived commands then spend less of the two cores collecting
+		"GORACE=halt_on_error=1", // or a race in a provider would be only a line in Pulumi's output
+		"GOGC=400",               // short-lived commands then spend less of the two cores collecting
 	) {
 		key, value, _ := strings.Cut(setting, "=")
 		if err := os.Setenv(key, value); err != nil {
