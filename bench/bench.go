@@ -65,7 +65,7 @@ func (b *bench) do(ctx context.Context, w work) error {
 	if !b.works.MatchString(w.name) {
 		return nil
 	}
-	for round := range *rounds {
+	for round := 0; round < *rounds && (round == 0 || !w.long); round++ {
 		for i := range contenders {
 			contender := contenders[(round+i)%len(contenders)]
 			fmt.Fprintf(os.Stderr, "%s, round %d: %s\n", w.name, round+1, contender)

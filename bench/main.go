@@ -14,7 +14,7 @@ import (
 
 var (
 	asJSON = flag.Bool("json", false, "print JSON, with every sample")
-	rounds = flag.Int("rounds", 3, "how often each contender does each work")
+	rounds = flag.Int("rounds", 3, "how often each contender does each work, the long ones aside")
 	works  = flag.String("work", "", "do only the works that this `pattern` matches")
 	under  = flag.String("under", "", "run only the contenders that this `pattern` matches")
 	chart  = flag.String("chart", "", "also draw the wall times into this SVG `file`")

@@ -25,6 +25,8 @@ type work struct {
 	env        []string
 	steps      []step
 	contenders []string
+	// long is set for a work that gets one round only.
+	long bool
 	// before is applied to the cluster once, and beside to each namespace.
 	before, beside []string
 }
@@ -58,7 +60,7 @@ var allWorks = []work{
 func scale(count int) work {
 	return work{
 		name: fmt.Sprint(count, " objects"), program: "objects", objects: mixed(count, service), env: []string{"PULUMI_SKIP_CHECKPOINTS=true"},
-		steps: []step{up, preview, destroy}, contenders: []string{tenon},
+		steps: []step{up, preview, destroy}, contenders: []string{tenon}, long: true,
 	}
 }
 

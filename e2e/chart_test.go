@@ -100,6 +100,8 @@ func TestAV4Chart(t *testing.T) {
 	p := newTypeScript(t)
 	folder := greetingChart(p, Files{
 		"templates/hooks.yaml": hookJob("before", "pre-install") + hookJob("after", "post-install") + hookJob("check", "test"),
+		"templates/seen.yaml": `{apiVersion: v1, kind: ServiceAccount, metadata: {name: seen, annotations: {kube: "{{ .Capabilities.KubeVersion }}",
+			has: "{{ .Capabilities.APIVersions.Has "apps/v1/Deployment" }}"}}}`,
 		"templates/login.yaml": `
 			{{- $old := lookup "v1" "Secret" .Release.Namespace "guarded" }}
 			apiVersion: v1
@@ -125,6 +127,9 @@ func TestAV4Chart(t *testing.T) {
 	Omits(t, out, "Job check")
 	live := p.Object("v1", "ConfigMap", "app")
 	Equal(t, "data", live.At("data"), any(Parse(t, "{greeting: from a file, dropped: '', version: edited}")))
+	seen := p.Object("v1", "ServiceAccount", "seen")
+	Mentions(t, p.Kubectl("get", "--raw=/version"), fmt.Sprintf("%q", seen.At("metadata annotations kube")))
+	Equal(t, "it sees a kind", seen.At("metadata annotations has"), "true")
 	p.unchanged("up", "--refresh")
 
 	t.Log("a preview with an unknown value says that it is incomplete")

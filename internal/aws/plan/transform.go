@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	jsonata "github.com/blues/jsonata-go"
 	"k8s.io/apimachinery/pkg/util/json"
@@ -32,8 +33,13 @@ func (p place) transforms(live any) bool {
 	return false
 }
 
+// evaluating lets one expression run at a time: the library keeps a call's context in its global functions.
+var evaluating sync.Mutex
+
 // evaluate returns nil for an expression that fails: then the value has no second spelling.
 func evaluate(expression string, scope doc.Object) (result any) {
+	evaluating.Lock()
+	defer evaluating.Unlock()
 	defer func() {
 		if recover() != nil { // the library panics on some expressions
 			result = nil

@@ -1,6 +1,10 @@
 package kubernetes_test
 
 import (
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -91,6 +95,35 @@ func TestAVersionThatItsCRDHasLost(t *testing.T) {
 	Equal(t, "exists", run.Object(v1, "Widget", "doomed").Exists(), false)
 }
 
+func TestAnOwnerThatNamesADroppedVersionOfAConvertedKindBlocksNoUpdate(t *testing.T) {
+	run := start(t)
+	converter := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		var review doc.Object
+		if json.NewDecoder(req.Body).Decode(&review) != nil {
+			panic(http.ErrAbortHandler)
+		}
+		request := doc.Map(review, "request")
+		for _, obj := range doc.List(request, "objects") {
+			doc.Map(obj)["apiVersion"] = request["desiredAPIVersion"]
+		}
+		review["response"] = doc.Object{"uid": request["uid"], "convertedObjects": request["objects"], "result": doc.Object{"status": "Success"}}
+		_ = json.NewEncoder(w).Encode(review)
+	}))
+	defer converter.Close()
+	converted := func(versions ...string) string {
+		return strings.Replace(crd(versions...), "scope:", `conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1],
+			clientConfig: {url: "`+converter.URL+`", caBundle: `+base64.StdEncoding.EncodeToString(CertificateOf(converter))+`}}}, scope:`, 1)
+	}
+	definition, r, old := run.crd(), run.resource(v1, "Widget", "w"), run.Object(beta, "Widget", "w")
+	definition.up(converted("v1beta1: "+size, "v1: "+size))
+	r.up("spec: {size: 1}")
+	old.Apply("other", "metadata: {labels: {a: x}}")
+	definition.up(converted("v1: " + size))
+	Eventually(t, "v1beta1 goes", func() bool { return !old.Exists() })
+	r.up("spec: {size: 2}")
+	Equal(t, "size, and the label's owners", []any{r.live.At("spec size"), r.live.Owners("metadata labels")}, []any{int64(2), []string{"other"}})
+}
+
 func TestANewVersionsOwnFieldIsPreviewedAndStored(t *testing.T) {
 	run := start(t)
 	run.crd().up(crd("v1beta1: "+size, "v1: "+size+", added: {type: string}, defaulted: {type: string, default: x}"))
@@ -118,6 +151,8 @@ func TestACustomKindDoesNotTakeAfterItsBuiltInNamesake(t *testing.T) {
 	node := configure(run.Space).resource(v1, "Node", "n")
 	node.up("spec: {size: 1}")
 	Equal(t, "ID", node.id, run.Name+"/n")
+	node.resource(v1, "NodePatch", "n").up("metadata: {labels: {a: x}}")
+	Equal(t, "the Patch's label", node.live.At("metadata labels a"), "x")
 }
 
 func TestALargeCRDNeedsNoCopyOfItself(t *testing.T) {

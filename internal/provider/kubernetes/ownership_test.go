@@ -163,6 +163,15 @@ func TestIgnoreChanges(t *testing.T) {
 		Equal(t, "args", r.live.At(container+"args"), any([]any{"a", "theirs"}))
 	})
 
+	t.Run("with no refresh", func(t *testing.T) {
+		r := start(t).resource("apps/v1", "Deployment", "web")
+		r.ignoreChanges = []string{"spec.replicas"}
+		r.up(deployment("replicas: 2", "", ""))
+		r.live.Edit("operator", "spec: {replicas: 5}")
+		r.up(deployment("replicas: 2", "", "image: 'web:2'"))
+		Equal(t, "replicas", r.live.At("spec replicas"), int64(5))
+	})
+
 	t.Run("a dropped field stays, and an edit shows once it is no longer ignored", func(t *testing.T) {
 		r := start(t).resource("v1", "ConfigMap", "c")
 		r.up("data: {a: x, b: x, c: x}")

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/helm"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/state"
-	"tenon/internal/lifetime"
 	"tenon/internal/provider/wire"
 )
 
@@ -68,9 +66,7 @@ func (r release) write(ctx context.Context, stored state.Release, creating bool)
 	}
 
 	err = h.Write(ctx, chart, values, last, creating)
-	ctx, done := lifetime.Linger(ctx, 10*time.Second) // a release that was cancelled must still reach the state
-	defer done()
-	written, readErr := h.Last(ctx)
+	written, readErr := h.Last(context.WithoutCancel(ctx)) // a release that was cancelled must still reach the state
 	if !written.Exists() || err != nil && last != nil && written.Number() == last.Number() {
 		return outcome{}, cmp.Or(err, readErr, errors.New("it was uninstalled while it was being written"))
 	}
