@@ -79,11 +79,12 @@ func (j Job) Await(ctx context.Context, result Result) (doc.Object, error) {
 	g.around.StorageClass = j.storageClass(waitCtx, result.Live)
 
 	for {
+		ticks := f.ticks
 		err := f.next(waitCtx, false)
 		if ready.HasEndpoints(f.current) && !j.Around.NoEndpoints {
 			g.around.EndpointSlices, g.around.NoEndpoints = endpoints.read(waitCtx, j.Cluster, f)
 		}
-		if ready.HasPods(f.current) && f.ticks > 0 { // a quick rollout needs no explanation
+		if ready.HasPods(f.current) && f.ticks > ticks { // a quick rollout needs no explanation, and a slow one only now and then
 			g.around.Pods, _ = pods.read(waitCtx, j.Cluster, f)
 		}
 		v := g.verdict(f.current)
@@ -113,7 +114,7 @@ type neighbours struct {
 	stop  func()
 }
 
-// read returns them, and whether they cannot be had. From its first call on, their changes wake f.
+// read returns them, and whether they cannot be had. From its first call on, a change to one that the object owns wakes f.
 func (n *neighbours) read(ctx context.Context, c *cluster.Cluster, f *follower) (objects []doc.Object, unavailable bool) {
 	if n.watch == nil {
 		r, err := c.Resource(ctx, n.kind)
@@ -121,7 +122,8 @@ func (n *neighbours) read(ctx context.Context, c *cluster.Cluster, f *follower) 
 			return nil, cluster.IsNotServed(err)
 		}
 		n.watch = r.Watch(object.RefOf(f.current).Namespace)
-		n.stop = n.watch.Notify(f.wake, "")
+		owner := f.current
+		n.stop = n.watch.Notify(f.wake, func(obj doc.Object) bool { return object.OwnedBy(obj, owner) })
 	}
 	return n.watch.All(), n.watch.Refused()
 }

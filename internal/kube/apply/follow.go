@@ -38,7 +38,7 @@ func follow(r cluster.Resource, start doc.Object) *follower {
 	ref := object.RefOf(start)
 	f := &follower{resource: r, watch: r.Watch(ref.Namespace), wake: make(chan struct{}, 1), current: start, ticker: time.NewTicker(pollEvery)}
 	f.wake <- struct{}{}
-	f.stop = f.watch.Notify(f.wake, ref.Name)
+	f.stop = f.watch.Notify(f.wake, func(obj doc.Object) bool { return doc.String(obj, "metadata", "name") == ref.Name })
 	return f
 }
 

@@ -29,7 +29,7 @@ type Watch struct {
 	objects   map[string]doc.Object // nil until the first listing
 	refused   bool
 	broken    bool // its last request failed
-	listeners map[chan<- struct{}]string
+	listeners map[chan<- struct{}]func(doc.Object) bool
 }
 
 // Watch returns the shared watch, starting it if need be.
@@ -38,11 +38,11 @@ func (r Resource) Watch(namespace string) *Watch {
 		namespace = ""
 	}
 	w, _ := r.cluster.watches.Get(watchKey{r.GVK, namespace}, func() (*Watch, error) {
-		w := &Watch{listeners: map[chan<- struct{}]string{}}
+		w := &Watch{listeners: map[chan<- struct{}]func(doc.Object) bool{}}
 		ctx, stop := context.WithCancel(r.cluster.lifetime)
 		note := func(err error) {
 			refused := apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
-			w.change("", func() { w.broken, w.refused = err != nil, w.refused || refused })
+			w.change(nil, func() { w.broken, w.refused = err != nil, w.refused || refused })
 			if refused {
 				stop()
 			}
@@ -71,12 +71,12 @@ type listThenWatch struct{ *cache.ListWatch }
 
 func (listThenWatch) IsWatchListSemanticsUnSupported() bool { return true }
 
-// Notify sends on wake, without blocking, whenever the named object changes, or
-// any object if name is "". The returned function stops that.
-func (w *Watch) Notify(wake chan<- struct{}, name string) (stop func()) {
+// Notify sends on wake, without blocking, whenever an object that matches may have
+// changed. The returned function stops that.
+func (w *Watch) Notify(wake chan<- struct{}, matches func(doc.Object) bool) (stop func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.listeners[wake] = name
+	w.listeners[wake] = matches
 	return func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
@@ -113,13 +113,13 @@ func (w *Watch) Sound() bool {
 	return !w.refused && !w.broken
 }
 
-// change edits the mirror and wakes those who care about the name; "" wakes all.
-func (w *Watch) change(name string, edit func()) {
+// change edits the mirror and wakes those who care about the object; nil wakes all.
+func (w *Watch) change(obj doc.Object, edit func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	edit()
-	for wake, wanted := range w.listeners {
-		if name == "" || wanted == "" || wanted == name {
+	for wake, matches := range w.listeners {
+		if obj == nil || matches(obj) {
 			select {
 			case wake <- struct{}{}:
 			default:
@@ -135,13 +135,13 @@ func (m mirror) Add(obj any) error { return m.Update(obj) }
 
 func (m mirror) Update(obj any) error {
 	u := obj.(*unstructured.Unstructured)
-	m.change(u.GetName(), func() { m.objects[u.GetName()] = u.Object })
+	m.change(u.Object, func() { m.objects[u.GetName()] = u.Object })
 	return nil
 }
 
 func (m mirror) Delete(obj any) error {
-	name := obj.(*unstructured.Unstructured).GetName()
-	m.change(name, func() { delete(m.objects, name) })
+	u := obj.(*unstructured.Unstructured)
+	m.change(u.Object, func() { delete(m.objects, u.GetName()) })
 	return nil
 }
 
@@ -151,7 +151,7 @@ func (m mirror) Replace(list []any, _ string) error {
 		u := obj.(*unstructured.Unstructured)
 		objects[u.GetName()] = u.Object
 	}
-	m.change("", func() { m.objects = objects })
+	m.change(nil, func() { m.objects = objects })
 	return nil
 }
 

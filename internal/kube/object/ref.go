@@ -2,6 +2,7 @@
 package object
 
 import (
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -95,4 +96,9 @@ func Content(obj doc.Object) doc.Object {
 		}
 	}
 	return content
+}
+
+// OwnedBy reports whether the child's owner references name the owner.
+func OwnedBy(child, owner doc.Object) bool {
+	return slices.ContainsFunc(doc.List(child, "metadata", "ownerReferences"), func(reference any) bool { return doc.String(reference, "uid") == UID(owner) })
 }

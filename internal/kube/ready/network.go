@@ -26,7 +26,7 @@ func service(obj doc.Object, around Surroundings) Verdict {
 	}
 	listed, unready := false, 0
 	for _, slice := range around.EndpointSlices {
-		if !ownedBy(slice, obj) {
+		if !object.OwnedBy(slice, obj) {
 			continue
 		}
 		listed = true
@@ -46,15 +46,6 @@ func service(obj doc.Object, around Surroundings) Verdict {
 		return waiting("none of its %d pods is ready", unready)
 	}
 	return Verdict{}
-}
-
-func ownedBy(child, owner doc.Object) bool {
-	for _, reference := range doc.List(child, "metadata", "ownerReferences") {
-		if doc.String(reference, "uid") == object.UID(owner) {
-			return true
-		}
-	}
-	return false
 }
 
 func ingress(obj doc.Object, _ Surroundings) Verdict {
