@@ -73,7 +73,7 @@ func (j Job) Await(ctx context.Context, result Result) (doc.Object, error) {
 	defer cancel()
 	f := follow(result.Resource, result.Live)
 	defer f.close()
-	endpoints, pods := neighbours{kind: sliceKind}, neighbours{kind: podKind}
+	endpoints, pods := neighbours{kind: sliceKind, owned: true}, neighbours{kind: podKind}
 	defer endpoints.close()
 	defer pods.close()
 	g.around.StorageClass = j.storageClass(waitCtx, result.Live)
@@ -109,7 +109,9 @@ func (j Job) Await(ctx context.Context, result Result) (doc.Object, error) {
 
 // neighbours are the objects of another kind in a followed object's namespace.
 type neighbours struct {
-	kind  schema.GroupVersionKind
+	kind schema.GroupVersionKind
+	// owned leaves out those that the object does not own.
+	owned bool
 	watch *cluster.Watch
 	stop  func()
 }
@@ -124,6 +126,9 @@ func (n *neighbours) read(ctx context.Context, c *cluster.Cluster, f *follower) 
 		n.watch = r.Watch(object.RefOf(f.current).Namespace)
 		owner := f.current
 		n.stop = n.watch.Notify(f.wake, func(obj doc.Object) bool { return object.OwnedBy(obj, owner) })
+	}
+	if n.owned {
+		return n.watch.OwnedBy(object.UID(f.current)), n.watch.Refused()
 	}
 	return n.watch.All(), n.watch.Refused()
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/object"
 )
 
 type watchKey struct {
@@ -26,7 +27,8 @@ type watchKey struct {
 // What it returns is shared and must not be changed.
 type Watch struct {
 	mu        sync.Mutex
-	objects   map[string]doc.Object // nil until the first listing
+	objects   map[string]doc.Object            // nil until the first listing
+	owned     map[string]map[string]doc.Object // the same, by the UID of each owner
 	refused   bool
 	broken    bool // its last request failed
 	listeners map[chan<- struct{}]func(doc.Object) bool
@@ -99,6 +101,13 @@ func (w *Watch) All() []doc.Object {
 	return slices.Collect(maps.Values(w.objects))
 }
 
+// OwnedBy returns the objects whose owner references have the UID.
+func (w *Watch) OwnedBy(uid string) []doc.Object {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Collect(maps.Values(w.owned[uid]))
+}
+
 // Refused reports that the server does not let us list or watch the kind.
 func (w *Watch) Refused() bool {
 	w.mu.Lock()
@@ -135,24 +144,42 @@ func (m mirror) Add(obj any) error { return m.Update(obj) }
 
 func (m mirror) Update(obj any) error {
 	u := obj.(*unstructured.Unstructured)
-	m.change(u.Object, func() { m.objects[u.GetName()] = u.Object })
+	m.change(u.Object, func() { m.put(u) })
 	return nil
 }
 
 func (m mirror) Delete(obj any) error {
 	u := obj.(*unstructured.Unstructured)
-	m.change(u.Object, func() { delete(m.objects, u.GetName()) })
+	m.change(u.Object, func() { m.drop(u.GetName()) })
 	return nil
 }
 
 func (m mirror) Replace(list []any, _ string) error {
-	objects := make(map[string]doc.Object, len(list))
-	for _, obj := range list {
-		u := obj.(*unstructured.Unstructured)
-		objects[u.GetName()] = u.Object
-	}
-	m.change(nil, func() { m.objects = objects })
+	m.change(nil, func() {
+		m.objects, m.owned = map[string]doc.Object{}, map[string]map[string]doc.Object{}
+		for _, obj := range list {
+			m.put(obj.(*unstructured.Unstructured))
+		}
+	})
 	return nil
+}
+
+func (m mirror) put(u *unstructured.Unstructured) {
+	m.drop(u.GetName())
+	m.objects[u.GetName()] = u.Object
+	for _, uid := range object.OwnerUIDs(u.Object) {
+		if m.owned[uid] == nil {
+			m.owned[uid] = map[string]doc.Object{}
+		}
+		m.owned[uid][u.GetName()] = u.Object
+	}
+}
+
+func (m mirror) drop(name string) {
+	for _, uid := range object.OwnerUIDs(m.objects[name]) {
+		delete(m.owned[uid], name)
+	}
+	delete(m.objects, name)
 }
 
 func (mirror) Resync() error { return nil }

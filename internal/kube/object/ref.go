@@ -98,7 +98,14 @@ func Content(obj doc.Object) doc.Object {
 	return content
 }
 
-// OwnedBy reports whether the child's owner references name the owner.
-func OwnedBy(child, owner doc.Object) bool {
-	return slices.ContainsFunc(doc.List(child, "metadata", "ownerReferences"), func(reference any) bool { return doc.String(reference, "uid") == UID(owner) })
+// OwnerUIDs lists those in the object's owner references.
+func OwnerUIDs(obj doc.Object) []string {
+	var uids []string
+	for _, reference := range doc.List(obj, "metadata", "ownerReferences") {
+		uids = append(uids, doc.String(reference, "uid"))
+	}
+	return uids
 }
+
+// OwnedBy reports whether the child's owner references name the owner.
+func OwnedBy(child, owner doc.Object) bool { return slices.Contains(OwnerUIDs(child), UID(owner)) }

@@ -35,7 +35,7 @@ type Surroundings struct {
 	// Pods are those of the object's namespace. They explain a wait or end a
 	// hopeless one, but never make an object ready, so they may be left out.
 	Pods []doc.Object
-	// EndpointSlices are those of a Service's namespace, unless NoEndpoints says
+	// EndpointSlices include a Service's own, unless NoEndpoints says
 	// that they may not be read.
 	EndpointSlices []doc.Object
 	NoEndpoints    bool
