@@ -42,7 +42,7 @@ func broadProject(t *testing.T) *project {
 // pending returns the changes that a preview shows, each as its operation, type and name.
 func (p *project) pending() []string {
 	var steps []string
-	cmd := node.Pulumi(p.T.Context(), "preview", "--json")
+	cmd := node.Pulumi(Step(p.T), "preview", "--json")
 	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
 	var preview doc.Object
 	out, err := cmd.Output()

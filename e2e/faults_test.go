@@ -229,7 +229,10 @@ func TestAnInterruptedRunIsMendedByTheNext(t *testing.T) {
 					answer := httptest.NewRecorder()
 					server.ServeHTTP(answer, req)
 					stored.Store(true)
-					<-struck
+					select {
+					case <-struck:
+					case <-t.Context().Done(): // or the proxy could never close
+					}
 					time.Sleep(500 * time.Millisecond) // for the blow to land
 					w.Header().Set("Content-Type", "application/json")
 					w.WriteHeader(answer.Code)

@@ -86,7 +86,10 @@ func (p *project) program(resources ...string) {
 }
 
 func (p *project) command(name string, args ...string) *exec.Cmd {
+	ctx := Step(p.T)
 	switch {
+	case name == "go": // a build from an empty cache outlasts a step
+		ctx = p.T.Context()
 	case name == "tenon":
 		name = filepath.Join(bin, name)
 	case name == "pulumi" && slices.Contains([]string{"up", "refresh", "destroy"}, args[0]):
@@ -94,14 +97,14 @@ func (p *project) command(name string, args ...string) *exec.Cmd {
 	case name == "pulumi" && args[0] == "preview":
 		args = append(args, "--diff")
 	}
-	cmd := exec.CommandContext(p.T.Context(), name, args...)
+	cmd := exec.CommandContext(ctx, name, args...)
 	switch runsProgram := name == "pulumi" && (args[0] == "up" || args[0] == "preview"); {
 	case runsProgram && p.language == "typescript":
-		cmd = node.Pulumi(p.T.Context(), args...)
+		cmd = node.Pulumi(ctx, args...)
 	case runsProgram && p.language == "go":
-		cmd = exec.CommandContext(p.T.Context(), goExample, p.Name, args[0])
+		cmd = exec.CommandContext(ctx, goExample, p.Name, args[0])
 	}
-	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), p.env...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = p.dir, append(os.Environ(), p.env...), PipeLimit
 	return cmd
 }
 
@@ -133,8 +136,8 @@ func (p *project) fails(name string, args ...string) (string, int) {
 	p.T.Helper()
 	out, err := p.command(name, args...).CombinedOutput()
 	exit, failed := errors.AsType[*exec.ExitError](err)
-	if !failed {
-		p.T.Fatalf("%s %v should have failed (%v):\n%s", name, args, err, out)
+	if !failed || !exit.Exited() {
+		p.T.Fatalf("%s %v should have failed by itself (%v):\n%s", name, args, err, out)
 	}
 	Omits(p.T, string(out), "panic", "internal error in Tenon", "tenon: internal error")
 	return string(out), exit.ExitCode()

@@ -43,7 +43,8 @@ func (s Space) Helm(args ...string) string {
 	return s.run("helm", args)
 }
 
-// Kubectl runs the real kubectl in the namespace.
+// Kubectl runs the real kubectl in the namespace. To delete, use an Object:
+// kubectl can mistake a successor of the same name for it, and wait for that too.
 func (s Space) Kubectl(args ...string) string {
 	s.T.Helper()
 	return s.run("kubectl", args)
@@ -53,8 +54,8 @@ func (s Space) Kubectl(args ...string) string {
 func (s Space) run(name string, args []string) string {
 	s.T.Helper()
 	var complaints strings.Builder
-	cmd := exec.CommandContext(s.T.Context(), name, append(args, "--namespace", s.Name, "--kubeconfig", s.dir.Kubeconfig())...)
-	cmd.Stderr = &complaints
+	cmd := exec.CommandContext(Step(s.T), name, append(args, "--namespace", s.Name, "--kubeconfig", s.dir.Kubeconfig())...)
+	cmd.Stderr, cmd.WaitDelay = &complaints, PipeLimit
 	out, err := cmd.Output()
 	if err != nil {
 		s.T.Fatalf("%s %v: %v\n%s", name, args, err, &complaints)

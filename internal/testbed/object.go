@@ -74,11 +74,16 @@ func (o Object) Get() doc.Object {
 // Exists reports whether the server has the object.
 func (o Object) Exists() bool {
 	o.space.T.Helper()
-	_, err := o.client().Get(o.space.T.Context(), o.name, metav1.GetOptions{})
-	if !apierrors.IsNotFound(err) {
-		Must(o.space.T, err)
+	return o.uidIfAny() != ""
+}
+
+func (o Object) uidIfAny() string {
+	o.space.T.Helper()
+	live, err := o.client().Get(o.space.T.Context(), o.name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return ""
 	}
-	return err == nil
+	return doc.String(o.must(live, err), "metadata", "uid")
 }
 
 // Create makes the object by POST.
@@ -118,11 +123,12 @@ func (o Object) TryEdit(manager, patch string, subresource ...string) error {
 	return err
 }
 
-// Delete deletes the object and waits until it is gone.
+// Delete deletes the object and waits until it is gone, though another may have its name by then.
 func (o Object) Delete() {
 	o.space.T.Helper()
+	uid := o.UID()
 	Must(o.space.T, o.client().Delete(o.space.T.Context(), o.name, metav1.DeleteOptions{}))
-	Eventually(o.space.T, o.name+" goes", func() bool { return !o.Exists() })
+	Eventually(o.space.T, o.name+" goes", func() bool { return o.uidIfAny() != uid })
 }
 
 // UID returns the live object's.

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/dynamic"
@@ -85,7 +84,7 @@ func siteOf(dir sandbox.Dir) (site, error) {
 	if err != nil {
 		return site{}, err
 	}
-	config.UserAgent = "testbed"
+	config.UserAgent, config.Timeout = "testbed", StepLimit
 	client, err := dynamic.NewForConfig(config)
 	return site{dir, client}, err
 }
@@ -133,16 +132,6 @@ func Dedent(text string) string {
 		b.WriteString(strings.TrimLeft(line, "\t"))
 	}
 	return b.String()
-}
-
-// Eventually waits for a condition, and fails the test if it never holds.
-func Eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("never happened: %s", what)
-		}
-	}
 }
 
 // ParseAll reads the YAML documents that a tool has printed.

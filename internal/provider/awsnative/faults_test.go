@@ -97,11 +97,10 @@ func TestACreateThatIsCutShortReachesTheState(t *testing.T) {
 		},
 		"cancelled": func(r resource) error {
 			ctx, cancel := context.WithCancel(r.t.Context())
-			done := make(chan error)
-			go func() { done <- r.Up(ctx, r.program("")) }()
+			done := Meanwhile(func() error { return r.Up(ctx, r.program("")) })
 			Eventually(r.t, "the create is sent", func() bool { return len(r.Calls("CreateResource", "")) > 0 })
 			cancel()
-			return <-done
+			return done()
 		},
 	} {
 		t.Run(cause, func(t *testing.T) {

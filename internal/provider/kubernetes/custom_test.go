@@ -30,13 +30,10 @@ func TestCustomResources(t *testing.T) {
 	Equal(t, "warnings in a preview of both", run.logged(), "")
 
 	t.Log("a create waits for its kind")
-	created := make(chan error)
-	go func() {
-		created <- widget.tryUp("{spec: {size: 1, parts: [{name: a}], free: {a: 1}}, status: {made: up}}")
-	}()
+	created := widget.startUp("{spec: {size: 1, parts: [{name: a}], free: {a: 1}}, status: {made: up}}")
 	Eventually(t, "it says so", func() bool { return strings.Contains(run.logged(), "does not serve kind Widget") })
 	definition.up(program)
-	Must(t, <-created)
+	Must(t, created())
 	definition.settled(program)
 	Mentions(t, definition.live.At("spec versions v1"), "x-kubernetes-list-type")
 	Mentions(t, definition.state().Object["spec"], "x_kubernetes_list_type")

@@ -1,11 +1,14 @@
 package kubernetes_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	. "tenon/internal/testbed"
@@ -59,15 +62,35 @@ func TestAChildThatNeverGoesIsExplained(t *testing.T) {
 	}
 }
 
+func TestADeleteEndsThoughASuccessorHasTheNameBeforeTheWatchBegins(t *testing.T) {
+	t.Parallel()
+	space := Use(t)
+	proxy := space.Proxy()
+	r := configure(space, "kubeconfig: "+proxy.Kubeconfig(nil)).resource("v1", "ConfigMap", "c")
+	r.up("metadata: {finalizers: [example.com/slow]}")
+	succeeded, succeed := context.WithCancel(t.Context())
+	defer succeed()
+	proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
+		if req.Method == http.MethodGet {
+			<-succeeded.Done()
+		}
+		server.ServeHTTP(w, req)
+	})
+	done := Meanwhile(r.tryDestroy)
+	Eventually(t, "it terminates", func() bool { return r.live.At("metadata deletionTimestamp") != nil })
+	r.live.Edit("controller", "metadata: {finalizers: null}")
+	r.live.Create("controller", "data: {whose: theirs}")
+	succeed()
+	Must(t, done())
+	Equal(t, "the successor", r.live.At("data whose"), "theirs")
+}
+
 func TestAHundredObjectsThatVanishAtOnceAreAllSeenToGo(t *testing.T) {
 	run := start(t)
-	const count = 100
-	errs := make(chan error)
-	for i := range count {
+	var all errgroup.Group
+	for i := range 100 {
 		r := run.resource(rbac, "ClusterRoleBinding", fmt.Sprint("$NS-", i))
-		go func() { errs <- errors.Join(r.tryUp("roleRef: {kind: ClusterRole, name: none}"), r.tryDestroy()) }()
+		all.Go(func() error { return errors.Join(r.tryUp("roleRef: {kind: ClusterRole, name: none}"), r.tryDestroy()) })
 	}
-	for range count {
-		Must(t, <-errs)
-	}
+	Must(t, all.Wait())
 }

@@ -59,7 +59,8 @@ func configure(space Space, settings ...string) *run {
 	provider := kubernetes.New()
 	handle, err := provider.Listen(t.Context(), provider)
 	Must(t, err)
-	conn, err := grpc.NewClient(fmt.Sprintf("127.0.0.1:%d", handle.Port), grpc.WithTransportCredentials(insecure.NewCredentials()))
+	conn, err := grpc.NewClient(fmt.Sprintf("127.0.0.1:%d", handle.Port),
+		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithUnaryInterceptor(asOneStep))
 	Must(t, err)
 	t.Cleanup(func() { conn.Close() })
 	r.provider = pulumirpc.NewResourceProviderClient(conn)
@@ -70,6 +71,12 @@ func configure(space Space, settings ...string) *run {
 	})
 	Must(t, err)
 	return r
+}
+
+func asOneStep(ctx context.Context, method string, req, reply any, conn *grpc.ClientConn, call grpc.UnaryInvoker, options ...grpc.CallOption) error {
+	ctx, cancel := context.WithTimeout(ctx, StepLimit)
+	defer cancel()
+	return call(ctx, method, req, reply, conn, options...)
 }
 
 func (r *run) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
@@ -239,6 +246,11 @@ func (r *resource) tryPreview(program string) error {
 func (r *resource) tryUp(program string) error {
 	_, err := r.step(program, false)
 	return err
+}
+
+// startUp begins tryUp, and returns a function that waits for its end.
+func (r *resource) startUp(program string) func() error {
+	return Meanwhile(func() error { return r.tryUp(program) })
 }
 
 // up previews the program, then applies it.

@@ -152,14 +152,14 @@ func TestARunningUpgradeIsLeftAloneAndACancelledOneReachesTheState(t *testing.T)
 	r := start(t).release()
 	chart := "chart: " + webChart(r.Space, greeting, nil) + "\n"
 	r.up(chart)
-	second, done := *r, make(chan error)
+	second := *r
 	second.run = configure(r.Space)
-	go func() { done <- r.tryUp(chart + "values: {image: 'web:unready'}") }()
+	done := r.startUp(chart + "values: {image: 'web:unready'}")
 	Eventually(t, "it waits", func() bool { return strings.Contains(r.logged(), "Waiting") })
 	Mentions(t, second.tryUp(chart+"values: {greeting: hi}"), "another run is working on revision 2")
 	_, err := r.provider.Cancel(t.Context(), &emptypb.Empty{})
 	Must(t, err)
-	Mentions(t, <-done, "cancelled")
+	Mentions(t, done(), "cancelled")
 	Equal(t, "status", doc.String(r.state().Object, "status", "status"), "failed")
 	r.run = second.run
 	r.up(chart)

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	. "tenon/internal/testbed"
@@ -134,15 +135,12 @@ func TestWaitForFollowsTheGeneration(t *testing.T) {
 	run.crd().up(crd("v1: " + size))
 	r := run.resource(v1, "Widget", "w")
 	for generation := 1; generation <= 2; generation++ {
-		done := make(chan error)
-		go func() {
-			done <- r.tryUp(fmt.Sprintf("{metadata: {annotations: {pulumi.com/waitFor: condition=Ready}}, spec: {size: %d}}", generation))
-		}()
+		done := r.startUp(fmt.Sprintf("{metadata: {annotations: {pulumi.com/waitFor: condition=Ready}}, spec: {size: %d}}", generation))
 		waitingFor := []string{"no condition Ready", "has not seen the change"}[generation-1]
 		Eventually(t, "it waits", func() bool { return strings.Contains(run.logged(), waitingFor) })
 		run.Object(v1, "Widget", "w").Edit("controller",
 			fmt.Sprintf("status: {observedGeneration: %d, conditions: [{type: Ready, status: 'True'}]}", generation), "status")
-		Must(t, <-done)
+		Must(t, done())
 	}
 	r.up("{metadata: {labels: {only: metadata}, annotations: {pulumi.com/waitFor: condition=Ready}}, spec: {size: 2}}")
 }
@@ -150,11 +148,10 @@ func TestWaitForFollowsTheGeneration(t *testing.T) {
 func TestARolloutThatAnotherEditsFinishesWithTheLatest(t *testing.T) {
 	r := start(t).resource("apps/v1", "Deployment", "web")
 	r.up(deployment("", "", ""))
-	done := make(chan error)
-	go func() { done <- r.tryUp(deployment("", "", "image: 'web:slow-3s', resources: {limits: {cpu: 1}}")) }()
+	done := r.startUp(deployment("", "", "image: 'web:slow-3s', resources: {limits: {cpu: 1}}"))
 	Eventually(t, "the write arrives", func() bool { return r.live.At(container+"resources limits") != nil })
 	r.live.Edit("injector", "spec: {template: {metadata: {annotations: {injected: x}}}}")
-	Must(t, <-done)
+	Must(t, done())
 	Equal(t, "the generation that was seen ready", Find(r.state().Object, "status observedGeneration"), int64(3))
 }
 
@@ -163,7 +160,7 @@ func TestAStatefulSetThatUpdatesOnDeleteIsDone(t *testing.T) {
 	r.up(deployment("updateStrategy: {type: OnDelete}", "", ""))
 	program := deployment("updateStrategy: {type: OnDelete}", "", "image: 'web:2'")
 	r.up(program)
-	r.Kubectl("delete", "pod/web-0")
+	r.Object("v1", "Pod", "web-0").Delete()
 	r.unready = true
 	r.up(program)
 	Equal(t, "available", Find(r.state().Object, "status availableReplicas"), int64(1))
@@ -196,14 +193,14 @@ func TestAWebhookThatIsNotUpYetIsWaitedForButADenialIsNot(t *testing.T) {
 	run.Object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "$NS").Create("admin", `webhooks: [{name: a.example.com,
 		sideEffects: None, admissionReviewVersions: [v1], rules: [{apiGroups: [$NS.example.com], apiVersions: [v1], operations: [CREATE], resources: [widgets]}],
 		clientConfig: {url: "`+server.URL+`", caBundle: `+base64.StdEncoding.EncodeToString(CertificateOf(server))+`}}]`)
-	r, done := run.resource(v1, "Widget", "w"), make(chan error)
+	r := run.resource(v1, "Widget", "w")
 	Eventually(t, "the webhook is in force", func() bool {
 		return r.tryPreview("{}") == nil && strings.Contains(run.logged(), "failed calling webhook")
 	})
-	go func() { done <- r.tryUp("{}") }()
+	done := r.startUp("{}")
 	Eventually(t, "it says why it waits", func() bool { return strings.Contains(run.logged(), "Retrying: ") })
 	up.Store(true)
-	Must(t, <-done)
+	Must(t, done())
 	denied := run.resource(v1, "Widget", "denied")
 	Mentions(t, denied.tryUp("{}"), "not that name")
 	Equal(t, "attempts", denied.live.Writes(), 1)
@@ -213,7 +210,7 @@ func TestRolloutsFinishThoughTheirWatchIsCut(t *testing.T) {
 	t.Parallel()
 	space := Use(t)
 	proxy := space.Proxy()
-	run, errs := configure(space, "kubeconfig: "+proxy.Kubeconfig(nil)), make(chan error)
+	run := configure(space, "kubeconfig: "+proxy.Kubeconfig(nil))
 	proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
 		if req.URL.Query().Has("watch") {
 			ctx, cut := context.WithTimeout(req.Context(), 300*time.Millisecond)
@@ -222,27 +219,25 @@ func TestRolloutsFinishThoughTheirWatchIsCut(t *testing.T) {
 		}
 		server.ServeHTTP(w, req)
 	})
-	const count = 8
-	for i := range count {
+	var all errgroup.Group
+	for i := range 8 {
 		r := run.resource("apps/v1", "Deployment", fmt.Sprint("web-", i))
 		program := func(image string) string {
 			return strings.ReplaceAll(deployment("revisionHistoryLimit: 0", "", "image: "+image), "app: web", fmt.Sprint("app: web-", i))
 		}
-		go func() { errs <- errors.Join(r.tryUp(program("web")), r.tryUp(program("web:slow-1s"))) }()
+		all.Go(func() error { return errors.Join(r.tryUp(program("web")), r.tryUp(program("web:slow-1s"))) })
 	}
-	for range count {
-		Must(t, <-errs)
-	}
+	Must(t, all.Wait())
 }
 
 func TestCancelEndsAWaitWithPartialState(t *testing.T) {
 	r := start(t).resource("apps/v1", "Deployment", "web")
-	run, done := r.run, make(chan error)
-	go func() { done <- r.tryUp(deployment("", "", "image: 'web:unready'")) }()
+	run := r.run
+	done := r.startUp(deployment("", "", "image: 'web:unready'"))
 	Eventually(t, "it waits", func() bool { return strings.Contains(run.logged(), "Waiting") })
 	_, err := run.provider.Cancel(t.Context(), &emptypb.Empty{})
 	Must(t, err)
-	Mentions(t, <-done, "cancelled")
+	Mentions(t, done(), "cancelled")
 	Equal(t, "ID", r.id, r.Name+"/web")
 }
 
@@ -258,21 +253,12 @@ func TestAnAccountThatMayNotWatchStillWaits(t *testing.T) {
 
 func TestManyAtOnceShareOneWatch(t *testing.T) {
 	run := start(t)
-	const count = 20
-	errs := make(chan error)
-	for i := range count {
+	var all errgroup.Group
+	for i := range 20 {
 		r := run.resource("apps/v1", "Deployment", fmt.Sprint("web-", i))
 		program := strings.ReplaceAll(deployment("", "", ""), "app: web", fmt.Sprint("app: web-", i))
-		go func() {
-			err := r.tryUp(program)
-			if err == nil {
-				err = r.tryDestroy()
-			}
-			errs <- err
-		}()
+		all.Go(func() error { return errors.Join(r.tryUp(program), r.tryDestroy()) })
 	}
-	for range count {
-		Must(t, <-errs)
-	}
+	Must(t, all.Wait())
 	Equal(t, "requests for the whole kind", run.Object("apps/v1", "Deployment", "").Requests(), []string{"list", "watch"})
 }
