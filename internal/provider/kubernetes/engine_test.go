@@ -9,12 +9,14 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/go-logr/logr"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/klog/v2"
 
 	"tenon/internal/doc"
 	programs "tenon/internal/parts"
@@ -28,6 +30,7 @@ import (
 // cluster. That is many times quicker than the CLI, which package e2e uses.
 
 func TestMain(m *testing.M) {
+	klog.SetLogger(logr.Discard()) // as in the binary
 	Main(m, func(ctx context.Context) error { return rig.UseParts(ctx, programs.Helm, programs.Kubectl) })
 }
 
