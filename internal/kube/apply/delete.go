@@ -43,7 +43,8 @@ func (j Job) Delete(ctx context.Context, stored doc.Object, last plan.Memory) er
 		if r, live, err = j.Cluster.Find(ctx, object.GVK(stored), object.RefOf(stored)); err != nil || live == nil {
 			return err
 		}
-		if uid := object.UID(stored); uid != "" && uid != object.UID(live) {
+		restored := j.Patch && last.Marks(live)
+		if uid := object.UID(stored); uid != "" && uid != object.UID(live) && !restored {
 			j.Report.Info("it is gone already; the object that now has its name is left alone")
 			return nil
 		}

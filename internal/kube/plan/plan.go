@@ -5,6 +5,8 @@
 package plan
 
 import (
+	"slices"
+
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/doc"
@@ -56,13 +58,18 @@ type Memory struct {
 	EngineInputs doc.Object
 }
 
-// CarriedTo returns what still holds of the memory once another object has the name. One
-// that was restored from a backup has our manager's fields; a new one has none of our history.
+// Marks reports whether the memory's manager owns fields of live. Of the objects that may
+// come to have the name, one restored from a backup is so marked, and a new one is not.
+func (m Memory) Marks(live doc.Object) bool {
+	return slices.ContainsFunc(doc.List(live, "metadata", "managedFields"), func(entry any) bool {
+		return field.ReadManager(entry).Name == m.Manager
+	})
+}
+
+// CarriedTo returns what still holds of the memory once another object has the name.
 func (m Memory) CarriedTo(live doc.Object) Memory {
-	for _, entry := range doc.List(live, "metadata", "managedFields") {
-		if field.ReadManager(entry).Name == m.Manager {
-			return m
-		}
+	if m.Marks(live) {
+		return m
 	}
 	return Memory{Manager: m.Manager}
 }

@@ -340,6 +340,33 @@ func TestPatches(t *testing.T) {
 		Equal(t, "exists", r.live.Exists(), false)
 	})
 
+	for name, meanwhile := range map[string]func(*resource){
+		"nothing":   func(*resource) {},
+		"a refresh": func(r *resource) { r.refresh() },
+		"an update": func(r *resource) { r.up(force + patch("image: 'web:3'")) },
+	} {
+		t.Run("give back to a target restored from a backup, after "+name, func(t *testing.T) {
+			r := target(t, "vendor", "")
+			r.up(force + patch("image: 'web:2'"))
+			r.live.Delete()
+			r.live.Apply("vendor", deployment("", "", ""))
+			r.live.Apply(r.manager(), patch("image: 'web:2'"))
+			meanwhile(r)
+			r.destroy()
+			Equal(t, "image and managers", []any{r.live.At(container + "image"), r.live.Owners("spec")}, []any{"web:1", []string{"vendor"}})
+		})
+
+		t.Run("give a new target nothing of the old one's, after "+name, func(t *testing.T) {
+			r := target(t, "vendor", "")
+			r.up(force + patch("image: 'web:2'"))
+			r.live.Delete()
+			r.live.Apply("successor", deployment("", "", "image: 'web:9'"))
+			meanwhile(r)
+			r.destroy()
+			Equal(t, "image and managers", []any{r.live.At(container + "image"), r.live.Owners("spec")}, []any{"web:9", []string{"successor"}})
+		})
+	}
+
 	t.Run("preview on a target that the same run creates", func(t *testing.T) {
 		run := start(t)
 		Must(t, run.resource("apps/v1", "Deployment", "web").tryPreview(deployment("", "", "")))
