@@ -34,7 +34,7 @@ linters:
           deny:
             - { pkg: tenon/internal/sandbox, desc: the providers must start quickly }
     staticcheck:
-      dot-import-whitelist: [tenon/internal/testbed]
+      dot-import-whitelist: [tenon/internal/dev/testbed]
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -13,9 +13,9 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd"
 
-	"tenon/internal/parts"
-	"tenon/internal/rig"
+	"tenon/internal/dev/rig"
 	"tenon/internal/sandbox"
+	"tenon/internal/sandbox/parts"
 	"tenon/internal/userdir"
 )
 

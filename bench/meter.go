@@ -12,7 +12,7 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"tenon/internal/rig"
+	"tenon/internal/dev/rig"
 )
 
 // A sample is what one command cost. Times are in seconds, and sizes in megabytes.

@@ -12,9 +12,9 @@ import (
 
 	"tenon/internal/aws/schema"
 	"tenon/internal/aws/table"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/sandbox/cloud"
-	. "tenon/internal/testbed"
 )
 
 func TestAnAddonsUpdateCarriesResolveConflicts(t *testing.T) {

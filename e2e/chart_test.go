@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 const widgetCRD = `

@@ -11,8 +11,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/json"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func TestSandboxUpEnvDown(t *testing.T) {

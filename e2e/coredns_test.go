@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func TestAPatchAddsAVolumeToCoreDNS(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"tenon/internal/dev/rig"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	"tenon/internal/rig"
-	. "tenon/internal/testbed"
 )
 
 // The differential suite runs one program under the official provider and under Tenon, in turn:

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"tenon/internal/rig"
-	. "tenon/internal/testbed"
+	"tenon/internal/dev/rig"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/version"
 )
 

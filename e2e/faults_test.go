@@ -16,8 +16,8 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 // A trial is a stack behind a proxy: an auto-named account, a Deployment, and a

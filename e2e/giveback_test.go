@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	. "tenon/internal/testbed"
+	. "tenon/internal/dev/testbed"
 )
 
 // theirs is a Deployment that another manager applied.

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	. "tenon/internal/testbed"
+	. "tenon/internal/dev/testbed"
 )
 
 // A blow ends a running pulumi, which leads a process group.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 const clientSide = "kubectl-client-side-apply"

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func TestNewDataGivesAnAutoNamedConfigMapANewNameAndRollsItsUsers(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"tenon/internal/parts"
-	"tenon/internal/rig"
-	"tenon/internal/testbed"
+	"tenon/internal/dev/rig"
+	"tenon/internal/dev/testbed"
+	"tenon/internal/sandbox/parts"
 )
 
 var (

@@ -12,9 +12,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"tenon/internal/dev/rig"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	"tenon/internal/rig"
-	. "tenon/internal/testbed"
 )
 
 // A project is a Pulumi project that uses Tenon, with one stack and a namespace of its own.

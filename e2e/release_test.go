@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 const webTemplate = `

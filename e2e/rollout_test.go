@@ -3,8 +3,8 @@ package e2e
 import (
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func TestWaitsForAStateAndNotForAnEvent(t *testing.T) {

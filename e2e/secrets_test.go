@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	. "tenon/internal/testbed"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/userdir"
 )
 

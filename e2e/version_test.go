@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func TestACustomResourceMovesToANewVersionInPlace(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	. "tenon/internal/testbed"
+	. "tenon/internal/dev/testbed"
 )
 
 // webhook matches no real resource, so the server never calls it.

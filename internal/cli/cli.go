@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"tenon/internal/demo"
+	"tenon/internal/cli/demo"
 	"tenon/internal/version"
 )
 

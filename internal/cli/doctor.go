@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tenon/internal/doctor"
+	"tenon/internal/cli/doctor"
 	"tenon/internal/provider/wire"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tenon/internal/install"
+	"tenon/internal/cli/install"
 )
 
 // scope says for whom to install.

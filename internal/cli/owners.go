@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"tenon/internal/owners"
+	"tenon/internal/cli/owners"
 )
 
 func ownersCommand() *cobra.Command {

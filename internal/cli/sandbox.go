@@ -13,8 +13,8 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
-	"tenon/internal/parts"
 	"tenon/internal/sandbox"
+	"tenon/internal/sandbox/parts"
 	"tenon/internal/userdir"
 )
 

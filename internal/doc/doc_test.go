@@ -3,8 +3,8 @@ package doc_test
 import (
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func TestPathsAreSpelledAsPulumiReadsThem(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"tenon/internal/parts"
 	"tenon/internal/sandbox/cloud"
 	"tenon/internal/sandbox/nodes"
+	"tenon/internal/sandbox/parts"
 )
 
 // Dir is a sandbox's folder. All that the sandbox writes lies inside it.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tenon/internal/rig"
+	"tenon/internal/dev/rig"
 )
 
 func main() {

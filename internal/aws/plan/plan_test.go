@@ -10,8 +10,8 @@ import (
 
 	"tenon/internal/aws/plan"
 	"tenon/internal/aws/schema"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func thing(t *testing.T) *schema.Type {

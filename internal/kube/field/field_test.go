@@ -10,10 +10,10 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"tenon/internal/dev/fieldtest"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
-	"tenon/internal/kube/field/fieldtest"
-	. "tenon/internal/testbed"
 )
 
 func TestMain(m *testing.M) {

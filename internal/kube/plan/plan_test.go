@@ -3,12 +3,12 @@ package plan_test
 import (
 	"testing"
 
+	"tenon/internal/dev/fieldtest"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
-	"tenon/internal/kube/field/fieldtest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	. "tenon/internal/testbed"
 )
 
 // A holding is part of a Deployment's spec, and the manager that owns it.

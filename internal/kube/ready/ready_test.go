@@ -3,9 +3,9 @@ package ready_test
 import (
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/ready"
-	. "tenon/internal/testbed"
 )
 
 func kind(apiVersion, kind string) func(string) string {

@@ -5,10 +5,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/json"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/state"
-	. "tenon/internal/testbed"
 )
 
 // format1 is stored in users' stacks. It must open, whole, in every later release.

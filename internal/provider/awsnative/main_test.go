@@ -11,12 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"tenon/internal/aws/schema"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/provider/awsnative"
 	"tenon/internal/provider/awsnative/trial"
 	"tenon/internal/provider/wire"
 	"tenon/internal/sandbox/cloud"
-	. "tenon/internal/testbed"
 	"tenon/internal/userdir"
 )
 

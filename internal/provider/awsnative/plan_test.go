@@ -6,11 +6,11 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/provider/awsnative/trial"
 	"tenon/internal/provider/wire"
 	"tenon/internal/sandbox/cloud"
-	. "tenon/internal/testbed"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 
 	"tenon/internal/aws/schema"
 	"tenon/internal/aws/table"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func TestTheTestsRefuseAnyEndpointButLoopback(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	. "tenon/internal/testbed"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/userdir"
 )
 

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/tools/clientcmd/api"
 
-	. "tenon/internal/testbed"
+	. "tenon/internal/dev/testbed"
 )
 
 const rbac = "rbac.authorization.k8s.io/v1"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func TestWhatTheServerSpellsDifferentlyIsNoChange(t *testing.T) {

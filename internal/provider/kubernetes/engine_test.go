@@ -18,12 +18,12 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/klog/v2"
 
+	"tenon/internal/dev/rig"
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	programs "tenon/internal/parts"
 	"tenon/internal/provider/kubernetes"
 	"tenon/internal/provider/wire"
-	"tenon/internal/rig"
-	. "tenon/internal/testbed"
+	programs "tenon/internal/sandbox/parts"
 )
 
 // These tests make the engine's calls themselves, over gRPC, against a real

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 // A history is a random sequence of writes to one PodTemplate, by other managers

@@ -10,9 +10,9 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/provider/wire"
-	. "tenon/internal/testbed"
 )
 
 func (r *run) invoke(token string, args doc.Object) ([]any, error) {

@@ -3,8 +3,8 @@ package kubernetes_test
 import (
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 func TestOurPastSelvesAreNotRivals(t *testing.T) {

@@ -49,7 +49,7 @@ func New() *Provider {
 	}
 }
 
-//go:generate go run ../../schemagen ../../..
+//go:generate go run ../../dev/schemagen ../../..
 
 //go:embed schema.json
 var packageSchema string

@@ -15,8 +15,8 @@ import (
 
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	. "tenon/internal/testbed"
 )
 
 // release declares a Release named app. Its live object is the ConfigMap of webChart.

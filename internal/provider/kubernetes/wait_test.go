@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	. "tenon/internal/testbed"
+	. "tenon/internal/dev/testbed"
 )
 
 func job(image, annotations string) string {

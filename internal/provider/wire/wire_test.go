@@ -13,9 +13,9 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/provider/wire"
-	. "tenon/internal/testbed"
 )
 
 const secretMark = `"` + pulumi.SigKey + `": "` + pulumi.SecretSig + `"`

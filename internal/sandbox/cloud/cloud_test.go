@@ -7,8 +7,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/sandbox/cloud"
-	. "tenon/internal/testbed"
 )
 
 // The provider's tests mean something only while the stand-in refuses what AWS does.

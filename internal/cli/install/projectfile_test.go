@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	. "tenon/internal/testbed"
+	. "tenon/internal/dev/testbed"
 )
 
 func TestAProjectFileIsEditedAndRestoredToTheByte(t *testing.T) {

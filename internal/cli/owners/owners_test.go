@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"tenon/internal/kube/field/fieldtest"
-	"tenon/internal/owners"
-	. "tenon/internal/testbed"
+	"tenon/internal/cli/owners"
+	"tenon/internal/dev/fieldtest"
+	. "tenon/internal/dev/testbed"
 )
 
 func TestEachFieldHasItsOwnersBesideIt(t *testing.T) {

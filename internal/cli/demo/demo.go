@@ -13,13 +13,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/examples"
-	"tenon/internal/install"
+	"tenon/internal/cli/install"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	"tenon/internal/parts"
 	"tenon/internal/sandbox"
+	"tenon/internal/sandbox/parts"
 )
 
 type demo struct {

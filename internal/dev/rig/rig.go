@@ -16,14 +16,14 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"tenon/internal/parts"
+	"tenon/internal/sandbox/parts"
 	"tenon/internal/userdir"
 )
 
 // Path returns the absolute path of a file in the checkout.
 func Path(name string) string {
 	_, thisFile, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(thisFile), "..", "..", filepath.FromSlash(name))
+	return filepath.Join(filepath.Dir(thisFile), "..", "..", "..", filepath.FromSlash(name))
 }
 
 // Output runs a command, and returns all that it prints. An error holds that too.

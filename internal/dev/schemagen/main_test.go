@@ -13,7 +13,7 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range files {
-		have, err := os.ReadFile(filepath.Join("..", "..", name))
+		have, err := os.ReadFile(filepath.Join("..", "..", "..", name))
 		if err != nil || !bytes.Equal(have, want) {
 			t.Errorf("%s is out of date (%v): run go generate ./...", name, err)
 		}

@@ -16,7 +16,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"tenon/internal/parts"
+	"tenon/internal/sandbox/parts"
 	"tenon/internal/userdir"
 )
 
@@ -57,7 +57,7 @@ func (providers Providers) Binaries(ctx context.Context, progress io.Writer) (st
 	}
 
 	_, thisFile, _, _ := runtime.Caller(0)
-	source := filepath.Join(filepath.Dir(thisFile), "..", "..")
+	source := filepath.Join(filepath.Dir(thisFile), "..", "..", "..")
 	if _, err := os.Stat(filepath.Join(source, "go.mod")); err != nil || !filepath.IsAbs(source) {
 		return "", fmt.Errorf("the providers are not beside %s, and its source is gone: "+
 			"in a checkout run `go run ./tools/dist install`", self)
