@@ -18,7 +18,7 @@ linters:
     depguard:
       rules:
         only-providers-import-pulumi:
-          files: ["!**/internal/provider/**", "!**/bench/**", "!**/examples/**"]
+          files: ["!**/internal/provider/**", "!**/internal/dev/trial/**", "!**/bench/**", "!**/examples/**"]
           deny:
             - pkg: github.com/pulumi
               desc: values cross the Pulumi boundary once, in provider/wire

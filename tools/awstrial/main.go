@@ -10,7 +10,7 @@ import (
 	"os"
 	"os/signal"
 
-	"tenon/internal/provider/awsnative/trial"
+	"tenon/internal/dev/trial"
 )
 
 func main() {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -21,6 +20,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
 	"github.com/aws/smithy-go/logging"
+
+	"tenon/internal/memo"
 )
 
 // Settings say how to reach one region of one account. What is unset comes from the AWS SDK's usual chain.
@@ -52,10 +53,8 @@ type Client struct {
 	config   aws.Config
 	api      *cloudcontrol.Client
 
-	mu      sync.Mutex
-	account string
-
-	described sync.Map // of description to func() (*schema.Type, error)
+	account   memo.Memo[struct{}, string]
+	described memo.Memo[description, described]
 }
 
 // New prepares a client. It makes no request.
@@ -114,16 +113,13 @@ func (c *Client) sts() *sts.Client {
 
 // Account returns the ID of the account that the credentials belong to.
 func (c *Client) Account(ctx context.Context) (string, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.account == "" {
+	return c.account.Get(struct{}{}, func() (string, error) {
 		identity, err := c.sts().GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
 		if err != nil {
 			return "", explain(err)
 		}
-		c.account = aws.ToString(identity.Account)
-	}
-	return c.account, nil
+		return aws.ToString(identity.Account), nil
+	})
 }
 
 var errWrongAccount = errors.New("check the profile and the credentials")

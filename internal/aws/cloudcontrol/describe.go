@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -31,22 +30,26 @@ type description struct {
 	fresh bool
 }
 
+// described holds a failure too, so that a request that was refused is not repeated for each resource.
+type described struct {
+	t   *schema.Type
+	err error
+}
+
 // Describe returns the schema that AWS has for a type, asking at most once a run.
 // Unless fresh is set, a recent answer on disk will do.
 func (c *Client) Describe(ctx context.Context, name string, fresh bool) (*schema.Type, error) {
-	if _, asked := c.described.Load(description{name, true}); asked {
-		fresh = true
-	}
-	load, _ := c.described.LoadOrStore(description{name, fresh}, sync.OnceValues(func() (*schema.Type, error) {
+	answer, _ := c.described.Get(description{name, fresh}, func() (described, error) {
+		var d described
 		if fresh {
-			return c.describe(ctx, name)
+			d.t, d.err = c.describe(ctx, name)
+			c.described.Forget(func(key description) bool { return key == description{name, false} })
+		} else if d.t = c.recall(name); d.t == nil {
+			d.t, d.err = c.Describe(ctx, name, true)
 		}
-		if t := c.recall(name); t != nil {
-			return t, nil
-		}
-		return c.Describe(ctx, name, true)
-	}))
-	return load.(func() (*schema.Type, error))()
+		return d, nil
+	})
+	return answer.t, answer.err
 }
 
 func (c *Client) cacheFile(name string) (string, error) {

@@ -14,23 +14,17 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 )
 
-// Partition returns the partition that a region lies in, and its domain.
-func Partition(region string) (name, dnsSuffix string) {
-	for _, p := range [][3]string{
-		{"cn-", "aws-cn", "amazonaws.com.cn"},
-		{"us-gov-", "aws-us-gov", "amazonaws.com"},
-		{"us-iso-", "aws-iso", "c2s.ic.gov"},
-		{"us-isob-", "aws-iso-b", "sc2s.sgov.gov"},
-	} {
-		if strings.HasPrefix(region, p[0]) {
-			return p[1], p[2]
-		}
-	}
-	return "aws", "amazonaws.com"
+// Partition returns the partition that a region lies in, and its domain. The AWS SDK keeps
+// its list of partitions private, but tells both when it resolves an endpoint.
+func Partition(region string) (name, dnsSuffix string, err error) {
+	endpoint, err := cloudcontrol.NewDefaultEndpointResolver().ResolveEndpoint(region, cloudcontrol.EndpointResolverOptions{})
+	_, dnsSuffix, _ = strings.Cut(endpoint.URL, "."+region+".")
+	return endpoint.PartitionID, dnsSuffix, err
 }
 
 // Parameter returns an SSM parameter's value, which must be of the given type.
@@ -77,7 +71,10 @@ func (c *Client) Zones(ctx context.Context, region string) ([]string, error) {
 	if strings.Trim(region, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
 		return nil, fmt.Errorf("%q is not a region's name", region)
 	}
-	_, domain := Partition(region)
+	_, domain, err := Partition(region)
+	if err != nil {
+		return nil, err
+	}
 	endpoint := cmp.Or(c.settings.Endpoints["ec2"], os.Getenv("AWS_ENDPOINT_URL_EC2"), aws.ToString(c.config.BaseEndpoint),
 		"https://ec2."+region+"."+domain)
 	form := url.Values{

@@ -1,22 +1,19 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"tenon/internal/kube/state"
-	"tenon/internal/provider/wire"
+	"tenon/internal/provider/schema"
 )
 
 type (
-	property   = wire.Property
-	properties = wire.Properties
-	objectType = wire.ObjectType
+	property   = schema.Property
+	properties = schema.Properties
+	objectType = schema.ObjectType
 )
 
 var (
@@ -31,8 +28,7 @@ func (m *model) token(suffix string) string {
 	return state.Token{GroupVersionKind: m.GroupVersionKind}.String() + suffix
 }
 
-// packageSchema leaves the version out, so that the loader takes the one asked for. Nothing
-// is required of a program: the Go types do not say reliably what is, and the server does.
+// packageSchema marks no input as required: the Go types do not say reliably which are, and the server checks them.
 func packageSchema(a api) ([]byte, error) {
 	types, resources := maps.Clone(ownTypes), ownResources()
 	for _, m := range a.sorted() {
@@ -53,39 +49,15 @@ func packageSchema(a api) ([]byte, error) {
 		}
 	}
 
-	var out bytes.Buffer
-	config, err := json.Marshal(settings)
-	if err != nil {
-		return nil, err
-	}
-	fmt.Fprintf(&out, `{"name":"kubernetes","displayName":"Kubernetes (Tenon)",
-"config":{"variables":%[1]s},
-"provider":{"type":"object","inputProperties":%[1]s}`, config)
-	for _, section := range []struct {
-		name    string
-		entries map[string]objectType
-	}{{"types", types}, {"resources", resources}} {
-		// One entry a line keeps the file's diffs readable.
-		var lines []string
-		for _, token := range slices.Sorted(maps.Keys(section.entries)) {
-			entry, err := json.Marshal(section.entries[token])
-			if err != nil {
-				return nil, err
-			}
-			lines = append(lines, fmt.Sprintf("%q:%s", token, entry))
-		}
-		fmt.Fprintf(&out, ",\n%q:{\n%s\n}", section.name, strings.Join(lines, ",\n"))
-	}
-	out.WriteString("}\n")
-	return out.Bytes(), nil
+	return schema.Package{Name: "kubernetes", DisplayName: "Kubernetes (Tenon)", Settings: settings, Types: types, Resources: resources}.Encode()
 }
 
 // aliases names the same kind in every other version and group, as the SDKs do.
-func (a api) aliases(m *model, suffix string) []wire.Alias {
-	var aliases []wire.Alias
+func (a api) aliases(m *model, suffix string) []schema.Alias {
+	var aliases []schema.Alias
 	for _, other := range a.sorted() {
 		if other != m && other.Kind == m.Kind && other.isObject {
-			aliases = append(aliases, wire.Alias{Type: other.token(suffix)})
+			aliases = append(aliases, schema.Alias{Type: other.token(suffix)})
 		}
 	}
 	return aliases

@@ -2,7 +2,6 @@ package awsnative
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,30 +11,19 @@ import (
 
 	"tenon/internal/aws/schema"
 	"tenon/internal/aws/table"
-	"tenon/internal/provider/wire"
+	pulumischema "tenon/internal/provider/schema"
 )
 
 type (
-	properties = wire.Properties
-	property   = wire.Property
-	objectType = wire.ObjectType
+	properties = pulumischema.Properties
+	property   = pulumischema.Property
+	objectType = pulumischema.ObjectType
+	function   = pulumischema.Function
 )
 
-type function struct {
-	Inputs  *objectType `json:"inputs,omitempty"`
-	Outputs objectType  `json:"outputs"`
-}
-
-// packageSchema leaves the version out, so that the loader takes the one asked for.
+// packageSchema is the schema while it is being built.
 type packageSchema struct {
-	Name   string `json:"name"`
-	Config struct {
-		Variables properties `json:"variables"`
-	} `json:"config"`
-	Provider  objectType            `json:"provider"`
-	Types     map[string]objectType `json:"types"`
-	Resources map[string]objectType `json:"resources"`
-	Functions map[string]function   `json:"functions"`
+	pulumischema.Package
 
 	// structs holds the token of each struct of the type being added.
 	structs map[any]string
@@ -53,8 +41,7 @@ var (
 func object(props properties) objectType { return objectType{Type: "object", Properties: props} }
 
 func lookup(inputs, outputs properties) function {
-	in := object(inputs)
-	return function{&in, object(outputs)}
+	return function{Inputs: object(inputs), Outputs: object(outputs)}
 }
 
 // GetSchema implements the protocol. It describes the types of the table, for YAML programs and pulumi import.
@@ -62,13 +49,13 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 	if req.GetVersion() != 0 {
 		return nil, errors.New("only version 0 of the schema exists")
 	}
-	s := packageSchema{
-		Name: "aws-native", Types: map[string]objectType{},
-		Provider: objectType{Type: "object", InputProperties: properties{
+	s := packageSchema{Package: pulumischema.Package{
+		Name: "aws-native", DisplayName: "AWS Cloud Control (Tenon)", Types: map[string]objectType{},
+		Settings: properties{
 			"region": text, "profile": text, "sharedCredentialsFile": text, "accessKey": secret, "secretKey": secret, "token": secret,
 			"roleArn": text, "maxRetries": integer, "skipCredentialsValidation": flag, "allowedAccountIds": texts, "forbiddenAccountIds": texts,
 			"assumeRole": anything, "endpoints": anything, "defaultTags": anything, "ignoreTags": anything, "autoNaming": anything,
-		}},
+		},
 		Resources: map[string]objectType{extensionToken: {
 			Type: "object", Properties: properties{"outputs": anything},
 			InputProperties: properties{
@@ -86,8 +73,7 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 			"aws-native:index:getSsmParameterList":   lookup(properties{"name": text}, properties{"value": texts}),
 			"aws-native:index:importValue":           lookup(properties{"name": text}, properties{"value": text}),
 		},
-	}
-	s.Config.Variables = s.Provider.InputProperties
+	}}
 	for _, name := range table.Names() {
 		t, err := parseTableType(name)
 		if err != nil {
@@ -97,7 +83,7 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 			s.add(t)
 		}
 	}
-	data, err := json.Marshal(s)
+	data, err := s.Encode()
 	return &pulumirpc.GetSchemaResponse{Schema: string(data)}, err
 }
 

@@ -41,14 +41,15 @@ func (p *Provider) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*p
 
 func (p *Provider) invoke(ctx context.Context, token string, args doc.Object) (doc.Object, error) {
 	region, name := p.settings.aws.Region, doc.String(args, "name")
-	partition, domain := cloudcontrol.Partition(region)
 	switch strings.TrimPrefix(token, "aws-native:index:") {
 	case "getRegion":
 		return doc.Object{"region": region}, nil
 	case "getPartition":
-		return doc.Object{"partition": partition, "dnsSuffix": domain}, nil
+		partition, domain, err := cloudcontrol.Partition(region)
+		return doc.Object{"partition": partition, "dnsSuffix": domain}, err
 	case "getUrlSuffix":
-		return doc.Object{"urlSuffix": domain}, nil
+		_, domain, err := cloudcontrol.Partition(region)
+		return doc.Object{"urlSuffix": domain}, err
 	case "getAccountId":
 		account, err := p.client.Account(ctx)
 		return doc.Object{"accountId": account}, err

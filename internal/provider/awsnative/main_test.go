@@ -12,9 +12,9 @@ import (
 
 	"tenon/internal/aws/schema"
 	. "tenon/internal/dev/testbed"
+	"tenon/internal/dev/trial"
 	"tenon/internal/doc"
 	"tenon/internal/provider/awsnative"
-	"tenon/internal/provider/awsnative/trial"
 	"tenon/internal/provider/wire"
 	"tenon/internal/sandbox/cloud"
 	"tenon/internal/userdir"

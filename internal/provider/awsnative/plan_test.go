@@ -7,8 +7,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	. "tenon/internal/dev/testbed"
+	"tenon/internal/dev/trial"
 	"tenon/internal/doc"
-	"tenon/internal/provider/awsnative/trial"
 	"tenon/internal/provider/wire"
 	"tenon/internal/sandbox/cloud"
 )

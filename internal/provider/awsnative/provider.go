@@ -6,12 +6,13 @@ import (
 	"context"
 	"errors"
 	"os"
-	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/aws/cloudcontrol"
+	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
+	"tenon/internal/memo"
 	"tenon/internal/provider/wire"
 	"tenon/internal/version"
 )
@@ -23,7 +24,7 @@ type Provider struct {
 	settings settings
 	client   *cloudcontrol.Client
 	// tableTypes holds the parsed schemas of the table, by name.
-	tableTypes sync.Map
+	tableTypes memo.Memo[string, *schema.Type]
 }
 
 // New returns a provider that is not configured yet.

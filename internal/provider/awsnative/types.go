@@ -70,14 +70,7 @@ func lacksAny(t *schema.Type, documents ...doc.Object) bool {
 
 // tableType returns nil for a type that the table has only by name.
 func (p *Provider) tableType(name string) (*schema.Type, error) {
-	if t, parsed := p.tableTypes.Load(name); parsed {
-		return t.(*schema.Type), nil
-	}
-	t, err := parseTableType(name)
-	if err == nil {
-		p.tableTypes.Store(name, t)
-	}
-	return t, err
+	return p.tableTypes.Get(name, func() (*schema.Type, error) { return parseTableType(name) })
 }
 
 func parseTableType(name string) (*schema.Type, error) {

@@ -52,9 +52,9 @@ func (p *Plugin) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error)
 // OnCancel has f called once the provider is cancelled or stops.
 func (p *Plugin) OnCancel(f func()) { context.AfterFunc(p.cancelled, f) }
 
-// intercept ties a call to Cancel, and turns a panic into an error. The panic's
-// value could hold a secret, so only the runtime's own errors are quoted.
-func (p *Plugin) intercept(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (response any, err error) {
+// guard runs one call. It ends the call's context on Cancel, and turns a panic into an
+// error. The panic's value could hold a secret, so only the runtime's own errors are quoted.
+func (p *Plugin) guard(ctx context.Context, method string, run func(context.Context) error) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(p.cancelled, cancel)()
@@ -64,11 +64,33 @@ func (p *Plugin) intercept(ctx context.Context, req any, info *grpc.UnaryServerI
 				cause = "an unexpected condition"
 			}
 			err = fmt.Errorf("internal error in Tenon %s during %s: %v; this is a bug, please report it",
-				p.version, path.Base(info.FullMethod), cause)
+				p.version, path.Base(method), cause)
 		}
 	}()
-	return handle(ctx, req)
+	return run(ctx)
 }
+
+func (p *Plugin) guardUnary(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (response any, err error) {
+	err = p.guard(ctx, info.FullMethod, func(ctx context.Context) error {
+		response, err = handle(ctx, req)
+		return err
+	})
+	return response, err
+}
+
+func (p *Plugin) guardStream(server any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+	return p.guard(stream.Context(), info.FullMethod, func(ctx context.Context) error {
+		return handle(server, guardedStream{stream, ctx})
+	})
+}
+
+// A guardedStream gives a streaming call the context that guard made for it.
+type guardedStream struct {
+	grpc.ServerStream
+	ctx context.Context
+}
+
+func (s guardedStream) Context() context.Context { return s.ctx }
 
 const window, workers = 4 << 20, 16
 
@@ -83,7 +105,8 @@ func (p *Plugin) Listen(ctx context.Context, provider pulumirpc.ResourceProvider
 		Cancel: stop,
 		// Fixed windows spare a ping for each message, and workers keep the deep stacks that decoding needs.
 		Options: []grpc.ServerOption{
-			grpc.UnaryInterceptor(p.intercept), grpc.StaticConnWindowSize(window), grpc.StaticStreamWindowSize(window), grpc.NumStreamWorkers(workers),
+			grpc.UnaryInterceptor(p.guardUnary), grpc.StreamInterceptor(p.guardStream),
+			grpc.StaticConnWindowSize(window), grpc.StaticStreamWindowSize(window), grpc.NumStreamWorkers(workers),
 		},
 		Init: func(server *grpc.Server) error {
 			pulumirpc.RegisterResourceProviderServer(server, provider)

@@ -1,4 +1,4 @@
-// Command generate writes the table of CloudFormation schemas. ../update.sh runs it.
+// Command awstable writes the table of CloudFormation schemas. update.sh runs it.
 package main
 
 import (
@@ -19,11 +19,11 @@ import (
 
 func main() {
 	if len(os.Args) != 4 {
-		fmt.Fprintln(os.Stderr, "usage: generate CFN-LINT-SCHEMAS SERVICE-SPEC.json.gz OUT.zip")
+		fmt.Fprintln(os.Stderr, "usage: awstable CFN-LINT-SCHEMAS SERVICE-SPEC.json.gz OUT.zip")
 		os.Exit(2)
 	}
 	if err := run(os.Args[1], os.Args[2], os.Args[3]); err != nil {
-		fmt.Fprintln(os.Stderr, "generate:", err)
+		fmt.Fprintln(os.Stderr, "awstable:", err)
 		os.Exit(1)
 	}
 }

@@ -7,4 +7,4 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 micromamba create --quiet --yes --no-deps --prefix "$work/lint" --override-channels --channel conda-forge cfn-lint=1.47.1
 tar -xzf "$work/$(npm pack --silent --pack-destination "$work" @aws-cdk/aws-service-spec@0.1.239)" -C "$work"
-go run ./generate "$(find "$work/lint" -type d -path '*/cfnlint/data/schemas')" "$work/package/db.json.gz" types.zip
+go run . "$(find "$work/lint" -type d -path '*/cfnlint/data/schemas')" "$work/package/db.json.gz" ../../aws/table/types.zip
