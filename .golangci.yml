@@ -15,24 +15,72 @@ linters:
     - unconvert
     - unparam
   settings:
+    # The direction of imports, as docs/architecture.md describes it. A pkg is a prefix unless it ends in $.
+    # In lax mode, an entry under allow is an exception to a shorter one under deny.
     depguard:
       rules:
         only-providers-import-pulumi:
-          files: ["!**/internal/provider/**", "!**/internal/dev/trial/**", "!**/bench/**", "!**/examples/**"]
+          files: ["${base-path}/cmd/**", "${base-path}/internal/**", "!${base-path}/internal/{provider,dev}/**", "!$test"]
           deny:
-            - pkg: github.com/pulumi
-              desc: values cross the Pulumi boundary once, in provider/wire
-        decisions-do-no-io:
-          files: ["**/internal/doc/**", "**/field/*.go", "**/object/**", "**/plan/**", "**/ready/**", "**/state/**", "**/aws/schema/**", "!$test"]
+            - { pkg: github.com/pulumi/, desc: "values cross the Pulumi boundary once, in provider/wire" }
+        the-product-does-not-import-dev:
+          files: ["${base-path}/cmd/**", "${base-path}/internal/**", "!${base-path}/internal/dev/**", "!$test"]
           deny:
-            - { pkg: os, desc: this package is pure }
-            - { pkg: net/http, desc: this package is pure }
-            - { pkg: k8s.io/client-go, desc: this package is pure }
-            - { pkg: tenon/internal/kube/cluster, desc: this package is pure }
-        providers-do-not-link-the-sandbox:
-          files: ["**/internal/provider/**", "**/internal/kube/**", "**/internal/aws/**", "!$test"]
+            - { pkg: tenon/internal/dev/, desc: it is only for tests and generators }
+        providers-do-not-link-the-command:
+          files: ["${base-path}/cmd/pulumi-resource-*/**", "${base-path}/internal/{provider,kube,helm,aws}/**", "!$test"]
           deny:
             - { pkg: tenon/internal/sandbox, desc: the providers must start quickly }
+            - { pkg: tenon/internal/cli, desc: the providers must start quickly }
+        lower-layers-do-not-import-the-top:
+          files: ["${base-path}/internal/**", "!${base-path}/internal/{provider,cli,dev}/**", "!$test"]
+          deny:
+            - { pkg: tenon/internal/provider/, desc: imports run downwards }
+            - { pkg: tenon/internal/cli, desc: imports run downwards }
+        sorts-of-resource-do-not-import-the-provider:
+          files: ["${base-path}/internal/provider/kubernetes/*/**", "${base-path}/internal/provider/wire/**", "!$test"]
+          deny:
+            - { pkg: tenon/internal/provider/kubernetes$, desc: it hands calls on to this package }
+        cluster-does-not-import-its-users:
+          files: ["${base-path}/internal/kube/cluster/**", "!$test"]
+          deny:
+            - { pkg: tenon/internal/kube/apply, desc: imports run downwards }
+            - { pkg: tenon/internal/kube/await, desc: imports run downwards }
+            - { pkg: tenon/internal/kube/manifest, desc: imports run downwards }
+            - { pkg: tenon/internal/helm, desc: imports run downwards }
+        decisions-do-no-io:
+          files:
+            - "${base-path}/internal/doc/**"
+            - "${base-path}/internal/kube/{field,object,kinds,plan,ready,state}/**"
+            - "${base-path}/internal/aws/{schema,plan}/**"
+            - "!$test"
+          list-mode: lax
+          deny:
+            - { pkg: os, desc: this package is pure }
+            - { pkg: net$, desc: this package is pure }
+            - { pkg: net/http, desc: this package is pure }
+            - { pkg: k8s.io/client-go/, desc: this package is pure }
+            - { pkg: github.com/aws/, desc: this package is pure }
+            - { pkg: helm.sh/, desc: this package is pure }
+            - { pkg: tenon/, desc: a pure package imports only pure packages }
+          allow:
+            - tenon/internal/doc$
+            - tenon/internal/kube/field$
+            - tenon/internal/kube/object$
+            - tenon/internal/kube/kinds$
+            - tenon/internal/kube/plan$
+            - tenon/internal/kube/ready$
+            - tenon/internal/kube/state$
+            - tenon/internal/aws/table$
+            - tenon/internal/aws/schema$
+            - tenon/internal/aws/plan$
+        facts-do-not-import-decisions:
+          files: ["${base-path}/internal/doc/**", "${base-path}/internal/kube/{field,object,kinds}/**", "${base-path}/internal/aws/schema/**", "!$test"]
+          deny:
+            - { pkg: tenon/internal/kube/plan, desc: imports run downwards }
+            - { pkg: tenon/internal/kube/ready, desc: imports run downwards }
+            - { pkg: tenon/internal/kube/state, desc: imports run downwards }
+            - { pkg: tenon/internal/aws/plan, desc: imports run downwards }
     staticcheck:
       dot-import-whitelist: [tenon/internal/dev/testbed]
   exclusions:
