@@ -25,7 +25,7 @@ type bench struct {
 	scratch string
 	sandbox sandbox.Dir
 	node    rig.Node
-	// providers holds each contender's Kubernetes provider.
+	// providers maps a contender's name to the binary of its Kubernetes provider.
 	providers map[string]string
 	env       []string
 	stacks    int
@@ -59,7 +59,7 @@ func (b *bench) setUp(ctx context.Context) (stop func(), err error) {
 	return s.Stop, nil
 }
 
-// do has the contenders take turns, each round starting with the next.
+// do measures one workload. The contenders take turns, and a different one goes first in each round.
 func (b *bench) do(ctx context.Context, w work) error {
 	contenders := slices.DeleteFunc(slices.Clone(w.contenders), func(name string) bool { return !b.under.MatchString(name) })
 	if !b.works.MatchString(w.name) {
@@ -118,7 +118,8 @@ func (b *bench) newProject(ctx context.Context, w work, contender string) (proje
 	if err != nil {
 		return p, err
 	}
-	// The engine starts these scripts, which tell the meter of the process that they become.
+	// The engine starts these scripts as the providers. Each records its process ID for followProviders, and then
+	// replaces itself with the real binary.
 	launcher := func(binary string) []byte {
 		return fmt.Appendf(nil, "#!/bin/sh\necho $$ >> %q\nexec %q \"$@\"\n", p.pidFile(), binary)
 	}

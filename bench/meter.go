@@ -23,7 +23,8 @@ type sample struct {
 	// OwnMemory leaves out the pages of the binary, which processes share and the kernel can drop.
 	OwnMemory float64 `json:"ownMemory"`
 	Requests  float64 `json:"requests"`
-	// EngineCPU is the engine's and the program's, or kubectl's. ClusterCPU is the control plane's.
+	// EngineCPU is the CPU time of the Pulumi engine and the program together, or of kubectl. ClusterCPU is that of
+	// the control plane.
 	EngineCPU  float64 `json:"engineCpu"`
 	ClusterCPU float64 `json:"clusterCpu"`
 	State      float64 `json:"state"`
@@ -33,7 +34,8 @@ const megabyte = 1e6
 
 func (p project) pidFile() string { return filepath.Join(p.dir, "pids") }
 
-// measure runs a command, once the cluster has calmed down after the last.
+// measure waits until the cluster has finished the work that the previous command caused. Then it runs a
+// command, and returns what that cost.
 func (p project) measure(cmd *exec.Cmd) (s sample, err error) {
 	if err := os.WriteFile(p.pidFile(), nil, 0o600); err != nil {
 		return s, err
@@ -68,7 +70,8 @@ func (p project) measure(cmd *exec.Cmd) (s sample, err error) {
 	return s, err
 }
 
-// followProviders reads the providers' counters until stop. The engine reaps them, so the last reading has to do.
+// followProviders samples the providers' CPU time and memory until stop is closed. They are the engine's child
+// processes, so their final totals cannot be had here, and the last sample stands in for them.
 func (p project) followProviders(stop <-chan struct{}) (s sample) {
 	spent := map[int]float64{}
 	for ticker := time.NewTicker(20 * time.Millisecond); ; {
@@ -98,7 +101,7 @@ func (p project) followProviders(stop <-chan struct{}) (s sample) {
 	}
 }
 
-// clusterCPU is the time that the sandbox's processes have used so far.
+// clusterCPU returns the CPU time that the sandbox's processes have used so far.
 func clusterCPU() (seconds float64) {
 	processes, _ := procfs.AllProcs()
 	for _, process := range processes {

@@ -16,7 +16,7 @@ type result struct {
 	Samples   []sample `json:"samples"`
 }
 
-// results keep the contenders of a step together.
+// results is ordered so that all the contenders' results for one step are next to each other.
 type results []result
 
 func (rs *results) add(work, step, contender string, s sample) {
@@ -36,7 +36,7 @@ func (rs *results) add(work, step, contender string, s sample) {
 	*rs = slices.Insert(*rs, at, result{work, step, contender, s, []sample{s}})
 }
 
-// median takes each figure's own.
+// median returns the median of each figure, taken separately, so the result may match no single sample.
 func median(samples []sample) sample {
 	of := func(figure func(sample) float64) float64 {
 		var values []float64
@@ -67,7 +67,7 @@ func (rs results) print(w io.Writer) {
 
 var colours = map[string]string{tenon: "#1a7f37", official: "#bc4c00", floor: "#8c959f", kubectl: "#0969da"}
 
-// chart draws a bar for each wall time of the steps that have several contenders.
+// chart draws an SVG bar chart of the wall times. It leaves out the steps that only one contender ran.
 func (rs results) chart() []byte {
 	const left, width, row = 90, 560, 17
 	together := func(a, b result) bool { return a.Work == b.Work && a.Step == b.Step }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The contenders.
+// The contenders are the tools that the benchmark compares. The floor is a provider that does nothing.
 const (
 	tenon    = "Tenon"
 	official = "official"
@@ -14,10 +14,10 @@ const (
 	kubectl  = "kubectl"
 )
 
-// A step is one command. kubectl is the shell line that does the like, if there is one.
+// A step is one pulumi command. kubectl is the shell line that does the same job, or "" if there is none.
 type step struct{ name, pulumi, kubectl string }
 
-// A work is a program, and the steps that each contender takes with it in a new stack and namespace.
+// A work is a workload: a program, and the steps that each contender runs on it in a new stack and namespace.
 type work struct {
 	name       string
 	program    string
@@ -27,7 +27,8 @@ type work struct {
 	contenders []string
 	// long is set for a work that gets one round only.
 	long bool
-	// before is applied to the cluster once, and beside to each namespace.
+	// before and beside are objects that must exist before the steps run. Those in before are applied to the cluster
+	// once, and those in beside to each run's namespace.
 	before, beside []string
 }
 
@@ -43,7 +44,8 @@ var (
 	everyone = []string{tenon, official, floor, kubectl}
 )
 
-// allWorks ends with the one whose CRDs stay on the cluster.
+// allWorks lists the workloads in the order in which they run. The one with the CRDs is last, because they stay
+// on the cluster.
 var allWorks = []work{
 	{name: "200 mixed", program: "objects", objects: mixed(200, service), steps: []step{up, preview, again, refresh, destroy}, contenders: everyone},
 	{name: "200 without Services", program: "objects", objects: mixed(200, account), steps: []step{up, destroy}, contenders: everyone[:3]},
@@ -64,7 +66,7 @@ func scale(count int) work {
 	}
 }
 
-// In these objects, # stands for a number, and % for its tens.
+// In these templates, repeat replaces # with the copy's number, and % with that number divided by ten.
 const (
 	deployment = `{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web-#"}, "spec": {"replicas": 1, "selector": {"matchLabels": {"app": "web-#"}},
 		"template": {"metadata": {"labels": {"app": "web-#"}}, "spec": {"containers": [{"name": "web", "image": "web:1", "ports": [{"containerPort": 80}],
@@ -78,7 +80,8 @@ const (
 		"roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": "role-#"}, "subjects": [{"kind": "ServiceAccount", "name": "account-#"}]}`
 )
 
-// crd has 50 described fields, which is small beside an operator's. Ten share a group.
+// crd has 50 fields with descriptions, which is fewer than a real operator's CRD has. Every ten CRDs share an
+// API group.
 var crd = `{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": {"name": "kind#s.group%.example.com"},
 	"spec": {"group": "group%.example.com", "scope": "Namespaced", "names": {"kind": "Kind#", "plural": "kind#s"}, "versions": [{"name": "v1", "served": true, "storage": true,
 	"schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": {"type": "object", "properties": {` +

@@ -26,7 +26,7 @@ const (
 	exitError    = 2
 )
 
-// errFindings ends a command that worked, and has reported something wrong.
+// errFindings is returned by a command that ran to its end and has printed the problems that it found.
 var errFindings = errors.New("findings")
 
 // Main runs the command line, whose first word is the program's name, and returns the exit code.
@@ -61,8 +61,9 @@ func Main(args []string) (code int) {
 	return 0
 }
 
-// asPlugin returns the arguments. Linked as kubectl-tenon, the program is
-// `kubectl tenon`; linked as kubectl-owners, it is `kubectl owners`.
+// asPlugin returns the arguments for the root command, allowing for use as a kubectl plugin. Through a link
+// named kubectl-tenon the program runs as `kubectl tenon`, and through one named kubectl-owners as `kubectl
+// owners`.
 func asPlugin(root *cobra.Command, args []string) []string {
 	name, isPlugin := strings.CutPrefix(strings.TrimSuffix(filepath.Base(args[0]), ".exe"), "kubectl-")
 	switch {

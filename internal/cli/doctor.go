@@ -66,7 +66,8 @@ func (s stackSource) read(cmd *cobra.Command) ([]wire.Stored, error) {
 	name := s.file
 	switch s.file {
 	case "":
-		// Secrets are needed to compare their fields, and to reach a cluster whose kubeconfig is one. None is printed.
+		// The export must show secrets, so that doctor can compare secret fields and can reach a cluster whose
+		// kubeconfig is stored as a secret. No secret is printed.
 		export := exec.CommandContext(cmd.Context(), "pulumi", "stack", "export", "--show-secrets")
 		if s.stack != "" {
 			export.Args = append(export.Args, "--stack="+s.stack)

@@ -10,7 +10,8 @@ import (
 	"tenon/internal/cli/install"
 )
 
-// scope says for whom to install.
+// A scope holds the flags that install and uninstall share: which providers, and whether for one project or for
+// all of the user's.
 type scope struct {
 	user            bool
 	project, binDir string

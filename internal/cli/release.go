@@ -40,8 +40,8 @@ func releaseCommand() *cobra.Command {
 	return cmd
 }
 
-// runRelease writes under a lock on the version that it read. After losing a
-// race it goes on only if the plan is still the one that was approved.
+// runRelease changes the owners with a write that carries the resourceVersion that it read. If somebody else
+// writes first, it plans again, and goes on only if the plan is still the one that the user approved.
 func runRelease(cmd *cobra.Command, t target, release plan.Release, yes bool) error {
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
 	var approved, uid string

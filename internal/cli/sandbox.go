@@ -58,7 +58,8 @@ func sandboxCommand() *cobra.Command {
 var clients = []parts.Part{parts.Pulumi, parts.Kubectl}
 
 func sandboxUp(cmd *cobra.Command, dir sandbox.Dir) error {
-	// The parts are got here, where the user can watch, and not in the background.
+	// Missing programs are fetched or built here, where the user can see the progress, and not by the background
+	// process.
 	for _, part := range append([]parts.Part{parts.Etcd, parts.Kubernetes}, clients...) {
 		if _, err := part.Get(cmd.Context(), cmd.ErrOrStderr()); err != nil {
 			return err

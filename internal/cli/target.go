@@ -73,7 +73,8 @@ func findTarget(ctx context.Context, client clientcmd.ClientConfig, args []strin
 	return t, args, err
 }
 
-// resolveKind takes every spelling that kubectl does: deploy, Deployment, deployments.v1.apps.
+// resolveKind accepts every spelling of a kind that kubectl does, such as deploy, Deployment and
+// deployments.v1.apps.
 func resolveKind(config *rest.Config, text string) (schema.GroupVersionKind, error) {
 	client, err := discovery.NewDiscoveryClientForConfig(config)
 	if err != nil {

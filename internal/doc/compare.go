@@ -9,12 +9,13 @@ import (
 type Difference struct {
 	At       Path
 	Old, New any
-	// Added and Removed tell a missing key from a null.
+	// Added and Removed are set if the key is missing from the old or the new document. They tell that case apart
+	// from a key whose value is null.
 	Added, Removed bool
 }
 
-// Compare lists the differences of two documents that have no schema, in the
-// order of their keys. Lists of one length are compared by position, others whole.
+// Compare lists the differences between two documents, using no schema, sorted by key. Two lists of the same
+// length are compared item by item. Lists of different lengths are one difference.
 func Compare(old, now any) []Difference { return compare(nil, old, now) }
 
 func compare(at Path, old, now any) []Difference {

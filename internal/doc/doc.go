@@ -1,5 +1,5 @@
-// Package doc reads and edits the user's own documents: trees of maps, lists,
-// strings, booleans, int64 and float64, in which a preview may leave holes.
+// Package doc reads and edits the user's own documents: trees of maps, lists, strings, booleans, int64 and
+// float64. During a preview, some of their values may be Unknown.
 package doc
 
 import (
@@ -72,7 +72,8 @@ func RenameKeys(v any, names map[string]string) any {
 	return v
 }
 
-// Overlay returns base with top laid over it. Maps merge; all else is replaced.
+// Overlay returns base with the entries of top laid over it. Where both have a map, the two are merged. Any
+// other value in top replaces the one in base.
 func Overlay(base, top Object) Object {
 	out := make(Object, len(base))
 	maps.Copy(out, base)
@@ -86,8 +87,8 @@ func Overlay(base, top Object) Object {
 	return out
 }
 
-// At follows map keys from v. It returns nil where the way ends, and Unknown
-// where the way leads into an unknown value.
+// At returns the value that the map keys lead to, starting from v. It returns nil if a key is missing, and
+// Unknown if the keys lead into an unknown value.
 func At(v any, keys ...string) any {
 	for _, key := range keys {
 		if IsUnknown(v) {
@@ -119,7 +120,8 @@ func typedAt[T any](v any, keys []string) T {
 	return found
 }
 
-// Set stores value at keys, making the maps on the way. It leaves an unknown on the way as it is.
+// Set stores value at keys, and creates any missing maps above it. It does nothing if the keys lead into an
+// unknown value.
 func Set(obj Object, value any, keys ...string) {
 	for _, key := range keys[:len(keys)-1] {
 		if IsUnknown(obj[key]) {

@@ -13,7 +13,7 @@ type Step struct {
 	IsIndex bool
 }
 
-// A Path finds a value by position, as Pulumi does.
+// A Path leads to a value in a document. Like Pulumi's property paths, it names list items by their index.
 type Path []Step
 
 // Keys returns the path that follows the given map keys.
@@ -36,7 +36,7 @@ func (p Path) HasPrefix(prefix Path) bool {
 	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
 }
 
-// UpToList cuts the path at the first list that it enters.
+// UpToList returns the part of the path before its first list index.
 func (p Path) UpToList() Path {
 	if i := slices.IndexFunc(p, func(s Step) bool { return s.IsIndex }); i >= 0 {
 		return slices.Clip(p[:i])
@@ -60,7 +60,7 @@ func (p Path) Get(v any) any {
 	return v
 }
 
-// String spells the path as a Pulumi property path.
+// String writes the path in the syntax of Pulumi's property paths.
 func (p Path) String() string {
 	var b strings.Builder
 	for i, step := range p {

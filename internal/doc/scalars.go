@@ -7,7 +7,7 @@ import (
 	"math"
 )
 
-// Rewrite returns a copy of obj in which each scalar is what edit makes of it.
+// Rewrite returns a copy of obj in which each scalar is replaced by the result of calling edit on it.
 func Rewrite(obj Object, edit func(any) any) Object {
 	if obj == nil {
 		return nil
@@ -33,7 +33,7 @@ func rewrite(v any, edit func(any) any) any {
 	return edit(v)
 }
 
-// Whole turns a float64 that is a whole number into an int64, and leaves all else.
+// Whole turns a float64 that is a whole number into an int64. It returns any other value unchanged.
 func Whole(v any) any {
 	if n, isFloat := v.(float64); isFloat && n == math.Trunc(n) && math.Abs(n) < 1<<63 {
 		return int64(n)
@@ -63,7 +63,8 @@ func where(at Path, v any, test func(any) bool) []Path {
 	return paths
 }
 
-// Into fills a struct from a document, by its JSON tags. An unknown leaves its field as it is.
+// Into fills a struct from a document, by the struct's JSON tags. An unknown value is treated as a JSON null, so
+// it sets nothing.
 func Into(obj Object, target any) error {
 	data, err := json.Marshal(Rewrite(obj, func(v any) any {
 		if IsUnknown(v) {

@@ -30,7 +30,8 @@ type demo struct {
 	cluster *cluster.Cluster
 }
 
-// Run shows the example on out, and leaves nothing behind but the cached parts.
+// Run runs the example and prints each step to out. It leaves nothing behind except the programs that it put in
+// Tenon's cache.
 func Run(ctx context.Context, out, progress io.Writer) error {
 	providers := install.Providers{"kubernetes"}
 	binaries, err := providers.Binaries(ctx, progress)

@@ -23,7 +23,7 @@ import (
 // Providers names some of the Pulumi packages that Tenon serves.
 type Providers []string
 
-// All is every one of them.
+// All names every package that Tenon serves.
 var All = Providers{"aws-native", "kubernetes"}
 
 func command(provider string) string { return "pulumi-resource-" + provider }
@@ -32,14 +32,14 @@ func binary(dir, provider string) string {
 	return filepath.Join(dir, parts.Executable(command(provider)))
 }
 
-// isTenons reports whether the file is one of our providers.
+// isTenons reports whether the provider's binary in dir was built from Tenon's source.
 func isTenons(dir, provider string) bool {
 	info, err := buildinfo.ReadFile(binary(dir, provider))
 	return err == nil && info.Path == "tenon/cmd/"+command(provider)
 }
 
-// Binaries returns a folder with the providers: the one that tenon itself lies
-// in, or else one built from the source that this tenon was compiled from.
+// Binaries returns a folder that holds the providers' binaries. That is tenon's own folder if they are there.
+// Otherwise they are built into the cache, from the source that this tenon was compiled from.
 func (providers Providers) Binaries(ctx context.Context, progress io.Writer) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
@@ -78,7 +78,7 @@ func (providers Providers) Binaries(ctx context.Context, progress io.Writer) (st
 	return dir, nil
 }
 
-// copyBinaries puts the providers into a folder. It never overwrites another's program.
+// copyBinaries copies the providers into a folder. It never overwrites a program that is not Tenon's.
 func (providers Providers) copyBinaries(from, to string) error {
 	for _, provider := range providers {
 		if _, err := os.Lstat(binary(to, provider)); err == nil && !isTenons(to, provider) {

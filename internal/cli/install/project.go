@@ -9,8 +9,8 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// The providers lie inside the project, under a relative path, so that its
-// file can be committed and each teammate and CI job can make the folder again.
+// The providers are copied into the project and named by a relative path. Pulumi.yaml can then be committed, and
+// each teammate and CI job makes the folder again with `tenon install`.
 const (
 	projectFolder = ".tenon"
 	pluginPath    = projectFolder + "/bin"

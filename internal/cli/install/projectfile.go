@@ -22,7 +22,7 @@ type projectFile struct {
 	lines   []string // each with its line ending
 	newline string
 	content doc.Object
-	// The keys and values are nil as far as the file lacks them.
+	// Each of these nodes is nil if the file does not have it.
 	pluginsKey, plugins, providersKey, providers *yaml.Node
 }
 
@@ -124,7 +124,7 @@ func removeProvider(text []byte, provider string) ([]byte, error) {
 		"plugins.providers yourself, then run `tenon uninstall` again", provider)
 }
 
-// insert adds lines after the given number of them.
+// insert adds lines after the line with the given number, counting from 1.
 func (f *projectFile) insert(after int, lines ...string) {
 	after = min(after, len(f.lines))
 	added := strings.Join(lines, f.newline) + f.newline
@@ -134,7 +134,7 @@ func (f *projectFile) insert(after int, lines ...string) {
 	f.lines = slices.Insert(f.lines, after, added)
 }
 
-// blank removes the lines that a node stands on.
+// blank removes the lines that hold a node and its children. The other lines keep their numbers.
 func (f *projectFile) blank(n *yaml.Node) {
 	if n.Line <= len(f.lines) {
 		f.lines[n.Line-1] = ""
@@ -144,7 +144,8 @@ func (f *projectFile) blank(n *yaml.Node) {
 	}
 }
 
-// verified returns the edited text, and whether it is the old content with the given providers.
+// verified returns the edited text, and reports whether it parses to the original content with only
+// plugins.providers changed, to the given list.
 func (f projectFile) verified(providers []any) ([]byte, bool) {
 	text := []byte(strings.Join(f.lines, ""))
 	edited, err := parseProject(text)

@@ -10,8 +10,9 @@ import (
 	"slices"
 )
 
-// Only PATH reaches every project and every SDK version. The plugin cache goes
-// by exact version, and its entries are the official providers' to keep.
+// An install for the user goes into a folder on PATH, the only place where Pulumi looks for every project and
+// every SDK version. Pulumi's plugin cache would not do: it is searched by exact version, and its entries belong
+// to the official providers.
 
 func onPath(dir string) bool {
 	return slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(entry string) bool { return filepath.Clean(entry) == dir })

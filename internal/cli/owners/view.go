@@ -16,7 +16,7 @@ type Options struct {
 	ShowSecrets bool
 }
 
-// A View is an object, cut to the options, with its ownership.
+// A View is the part of an object that the options select, together with the owners of its fields.
 type View struct {
 	tree   *field.Node
 	owners field.Owners
@@ -43,7 +43,7 @@ func New(shape field.Shape, live doc.Object, options Options) (View, error) {
 	return View{shape.Tree(shown), owners}, nil
 }
 
-// A Field is one unit of ownership, for programs to read.
+// A Field is one field and its owners in the JSON output. A list or map that is owned as a whole is one Field.
 type Field struct {
 	Path   string          `json:"path"`
 	Value  any             `json:"value"`

@@ -14,12 +14,13 @@ import (
 	"tenon/internal/kube/field"
 )
 
-// widest is the furthest column that comments are lined up at.
+// widest is the length of the longest line that counts when the comments are lined up in a column.
 const widest = 60
 
 // WriteYAML prints the object with each field's owners in a comment beside it.
 func (v View) WriteYAML(out io.Writer, colour bool) error {
-	// The encoder places the comments. A random mark then finds them again, whatever the values hold.
+	// The YAML encoder writes the comments, and they are lined up afterwards. Each starts with a random mark, so
+	// that a # inside a value is not mistaken for one.
 	mark := "# " + rand.Text()
 	root, err := v.node(v.tree, mark, colour)
 	if err != nil {
@@ -84,7 +85,7 @@ func (v View) node(n *field.Node, mark string, colour bool) (*yaml.Node, error) 
 	return parent, nil
 }
 
-// rank puts first what says which object or item this is.
+// rank sorts first the fields that identify an object or a list item.
 func rank(n *field.Node) int {
 	if n.IsKey() || len(n.At) == 1 && slices.Contains([]string{"apiVersion", "kind", "metadata"}, n.At[0].Key) {
 		return 0
@@ -92,7 +93,7 @@ func rank(n *field.Node) int {
 	return 1
 }
 
-// palette holds the terminal's colours that read on both dark and light backgrounds.
+// palette holds the ANSI colours that are readable on both dark and light backgrounds.
 var palette = []int{36, 32, 35, 33, 34, 31}
 
 func (v View) label(n *field.Node, colour bool) string {

@@ -10,7 +10,8 @@ import (
 
 // Node runs TypeScript programs on the published SDKs.
 type Node struct {
-	// Binary is the program itself: a version manager's shim would need the user's HOME.
+	// Binary is the path of the real node executable. The node on PATH may be a version manager's shim, which would
+	// need the user's HOME.
 	Binary string
 	// Modules holds the SDKs.
 	Modules string

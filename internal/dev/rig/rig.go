@@ -1,5 +1,5 @@
-// Package rig builds and installs what the tests and the benchmark run: Tenon's
-// binaries, the published SDKs and the programs in modules of their own. It needs a checkout.
+// Package rig builds and installs what the tests and the benchmark run: Tenon's binaries, the published SDKs,
+// and the programs that have Go modules of their own. It works only in a checkout of the project.
 package rig
 
 import (
@@ -26,7 +26,8 @@ func Path(name string) string {
 	return filepath.Join(filepath.Dir(thisFile), "..", "..", "..", filepath.FromSlash(name))
 }
 
-// Output runs a command, and returns all that it prints. An error holds that too.
+// Output runs a command, and returns its standard output and standard error together. If the command fails, the
+// error includes that text too.
 func Output(cmd *exec.Cmd) (string, error) {
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -47,7 +48,7 @@ func build(ctx context.Context, module, output string, packages ...string) error
 	return err
 }
 
-// UseParts gets the parts, and puts them on this process's PATH.
+// UseParts finds, downloads or builds the given programs, and puts them on this process's PATH.
 func UseParts(ctx context.Context, wanted ...parts.Part) error {
 	for _, part := range wanted {
 		dir, err := part.Get(ctx, os.Stderr)
@@ -62,7 +63,8 @@ func UseParts(ctx context.Context, wanted ...parts.Part) error {
 	return nil
 }
 
-// Program returns the binary of one of the checkout's nested modules, under the given name.
+// Program builds one of the checkout's nested Go modules, unless it is cached, and returns the path of the
+// binary, which has the given name.
 func Program(ctx context.Context, module, name string) (string, error) {
 	name = parts.Executable(name)
 	dir, err := once(module, func(work string) error {
@@ -83,7 +85,8 @@ func Peer(ctx context.Context) (string, error) {
 	return Program(ctx, "tools/peer", "pulumi-resource-kubernetes")
 }
 
-// once returns a folder in Tenon's cache that fill makes once for each content of a folder in the checkout.
+// once returns a folder in Tenon's cache that fill has made from source, a folder in the checkout. It calls fill
+// again only when the files in source have changed.
 func once(source string, fill func(work string) error) (string, error) {
 	digest, files := sha256.New(), os.DirFS(Path(source))
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {

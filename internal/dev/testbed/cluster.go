@@ -91,11 +91,12 @@ func (s Space) Unreachable() string {
 	return s.Kubeconfig(func(cluster *api.Cluster, _ *api.AuthInfo) { cluster.Server = "https://127.0.0.1:1" })
 }
 
-// Requests lists what providers have asked of the server about an object, as
-// the server logged it: verbs, with "dry-run " in front where that applies. With
-// no name, it lists the requests about the kind as a whole.
+// Requests lists the requests that providers have made about an object, from the server's audit log. Each is a
+// verb, with "dry-run " in front if it was a dry run. For an Object with no name, it lists the requests about
+// the kind as a whole, such as list and watch.
 func (o Object) Requests() []string {
-	// The log is written after the answer. Once a later request is in it, earlier ones are.
+	// The server logs a request after it has answered it. So this sends one more request and waits for that to
+	// appear in the log; the earlier ones are then there too.
 	marker := o.space.Object("v1", "ConfigMap", fmt.Sprintf("marker-%d", spaces.Add(1)))
 	marker.Exists()
 	var log []byte

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// Files are texts by their paths. They may be indented with tabs, and may hold $NS.
+// Files maps paths to the contents of files. The contents may be indented with tabs, and may hold $NS.
 type Files map[string]string
 
-// Write puts files into a folder. One that starts with #! can be run.
+// Write puts files into a folder. A file that starts with #! is made executable.
 func (s Space) Write(dir string, files Files) {
 	s.T.Helper()
 	for name, text := range files {
@@ -30,7 +30,8 @@ func (s Space) Folder(files Files) string {
 	return dir
 }
 
-// Chart returns the folder of version 1.0.0 of a chart, unless the files have their own Chart.yaml.
+// Chart writes a chart with the given files, and returns its folder. It adds a Chart.yaml for version 1.0.0,
+// unless the files include one.
 func (s Space) Chart(name string, files Files) string {
 	dir := s.Folder(Files{"Chart.yaml": "apiVersion: v2\nname: " + name + "\nversion: 1.0.0\n"})
 	s.Write(dir, files)
@@ -43,8 +44,9 @@ func (s Space) Helm(args ...string) string {
 	return s.run("helm", args)
 }
 
-// Kubectl runs the real kubectl in the namespace. To delete, use an Object:
-// kubectl can mistake a successor of the same name for it, and wait for that too.
+// Kubectl runs the real kubectl in the namespace. To delete an object, use Object.Delete instead: if a
+// controller makes a new object of the same name, kubectl can mistake it for the old one and wait for it to go
+// too.
 func (s Space) Kubectl(args ...string) string {
 	s.T.Helper()
 	return s.run("kubectl", args)

@@ -17,8 +17,8 @@ import (
 	"tenon/internal/doc"
 )
 
-// An Object is a handle on one object, which need not exist. Bodies are YAML
-// without the object's identity, and may hold $NS.
+// An Object is a handle on one object, which need not exist. Its methods take bodies in YAML that leave out the
+// apiVersion, the kind and the name, and that may hold $NS.
 type Object struct {
 	space           Space
 	kind            schema.GroupVersionKind
@@ -30,7 +30,8 @@ var clusterScoped = []string{
 	"APIService", "ClusterRole", "ClusterRoleBinding", "CustomResourceDefinition", "Namespace", "StorageClass", "SubjectAccessReview", "ValidatingWebhookConfiguration",
 }
 
-// Object returns a handle on an object in the namespace, or in none if its kind has none.
+// Object returns a handle on an object in the test's namespace, or on a cluster-scoped object if the kind is
+// one.
 func (s Space) Object(apiVersion, kind, name string) Object {
 	o := Object{space: s, kind: schema.FromAPIVersionAndKind(s.Expand(apiVersion), kind), name: s.Expand(name)}
 	o.resource, _ = meta.UnsafeGuessKindToResource(o.kind)
@@ -104,7 +105,7 @@ func (o Object) TryApply(manager, body string) error {
 	return err
 }
 
-// Edit sends a strategic merge patch, or for a custom resource a plain one.
+// Edit sends a strategic merge patch, or a JSON merge patch if the object is a custom resource.
 func (o Object) Edit(manager, patch string, subresource ...string) {
 	o.space.T.Helper()
 	Must(o.space.T, o.TryEdit(manager, patch, subresource...))
@@ -123,7 +124,7 @@ func (o Object) TryEdit(manager, patch string, subresource ...string) error {
 	return err
 }
 
-// Delete deletes the object and waits until it is gone, though another may have its name by then.
+// Delete deletes the object and waits until it is gone. A new object may have taken its name by then.
 func (o Object) Delete() {
 	o.space.T.Helper()
 	uid := o.UID()
@@ -131,7 +132,7 @@ func (o Object) Delete() {
 	Eventually(o.space.T, o.name+" goes", func() bool { return o.uidIfAny() != uid })
 }
 
-// UID returns the live object's.
+// UID returns the live object's UID.
 func (o Object) UID() string { return doc.String(o.Get(), "metadata", "uid") }
 
 // At returns a live value, or nil. See Find for the path.
@@ -140,7 +141,8 @@ func (o Object) At(path string) any {
 	return Find(o.Get(), path)
 }
 
-// Find follows a path of map keys and list items' names, parted by spaces.
+// Find returns the value at a path in v, or nil. The path's steps are separated by spaces, and each is a map key
+// or the name of a list item.
 func Find(v any, path string) any {
 	for step := range strings.FieldsSeq(path) {
 		list, isList := v.([]any)
@@ -155,7 +157,7 @@ func Find(v any, path string) any {
 	return v
 }
 
-// Owners names, sorted, the managers that own something at or below a path, as for Find.
+// Owners returns the sorted names of the managers that own something at or below a path. See Find for the path.
 func (o Object) Owners(path string) []string {
 	o.space.T.Helper()
 	var names []string

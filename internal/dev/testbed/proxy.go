@@ -24,7 +24,7 @@ type Proxy struct {
 	fault atomic.Pointer[Fault]
 }
 
-// Proxy starts one that passes everything on.
+// Proxy starts a proxy, which passes every request on until a fault is injected.
 func (s Space) Proxy() *Proxy {
 	config, err := s.dir.Config()
 	Must(s.T, err)
@@ -55,7 +55,7 @@ func (s Space) Proxy() *Proxy {
 	return p
 }
 
-// Inject sets the fault for all later requests. nil ends it.
+// Inject sets the fault that handles all later requests. With nil, they are passed on again.
 func (p *Proxy) Inject(fault Fault) { p.fault.Store(&fault) }
 
 // Kubeconfig returns a kubeconfig that leads through the proxy. edit may be nil.

@@ -21,7 +21,7 @@ import (
 	"k8s.io/client-go/util/cert"
 )
 
-// The login of a guarded repository and of a registry.
+// The login that a guarded Repository and a Registry require.
 const (
 	Username = "reader"
 	Password = "repository-password"
@@ -32,9 +32,10 @@ type Repository struct {
 	*httptest.Server
 	// Dir holds its files.
 	Dir string
-	// Cert and Key are a guarded one's files. The certificate is its own authority, and serves clients too.
+	// Cert and Key are the paths of a guarded repository's TLS files. The certificate is self-signed, so it is also
+	// the CA, and clients may present it as their own.
 	Cert, Key string
-	// Requests counts those that it has had.
+	// Requests counts the HTTP requests that the repository has received.
 	Requests atomic.Int64
 
 	space Space
@@ -48,7 +49,7 @@ func (s Space) certificate() (certFile, keyFile string) {
 	return filepath.Join(dir, "tls.crt"), filepath.Join(dir, "tls.key")
 }
 
-// Repository starts an empty one. If guarded, it wants TLS, a client's certificate and the login.
+// Repository starts an empty repository. A guarded one requires TLS, a client certificate and the login.
 func (s Space) Repository(guarded bool) *Repository {
 	r := &Repository{Dir: s.T.TempDir(), space: s}
 	r.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
@@ -80,10 +81,10 @@ func (r *Repository) Publish(folder, name, version string, packageFlags ...strin
 	return filepath.Join(r.Dir, name+"-"+version+".tgz")
 }
 
-// A Registry is a real OCI registry on loopback, which wants the login.
+// A Registry is a real OCI registry on loopback. It requires the login.
 type Registry struct {
 	Host string
-	// CA is the file of its certificate, if it has one.
+	// CA is the path of the registry's certificate, or "" if it does not use TLS.
 	CA string
 	// Stop ends it.
 	Stop func()
@@ -91,7 +92,7 @@ type Registry struct {
 	space Space
 }
 
-// Registry starts the server's binary.
+// Registry starts a registry from the given binary, with TLS if secure is set.
 func (s Space) Registry(binary string, secure bool) Registry {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	Must(s.T, err)

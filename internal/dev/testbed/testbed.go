@@ -26,13 +26,13 @@ var (
 	Dir sandbox.Dir
 	// AWS is that sandbox's stand-in for Cloud Control.
 	AWS *cloud.Server
-	// Scratch is a folder that lasts as long.
+	// Scratch is a temporary folder that lasts until the package's tests end.
 	Scratch string
 	shared  site
 )
 
-// Main is TestMain for a package that needs a cluster. Unless -short is given, it
-// calls prepare, starts a sandbox, and points the whole process at that alone.
+// Main is TestMain for a package that needs a cluster. Unless -short is given, it calls prepare, starts a
+// sandbox, and sets the environment so that the tests and their commands can reach only that sandbox.
 func Main(m *testing.M, prepare func(context.Context) error) {
 	flag.Parse()
 	if testing.Short() {
@@ -100,8 +100,8 @@ func isolate() error {
 		}
 	}
 	for _, setting := range append(Dir.SealedEnv(), "HOME="+Scratch, userdir.CacheSetting+"="+filepath.Join(Scratch, "cache"),
-		"GORACE=halt_on_error=1", // or a race in a provider would be only a line in Pulumi's output
-		"GOGC=400",               // short-lived commands then spend less of the two cores collecting
+		"GORACE=halt_on_error=1", // otherwise a data race in a provider would be only a line in Pulumi's output
+		"GOGC=400",               // short-lived commands then spend less CPU time on garbage collection
 	) {
 		key, value, _ := strings.Cut(setting, "=")
 		if err := os.Setenv(key, value); err != nil {

@@ -6,12 +6,13 @@ import (
 	"time"
 )
 
-// Whatever a test waits for has a limit. A step that hangs then fails its own test, by
-// name, where go test's timeout would end the whole package with a dump of goroutines.
+// Everything that a test waits for has a time limit, so that a step that hangs fails its own test, by name.
+// Without these limits, go test's timeout would end the whole package with a dump of goroutines.
 const (
 	// StepLimit is for one command, or one call to a provider or the cluster.
 	StepLimit = 5 * time.Minute
-	// PipeLimit is for the output of a command that has ended, which a child of it may hold open.
+	// PipeLimit is how long to wait for the rest of a command's output after it has ended. One of its child
+	// processes may be holding the pipe open.
 	PipeLimit      = 30 * time.Second
 	conditionLimit = 2 * time.Minute
 )
@@ -33,8 +34,8 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-// Meanwhile starts work, and returns a function that waits for its result.
-// That returns even if work fails the test, which ends its goroutine.
+// Meanwhile runs work in the background, and returns a function that waits for its result. That function returns
+// even if work calls t.Fatal, which ends the goroutine early.
 func Meanwhile(work func() error) (wait func() error) {
 	done := make(chan error, 1)
 	go func() {

@@ -7,10 +7,10 @@ import (
 	"sync"
 )
 
-// defaults lists what the server fills into built-in types without saying so in
-// its schema. Only two places need it: inside a value that is owned whole, and
-// inside a struct that is invalid with nothing but its defaults. Elsewhere a
-// default is just a field that we did not declare.
+// defaults lists the default values that the server fills into built-in types but does not publish in its
+// schema. They matter in two places only: inside a value that is owned as a whole, and inside a struct that is
+// invalid if it holds nothing but its defaults. Anywhere else, a default is just a field that the program did
+// not declare.
 var defaults = map[string]any{
 	"ConfigMapVolumeSource.defaultMode":               int64(0o644),
 	"DownwardAPIVolumeSource.defaultMode":             int64(0o644),
@@ -45,9 +45,9 @@ func serverDefault(model, key string) any {
 	return defaults[model[strings.LastIndex(model, ".")+1:]+"."+key]
 }
 
-// plainFields has a line for each built-in type: its model name, then the
-// fields that are not pointers in Go. The server cannot tell their zero value
-// from absence, and its schema does not say which they are.
+// plainFields has a line for each built-in type: its name in the OpenAPI schema, then the fields that are not
+// pointers in Go. For those fields the server cannot tell the zero value from an absent one, and its schema does
+// not say which they are.
 //
 //go:embed plainfields.txt
 var plainFields string

@@ -8,8 +8,8 @@ import (
 	"tenon/internal/doc"
 )
 
-// Put stores a copy of v at the path, making the maps and keyed items on the way.
-// It does nothing where the way leads through an unknown or past a list's end.
+// Put stores a copy of v at the path, and creates any missing maps and keyed list items above it. It does
+// nothing if the path leads into an unknown value, or has an index past the end of a list.
 func (s Shape) Put(obj doc.Object, path fieldpath.Path, v any) {
 	s.put(obj, path, doc.Clone(v))
 }
@@ -48,7 +48,7 @@ func (s Shape) put(into any, path fieldpath.Path, v any) any {
 	return list
 }
 
-// wholeNumber undoes the decoding of managedFields' numbers as floats.
+// wholeNumber turns a whole float64 back into an int64. The numbers in managedFields are decoded as floats.
 func wholeNumber(v any) any {
 	if f, ok := v.(float64); ok && f == float64(int64(f)) {
 		return int64(f)
@@ -56,8 +56,8 @@ func wholeNumber(v any) any {
 	return v
 }
 
-// Remove deletes the value at the path, and each map or list that this leaves
-// empty: an empty one would be a claim of its own.
+// Remove deletes the value at the path, and each map or list that this leaves empty. Applying an empty map or
+// list would make us the owner of it.
 func (s Shape) Remove(obj doc.Object, path fieldpath.Path) { s.remove(obj, path) }
 
 func (s Shape) remove(from any, path fieldpath.Path) (result any, emptied bool) {
@@ -98,8 +98,8 @@ func (s Shape) indexOf(list []any, element fieldpath.PathElement) int {
 	return -1
 }
 
-// Copy makes obj agree with the tree at the path: it puts the tree's value
-// there, or removes obj's if the tree has none.
+// Copy makes obj agree with another document at the path. It copies that document's value, or removes the one in
+// obj if that document has none.
 func (s Shape) Copy(obj doc.Object, from *Node, path fieldpath.Path) {
 	if source := from.Find(path); source != nil {
 		s.Put(obj, path, source.Value)

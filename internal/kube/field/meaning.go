@@ -11,19 +11,19 @@ import (
 
 const quantityModel = "io.k8s.apimachinery.pkg.api.resource.Quantity"
 
-// Equal reports whether the leaf means the same as its peer in another document.
-// The peer may be nil: some values mean the same as none.
+// Equal reports whether the leaf means the same as peer, the node at the same path in another document. peer is
+// nil if that document has no such node, and some values mean the same as an absent one.
 func (n *Node) Equal(peer *Node) bool {
 	if peer == nil {
 		return n.Vacant()
 	}
-	if n.Divisible() && n.IsLeaf() { // an empty map claims only to exist
+	if n.Divisible() && n.IsLeaf() { // an empty map says only that the map exists
 		return doc.Map(peer.Value) != nil
 	}
 	return n.shape.equal(n.Value, peer.Value, false)
 }
 
-// PartOf reports whether the peer holds all that the leaf says, and perhaps more.
+// PartOf reports whether peer holds everything that the leaf holds. It may hold more.
 func (n *Node) PartOf(peer *Node) bool {
 	return n.Equal(peer) || peer != nil && n.shape.equal(n.Value, peer.Value, true)
 }
@@ -77,7 +77,7 @@ func (s Shape) equalMaps(a, b doc.Object, partial bool) bool {
 	return true
 }
 
-// vacant reports whether a map of this shape is the same with the entry as without.
+// vacant reports whether the server stores a map of this shape in the same way with and without the entry.
 func (s Shape) vacant(key string, v any) bool {
 	child := s.child(key)
 	if v == nil {

@@ -11,13 +11,14 @@ import (
 	"tenon/internal/doc"
 )
 
-// A Node is one value of a document, with its place and its shape. Lookups on a
-// nil Node find nothing, so a chain of them needs one check at its end.
+// A Node is one value of a document, with its path and its schema. A lookup on a nil Node returns nil, so a
+// chain of lookups needs only one check, at its end.
 //
 // The document must not change while its nodes are in use.
 type Node struct {
 	Value any
-	// Path is the node's address in managedFields; At is its position.
+	// Path is the node's address in managedFields, which names list items by their keys. At is the same address with
+	// list items named by their index.
 	Path fieldpath.Path
 	At   doc.Path
 	// Parent is nil at the root.
@@ -32,14 +33,14 @@ type Node struct {
 // Tree returns the root node of a document.
 func (s Shape) Tree(obj doc.Object) *Node { return &Node{Value: obj, shape: s} }
 
-// Inner reports whether the node lies inside a value that is owned whole.
+// Inner reports whether the node is inside an atomic list or map, which is owned as a whole.
 func (n *Node) Inner() bool { return n.inner }
 
 // Divisible reports whether the node's children can have different owners.
 func (n *Node) Divisible() bool { return !n.inner && n.shape.divisible(n.Value) }
 
-// IsLeaf reports whether the node is a unit of ownership: a scalar, an atomic
-// list or map, or an empty map, which claims only to exist.
+// IsLeaf reports whether the node is one of the smallest things that a manager can own: a scalar, an atomic list
+// or map, or an empty map. To own an empty map is to say only that the map exists.
 func (n *Node) IsLeaf() bool {
 	if m, isMap := n.Value.(doc.Object); isMap && n.Divisible() {
 		return len(m) == 0 && n.Parent != nil
@@ -50,7 +51,7 @@ func (n *Node) IsLeaf() bool {
 // IsItem reports whether the node is a list's item.
 func (n *Node) IsItem() bool { return n.Parent != nil && n.element().FieldName == nil }
 
-// IsKey reports whether the node is one of the fields that name a list item.
+// IsKey reports whether the node is one of the fields that identify a list item, such as a container's name.
 func (n *Node) IsKey() bool {
 	if n.Parent == nil || !n.Parent.IsItem() || n.Parent.element().Key == nil {
 		return false
@@ -62,7 +63,7 @@ func (n *Node) element() fieldpath.PathElement { return n.Path[len(n.Path)-1] }
 
 func (n *Node) key() string { return n.At[len(n.At)-1].Key }
 
-// Children returns a map's entries by key, or a list's items in order.
+// Children returns a map's entries sorted by key, or a list's items in order.
 func (n *Node) Children() []*Node {
 	if n == nil {
 		return nil
@@ -133,14 +134,15 @@ func (n *Node) walk(yield func(*Node) bool) bool {
 	return !n.Divisible() || !slices.ContainsFunc(n.Children(), func(child *Node) bool { return !child.walk(yield) })
 }
 
-// Leaves yields the units of ownership at or below n.
+// Leaves yields each node at or below n for which IsLeaf is true.
 func (n *Node) Leaves() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
 		n.walk(func(node *Node) bool { return !node.IsLeaf() || yield(node) })
 	}
 }
 
-// Fields returns the paths that the server records for whoever applies the document.
+// Fields returns the paths that the server would record in managedFields for a manager that applies the
+// document.
 func (n *Node) Fields() *fieldpath.Set {
 	set := fieldpath.NewSet()
 	for node := range n.All() {

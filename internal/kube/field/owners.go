@@ -20,7 +20,7 @@ const (
 	Update Operation = "Update"
 )
 
-// A Manager is a writer, as the server tells them apart.
+// A Manager identifies a writer, as one entry of managedFields does.
 type Manager struct {
 	Name        string    `json:"manager"`
 	Operation   Operation `json:"operation"`
@@ -30,7 +30,7 @@ type Manager struct {
 	Time string `json:"time,omitempty"`
 }
 
-// Is reports whether the server takes the two for one manager.
+// Is reports whether the server treats the two as the same manager.
 func (m Manager) Is(other Manager) bool {
 	return m.Name == other.Name && m.Operation == other.Operation && m.Subresource == other.Subresource &&
 		(m.Operation == Apply || m.APIVersion == other.APIVersion)
@@ -120,7 +120,7 @@ func (o Owners) Of(path fieldpath.Path) []Manager {
 	return managers
 }
 
-// HeldBy returns all that the chosen managers own.
+// HeldBy returns every field that at least one of the chosen managers owns.
 func (o Owners) HeldBy(chosen func(Manager) bool) *fieldpath.Set {
 	held := fieldpath.NewSet()
 	for _, entry := range o {
@@ -145,7 +145,7 @@ func (o Owners) Grant(to Manager, fields *fieldpath.Set) Owners {
 	return out
 }
 
-// Revoke takes fields from the chosen managers. One left with nothing is dropped.
+// Revoke takes fields from the chosen managers. A manager that is left with no field is dropped.
 func (o Owners) Revoke(from func(Manager) bool, fields *fieldpath.Set) Owners {
 	out := Owners{}
 	for _, entry := range o {

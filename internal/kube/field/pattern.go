@@ -30,7 +30,7 @@ type Pattern struct {
 type patternStep struct {
 	key    *string
 	index  *int
-	fields map[string]string // the item itself is the field ""
+	fields map[string]string // the fields that a list item must have; the name "" means the item itself
 }
 
 const (
@@ -165,7 +165,8 @@ func (s patternStep) matches(n *Node) bool {
 	return true
 }
 
-// itemField returns an item's field, or the default that stands in its key.
+// itemField returns a list item's field. If the item lacks it, the result is the schema's default, which the
+// server also uses in the item's key.
 func (n *Node) itemField(name string) any {
 	if name == "" {
 		return n.Value

@@ -1,6 +1,6 @@
-// Package field sees a Kubernetes document as server-side apply does: as a tree
-// of fields whose list items have keys, each with a meaning and with owners.
-// It does no I/O.
+// Package field sees a Kubernetes document as server-side apply does: as a tree of fields in which list items
+// are identified by keys. It compares values by what they mean to the server, and reads and edits the record of
+// who owns each field. It does no I/O.
 package field
 
 import (
@@ -16,17 +16,17 @@ import (
 	"tenon/internal/doc"
 )
 
-// A Shape is the schema of one value. The zero Shape knows nothing: like the
-// server, it then takes each map key as a field and each list as a whole.
+// A Shape is the schema of one value. The zero Shape stands for a value with no schema. As the server does in
+// that case, it treats each map key as a field of its own, and each list as atomic.
 //
-// Unlike the library's typed values, a Shape accepts any document, since ours
-// may hold unknowns or belong to another version of the kind.
+// Unlike the typed values of structured-merge-diff, a Shape accepts any document, since ours may hold unknown
+// values or belong to another version of the kind.
 type Shape struct {
 	types *schema.Schema
 	ref   schema.TypeRef
 }
 
-// Parseable returns the shape in the form that the library's merge needs.
+// Parseable returns the shape in the form that structured-merge-diff needs for a merge.
 func (s Shape) Parseable() typed.ParseableType {
 	if s.types == nil {
 		return typed.DeducedParseableType
@@ -49,9 +49,9 @@ func (s Shape) name() string {
 	return *s.ref.NamedType
 }
 
-// builtIn reports whether the value is stored through one of Kubernetes' Go
-// types, which cannot tell an empty list from none. A CRD's model can also
-// start with io.k8s., but never with these.
+// builtIn reports whether the server stores the value through one of Kubernetes' Go types, which cannot tell an
+// empty list from an absent one. The name of a CRD's schema can also start with "io.k8s.", but never with one of
+// these longer prefixes.
 func (s Shape) builtIn() bool {
 	for _, prefix := range []string{"io.k8s.api.", "io.k8s.apimachinery.", "io.k8s.apiextensions-apiserver.", "io.k8s.kube-aggregator."} {
 		if strings.HasPrefix(s.name(), prefix) {
@@ -98,8 +98,8 @@ func (s Shape) divisible(v any) bool {
 	return false
 }
 
-// element names an item of a keyed list or set. An item whose key is missing
-// or unknown goes by its index.
+// element returns the path element for an item of a keyed list or a set. An item whose key is missing or unknown
+// is named by its index.
 func (s Shape) element(item any, index int) fieldpath.PathElement {
 	keys := s.atom().Keys
 	if len(keys) == 0 && isScalar(item) {
@@ -132,8 +132,8 @@ func isScalar(v any) bool {
 	return false
 }
 
-// WithoutNulls returns obj without the nulls that mean "absent": those where
-// the schema has a type that is not nullable. In free-form data they are values.
+// WithoutNulls returns obj without the nulls that mean "absent", which are those whose type in the schema is not
+// nullable. In free-form data a null is a value, and is kept.
 func (s Shape) WithoutNulls(obj doc.Object) doc.Object {
 	cleaned, _ := s.withoutNulls(obj).(doc.Object)
 	return cleaned
@@ -165,7 +165,7 @@ func (s Shape) keepsNull() bool {
 	return s.ref.Nullable || s.types == nil || strings.HasPrefix(s.name(), "__untyped_")
 }
 
-// Strays returns the path of each key in obj that the schema has no place for.
+// Strays returns the path of each key in obj that the schema does not allow, such as a misspelt field.
 func (s Shape) Strays(obj doc.Object) []doc.Path { return s.strays(obj, nil) }
 
 func (s Shape) strays(v any, at doc.Path) []doc.Path {

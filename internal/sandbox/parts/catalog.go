@@ -10,7 +10,7 @@ type Part struct {
 
 	cacheName string
 	programs  []program
-	// conda is the conda-forge package with the same programs, if it has a good one.
+	// conda is the conda-forge package that has the same programs, or "" if there is none that works.
 	conda string
 	// accept rejects a copy found on PATH that is known not to work.
 	accept func(dir string) error
@@ -18,7 +18,7 @@ type Part struct {
 
 type program struct {
 	name    string
-	pin     string // a module in package tools
+	pin     string // the name of the .mod and .sum files in package tools that pin its version
 	pkg     string
 	ldflags string
 }
@@ -65,7 +65,7 @@ var (
 		programs:  []program{{name: "helm", pin: "helm", pkg: "helm.sh/helm/v4/cmd/helm"}},
 		conda:     "kubernetes-helm=" + condaHelm,
 	}
-	// Pulumi includes the YAML host, since the CLI warns unless it lies beside it.
+	// Pulumi includes the YAML language host, because the CLI warns unless the host is in the CLI's own folder.
 	Pulumi = Part{
 		Name:      "the Pulumi CLI",
 		Setting:   "TENON_PULUMI_DIR",

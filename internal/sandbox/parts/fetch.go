@@ -16,8 +16,8 @@ import (
 	"tenon/tools"
 )
 
-// fetch fills dir. The folder appears whole or not at all, and a lock keeps
-// two processes from doing the same long build.
+// fetch downloads or builds the part into dir. The folder appears complete or not at all, and a lock keeps two
+// processes from doing the same long build.
 func (p Part) fetch(ctx context.Context, dir string, progress io.Writer) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return err

@@ -1,5 +1,5 @@
-// Package parts finds the real programs that Tenon is tried with, and gets
-// those that are missing.
+// Package parts finds the real programs that the sandbox, the demo and the tests run, such as etcd and the
+// Pulumi CLI. It downloads or builds those that are missing.
 package parts
 
 import (
@@ -16,8 +16,9 @@ import (
 	"tenon/internal/userdir"
 )
 
-// Get returns the folder that holds the part. It looks in the part's setting,
-// on PATH and in Tenon's cache, and only then gets it, reporting to progress.
+// Get returns the folder that holds the part. It looks in the folder that the part's environment variable names,
+// then on PATH, then in Tenon's cache. If the part is in none of them, Get downloads or builds it, and reports
+// on that to progress.
 func (p Part) Get(ctx context.Context, progress io.Writer) (string, error) {
 	dir, err := p.Find(progress)
 	if err != nil || dir != "" {
@@ -32,7 +33,7 @@ func (p Part) Get(ctx context.Context, progress io.Writer) (string, error) {
 	return dir, nil
 }
 
-// Find is Get without the getting: it returns "" if the part is nowhere.
+// Find looks where Get does, but downloads and builds nothing. It returns "" if the part is not found.
 func (p Part) Find(progress io.Writer) (string, error) {
 	if dir := os.Getenv(p.Setting); dir != "" {
 		if name := p.missingFrom(dir); name != "" {
@@ -73,8 +74,8 @@ func (p Part) missingFrom(dir string) string {
 	return ""
 }
 
-// oldestEtcd is the first release whose watch progress reports the API server
-// trusts. Over older ones, watches fail and back off without a visible error.
+// oldestEtcd is the first release whose watch progress notifications the API server trusts. With an older etcd,
+// watches fail and back off without a visible error.
 var oldestEtcd = version.MustParseGeneric("3.5.13")
 
 var etcdVersionLine = regexp.MustCompile(`etcd Version: (\S+)`)
