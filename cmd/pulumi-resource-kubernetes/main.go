@@ -11,7 +11,7 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 
-	"tenon/internal/kube/helm"
+	"tenon/internal/helm/helmcmd"
 	"tenon/internal/provider/kubernetes"
 )
 
@@ -26,8 +26,8 @@ func main() {
 }
 
 func run(args []string) error {
-	if helm.IsCommand(args) {
-		return helm.Command(context.Background(), args, os.Stdout)
+	if helmcmd.IsCommand(args) {
+		return helmcmd.Command(context.Background(), args, os.Stdout)
 	}
 	provider := kubernetes.New()
 	return provider.Main(provider, args)

@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/helm"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/provider/wire"
@@ -28,9 +29,9 @@ type repositoryOpts struct {
 }
 
 // withFiles completes a source from options whose files, like the keyring, are paths.
-func (r repositoryOpts) withFiles(source helm.Source, keyring string) (_ helm.Source, err error) {
+func (r repositoryOpts) withFiles(source fetch.Source, keyring string) (_ fetch.Source, err error) {
 	source.Repo = r.Repo
-	source.Access, err = helm.Access{Username: r.Username, Password: r.Password}.WithFiles(r.CAFile, r.CertFile, r.KeyFile)
+	source.Access, err = fetch.Access{Username: r.Username, Password: r.Password}.WithFiles(r.CAFile, r.CertFile, r.KeyFile)
 	if err == nil && source.Verify && keyring != "" {
 		source.Keyring, err = os.ReadFile(os.ExpandEnv(keyring))
 	}
@@ -50,8 +51,8 @@ type chartInputs struct {
 	Repository       repositoryOpts `json:"repositoryOpts,omitzero"`
 }
 
-func (in chartInputs) source() helm.Source {
-	return helm.Source{Chart: in.Chart, Version: in.Version, Devel: in.Devel, Verify: in.Verify, UpdateDependencies: in.DependencyUpdate}
+func (in chartInputs) source() fetch.Source {
+	return fetch.Source{Chart: in.Chart, Version: in.Version, Devel: in.Devel, Verify: in.Verify, UpdateDependencies: in.DependencyUpdate}
 }
 
 // mergedValues lays the values over valueYamlFiles. The result stands under the key values.
@@ -77,8 +78,8 @@ func mergedValues(inputs wire.Document) (wire.Document, error) {
 		if err != nil {
 			return merged, err
 		}
-		if values = helm.MergeValues(values, documents); inputs.HasSecret(fileAt) {
-			for _, path := range doc.Where(helm.MergeValues(nil, documents), func(any) bool { return true }) {
+		if values = render.MergeValues(values, documents); inputs.HasSecret(fileAt) {
+			for _, path := range doc.Where(render.MergeValues(nil, documents), func(any) bool { return true }) {
 				merged.Secrets = append(merged.Secrets, slices.Concat(at, path))
 			}
 		}
@@ -89,9 +90,9 @@ func mergedValues(inputs wire.Document) (wire.Document, error) {
 
 // capabilities asks the cluster what a chart may count on. If lenient, one that
 // has never answered gives Helm's defaults and a warning.
-func (p *Provider) capabilities(log *wire.Log, lenient bool) (capabilities helm.Capabilities, err error) {
+func (p *Provider) capabilities(log *wire.Log, lenient bool) (capabilities render.Capabilities, err error) {
 	if err = p.noCluster; p.cluster != nil {
-		capabilities, err = helm.CapabilitiesOf(p.cluster)
+		capabilities, err = render.CapabilitiesOf(p.cluster)
 	}
 	switch {
 	case p.settings.renderTo != "":
@@ -107,10 +108,10 @@ func (p *Provider) capabilities(log *wire.Log, lenient bool) (capabilities helm.
 func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, error) {
 	var in struct {
 		chartInputs
-		PlainHTTP    bool              `json:"plainHttp"`
-		SkipCRDs     bool              `json:"skipCrds"`
-		IncludeHooks bool              `json:"includeHooks"`
-		PostRenderer helm.PostRenderer `json:"postRenderer"`
+		PlainHTTP    bool                `json:"plainHttp"`
+		SkipCRDs     bool                `json:"skipCrds"`
+		IncludeHooks bool                `json:"includeHooks"`
+		PostRenderer render.PostRenderer `json:"postRenderer"`
 	}
 	if err := doc.Into(c.inputs.Object, &in); err != nil {
 		return nil, err
@@ -125,7 +126,7 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 	c.derived = wire.NewRedactor(values)
 
 	source, r := in.source(), in.Repository
-	source.Repo, source.Access = r.Repo, helm.Access{
+	source.Repo, source.Access = r.Repo, fetch.Access{
 		Username: r.Username, Password: r.Password, CA: []byte(r.CAFile), Cert: []byte(r.CertFile), Key: []byte(r.KeyFile), PlainHTTP: in.PlainHTTP,
 	}
 	if keyring := doc.String(c.inputs.Object, "keyring"); keyring != "" { // not from JSON, which cannot hold its bytes
@@ -139,22 +140,23 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 		c.log.Warn("the chart is deprecated")
 	}
 
-	t := helm.Template{
+	t := render.Template{
 		Name: cmp.Or(in.Name, c.name), Namespace: c.namespace(), Values: doc.Map(values.Object, "values"), CRDs: !in.SkipCRDs, PostRenderer: in.PostRenderer,
+		Integers: c.settings.helm.Integers,
 	}
 	if t.Capabilities, err = c.capabilities(c.log, c.mayGuess()); err != nil {
 		return nil, err
 	} else if t.Capabilities.KubeVersion != "" {
 		t.Lookup = c.cluster
 	}
-	rendered, err := c.charts.Render(ctx, chart, t)
-	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return helm.IsTest(d.Object) })
+	rendered, err := render.Render(ctx, chart, t)
+	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return render.IsTest(d.Object) })
 	if in.IncludeHooks && c.settings.renderTo != "" {
 		return append(rendered.Objects, hooks...), err
 	}
 	var skipped []string
 	for _, hook := range hooks {
-		skipped = append(skipped, object.RefOf(hook.Object).String()+" ("+object.Annotation(hook.Object, helm.HookAnnotation)+")")
+		skipped = append(skipped, object.RefOf(hook.Object).String()+" ("+object.Annotation(hook.Object, render.HookAnnotation)+")")
 	}
 	if skipped != nil && !c.settings.quietHooks {
 		c.log.Warn("a Chart runs no hooks, so these are skipped: " + strings.Join(skipped, ", ") +

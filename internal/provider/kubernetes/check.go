@@ -12,8 +12,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/helm"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
@@ -179,7 +179,7 @@ func (c *call) annotationFaults(obj doc.Object) []fault {
 	if object.Annotation(obj, plan.RemoveAnnotation) != "" && !c.isPatch() {
 		faults = append(faults, fault{at.Key(plan.RemoveAnnotation), "only a Patch can remove another's fields"})
 	}
-	if object.Annotation(obj, helm.HookAnnotation) != "" && !c.settings.quietHooks && c.settings.renderTo == "" {
+	if object.Annotation(obj, render.HookAnnotation) != "" && !c.settings.quietHooks && c.settings.renderTo == "" {
 		c.log.Warn("it is a Helm hook, but is managed as an ordinary object: only helm.v3.Release runs hooks. suppressHelmHookWarnings hides this")
 	}
 	if text := object.Annotation(obj, plan.TimeoutAnnotation); text != "" {

@@ -96,7 +96,7 @@ func (p *Provider) Configure(_ context.Context, req *pulumirpc.ConfigureRequest)
 	if len(faults) > 0 {
 		return nil, faults[0]
 	}
-	p.settings, p.charts.Settings = s, s.helm
+	p.settings, p.charts.Settings = s, s.helmPaths
 	if p.cluster, err = p.settings.connect(); err != nil {
 		if clientcmd.IsEmptyConfig(err) {
 			err = errors.New("there is no kubeconfig")

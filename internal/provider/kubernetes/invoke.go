@@ -13,8 +13,9 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/helm"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
@@ -92,7 +93,7 @@ func kustomize(k manifest.Kustomization, withHelm bool) (_ []manifest.Document, 
 		return nil, errors.New("directory is required")
 	}
 	if withHelm {
-		if k.HelmCommand, err = os.Executable(); err != nil { // see helm.Command
+		if k.HelmCommand, err = os.Executable(); err != nil { // see helmcmd.Command
 			return nil, err
 		}
 	}
@@ -125,19 +126,19 @@ type templateOptions struct {
 	} `json:"fetch_opts"`
 }
 
-func (o templateOptions) source() (helm.Source, error) {
+func (o templateOptions) source() (fetch.Source, error) {
 	f := o.Fetch
 	f.CAFile, f.CertFile, f.KeyFile = cmp.Or(f.CA, f.CAFile), cmp.Or(f.Cert, f.CertFile), cmp.Or(f.Key, f.KeyFile)
 	switch {
 	case o.Path != "":
-		return helm.Source{Chart: o.Path}, nil
+		return fetch.Source{Chart: o.Path}, nil
 	case strings.HasPrefix(o.Repo, "http"):
-		return helm.Source{}, errors.New("repo is a repository's name in Helm's configuration: give a URL as fetchOpts.repo")
+		return fetch.Source{}, errors.New("repo is a repository's name in Helm's configuration: give a URL as fetchOpts.repo")
 	case o.Chart == "":
-		return helm.Source{}, errors.New("chart or path is required")
+		return fetch.Source{}, errors.New("chart or path is required")
 	}
 	f.Repo = cmp.Or(f.Repo, o.Repo)
-	return f.withFiles(helm.Source{Chart: o.Chart, Version: cmp.Or(o.Version, f.Version), Devel: f.Devel, Verify: f.Verify}, f.Keyring)
+	return f.withFiles(fetch.Source{Chart: o.Chart, Version: cmp.Or(o.Version, f.Version), Devel: f.Devel, Verify: f.Verify}, f.Keyring)
 }
 
 // template renders for helm.v3.Chart, and returns the namespace that the program gave.
@@ -159,7 +160,7 @@ func (p *Provider) template(ctx context.Context, text string, log *wire.Log) ([]
 		return nil, "", err
 	}
 
-	t := helm.Template{Name: o.ReleaseName, Namespace: o.Namespace, Values: doc.Rewrite(o.Values, doc.Whole), CRDs: !o.SkipCRDs}
+	t := render.Template{Name: o.ReleaseName, Namespace: o.Namespace, Values: doc.Rewrite(o.Values, doc.Whole), CRDs: !o.SkipCRDs, Integers: p.settings.helm.Integers}
 	if o.KubeVersion == "" || o.APIVersions == nil {
 		if t.Capabilities, err = p.capabilities(log, true); err != nil {
 			return nil, "", err
@@ -168,7 +169,7 @@ func (p *Provider) template(ctx context.Context, text string, log *wire.Log) ([]
 	if t.Capabilities.KubeVersion = cmp.Or(o.KubeVersion, t.Capabilities.KubeVersion); o.APIVersions != nil {
 		t.Capabilities.APIVersions = o.APIVersions
 	}
-	rendered, err := p.charts.Render(ctx, chart, t)
-	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return !o.IncludeTests && helm.IsTest(d.Object) })
+	rendered, err := render.Render(ctx, chart, t)
+	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return !o.IncludeTests && render.IsTest(d.Object) })
 	return slices.Concat(rendered.Objects, hooks), o.Namespace, err
 }

@@ -11,8 +11,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/helm"
 	"tenon/internal/kube/object"
 	"tenon/internal/memo"
 	"tenon/internal/provider/wire"
@@ -27,7 +27,7 @@ type Provider struct {
 	// cluster is nil if the settings lead to none; noCluster then says why.
 	cluster   *cluster.Cluster
 	noCluster error
-	charts    helm.Store
+	charts    fetch.Store
 	// exports holds the state of each stack that has been asked about.
 	exports memo.Memo[string, []wire.Stored]
 

@@ -8,7 +8,8 @@ import (
 	"slices"
 
 	"tenon/internal/doc"
-	"tenon/internal/kube/helm"
+	"tenon/internal/helm/fetch"
+	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
@@ -21,7 +22,7 @@ type release struct{ *call }
 // releaseInputs are its inputs, values aside.
 type releaseInputs struct {
 	chartInputs
-	helm.Options
+	helmrelease.Options
 	AllowNullValues bool `json:"allowNullValues"`
 }
 
@@ -38,18 +39,18 @@ func (r release) title() string {
 	return object.Ref{Namespace: doc.String(inputs, "namespace"), Name: cmp.Or(doc.String(inputs, "name"), r.urn.Name())}.ID() + " (a Helm release)"
 }
 
-func (r release) loadChart(ctx context.Context, in releaseInputs) (helm.Chart, error) {
+func (r release) loadChart(ctx context.Context, in releaseInputs) (fetch.Chart, error) {
 	source, err := in.Repository.withFiles(in.source(), in.Keyring)
 	if err != nil {
-		return helm.Chart{}, err
+		return fetch.Chart{}, err
 	}
 	return r.charts.Load(ctx, source)
 }
 
 // find returns the means to work on the release, and its newest revision, which may be nil.
-func (r release) find(ctx context.Context, in releaseInputs, stored state.Release) (helm.Release, *helm.Revision, error) {
-	h := helm.Release{
-		Store: &r.charts, Cluster: r.cluster, Report: r.log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
+func (r release) find(ctx context.Context, in releaseInputs, stored state.Release) (helmrelease.Release, *helmrelease.Revision, error) {
+	h := helmrelease.Release{
+		Settings: r.settings.helm, Cluster: r.cluster, Report: r.log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
 		Owner: fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.urn))),
 	}
 	if r.cluster == nil {
@@ -63,10 +64,10 @@ func (r release) find(ctx context.Context, in releaseInputs, stored state.Releas
 }
 
 // findStored is find for the release that the state describes.
-func (r release) findStored(ctx context.Context, stored state.Release) (helm.Release, *helm.Revision, error) {
+func (r release) findStored(ctx context.Context, stored state.Release) (helmrelease.Release, *helmrelease.Revision, error) {
 	in, err := parseRelease(doc.Overlay(r.outputs.Object, stored.Inputs))
 	if err != nil {
-		return helm.Release{}, nil, err
+		return helmrelease.Release{}, nil, err
 	}
 	in.Name, in.Namespace = cmp.Or(stored.Status.Name, in.Name), cmp.Or(stored.Status.Namespace, in.Namespace)
 	return r.find(ctx, in, stored)
@@ -121,7 +122,7 @@ func (r release) adopt(ctx context.Context, id string) (outcome, error) {
 		return outcome{}, err
 	}
 	name, version, _ := last.Chart()
-	in.Chart, in.Version, in.TimeoutSeconds = r.charts.Guess(name, version), version, int(helm.DefaultTimeout.Seconds())
+	in.Chart, in.Version, in.TimeoutSeconds = r.charts.Guess(name, version), version, int(helmrelease.DefaultTimeout.Seconds())
 	inputs := doc.Overlay(doc.From(in), doc.Object{"values": last.Values()})
 	if checksum := last.Checksum(); checksum != "" {
 		inputs[state.ChecksumKey] = checksum
@@ -132,7 +133,7 @@ func (r release) adopt(ctx context.Context, id string) (outcome, error) {
 }
 
 // outcomeOf lays what a revision says over a release's state.
-func (r release) outcomeOf(h helm.Release, last *helm.Revision, s state.Release) outcome {
+func (r release) outcomeOf(h helmrelease.Release, last *helmrelease.Revision, s state.Release) outcome {
 	objects, err := last.Objects()
 	if err != nil {
 		r.log.Warn("resourceNames is incomplete: " + err.Error())

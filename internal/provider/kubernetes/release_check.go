@@ -8,7 +8,8 @@ import (
 	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
 	"tenon/internal/doc"
-	"tenon/internal/kube/helm"
+	"tenon/internal/helm/fetch"
+	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/wire"
 )
@@ -38,17 +39,17 @@ func (r release) check(ctx context.Context, n naming) (wire.Document, []fault, e
 	}
 	in.Namespace = cmp.Or(in.Namespace, r.settings.namespace, "default")
 	if in.TimeoutSeconds == 0 && !in.SkipAwait {
-		in.TimeoutSeconds = int(helm.DefaultTimeout.Seconds())
+		in.TimeoutSeconds = int(helmrelease.DefaultTimeout.Seconds())
 	}
 	if in.Verify {
-		in.Keyring = cmp.Or(in.Keyring, helm.DefaultKeyring())
+		in.Keyring = cmp.Or(in.Keyring, fetch.DefaultKeyring())
 	}
 	if in.AllowNullValues {
 		r.log.Warn("allowNullValues has no effect: a null always deletes the chart's default")
 	}
 
 	var faults []fault
-	if err := helm.ValidateName(in.Name); err != nil && !doc.IsUnknown(news["name"]) {
+	if err := helmrelease.ValidateName(in.Name); err != nil && !doc.IsUnknown(news["name"]) {
 		faults = append(faults, fault{doc.Keys("name"), err.Error()})
 	}
 	inputs := doc.Overlay(doc.From(in), values.Object)

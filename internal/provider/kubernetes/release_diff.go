@@ -10,7 +10,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
-	"tenon/internal/kube/helm"
+	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/wire"
 )
@@ -96,7 +96,7 @@ func releaseDrift(stored state.Release, now doc.Object) []doc.Difference {
 	drift := slices.DeleteFunc(doc.Compare(have, want), func(d doc.Difference) bool {
 		return d.Removed && keepsOthers || d.Old == nil && d.New == nil || len(d.At) == 1 && (d.New == nil || d.New == "")
 	})
-	if stored.Status.Status != helm.Deployed && stored.Status.Status != "" {
+	if stored.Status.Status != helmrelease.Deployed && stored.Status.Status != "" {
 		drift = append(drift, doc.Difference{At: doc.Keys("status"), Removed: true})
 	}
 	return drift

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"tenon/internal/doc"
-	"tenon/internal/kube/helm"
+	"tenon/internal/helm/fetch"
+	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/wire"
@@ -74,9 +75,9 @@ func (r release) write(ctx context.Context, stored state.Release, creating bool)
 }
 
 // mayAdopt says why a create must leave an existing release alone, if it must.
-func (r release) mayAdopt(ctx context.Context, h helm.Release, last *helm.Revision) error {
+func (r release) mayAdopt(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision) error {
 	replacing := r.preview && has(&r.existing, r.urn)
-	if replacing || r.settings.adopt || h.Options.TakeOwnership || last.IsFailureOf(h.Owner) || h.Options.Replace && last.Status() != helm.Deployed {
+	if replacing || r.settings.adopt || h.Options.TakeOwnership || last.IsFailureOf(h.Owner) || h.Options.Replace && last.Status() != helmrelease.Deployed {
 		return nil
 	}
 	id, hint := h.Namespace+"/"+h.Name, ""
@@ -98,7 +99,7 @@ func (r release) guess() outcome {
 }
 
 // showChanges renders the chart, and tells what an upgrade would do to the objects.
-func (r release) showChanges(ctx context.Context, h helm.Release, chart helm.Chart, values doc.Object, last *helm.Revision) error {
+func (r release) showChanges(ctx context.Context, h helmrelease.Release, chart fetch.Chart, values doc.Object, last *helmrelease.Revision) error {
 	rendered, err := h.Render(ctx, chart, values, last)
 	for _, d := range rendered.Objects {
 		r.noteScope(d.Object)
@@ -117,7 +118,7 @@ func (r release) showChanges(ctx context.Context, h helm.Release, chart helm.Cha
 	}
 	// The outputs can hold a secret that the inputs no longer do.
 	secrets := wire.NewRedactor(r.news, r.oldInputs, wire.Document{Object: r.outputs.Object, Secrets: r.outputs.Sub(doc.Keys("values")).SecretsAt(doc.Keys("values"))})
-	if lines := helm.Changes(before, after, secrets.Finds); lines != nil {
+	if lines := helmrelease.Changes(before, after, secrets.Finds); lines != nil {
 		r.log.Info("the upgrade changes these objects:\n  " + strings.Join(lines, "\n  "))
 	} else {
 		r.log.Info("the upgrade changes no object")

@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
+	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/helm"
 	"tenon/internal/kube/plan"
 	"tenon/internal/provider/wire"
 )
@@ -30,7 +31,8 @@ type settings struct {
 	// renderTo, if set, is the folder that takes the cluster's place.
 	renderTo     string
 	alwaysRender bool
-	helm         helm.Settings
+	helm         helmrelease.Settings
+	helmPaths    fetch.Settings
 	// version is the SDK's, by which the engine tells default providers apart.
 	version string
 
@@ -90,14 +92,16 @@ func nested(in *wire.Settings, key, example string) *wire.Settings {
 
 func (s *settings) readHelmSettings(in *wire.Settings) {
 	inner := nested(in, "helmReleaseSettings", `{"driver": "secret"}`)
-	s.helm = helm.Settings{
-		Driver:           inner.Text("driver", "PULUMI_K8S_HELM_DRIVER"),
+	s.helmPaths = fetch.Settings{
 		Plugins:          inner.Text("pluginsPath", "PULUMI_K8S_HELM_PLUGINS_PATH"),
 		RegistryConfig:   inner.Text("registryConfigPath", "PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH"),
 		RepositoryConfig: inner.Text("repositoryConfigPath", "PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH"),
 		RepositoryCache:  inner.Text("repositoryCache", "PULUMI_K8S_HELM_REPOSITORY_CACHE"),
-		Integers:         in.Flag("helmIntegers", "TENON_HELM_INTEGERS"),
-		UpgradeCRDs:      in.Flag("helmUpgradeCrds", "TENON_HELM_UPGRADE_CRDS"),
+	}
+	s.helm = helmrelease.Settings{
+		Driver:      inner.Text("driver", "PULUMI_K8S_HELM_DRIVER"),
+		Integers:    in.Flag("helmIntegers", "TENON_HELM_INTEGERS"),
+		UpgradeCRDs: in.Flag("helmUpgradeCrds", "TENON_HELM_UPGRADE_CRDS"),
 	}
 }
 

@@ -1,4 +1,4 @@
-package helm
+package release
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
@@ -90,7 +91,7 @@ func (w waiter) WatchUntilReady(resources kube.ResourceList, timeout time.Durati
 // WaitForDelete serves hooks too, which must be gone before they are made again, so it never skips theirs.
 func (w waiter) WaitForDelete(resources kube.ResourceList, timeout time.Duration) error {
 	return w.each(resources, func(schema.GroupKind) bool { return true }, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
-		if w.hooksOnly && object.Annotation(live, HookAnnotation) == "" || !object.Terminating(live) {
+		if w.hooksOnly && object.Annotation(live, render.HookAnnotation) == "" || !object.Terminating(live) {
 			return nil
 		}
 		return apply.Job{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout}.AwaitGone(ctx, r, live)

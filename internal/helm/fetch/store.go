@@ -1,16 +1,13 @@
-// Package helm fetches and renders charts and manages releases, on the Helm SDK.
-package helm
+// Package fetch gets Helm charts from folders, archives, repositories and OCI registries.
+package fetch
 
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	chart "helm.sh/helm/v4/pkg/chart/v2"
@@ -20,19 +17,12 @@ import (
 	"helm.sh/helm/v4/pkg/helmpath"
 	repo "helm.sh/helm/v4/pkg/repo/v1"
 
-	"tenon/internal/doc"
-	"tenon/internal/kube/object"
 	"tenon/internal/memo"
 )
 
 // Settings are the provider's for Helm. An empty path means Helm's own default.
 type Settings struct {
-	Driver                                                     string
 	Plugins, RegistryConfig, RepositoryConfig, RepositoryCache string
-	// Integers has templates see a whole number as an integer. Helm's own floats print 20161216 as 2.0161216e+07.
-	Integers bool
-	// UpgradeCRDs has a release's upgrade apply the chart's crds folder, which Helm never does.
-	UpgradeCRDs bool
 }
 
 // A Store gets charts. It is safe for concurrent use, and asks a server each question once.
@@ -71,15 +61,6 @@ type Source struct {
 	// UpdateDependencies resolves missing dependencies anew, and not from Chart.lock.
 	UpdateDependencies bool
 }
-
-// A Chart is a loaded chart with its dependencies. Rendering changes it, so it serves once.
-type Chart struct{ loaded *chart.Chart }
-
-// Version returns the chart's own version.
-func (c Chart) Version() string { return c.loaded.Metadata.Version }
-
-// Deprecated reports whether its authors say so.
-func (c Chart) Deprecated() bool { return c.loaded.Metadata.Deprecated }
 
 // Load gets a chart. It writes nothing into the chart's folder.
 func (s *Store) Load(ctx context.Context, source Source) (Chart, error) {
@@ -159,33 +140,4 @@ func inTemporaryFolder(work func(dir string) error) error {
 	}
 	defer os.RemoveAll(dir)
 	return work(dir)
-}
-
-// Checksum digests all that decides what the chart renders: not its place, its
-// packaging or its files' times.
-func (c Chart) Checksum() string {
-	var parts []string
-	for _, dependency := range c.loaded.Dependencies() {
-		parts = append(parts, Chart{dependency}.Checksum())
-	}
-	for _, file := range slices.Concat(c.loaded.Templates, c.loaded.Files) {
-		parts = append(parts, fmt.Sprintf("%s %x", file.Name, sha256.Sum256(file.Data)))
-	}
-	slices.Sort(parts)
-	digest := sha256.New()
-	// All of this was decoded from YAML, so it encodes.
-	_ = json.NewEncoder(digest).Encode([]any{parts, c.loaded.Metadata, doc.Overlay(c.loaded.Values, nil), c.loaded.Schema})
-	return fmt.Sprintf("%x", digest.Sum(nil)[:16])
-}
-
-// DefinedKinds returns the CRDs in the crds folders, as far as they can be read.
-func (c Chart) DefinedKinds() []doc.Object {
-	documents, _ := c.crds()
-	var crds []doc.Object
-	for _, d := range documents {
-		if _, isCRD := object.DefinedKind(d.Object); isCRD {
-			crds = append(crds, d.Object)
-		}
-	}
-	return crds
 }

@@ -1,4 +1,4 @@
-package helm
+package release
 
 import (
 	"context"
@@ -8,9 +8,8 @@ import (
 	"time"
 
 	"helm.sh/helm/v4/pkg/action"
-	anyrelease "helm.sh/helm/v4/pkg/release"
 	"helm.sh/helm/v4/pkg/release/common"
-	release "helm.sh/helm/v4/pkg/release/v1"
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage/driver"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -35,7 +34,7 @@ type recorder struct {
 }
 
 func (r recorder) Create(key string, record anyrelease.Releaser) error {
-	created := record.(*release.Release)
+	created := record.(*releasev1.Release)
 	labels := map[string]string{}
 	maps.Copy(labels, created.Labels)
 	if r.beatsOn() != "" {

@@ -1,12 +1,13 @@
-package helm
+package release
 
 import (
 	"strconv"
 
 	"helm.sh/helm/v4/pkg/release/common"
-	release "helm.sh/helm/v4/pkg/release/v1"
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/manifest"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 // A Revision is one record in a release's history.
-type Revision struct{ record *release.Release }
+type Revision struct{ record *releasev1.Release }
 
 // Exists reports whether there is a release: v is not nil, and not the history of an uninstalled one.
 func (v *Revision) Exists() bool { return v != nil && v.record.Info.Status != common.StatusUninstalled }
@@ -50,7 +51,7 @@ func (v *Revision) Chart() (name, version, appVersion string) {
 // Checksum is the chart's, or "" if the record does not tell: it lacks the chart's dependencies.
 func (v *Revision) Checksum() string {
 	if c := v.record.Chart; c != nil && c.Metadata != nil && len(c.Metadata.Dependencies) == 0 {
-		return Chart{c}.Checksum()
+		return fetch.Chart{Loaded: c}.Checksum()
 	}
 	return ""
 }

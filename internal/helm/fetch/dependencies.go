@@ -1,4 +1,4 @@
-package helm
+package fetch
 
 import (
 	"context"

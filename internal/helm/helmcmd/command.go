@@ -1,4 +1,5 @@
-package helm
+// Package helmcmd is the part of the helm command that Kustomize calls.
+package helmcmd
 
 import (
 	"cmp"
@@ -14,7 +15,8 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"sigs.k8s.io/yaml"
 
-	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
 )
 
@@ -27,8 +29,8 @@ func IsCommand(args []string) bool {
 // Kustomize insists on a program for that, so the provider's own binary stands in.
 func Command(ctx context.Context, args []string, out io.Writer) error {
 	flags := pflag.NewFlagSet("helm", pflag.ContinueOnError)
-	var source Source
-	var t Template
+	var source fetch.Source
+	var t render.Template
 	flags.StringVar(&source.Repo, "repo", "", "")
 	flags.StringVar(&source.Version, "version", "", "")
 	flags.BoolVar(&source.Devel, "devel", false, "")
@@ -52,13 +54,13 @@ func Command(ctx context.Context, args []string, out io.Writer) error {
 		return errors.New("no chart is named")
 	}
 
-	var store Store
+	var store fetch.Store
 	source.Chart = flags.Arg(flags.NArg() - 1)
 	c, err := store.Load(ctx, source)
 	if err != nil {
 		return err
 	} else if args[0] == "pull" {
-		return chartutil.SaveDir(c.loaded, *folder)
+		return chartutil.SaveDir(c.Loaded, *folder)
 	}
 	if t.Name, err = action.TemplateName(*nameTemplate); err != nil {
 		return err
@@ -71,13 +73,13 @@ func Command(ctx context.Context, args []string, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		t.Values = MergeValues(t.Values, documents)
+		t.Values = render.MergeValues(t.Values, documents)
 	}
-	rendered, err := store.Render(ctx, c, t)
+	rendered, err := render.Render(ctx, c, t)
 	if err != nil {
 		return err
 	}
-	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return *noHooks || *noTests && IsTest(d.Object) })
+	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return *noHooks || *noTests && render.IsTest(d.Object) })
 	for _, d := range slices.Concat(rendered.Objects, hooks) {
 		text, err := yaml.Marshal(d.Object)
 		if err != nil {
@@ -86,12 +88,4 @@ func Command(ctx context.Context, args []string, out io.Writer) error {
 		fmt.Fprintf(out, "---\n%s", text)
 	}
 	return nil
-}
-
-// MergeValues lays a values file over values. Maps merge; lists and nulls replace.
-func MergeValues(values doc.Object, file []manifest.Document) doc.Object {
-	for _, d := range file {
-		values = doc.Overlay(values, d.Object)
-	}
-	return values
 }

@@ -1,4 +1,5 @@
-package helm
+// Package render turns a Helm chart and its values into objects, as helm template does.
+package render
 
 import (
 	"bytes"
@@ -17,6 +18,7 @@ import (
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
@@ -42,9 +44,10 @@ type Template struct {
 	// CRDs includes the crds folders.
 	CRDs         bool
 	PostRenderer PostRenderer
-
-	// upgradeTo is the revision to render an upgrade to, or 0 for a first install.
-	upgradeTo int
+	// Integers has templates see a whole number as an integer, and not as a float.
+	Integers bool
+	// UpgradeTo is the revision to render an upgrade to, or 0 for a first install.
+	UpgradeTo int
 }
 
 // Rendered is a chart's objects in Helm's order of installation, and its hooks apart.
@@ -57,8 +60,8 @@ type piece struct {
 }
 
 // Render renders a chart as helm template does.
-func (s *Store) Render(ctx context.Context, c Chart, t Template) (Rendered, error) {
-	files, err := s.execute(ctx, c, t)
+func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
+	files, err := execute(ctx, c, t)
 	if err != nil {
 		return Rendered{}, err
 	}
@@ -69,10 +72,10 @@ func (s *Store) Render(ctx context.Context, c Chart, t Template) (Rendered, erro
 	var r Rendered
 	var text bytes.Buffer
 	if t.CRDs {
-		if r.Objects, err = c.crds(); err != nil {
+		if r.Objects, err = c.CRDs(); err != nil {
 			return r, err
 		}
-		for _, crd := range c.loaded.CRDObjects() {
+		for _, crd := range c.Loaded.CRDObjects() {
 			fmt.Fprintf(&text, "---\n# Source: %s\n%s\n", crd.Filename, crd.File.Data)
 		}
 	}
@@ -87,27 +90,27 @@ func (s *Store) Render(ctx context.Context, c Chart, t Template) (Rendered, erro
 	if t.PostRenderer.Command == "" {
 		return r, nil
 	}
-	edited, err := postRendering{ctx, t.PostRenderer}.Run(&text)
+	edited, err := t.PostRenderer.Run(ctx, &text)
 	if err == nil {
 		r.Objects, err = manifest.Decode("the post-renderer's output", edited.Bytes())
 	}
 	return r, err
 }
 
-func (s *Store) execute(ctx context.Context, c Chart, t Template) (map[string]string, error) {
+func execute(ctx context.Context, c fetch.Chart, t Template) (map[string]string, error) {
 	capabilities, err := t.Capabilities.forHelm()
 	if err != nil {
 		return nil, err
 	}
-	if wanted := c.loaded.Metadata.KubeVersion; !inRange(wanted, capabilities.KubeVersion.String()) {
+	if wanted := c.Loaded.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, capabilities.KubeVersion.String()) {
 		return nil, fmt.Errorf("the chart needs Kubernetes %s, and this is %s", wanted, capabilities.KubeVersion.Version)
 	}
-	values := s.forHelm(t.Values)
-	if err := chartutil.ProcessDependencies(c.loaded, values); err != nil {
+	values := ForHelm(t.Values, t.Integers)
+	if err := chartutil.ProcessDependencies(c.Loaded, values); err != nil {
 		return nil, err
 	}
-	scope, err := commonutil.ToRenderValues(c.loaded, values, common.ReleaseOptions{
-		Name: t.Name, Namespace: cmp.Or(t.Namespace, "default"), Revision: max(1, t.upgradeTo), IsInstall: t.upgradeTo == 0, IsUpgrade: t.upgradeTo > 0,
+	scope, err := commonutil.ToRenderValues(c.Loaded, values, common.ReleaseOptions{
+		Name: t.Name, Namespace: cmp.Or(t.Namespace, "default"), Revision: max(1, t.UpgradeTo), IsInstall: t.UpgradeTo == 0, IsUpgrade: t.UpgradeTo > 0,
 	}, capabilities)
 	if err != nil {
 		return nil, err
@@ -116,17 +119,7 @@ func (s *Store) execute(ctx context.Context, c Chart, t Template) (map[string]st
 	if t.Lookup != nil {
 		e = engine.New(t.Lookup.Config())
 	}
-	return e.RenderWithContext(ctx, c.loaded, scope)
-}
-
-// forHelm returns a copy of the values with the numbers that templates expect.
-func (s *Store) forHelm(values doc.Object) doc.Object {
-	return doc.Rewrite(doc.Overlay(values, nil), func(v any) any {
-		if n, isInteger := v.(int64); isInteger && !s.Settings.Integers {
-			return float64(n)
-		}
-		return v
-	})
+	return e.RenderWithContext(ctx, c.Loaded, scope)
 }
 
 // split parts the templates' output into documents, by Helm's lenient rules.
@@ -168,33 +161,16 @@ func split(files map[string]string) ([]piece, error) {
 	return pieces, nil
 }
 
-func (c Chart) crds() ([]manifest.Document, error) {
-	var all []manifest.Document
-	for _, crd := range c.loaded.CRDObjects() {
-		documents, err := manifest.Decode(crd.Filename, crd.File.Data)
-		if err != nil {
-			return all, err
-		}
-		all = append(all, documents...)
-	}
-	return all, nil
-}
-
 // A PostRenderer is a program that edits the rendered objects, hooks aside, from its input to its output.
 type PostRenderer struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args"`
 }
 
-type postRendering struct {
-	ctx context.Context
-	PostRenderer
-}
-
-// Run implements the SDK's interface.
-func (p postRendering) Run(rendered *bytes.Buffer) (*bytes.Buffer, error) {
+// Run pipes the rendered objects through the program.
+func (p PostRenderer) Run(ctx context.Context, rendered *bytes.Buffer) (*bytes.Buffer, error) {
 	var edited, complaints bytes.Buffer
-	cmd := exec.CommandContext(p.ctx, p.Command, p.Args...)
+	cmd := exec.CommandContext(ctx, p.Command, p.Args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = rendered, &edited, &complaints
 	if err := cmd.Run(); err != nil {
 		return nil, fmt.Errorf("the post-renderer %s failed: %w\n%s", p.Command, err, complaints.Bytes())

@@ -1,10 +1,13 @@
-package helm
+// Package release installs, upgrades and uninstalls Helm releases with the Helm SDK.
+package release
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,18 +17,29 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/kube"
 	"helm.sh/helm/v4/pkg/postrenderer"
-	anyrelease "helm.sh/helm/v4/pkg/release"
-	release "helm.sh/helm/v4/pkg/release/v1"
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage/driver"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 )
 
+// Settings are the provider's settings for all releases.
+type Settings struct {
+	// Driver says where Helm stores its records of releases.
+	Driver string
+	// Integers has templates see a whole number as an integer. Helm's own floats print 20161216 as 2.0161216e+07.
+	Integers bool
+	// UpgradeCRDs has a release's upgrade apply the chart's crds folder, which Helm never does.
+	UpgradeCRDs bool
+}
+
 // A Release is one operation on a Helm release.
 type Release struct {
-	Store           *Store
+	Settings        Settings
 	Cluster         *cluster.Cluster
 	Report          apply.Reporter
 	Name, Namespace string
@@ -92,7 +106,7 @@ func (r Release) configuration(ctx context.Context) (*action.Configuration, erro
 		return nil, err
 	}
 	cfg := action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
-	if err := cfg.Init(conn, r.Namespace, r.Store.Settings.Driver); err != nil {
+	if err := cfg.Init(conn, r.Namespace, r.Settings.Driver); err != nil {
 		return nil, fmt.Errorf("helmReleaseSettings.driver: %w", err)
 	}
 	cfg.KubeClient = waitingClient{cfg.KubeClient, waiter{ctx: ctx, Release: r}}
@@ -112,19 +126,19 @@ func (r Release) Last(ctx context.Context) (*Revision, error) {
 	} else if err != nil {
 		return nil, apply.Explain(r.Cluster.Classify(err))
 	}
-	return &Revision{stored.(*release.Release)}, nil
+	return &Revision{stored.(*releasev1.Release)}, nil
 }
 
 // Write installs the chart, or upgrades to it from last. With adopting, it marks the
 // release as taken from whichever resource had it.
-func (r Release) Write(ctx context.Context, c Chart, values doc.Object, last *Revision, adopting bool) error {
+func (r Release) Write(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision, adopting bool) error {
 	ctx, stop := context.WithCancel(ctx) // ends the heartbeat
 	defer stop()
 	cfg, err := r.configuration(ctx)
 	if err != nil {
 		return err
 	}
-	values = r.Store.forHelm(values)
+	values = render.ForHelm(values, r.Settings.Integers)
 	if err := r.lint(c, values); err != nil {
 		return err
 	}
@@ -144,12 +158,22 @@ func (r Release) postRenderer(ctx context.Context) postrenderer.PostRenderer {
 	if r.Options.PostRender == "" {
 		return nil
 	}
-	return postRendering{ctx, PostRenderer{Command: r.Options.PostRender}}
+	return postRendering{ctx, render.PostRenderer{Command: r.Options.PostRender}}
+}
+
+// postRendering adapts a post-renderer to the SDK's interface, which has no context.
+type postRendering struct {
+	ctx     context.Context
+	program render.PostRenderer
+}
+
+func (p postRendering) Run(rendered *bytes.Buffer) (*bytes.Buffer, error) {
+	return p.program.Run(p.ctx, rendered)
 }
 
 // Both install and upgrade write client-side, as Helm 3 does. Helm 4's server-side
 // apply would conflict with each autoscaler and injector that a release has lived with.
-func (r Release) install(ctx context.Context, cfg *action.Configuration, c Chart, values doc.Object, labels map[string]string) error {
+func (r Release) install(ctx context.Context, cfg *action.Configuration, c fetch.Chart, values doc.Object, labels map[string]string) error {
 	o, install := r.Options, action.NewInstall(cfg)
 	install.ReleaseName, install.Namespace, install.CreateNamespace = r.Name, r.Namespace, o.CreateNamespace
 	install.ServerSideApply, install.TakeOwnership = false, o.TakeOwnership
@@ -159,11 +183,11 @@ func (r Release) install(ctx context.Context, cfg *action.Configuration, c Chart
 	install.DisableOpenAPIValidation, install.SubNotes = o.DisableOpenAPIValidation, o.SubchartNotes
 	install.Description, install.Labels = o.Description, labels
 	install.PostRenderer, install.PostRenderStrategy = r.postRenderer(ctx), action.PostRenderStrategyNoHooks
-	attempt, err := install.Run(c.loaded, values)
-	return explainDeadlock(attempt, release.HookPostInstall, err)
+	attempt, err := install.Run(c.Loaded, values)
+	return explainDeadlock(attempt, releasev1.HookPostInstall, err)
 }
 
-func (r Release) upgrade(ctx context.Context, cfg *action.Configuration, c Chart, values doc.Object, last *Revision, labels map[string]string) error {
+func (r Release) upgrade(ctx context.Context, cfg *action.Configuration, c fetch.Chart, values doc.Object, last *Revision, labels map[string]string) error {
 	if err := r.recoverPending(ctx, cfg, last); err != nil {
 		return err
 	}
@@ -183,13 +207,13 @@ func (r Release) upgrade(ctx context.Context, cfg *action.Configuration, c Chart
 	if o.RecreatePods {
 		cfg.KubeClient = podRecreator{cfg.KubeClient, ctx, r}
 	}
-	attempt, err := upgrade.Run(r.Name, c.loaded, values)
-	return explainDeadlock(attempt, release.HookPostUpgrade, err)
+	attempt, err := upgrade.Run(r.Name, c.Loaded, values)
+	return explainDeadlock(attempt, releasev1.HookPostUpgrade, err)
 }
 
 // explainDeadlock names the hooks that a failed wait may itself have been waiting for.
-func explainDeadlock(attempt anyrelease.Releaser, event release.HookEvent, err error) error {
-	tried, _ := attempt.(*release.Release)
+func explainDeadlock(attempt anyrelease.Releaser, event releasev1.HookEvent, err error) error {
+	tried, _ := attempt.(*releasev1.Release)
 	if tried == nil || !errors.Is(err, apply.ErrNotReady) {
 		return err
 	}
@@ -206,22 +230,25 @@ func explainDeadlock(attempt anyrelease.Releaser, event release.HookEvent, err e
 		err, event, strings.Join(waiting, ", "))
 }
 
-func (r Release) lint(c Chart, values doc.Object) error {
+func (r Release) lint(c fetch.Chart, values doc.Object) error {
 	if !r.Options.Lint {
 		return nil
 	}
-	return inTemporaryFolder(func(dir string) error {
-		archive, err := chartutil.Save(c.loaded, dir)
-		if err != nil {
-			return err
-		}
-		lint := action.NewLint()
-		lint.Namespace = r.Namespace
-		if err := errors.Join(lint.Run([]string{archive}, doc.Clone(values)).Errors...); err != nil {
-			return fmt.Errorf("the chart fails its lint: %w", err)
-		}
-		return nil
-	})
+	dir, err := os.MkdirTemp("", "tenon-helm-") // the linter reads only from files
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	archive, err := chartutil.Save(c.Loaded, dir)
+	if err != nil {
+		return err
+	}
+	lint := action.NewLint()
+	lint.Namespace = r.Namespace
+	if err := errors.Join(lint.Run([]string{archive}, doc.Clone(values)).Errors...); err != nil {
+		return fmt.Errorf("the chart fails its lint: %w", err)
+	}
+	return nil
 }
 
 // Uninstall removes the release with its history. One that is gone is no error.
@@ -239,23 +266,23 @@ func (r Release) Uninstall(ctx context.Context) error {
 }
 
 // Render returns the objects that Write would make, and warns of what it would warn of.
-func (r Release) Render(ctx context.Context, c Chart, values doc.Object, last *Revision) (Rendered, error) {
-	capabilities, err := CapabilitiesOf(r.Cluster)
+func (r Release) Render(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision) (render.Rendered, error) {
+	capabilities, err := render.CapabilitiesOf(r.Cluster)
 	if err != nil {
-		return Rendered{}, err
+		return render.Rendered{}, err
 	}
-	capabilities.only = true
-	t := Template{
+	capabilities.Only = true
+	t := render.Template{
 		Name: r.Name, Namespace: r.Namespace, Values: values, Capabilities: capabilities, Lookup: r.Cluster,
-		PostRenderer: PostRenderer{Command: r.Options.PostRender},
+		PostRenderer: render.PostRenderer{Command: r.Options.PostRender}, Integers: r.Settings.Integers,
 	}
 	if last.Exists() {
-		if t.upgradeTo = last.Number() + 1; r.Options.KeepsValues() {
+		if t.UpgradeTo = last.Number() + 1; r.Options.KeepsValues() {
 			t.Values = doc.Overlay(last.Values(), values)
 		}
-		if err := r.refreshCRDs(ctx, c, r.Store.forHelm(t.Values), true); err != nil {
-			return Rendered{}, err
+		if err := r.refreshCRDs(ctx, c, render.ForHelm(t.Values, r.Settings.Integers), true); err != nil {
+			return render.Rendered{}, err
 		}
 	}
-	return r.Store.Render(ctx, c, t)
+	return render.Render(ctx, c, t)
 }

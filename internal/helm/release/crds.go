@@ -1,13 +1,12 @@
-package helm
+package release
 
 import (
 	"context"
 	"fmt"
 	"reflect"
 
-	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
-
 	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
@@ -19,11 +18,11 @@ const manager = "pulumi-resource-kubernetes"
 
 // refreshCRDs deals with the CRDs in the crds folder that differ from the cluster's: Helm
 // installs them once and never again. It applies them if the user has opted in, and else warns.
-func (r Release) refreshCRDs(ctx context.Context, c Chart, values doc.Object, preview bool) error {
+func (r Release) refreshCRDs(ctx context.Context, c fetch.Chart, values doc.Object, preview bool) error {
 	if r.Options.SkipCRDs {
 		return nil
 	}
-	for _, crd := range c.enabledBy(values).DefinedKinds() {
+	for _, crd := range c.EnabledBy(values).DefinedKinds() {
 		ref := object.RefOf(crd)
 		delete(crd, "status")
 		resource, live, err := r.Cluster.Find(ctx, object.GVK(crd), ref)
@@ -32,10 +31,10 @@ func (r Release) refreshCRDs(ctx context.Context, c Chart, values doc.Object, pr
 			applied, err = resource.Apply(ctx, crd, cluster.Write{Manager: manager, Force: true, DryRun: true})
 		}
 		switch {
-		case err != nil && r.Store.Settings.UpgradeCRDs:
+		case err != nil && r.Settings.UpgradeCRDs:
 			return fmt.Errorf("%s: %w", ref, apply.Explain(err))
 		case applied == nil || reflect.DeepEqual(applied["spec"], live["spec"]):
-		case !r.Store.Settings.UpgradeCRDs:
+		case !r.Settings.UpgradeCRDs:
 			r.Report.Warn(fmt.Sprintf("%s is stale: the chart's differs from the cluster's, and Helm never upgrades the crds folder. "+
 				"To have it upgraded, set TENON_HELM_UPGRADE_CRDS=true or the provider's helmUpgradeCrds", ref))
 		case preview:
@@ -51,25 +50,4 @@ func (r Release) refreshCRDs(ctx context.Context, c Chart, values doc.Object, pr
 		}
 	}
 	return nil
-}
-
-// enabledBy returns a copy of the chart without the subcharts that the values turn off.
-// If the values are faulty, rendering will say so.
-func (c Chart) enabledBy(values doc.Object) Chart {
-	copied := c.clone()
-	_ = chartutil.ProcessDependencies(copied.loaded, doc.Clone(values))
-	return copied
-}
-
-func (c Chart) clone() Chart {
-	copied, metadata := *c.loaded, *c.loaded.Metadata
-	copied.Metadata, copied.Values, metadata.Dependencies = &metadata, doc.Clone(c.loaded.Values), nil
-	for _, dependency := range c.loaded.Metadata.Dependencies {
-		metadata.Dependencies = append(metadata.Dependencies, new(*dependency))
-	}
-	copied.SetDependencies()
-	for _, dependency := range c.loaded.Dependencies() {
-		copied.AddDependency(Chart{dependency}.clone().loaded)
-	}
-	return Chart{&copied}
 }

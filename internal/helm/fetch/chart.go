@@ -1,0 +1,91 @@
+package fetch
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
+)
+
+// A Chart is a loaded chart with its dependencies. Rendering changes it, so it serves once.
+type Chart struct {
+	// Loaded is the chart as the Helm SDK takes it.
+	Loaded *chart.Chart
+}
+
+// Version returns the chart's own version.
+func (c Chart) Version() string { return c.Loaded.Metadata.Version }
+
+// Deprecated reports whether its authors say so.
+func (c Chart) Deprecated() bool { return c.Loaded.Metadata.Deprecated }
+
+// Checksum digests all that decides what the chart renders: not its place, its
+// packaging or its files' times.
+func (c Chart) Checksum() string {
+	var parts []string
+	for _, dependency := range c.Loaded.Dependencies() {
+		parts = append(parts, Chart{dependency}.Checksum())
+	}
+	for _, file := range slices.Concat(c.Loaded.Templates, c.Loaded.Files) {
+		parts = append(parts, fmt.Sprintf("%s %x", file.Name, sha256.Sum256(file.Data)))
+	}
+	slices.Sort(parts)
+	digest := sha256.New()
+	// All of this was decoded from YAML, so it encodes.
+	_ = json.NewEncoder(digest).Encode([]any{parts, c.Loaded.Metadata, doc.Overlay(c.Loaded.Values, nil), c.Loaded.Schema})
+	return fmt.Sprintf("%x", digest.Sum(nil)[:16])
+}
+
+// DefinedKinds returns the CRDs in the crds folders, as far as they can be read.
+func (c Chart) DefinedKinds() []doc.Object {
+	documents, _ := c.CRDs()
+	var crds []doc.Object
+	for _, d := range documents {
+		if _, isCRD := object.DefinedKind(d.Object); isCRD {
+			crds = append(crds, d.Object)
+		}
+	}
+	return crds
+}
+
+// CRDs returns the documents in the crds folders.
+func (c Chart) CRDs() ([]manifest.Document, error) {
+	var all []manifest.Document
+	for _, crd := range c.Loaded.CRDObjects() {
+		documents, err := manifest.Decode(crd.Filename, crd.File.Data)
+		if err != nil {
+			return all, err
+		}
+		all = append(all, documents...)
+	}
+	return all, nil
+}
+
+// EnabledBy returns a copy of the chart without the subcharts that the values turn off.
+// If the values are faulty, rendering will say so.
+func (c Chart) EnabledBy(values doc.Object) Chart {
+	copied := c.Clone()
+	_ = chartutil.ProcessDependencies(copied.Loaded, doc.Clone(values))
+	return copied
+}
+
+// Clone returns a copy that can be rendered without changing the original.
+func (c Chart) Clone() Chart {
+	copied, metadata := *c.Loaded, *c.Loaded.Metadata
+	copied.Metadata, copied.Values, metadata.Dependencies = &metadata, doc.Clone(c.Loaded.Values), nil
+	for _, dependency := range c.Loaded.Metadata.Dependencies {
+		metadata.Dependencies = append(metadata.Dependencies, new(*dependency))
+	}
+	copied.SetDependencies()
+	for _, dependency := range c.Loaded.Dependencies() {
+		copied.AddDependency(Chart{dependency}.Clone().Loaded)
+	}
+	return Chart{&copied}
+}

@@ -1,0 +1,51 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"helm.sh/helm/v4/pkg/action"
+	"helm.sh/helm/v4/pkg/chart/common"
+	"k8s.io/client-go/discovery"
+
+	"tenon/internal/kube/cluster"
+)
+
+// Capabilities are what templates are told about the cluster. What is empty is Helm's default.
+type Capabilities struct {
+	KubeVersion string
+	// APIVersions are added to those built into Helm, as helm template adds them.
+	APIVersions []string
+	// Only leaves Helm's out, as a real install does.
+	Only bool
+}
+
+// CapabilitiesOf asks a cluster. A broken aggregated API is passed over.
+func CapabilitiesOf(c *cluster.Cluster) (Capabilities, error) {
+	client, err := discovery.NewDiscoveryClientForConfig(c.Config())
+	if err != nil {
+		return Capabilities{}, err
+	}
+	version, err := client.ServerVersion()
+	if err != nil {
+		return Capabilities{}, c.Classify(err)
+	}
+	served, err := action.GetVersionSet(client)
+	slices.Sort(served)
+	return Capabilities{KubeVersion: version.GitVersion, APIVersions: served}, c.Classify(err)
+}
+
+func (c Capabilities) forHelm() (*common.Capabilities, error) {
+	capabilities := common.DefaultCapabilities.Copy()
+	if capabilities.APIVersions = slices.Concat(capabilities.APIVersions, c.APIVersions); c.Only {
+		capabilities.APIVersions = c.APIVersions
+	}
+	if c.KubeVersion != "" {
+		version, err := common.ParseKubeVersion(c.KubeVersion)
+		if err != nil {
+			return nil, fmt.Errorf("kubeVersion: %w", err)
+		}
+		capabilities.KubeVersion = *version
+	}
+	return capabilities, nil
+}
