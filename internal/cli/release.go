@@ -10,7 +10,6 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
-	"tenon/internal/kube/apply"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -72,7 +71,7 @@ func runRelease(cmd *cobra.Command, t target, release plan.Release, yes bool) er
 	if err == nil {
 		fmt.Fprintln(out, "Released.")
 	}
-	return apply.Explain(err)
+	return err
 }
 
 func describeMoves(moves []plan.Move) string {

@@ -15,7 +15,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"tenon/internal/doc"
-	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
@@ -52,13 +51,13 @@ func findTarget(ctx context.Context, client clientcmd.ClientConfig, args []strin
 	if err != nil {
 		return target{}, nil, err
 	}
-	gvk, err := resolveKind(config, kind)
-	if err != nil {
-		return target{}, nil, apply.Explain(err)
-	}
 	c, err := cluster.New(config)
 	if err != nil {
 		return target{}, nil, err
+	}
+	gvk, err := resolveKind(config, kind)
+	if err != nil {
+		return target{}, nil, c.Classify(err)
 	}
 	t := target{ref: object.Ref{GroupKind: gvk.GroupKind(), Name: name}}
 	if t.resource, err = c.Resource(ctx, gvk); err != nil {
@@ -100,5 +99,5 @@ func (t target) read(ctx context.Context) (doc.Object, error) {
 	if err == nil && live == nil {
 		return nil, fmt.Errorf("%s does not exist", t.ref)
 	}
-	return live, apply.Explain(err)
+	return live, err
 }

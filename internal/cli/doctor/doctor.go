@@ -12,7 +12,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"tenon/internal/doc"
-	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/provider/wire"
 )
@@ -74,7 +73,7 @@ func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report
 	}
 	for _, s := range sites {
 		if err := s.examine(ctx, options.Fix, &report); err != nil {
-			return report, apply.Explain(err)
+			return report, err
 		}
 	}
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
@@ -85,9 +84,9 @@ func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report
 
 // A site is one cluster, with the stack's resources on it.
 type site struct {
-	stack    string
-	config   *rest.Config
-	patients []patient
+	stack   string
+	config  *rest.Config
+	members []member
 }
 
 // parallel bounds the requests in flight.
@@ -100,10 +99,10 @@ func (s *site) examine(ctx context.Context, fix bool, report *Report) error {
 	}
 	defer c.Close()
 
-	found, lives := make([][]Finding, len(s.patients)), make([]doc.Object, len(s.patients))
+	found, lives := make([][]Finding, len(s.members)), make([]doc.Object, len(s.members))
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(parallel)
-	for i, p := range s.patients {
+	for i, p := range s.members {
 		group.Go(func() (err error) {
 			if found[i], lives[i], err = p.examine(groupCtx, c, fix); err != nil {
 				return fmt.Errorf("%s: %w", p.ref, err)
@@ -115,8 +114,9 @@ func (s *site) examine(ctx context.Context, fix bool, report *Report) error {
 		return err
 	}
 	strays, unchecked, err := s.scan(ctx, lives)
-	report.Resources += len(s.patients)
-	report.Findings = slices.Concat(report.Findings, slices.Concat(found...), sharedObjects(s.patients, lives), strays)
+	err = c.Classify(err)
+	report.Resources += len(s.members)
+	report.Findings = slices.Concat(report.Findings, slices.Concat(found...), sharedObjects(s.members, lives), strays)
 	report.Unchecked = append(report.Unchecked, unchecked...)
 	return err
 }

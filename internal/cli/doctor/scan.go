@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/tools/pager"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
@@ -27,11 +28,11 @@ import (
 func (s *site) scan(ctx context.Context, lives []doc.Object) (findings []Finding, unchecked []string, err error) {
 	config := rest.CopyConfig(s.config)
 	config.WarningHandler = rest.NoWarnings{}
-	kinds, err := discovery.NewDiscoveryClientForConfig(config)
+	served, err := discovery.NewDiscoveryClientForConfig(config)
 	if err != nil {
 		return nil, nil, err
 	}
-	lists, err := kinds.ServerPreferredResources()
+	lists, err := served.ServerPreferredResources()
 	if discovery.IsGroupDiscoveryFailedError(err) {
 		unchecked = append(unchecked, err.Error())
 	} else if err != nil {
@@ -86,12 +87,12 @@ type claim struct {
 func (s *site) claims(lives []doc.Object) (map[string]claim, []string) {
 	known := map[string]claim{}
 	var namespaces []string
-	for i, p := range s.patients {
+	for i, p := range s.members {
 		if p.ref.Namespace != "" && !slices.Contains(namespaces, p.ref.Namespace) {
 			namespaces = append(namespaces, p.ref.Namespace)
 		}
 		c := known[object.UID(lives[i])]
-		c.managers, c.whole, c.reported = append(c.managers, p.manager()), c.whole || !p.patch, c.reported || p.creating && !p.patch
+		c.managers, c.whole, c.reported = append(c.managers, p.manager()), c.whole || p.scope == plan.Whole, c.reported || p.creating && p.scope == plan.Whole
 		known[object.UID(lives[i])] = c
 	}
 	return known, namespaces
@@ -104,7 +105,7 @@ func (s *site) scanKind(ctx context.Context, client metadata.ResourceInterface, 
 	})
 	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
 		meta := item.(*metav1.PartialObjectMetadata).ObjectMeta
-		ref := object.Ref{GroupKind: object.Canonical(kind), Namespace: meta.Namespace, Name: meta.Name}
+		ref := object.Ref{GroupKind: kinds.Canonical(kind), Namespace: meta.Namespace, Name: meta.Name}
 		findings = append(findings, strays(s.stack, ref, meta, known[string(meta.UID)])...)
 		return nil
 	})

@@ -9,18 +9,18 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/settings"
 	"tenon/internal/provider/wire"
 )
 
-// A patient is one resource of the stack, or one item of a List.
-type patient struct {
+// A member is one resource of the stack, or one item of a List.
+type member struct {
 	urn      string
 	ref      object.Ref
-	patch    bool
+	scope    plan.Scope
 	creating bool
 	declared doc.Object
 	stored   state.State
@@ -35,7 +35,11 @@ func sitesOf(stored []wire.Stored, override cluster.Target) ([]*site, error) {
 		if provider.URN.Type() != "pulumi:providers:kubernetes" || provider.Inputs["renderYamlToDirectory"] != nil {
 			continue
 		}
-		s, err := siteOf(provider, override)
+		configured, bad := settings.Read(provider.Inputs, os.Getenv)
+		if len(bad) > 0 {
+			return nil, fmt.Errorf("provider %s: %w", provider.URN.Name(), bad[0])
+		}
+		s, err := siteOf(provider, configured, override)
 		if err != nil {
 			return nil, fmt.Errorf("provider %s: %w", provider.URN.Name(), err)
 		}
@@ -48,33 +52,25 @@ func sitesOf(stored []wire.Stored, override cluster.Target) ([]*site, error) {
 			if r.Provider != string(provider.URN)+"::"+provider.ID || !r.Managed {
 				continue
 			}
-			patients, err := patientsOf(r, provider.Inputs)
+			members, err := membersOf(r, configured)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", r.URN, err)
 			}
-			s.patients = append(s.patients, patients...)
+			s.members = append(s.members, members...)
 		}
 	}
 	return sites, nil
 }
 
-func siteOf(provider wire.Stored, override cluster.Target) (*site, error) {
+func siteOf(provider wire.Stored, configured settings.Settings, override cluster.Target) (*site, error) {
 	if doc.IsUnknown(provider.Inputs["kubeconfig"]) && override.Kubeconfig == "" {
 		return nil, errors.New("its kubeconfig is an encrypted secret: export the stack with --show-secrets, or pass --kubeconfig")
 	}
-	target := override
-	if override.Kubeconfig == "" {
-		target = cluster.Target{
-			Kubeconfig: doc.String(provider.Inputs, "kubeconfig"),
-			Context:    cmp.Or(override.Context, doc.String(provider.Inputs, "context")),
-			Cluster:    doc.String(provider.Inputs, "cluster"),
-		}
+	if override.Kubeconfig != "" {
+		configured.Target = override
 	}
-	client, err := target.ClientConfig()
-	if err != nil {
-		return nil, err
-	}
-	config, err := client.ClientConfig()
+	configured.Target.Context = cmp.Or(override.Context, configured.Target.Context)
+	config, _, err := configured.Client()
 	if err != nil {
 		return nil, err
 	}
@@ -82,30 +78,32 @@ func siteOf(provider wire.Stored, override cluster.Target) (*site, error) {
 	return &site{stack: state.StackName(string(provider.URN.Project()), string(provider.URN.Stack())), config: config}, nil
 }
 
-func patientsOf(r wire.Stored, settings doc.Object) ([]patient, error) {
+func membersOf(r wire.Stored, configured settings.Settings) ([]member, error) {
 	token, err := state.ParseToken(string(r.URN.Type()))
 	if err != nil || token.Group == "helm.sh" {
 		return nil, err
 	}
 	if !token.IsList() {
-		p, err := patientOf(r, token, settings)
-		return []patient{p}, err
+		p, err := memberOf(r, token, configured)
+		return []member{p}, err
 	}
-	var patients []patient
+	var members []member
 	for _, item := range doc.List(r.Outputs, "items") {
-		p, err := patientOf(wire.Stored{URN: r.URN, Inputs: doc.Map(item, state.InputsKey), Outputs: doc.Map(item)}, token, settings)
+		p, err := memberOf(wire.Stored{URN: r.URN, Inputs: doc.Map(item, state.InputsKey), Outputs: doc.Map(item)}, token, configured)
 		if err != nil {
 			return nil, err
 		}
-		patients = append(patients, p)
+		members = append(members, p)
 	}
-	return patients, nil
+	return members, nil
 }
 
-func patientOf(r wire.Stored, token state.Token, settings doc.Object) (patient, error) {
-	p := patient{urn: string(r.URN), creating: r.Creating, declared: state.ToCluster(r.Inputs)}
+func memberOf(r wire.Stored, token state.Token, configured settings.Settings) (member, error) {
+	p := member{urn: string(r.URN), creating: r.Creating, declared: state.ToCluster(r.Inputs)}
 	object.FoldStringData(p.declared)
-	p.ref, p.patch = object.RefOf(p.declared), token.IsPatchOf(doc.String(p.declared, "kind"))
+	if p.ref, p.scope = object.RefOf(p.declared), plan.Whole; token.IsPatchOf(doc.String(p.declared, "kind")) {
+		p.scope = plan.Patch
+	}
 	var err error
 	if p.stored, err = state.Decode(r.Outputs, r.Inputs); err != nil {
 		return p, err
@@ -113,18 +111,11 @@ func patientOf(r wire.Stored, token state.Token, settings doc.Object) (patient, 
 	if live := object.RefOf(p.stored.Live); live.Name != "" {
 		p.ref = live
 	}
-	for _, text := range r.IgnoreChanges {
-		if pattern, err := field.ParsePattern(text); err == nil { // the provider reports a bad one
-			p.options.Ignore = append(p.options.Ignore, pattern)
-		}
-	}
-	if p.options.Yield, err = p.options.Yield.With(cmp.Or(doc.String(settings, "yield"), os.Getenv("TENON_YIELD"))); err != nil {
-		return p, err
-	}
-	p.options, err = p.options.Annotated(p.declared)
+	p.options, err = configured.Options(p.declared, r.IgnoreChanges)
+	p.options.Overwrite = false // client-side apply wins each round of a fight too, and the doctor is to report the fight
 	return p, err
 }
 
-func (p patient) manager() string {
+func (p member) manager() string {
 	return cmp.Or(p.stored.Memory.Manager, object.Annotation(p.declared, plan.ManagerAnnotation), "pulumi-kubernetes")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -25,7 +26,7 @@ func Changes(before, after []manifest.Document, isSecret func(any) bool) []strin
 			continue
 		}
 		show := func(at doc.Path, v any) string {
-			if v != nil && (isSecret(v) || ref.GroupKind == object.Secret && at[0].Key != "metadata") {
+			if v != nil && (isSecret(v) || ref.GroupKind == kinds.Secret && at[0].Key != "metadata") {
 				return "[secret]"
 			}
 			return plan.Quote(v)

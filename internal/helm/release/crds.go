@@ -7,10 +7,9 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
-	"tenon/internal/kube/apply"
+	"tenon/internal/kube/await"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 )
 
 // manager is the field manager that the SDK writes as, after the provider's binary.
@@ -32,7 +31,7 @@ func (r Release) refreshCRDs(ctx context.Context, c fetch.Chart, values doc.Obje
 		}
 		switch {
 		case err != nil && r.Settings.UpgradeCRDs:
-			return fmt.Errorf("%s: %w", ref, apply.Explain(err))
+			return fmt.Errorf("%s: %w", ref, err)
 		case applied == nil || reflect.DeepEqual(applied["spec"], live["spec"]):
 		case !r.Settings.UpgradeCRDs:
 			r.Report.Warn(fmt.Sprintf("%s is stale: the chart's differs from the cluster's, and Helm never upgrades the crds folder. "+
@@ -41,11 +40,11 @@ func (r Release) refreshCRDs(ctx context.Context, c fetch.Chart, values doc.Obje
 			r.Report.Info(ref.String() + " will be upgraded")
 		default:
 			if applied, err = resource.Apply(ctx, crd, cluster.Write{Manager: manager, Force: true}); err == nil {
-				job := apply.Job{Cluster: r.Cluster, Report: about{r.Report, ref}, Timeout: r.Options.timeout()}
-				_, err = job.Await(ctx, apply.Result{Resource: resource, Live: applied, Memory: plan.Memory{Declared: crd}})
+				objectWaiter := await.Waiter{Cluster: r.Cluster, Report: about{r.Report, ref}, Timeout: r.Options.timeout()}
+				_, err = objectWaiter.Ready(ctx, resource, crd, applied)
 			}
 			if err != nil {
-				return fmt.Errorf("%s: %w", ref, apply.Explain(err))
+				return fmt.Errorf("%s: %w", ref, err)
 			}
 		}
 	}

@@ -24,8 +24,9 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/helm/render"
-	"tenon/internal/kube/apply"
+	"tenon/internal/kube/await"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/report"
 )
 
 // Settings are the provider's settings for all releases.
@@ -42,7 +43,7 @@ type Settings struct {
 type Release struct {
 	Settings        Settings
 	Cluster         *cluster.Cluster
-	Report          apply.Reporter
+	Report          report.Reporter
 	Name, Namespace string
 	// Owner identifies the resource, so that a retry can tell its own failed install from another's.
 	Owner   string
@@ -125,7 +126,7 @@ func (r Release) Last(ctx context.Context) (*Revision, error) {
 	if errors.Is(err, driver.ErrReleaseNotFound) {
 		return nil, nil
 	} else if err != nil {
-		return nil, apply.Explain(r.Cluster.Classify(err))
+		return nil, r.Cluster.Classify(err)
 	}
 	return &Revision{stored.(*releasev1.Release)}, nil
 }
@@ -152,7 +153,7 @@ func (r Release) Write(ctx context.Context, c fetch.Chart, values doc.Object, la
 	} else {
 		err = r.install(ctx, cfg, c, values, labels)
 	}
-	return apply.Explain(r.Cluster.Classify(err))
+	return r.Cluster.Classify(err)
 }
 
 func (r Release) postRenderer(ctx context.Context) postrenderer.PostRenderer {
@@ -215,7 +216,7 @@ func (r Release) upgrade(ctx context.Context, cfg *action.Configuration, c fetch
 // explainDeadlock names the hooks that a failed wait may itself have been waiting for.
 func explainDeadlock(attempt anyrelease.Releaser, event releasev1.HookEvent, err error) error {
 	tried, _ := attempt.(*releasev1.Release)
-	if tried == nil || !errors.Is(err, apply.ErrNotReady) {
+	if tried == nil || !errors.Is(err, await.ErrNotReady) {
 		return err
 	}
 	var waiting []string
@@ -263,7 +264,7 @@ func (r Release) Uninstall(ctx context.Context) error {
 	if _, err = uninstall.Run(r.Name); errors.Is(err, driver.ErrReleaseNotFound) {
 		return nil
 	}
-	return apply.Explain(r.Cluster.Classify(err))
+	return r.Cluster.Classify(err)
 }
 
 // Render returns the objects that Write would make, and warns of what it would warn of.

@@ -12,11 +12,12 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/render"
-	"tenon/internal/kube/apply"
+	"tenon/internal/kube/await"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
+	"tenon/internal/kube/report"
 )
 
 // waitingClient has the SDK wait by our rules, which share watches, fail at once on
@@ -63,20 +64,20 @@ func (w waiter) await(resources kube.ResourceList, timeout time.Duration, hook b
 		return nil
 	}
 	return w.each(resources, chosen, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
-		job := apply.Job{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout}
-		job.Around = ready.Surroundings{NoEndpoints: true, ToCompletion: hook}
-		_, err := job.Await(ctx, apply.Result{Resource: r, Live: live, Memory: plan.Memory{Declared: live}})
+		objectWaiter := await.Waiter{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout}
+		objectWaiter.Around = ready.Surroundings{NoEndpoints: true, ToCompletion: hook}
+		_, err := objectWaiter.Ready(ctx, r, live, live)
 		return err
 	})
 }
 
 // isAwaited leaves out the Ingress, which Helm has never waited for: on many clusters it gets no address.
 func isAwaited(kind schema.GroupKind) bool {
-	return ready.HasRule(kind) && kind != object.Ingress && kind != object.Secret
+	return ready.HasRule(kind) && kind != kinds.Ingress && kind != kinds.Secret
 }
 
 func (w waiter) Wait(resources kube.ResourceList, timeout time.Duration) error {
-	return w.await(resources, timeout, false, func(kind schema.GroupKind) bool { return isAwaited(kind) && kind != object.Job })
+	return w.await(resources, timeout, false, func(kind schema.GroupKind) bool { return isAwaited(kind) && kind != kinds.Job })
 }
 
 func (w waiter) WaitWithJobs(resources kube.ResourceList, timeout time.Duration) error {
@@ -85,7 +86,7 @@ func (w waiter) WaitWithJobs(resources kube.ResourceList, timeout time.Duration)
 
 // WatchUntilReady waits for hooks.
 func (w waiter) WatchUntilReady(resources kube.ResourceList, timeout time.Duration) error {
-	return w.await(resources, timeout, true, func(kind schema.GroupKind) bool { return kind == object.Job || kind == object.Pod })
+	return w.await(resources, timeout, true, func(kind schema.GroupKind) bool { return kind == kinds.Job || kind == kinds.Pod })
 }
 
 // WaitForDelete serves hooks too, which must be gone before they are made again, so it never skips theirs.
@@ -94,13 +95,13 @@ func (w waiter) WaitForDelete(resources kube.ResourceList, timeout time.Duration
 		if w.hooksOnly && object.Annotation(live, render.HookAnnotation) == "" || !object.Terminating(live) {
 			return nil
 		}
-		return apply.Job{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout}.AwaitGone(ctx, r, live)
+		return await.Waiter{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout}.Gone(ctx, r, live)
 	})
 }
 
 // about names an object in the release's status line.
 type about struct {
-	apply.Reporter
+	report.Reporter
 	ref object.Ref
 }
 
@@ -118,7 +119,7 @@ func (p podRecreator) Update(original, target kube.ResourceList, options ...kube
 	if err != nil {
 		return result, err
 	}
-	pods, err := p.release.Cluster.Resource(p.ctx, object.Pod.WithVersion("v1"))
+	pods, err := p.release.Cluster.Resource(p.ctx, kinds.Pod.WithVersion("v1"))
 	if err != nil {
 		return result, err
 	}

@@ -1,31 +1,22 @@
-// Package apply carries plans out on a cluster, and waits for the result.
+// Package apply carries plans out on a cluster.
 package apply
 
 import (
-	"context"
 	"time"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	"tenon/internal/kube/ready"
+	"tenon/internal/kube/report"
 )
-
-// A Reporter tells the user what is going on.
-type Reporter interface {
-	// Status replaces the resource's progress line.
-	Status(text string)
-	Info(text string)
-	Warn(text string)
-}
 
 // A Job is one operation on one resource.
 type Job struct {
 	Cluster *cluster.Cluster
-	Report  Reporter
-	// Patch is set for a resource that owns some fields of another's object.
-	Patch bool
+	Report  report.Reporter
+	Scope   plan.Scope
+	Writer  Writer
 	// Stack names the stack, for the generated field managers' names.
 	Stack string
 	// Manager is the field manager to write as. If it is empty, one is generated.
@@ -33,18 +24,12 @@ type Job struct {
 	Options plan.Options
 	// Secrets lists the positions in the inputs that messages must not show.
 	Secrets []doc.Path
-	// Preview turns every write into a dry run.
-	Preview bool
-	// Timeout is the user's limit for the operation's wait, or 0.
+	// Timeout is the user's limit for the operation, or 0.
 	Timeout time.Duration
 	// Holder is the resource's token, if it adopted its object; see plan.HolderAnnotation.
 	Holder string
 	// FreshSchema says that the kind's CRD was written in this run, and may not be in force yet.
 	FreshSchema bool
-	// ClientSide writes by POST and merge patch, for a program that has turned server-side apply off.
-	ClientSide bool
-	// Around holds the instructions for the readiness rules.
-	Around ready.Surroundings
 }
 
 // A Result is what a write leaves behind. Live is nil if nothing was written;
@@ -58,14 +43,8 @@ type Result struct {
 	Complete bool
 }
 
-// KindOf returns what a plan needs to know about a resource.
-func KindOf(ctx context.Context, r cluster.Resource) (plan.Kind, error) {
-	shape, err := r.Shape(ctx)
-	return plan.Kind{Shape: shape, HasStatus: r.HasStatus, HasScale: r.HasScale}, err
-}
-
 func (j Job) write(force bool) cluster.Write {
-	return cluster.Write{Manager: j.Manager, Force: force, DryRun: j.Preview}
+	return cluster.Write{Manager: j.Manager, Force: force, DryRun: j.Writer.dryRun()}
 }
 
 // guarded returns the body with the live object's UID, so that it can neither

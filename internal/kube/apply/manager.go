@@ -2,11 +2,9 @@ package apply
 
 import (
 	"math/rand/v2"
-	"slices"
 	"sync/atomic"
 
 	"tenon/internal/doc"
-	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
@@ -21,10 +19,7 @@ func (j Job) managerFor(obj doc.Object) string {
 	if j.Manager != "" {
 		return j.Manager
 	}
-	if j.ClientSide {
-		return plan.ClientSideManager
-	}
-	return NewManager(j.Stack, obj)
+	return j.Writer.newManager(j.Stack, obj)
 }
 
 // NewManager generates a field manager's name that has not written the object.
@@ -32,14 +27,8 @@ func NewManager(stack string, obj doc.Object) string {
 	for {
 		variant := (firstVariant + int(variantsUsed.Add(1))) % plan.NameVariants
 		name := plan.ManagerName(stack, object.RefOf(obj), variant)
-		if !writtenBy(obj, func(manager string) bool { return manager == name }) {
+		if !object.HasManager(obj, name) {
 			return name
 		}
 	}
-}
-
-func writtenBy(live doc.Object, match func(manager string) bool) bool {
-	return slices.ContainsFunc(doc.List(live, "metadata", "managedFields"), func(entry any) bool {
-		return match(field.ReadManager(entry).Name)
-	})
 }

@@ -4,27 +4,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
 // How long each sort of obstacle is given to pass, if the user set no timeout.
 const (
-	defaultTimeout = 10 * time.Minute
-	arrivalLimit   = 90 * time.Second
-	raceLimit      = 30 * time.Second
-	hiccupLimit    = 10 * time.Second
-	outageLimit    = time.Minute
-	renewalLimit   = time.Second
+	webhookLimit = 10 * time.Minute
+	arrivalLimit = 90 * time.Second
+	raceLimit    = 30 * time.Second
+	hiccupLimit  = 10 * time.Second
+	outageLimit  = time.Minute
+	renewalLimit = time.Second
 )
 
 // ErrNotThereYet marks a failure for lack of something that the same run may
@@ -48,7 +46,7 @@ func (j Job) retry(ctx context.Context, attempt func() error) error {
 	for {
 		err := j.classify(attempt())
 		if err == nil || time.Since(started) >= j.patience(err) {
-			return Explain(err)
+			return err
 		}
 		if time.Since(started) > time.Second {
 			j.Report.Status("Retrying: " + err.Error())
@@ -74,9 +72,9 @@ func (j Job) Find(ctx context.Context, gvk schema.GroupVersionKind, ref object.R
 func (j Job) classify(err error) error {
 	missing, notServed := errors.AsType[*cluster.NotServedError](err)
 	switch {
-	case notServed && !object.BuiltIn(missing.GVK.Group):
+	case notServed && !kinds.BuiltIn(missing.GVK.Group):
 		return arrivalError{err}
-	case apierrors.IsNotFound(err): // a write can only miss its namespace or its version
+	case cluster.FaultOf(err) == cluster.NotFound: // a write can only miss its namespace or its version
 		return arrivalError{fmt.Errorf("%w: create it, and make this resource depend on it", err)}
 	}
 	return err
@@ -84,28 +82,22 @@ func (j Job) classify(err error) error {
 
 // patience is how long an error is worth retrying.
 func (j Job) patience(err error) time.Duration {
-	text := err.Error()
-	webhookDown := apierrors.IsInternalError(err) && strings.Contains(text, "failed calling webhook")
-	switch {
+	switch fault := cluster.FaultOf(err); {
 	case errors.Is(err, errRaced):
 		return raceLimit
-	case cluster.IsLost(err):
+	case fault == cluster.ConnectionLost:
 		return j.limit(outageLimit)
-	case apierrors.IsUnauthorized(err):
+	case fault == cluster.Unauthorized:
 		return renewalLimit // a credential plugin runs again after a refusal
-	case j.Preview && (!isHiccup(err) || isMalformed(err) || webhookDown):
-		return 0
+	case fault == cluster.Transient:
+		return hiccupLimit
+	case j.Writer.dryRun():
+		return 0 // a preview creates nothing, so what is missing will not arrive
 	case errors.Is(err, ErrNotThereYet):
 		return j.limit(arrivalLimit)
-	case webhookDown:
-		return j.limit(defaultTimeout)
-	case apierrors.IsForbidden(err) && strings.Contains(text, "error looking up service account"):
-		return hiccupLimit // a new namespace gets its account a moment later
-	case isMalformed(err):
-		if j.FreshSchema {
-			return hiccupLimit
-		}
-	case isHiccup(err):
+	case fault == cluster.WebhookDown:
+		return j.limit(webhookLimit)
+	case fault == cluster.NoServiceAccount, fault == cluster.Malformed && j.FreshSchema:
 		return hiccupLimit
 	}
 	return 0
@@ -116,10 +108,4 @@ func (j Job) limit(fallback time.Duration) time.Duration {
 		return j.Timeout
 	}
 	return fallback
-}
-
-func isHiccup(err error) bool {
-	return apierrors.IsInternalError(err) || apierrors.IsServiceUnavailable(err) || apierrors.IsTooManyRequests(err) ||
-		apierrors.IsServerTimeout(err) || apierrors.IsTimeout(err) || cluster.IsLost(err) ||
-		net.IsConnectionReset(err) || net.IsProbableEOF(err) || net.IsHTTP2ConnectionLost(err)
 }

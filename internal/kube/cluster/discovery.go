@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"tenon/internal/kube/object"
+	"tenon/internal/kube/kinds"
 )
 
 // A Resource is one kind as the cluster serves it in one version.
@@ -44,7 +44,8 @@ func (c *Cluster) Resource(ctx context.Context, gvk schema.GroupVersionKind) (Re
 	if err != nil {
 		return r, err
 	}
-	return r, &NotServedError{GVK: gvk, ServedAs: served}
+	missing := &NotServedError{GVK: gvk, ServedAs: served}
+	return r, &Error{NotServed, missing.Error(), missing}
 }
 
 // AnyVersion finds a kind in the given version or, if that is not served, in one that is.
@@ -58,7 +59,7 @@ func (c *Cluster) AnyVersion(ctx context.Context, gvk schema.GroupVersionKind) (
 
 // ServedVersions lists the API versions that serve a kind, the preferred one first.
 func (c *Cluster) ServedVersions(ctx context.Context, kind schema.GroupKind) ([]string, error) {
-	kind = object.Canonical(kind)
+	kind = kinds.Canonical(kind)
 	group := metav1.APIGroup{Versions: []metav1.GroupVersionForDiscovery{{Version: "v1"}}}
 	if kind.Group != "" {
 		group = metav1.APIGroup{}
@@ -82,7 +83,7 @@ func (c *Cluster) ServedVersions(ctx context.Context, kind schema.GroupKind) ([]
 // Forget drops what is known about a group, after its CRDs have changed.
 func (c *Cluster) Forget(group string) {
 	c.resources.Forget(func(gv schema.GroupVersion) bool { return gv.Group == group })
-	if !object.BuiltIn(group) {
+	if !kinds.BuiltIn(group) {
 		c.index.Forget(func(struct{}) bool { return true })
 	}
 }

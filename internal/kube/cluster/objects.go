@@ -6,16 +6,18 @@ import (
 	"errors"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/tools/pager"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 	"tenon/internal/lifetime"
 )
 
@@ -24,13 +26,13 @@ import (
 func (c *Cluster) Find(ctx context.Context, gvk schema.GroupVersionKind, ref object.Ref) (Resource, doc.Object, error) {
 	for fresh := false; ; fresh = true {
 		r, err := c.AnyVersion(ctx, gvk)
-		if IsNotServed(err) {
+		if FaultOf(err) == NotServed {
 			return r, nil, nil
 		} else if err != nil {
 			return r, nil, err
 		}
 		live, err := r.Get(ctx, ref)
-		if fresh || !apierrors.IsNotFound(err) {
+		if fresh || FaultOf(err) != NotFound {
 			return r, live, err
 		}
 		c.Forget(gvk.Group) // the version has gone since we asked
@@ -54,10 +56,16 @@ func (r Resource) answer(obj *unstructured.Unstructured, err error) (doc.Object,
 // Get returns nil if the object does not exist.
 func (r Resource) Get(ctx context.Context, ref object.Ref) (doc.Object, error) {
 	obj, err := r.in(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
-	if namesMissing(err, ref.Name) {
+	if saysMissing(err, ref.Name) {
 		return nil, nil
 	}
 	return r.answer(obj, err)
+}
+
+// Kind returns what a plan needs to know about the resource.
+func (r Resource) Kind(ctx context.Context) (plan.Kind, error) {
+	shape, err := r.Shape(ctx)
+	return plan.Kind{Shape: shape, HasStatus: r.HasStatus, HasScale: r.HasScale}, err
 }
 
 // Reread is Get for an object whose kind may have gone with it.
@@ -68,20 +76,15 @@ func (r Resource) Reread(ctx context.Context, ref object.Ref) (doc.Object, error
 
 // List returns the objects of a namespace, or of all if it is "", that a field selector matches.
 func (r Resource) List(ctx context.Context, namespace, selector string) ([]doc.Object, error) {
-	const pageSize = 500
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return r.in(namespace).List(ctx, options)
+	})
 	var objects []doc.Object
-	for options := (metav1.ListOptions{FieldSelector: selector, Limit: pageSize}); ; {
-		page, err := r.in(namespace).List(ctx, options)
-		if err != nil {
-			return nil, r.cluster.Classify(err)
-		}
-		for _, item := range page.Items {
-			objects = append(objects, item.Object)
-		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return objects, nil
-		}
-	}
+	err := pages.EachListItem(ctx, metav1.ListOptions{FieldSelector: selector}, func(item runtime.Object) error {
+		objects = append(objects, item.(*unstructured.Unstructured).Object)
+		return nil
+	})
+	return objects, r.cluster.Classify(err)
 }
 
 // A Write says how to write.
@@ -142,13 +145,13 @@ func (r Resource) SetOwners(ctx context.Context, live doc.Object, owners field.O
 		entries = []any{doc.Object{}} // the documented way to say "nobody"
 	}
 	patch, err := json.Marshal(doc.Object{"metadata": doc.Object{
-		"managedFields": entries, "resourceVersion": doc.String(live, "metadata", "resourceVersion"),
+		"managedFields": entries, "resourceVersion": object.ResourceVersion(live),
 	}})
 	if err != nil {
 		return nil, err
 	}
 	edited, err := r.Merge(ctx, object.RefOf(live), patch, Write{Manager: manager})
-	if err == nil && doc.String(edited, "metadata", "resourceVersion") == doc.String(live, "metadata", "resourceVersion") {
+	if err == nil && object.ResourceVersion(edited) == object.ResourceVersion(live) {
 		return nil, errors.New("the server ignored the change of owners") // it answers 200 to a list that it dislikes
 	}
 	return edited, err
@@ -160,10 +163,10 @@ func (r Resource) SetOwners(ctx context.Context, live doc.Object, owners field.O
 func (r Resource) Delete(ctx context.Context, live doc.Object, propagation metav1.DeletionPropagation, lock bool) (bool, error) {
 	ref, conditions := object.RefOf(live), metav1.NewUIDPreconditions(object.UID(live))
 	if lock {
-		conditions.ResourceVersion = new(doc.String(live, "metadata", "resourceVersion"))
+		conditions.ResourceVersion = new(object.ResourceVersion(live))
 	}
 	err := r.in(ref.Namespace).Delete(ctx, ref.Name, metav1.DeleteOptions{PropagationPolicy: &propagation, Preconditions: conditions})
-	if namesMissing(err, ref.Name) {
+	if saysMissing(err, ref.Name) {
 		return true, nil
 	}
 	return false, r.cluster.Classify(err)

@@ -2,8 +2,6 @@ package cluster
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -27,8 +25,8 @@ type watchKey struct {
 // What it returns is shared and must not be changed.
 type Watch struct {
 	mu        sync.Mutex
-	objects   map[string]doc.Object            // nil until the first listing
-	owned     map[string]map[string]doc.Object // the same, by the UID of each owner
+	objects   cache.Indexer // by name, and by the UID of each owner
+	listed    bool          // the first listing has arrived
 	refused   bool
 	broken    bool // its last request failed
 	listeners map[chan<- struct{}]func(doc.Object) bool
@@ -40,7 +38,7 @@ func (r Resource) Watch(namespace string) *Watch {
 		namespace = ""
 	}
 	w, _ := r.cluster.watches.Get(watchKey{r.GVK, namespace}, func() (*Watch, error) {
-		w := &Watch{listeners: map[chan<- struct{}]func(doc.Object) bool{}}
+		w := &Watch{objects: cache.NewIndexer(nameOf, cache.Indexers{byOwner: ownersOf}), listeners: map[chan<- struct{}]func(doc.Object) bool{}}
 		ctx, stop := context.WithCancel(r.cluster.lifetime)
 		note := func(err error) {
 			refused := apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
@@ -91,21 +89,35 @@ func (w *Watch) Notify(wake chan<- struct{}, matches func(doc.Object) bool) (sto
 func (w *Watch) Get(name string) (obj doc.Object, listed bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.objects[name], w.objects != nil
+	if item, found, _ := w.objects.GetByKey(name); found { // an indexer in memory never fails
+		obj = item.(*unstructured.Unstructured).Object
+	}
+	return obj, w.listed
 }
 
 // All returns every object, in no order.
-func (w *Watch) All() []doc.Object {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Collect(maps.Values(w.objects))
-}
+func (w *Watch) All() []doc.Object { return documents(w.objects.List()) }
 
 // OwnedBy returns the objects whose owner references have the UID.
 func (w *Watch) OwnedBy(uid string) []doc.Object {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Collect(maps.Values(w.owned[uid]))
+	items, _ := w.objects.ByIndex(byOwner, uid) // it fails only for an index that does not exist
+	return documents(items)
+}
+
+const byOwner = "owner"
+
+func nameOf(item any) (string, error) { return item.(*unstructured.Unstructured).GetName(), nil }
+
+func ownersOf(item any) ([]string, error) {
+	return object.OwnerUIDs(item.(*unstructured.Unstructured).Object), nil
+}
+
+func documents(items []any) []doc.Object {
+	objects := make([]doc.Object, len(items))
+	for i, item := range items {
+		objects[i] = item.(*unstructured.Unstructured).Object
+	}
+	return objects
 }
 
 // Refused reports that the server does not let us list or watch the kind.
@@ -115,8 +127,8 @@ func (w *Watch) Refused() bool {
 	return w.refused
 }
 
-// Sound reports whether the mirror is being kept up.
-func (w *Watch) Sound() bool {
+// Working reports whether the mirror is being kept up to date.
+func (w *Watch) Working() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return !w.refused && !w.broken
@@ -142,44 +154,19 @@ type mirror struct{ *Watch }
 
 func (m mirror) Add(obj any) error { return m.Update(obj) }
 
-func (m mirror) Update(obj any) error {
-	u := obj.(*unstructured.Unstructured)
-	m.change(u.Object, func() { m.put(u) })
-	return nil
+func (m mirror) Update(obj any) (err error) {
+	m.change(obj.(*unstructured.Unstructured).Object, func() { err = m.objects.Update(obj) })
+	return err
 }
 
-func (m mirror) Delete(obj any) error {
-	u := obj.(*unstructured.Unstructured)
-	m.change(u.Object, func() { m.drop(u.GetName()) })
-	return nil
+func (m mirror) Delete(obj any) (err error) {
+	m.change(obj.(*unstructured.Unstructured).Object, func() { err = m.objects.Delete(obj) })
+	return err
 }
 
-func (m mirror) Replace(list []any, _ string) error {
-	m.change(nil, func() {
-		m.objects, m.owned = map[string]doc.Object{}, map[string]map[string]doc.Object{}
-		for _, obj := range list {
-			m.put(obj.(*unstructured.Unstructured))
-		}
-	})
-	return nil
-}
-
-func (m mirror) put(u *unstructured.Unstructured) {
-	m.drop(u.GetName())
-	m.objects[u.GetName()] = u.Object
-	for _, uid := range object.OwnerUIDs(u.Object) {
-		if m.owned[uid] == nil {
-			m.owned[uid] = map[string]doc.Object{}
-		}
-		m.owned[uid][u.GetName()] = u.Object
-	}
-}
-
-func (m mirror) drop(name string) {
-	for _, uid := range object.OwnerUIDs(m.objects[name]) {
-		delete(m.owned[uid], name)
-	}
-	delete(m.objects, name)
+func (m mirror) Replace(list []any, version string) (err error) {
+	m.change(nil, func() { m.listed, err = true, m.objects.Replace(list, version) })
+	return err
 }
 
 func (mirror) Resync() error { return nil }

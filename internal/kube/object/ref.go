@@ -8,6 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/kinds"
 )
 
 // A Ref is an object's identity. It has no version: a version is only a view.
@@ -19,7 +21,7 @@ type Ref struct {
 // RefOf returns the identity of the object that a document describes.
 func RefOf(obj doc.Object) Ref {
 	return Ref{
-		GroupKind: Canonical(GVK(obj).GroupKind()),
+		GroupKind: kinds.Canonical(GVK(obj).GroupKind()),
 		Namespace: doc.String(obj, "metadata", "namespace"),
 		Name:      doc.String(obj, "metadata", "name"),
 	}
@@ -109,3 +111,26 @@ func OwnerUIDs(obj doc.Object) []string {
 
 // OwnedBy reports whether the child's owner references name the owner.
 func OwnedBy(child, owner doc.Object) bool { return slices.Contains(OwnerUIDs(child), UID(owner)) }
+
+// DefinedKind returns the kind that a document defines, and whether it is a CRD at all.
+func DefinedKind(obj doc.Object) (schema.GroupKind, bool) {
+	kind := schema.GroupKind{Group: doc.String(obj, "spec", "group"), Kind: doc.String(obj, "spec", "names", "kind")}
+	return kind, RefOf(obj).GroupKind == kinds.CRD
+}
+
+// ResourceVersion returns the version of a live object that was read.
+func ResourceVersion(obj doc.Object) string { return doc.String(obj, "metadata", "resourceVersion") }
+
+// Managers returns the field managers of a live object, without decoding their fields.
+func Managers(live doc.Object) []field.Manager {
+	var managers []field.Manager
+	for _, entry := range doc.List(live, "metadata", "managedFields") {
+		managers = append(managers, field.ReadManager(entry))
+	}
+	return managers
+}
+
+// HasManager reports whether a field manager of the given name owns fields of a live object.
+func HasManager(live doc.Object, name string) bool {
+	return slices.ContainsFunc(Managers(live), func(m field.Manager) bool { return m.Name == name })
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
 )
 
 // LastAppliedAnnotation is client-side apply's copy of the whole object, secrets and all.
@@ -12,7 +13,7 @@ const LastAppliedAnnotation = "kubectl.kubernetes.io/last-applied-configuration"
 // FoldStringData moves a Secret's stringData into its data, as the server would.
 // Applied as stringData, a key would have no owner, and would outlive its removal.
 func FoldStringData(obj doc.Object) {
-	if RefOf(obj).GroupKind != Secret {
+	if RefOf(obj).GroupKind != kinds.Secret {
 		return
 	}
 	if doc.IsUnknown(obj["stringData"]) {
@@ -31,7 +32,7 @@ func FoldStringData(obj doc.Object) {
 
 // SecretPaths lists what is secret in an object by its kind alone.
 func SecretPaths(obj doc.Object) []doc.Path {
-	if RefOf(obj).GroupKind != Secret {
+	if RefOf(obj).GroupKind != kinds.Secret {
 		return nil
 	}
 	return []doc.Path{doc.Keys("data"), doc.Keys("stringData"), doc.Keys("metadata", "annotations", LastAppliedAnnotation)}

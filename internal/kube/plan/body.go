@@ -7,6 +7,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -15,7 +16,7 @@ func (p *planner) buildBody() doc.Object {
 	body := doc.Clone(doc.Map(p.now.Value))
 	p.followIgnored(body)
 	p.plan.Force = p.Options.Force || len(p.found) == 0
-	if p.Patch && !p.Options.NoGiveBack {
+	if p.Scope.givesBack(p.Options) {
 		p.plan.Memory.Taken = slices.Clone(p.Last.Taken)
 	}
 
@@ -35,8 +36,8 @@ func (p *planner) buildBody() doc.Object {
 // HolderPath is where HolderAnnotation stands.
 var HolderPath = fieldpath.MakePathOrDie("metadata", "annotations", HolderAnnotation)
 
-// markHolder adds our token, taking the annotation from any earlier holder. It is
-// no part of the program, so no diff shows it.
+// markHolder writes our adoption token over any earlier one. The annotation is not
+// part of the program, so no diff shows it.
 func (p *planner) markHolder(body doc.Object) {
 	if p.Holder == "" {
 		return
@@ -47,7 +48,7 @@ func (p *planner) markHolder(body doc.Object) {
 	}
 }
 
-// decide settles one declared field.
+// decide settles what the apply sends for one declared field.
 func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 	live, others := p.live.Find(leaf.Path), p.others(leaf.Path)
 	declared := p.now.Find(leaf.Path)
@@ -56,7 +57,7 @@ func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 
 	// Whoever changes a field takes it. So while it is still ours, any difference
 	// is the server's own reading of our value: a default, or an admission webhook.
-	if leaf.Equal(live) || unchanged && p.vouched.Has(leaf.Path) {
+	if leaf.Equal(live) || unchanged && p.writtenByUs.Has(leaf.Path) {
 		p.agree(body, leaf, live, ours, others)
 		return
 	}
@@ -112,7 +113,7 @@ func (p *planner) emptyOut(body doc.Object, leaf, live *field.Node) {
 			return
 		}
 	}
-	if !object.BuiltIn(p.ref.Group) {
+	if !kinds.BuiltIn(p.ref.Group) {
 		p.leaveOut(body, leaf.Path)
 		p.plan.Again = true
 	}
@@ -124,15 +125,13 @@ func (p *planner) leaveOut(body doc.Object, path fieldpath.Path) {
 }
 
 // mayOverwrite reports whether a field can be taken from m without patchForce.
-// A Patch may undo a person's edit to its own field, but must be told to take
-// one that was the person's all along.
 func (p *planner) mayOverwrite(m field.Manager, leaf *field.Node, ours bool) bool {
-	return p.Options.Overwrite || IsKeeper(m) || isPerson(m) && (!p.Patch || !ours && p.last.Find(leaf.Path) != nil)
+	return p.Options.Overwrite || IsKeeper(m) || isPerson(m) && p.Scope.mayUndoPerson(p.last.Find(leaf.Path) != nil, ours)
 }
 
-// order settles the order of keyed lists, which has no owner but is applied.
-// A Patch names only some items, so it follows the live order unless the
-// program has changed its own.
+// order settles the order of the items in keyed lists. Nobody owns an order, but an
+// apply sets it. A Patch names only some items, so it follows the live order unless
+// the program has changed its own.
 func (p *planner) order(body doc.Object) {
 	for list := range p.shape.Tree(doc.Clone(body)).All() {
 		if doc.List(list.Value) == nil || !list.Divisible() {
@@ -143,7 +142,7 @@ func (p *planner) order(body doc.Object) {
 			continue
 		}
 		edited := reordered(p.last.Find(list.Path), list)
-		if !edited && (p.Patch || field.Within(p.ignored, list.Path)) {
+		if !edited && (!p.Scope.addedItsItems() || field.Within(p.ignored, list.Path)) {
 			// Lists further in are found by key, so they may be sorted later.
 			p.shape.Put(body, list.Path, inOrderOf(live, p.shape.Tree(body).Find(list.Path)))
 		}

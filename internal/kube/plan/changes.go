@@ -87,9 +87,7 @@ func (p *planner) edits(old, now *field.Node) []Change {
 	return changes
 }
 
-// matters reports whether adding or removing a node is a change. It is not if it
-// only spells out an absence, such as an empty list. A Patch's zero does matter:
-// it is there to overwrite another's value.
+// matters reports whether adding or removing a node of the program is a change.
 func (p *planner) matters(n *field.Node) bool {
 	if n.IsKey() && n.IsDefault() {
 		return false // the item has this key either way
@@ -97,15 +95,11 @@ func (p *planner) matters(n *field.Node) bool {
 	if n.Inner() {
 		return !n.Vacant() && !n.IsDefault()
 	}
-	for leaf := range n.Leaves() {
-		if p.Patch || !leaf.Vacant() || !leaf.Equal(p.live.Find(leaf.Path)) {
-			return true
-		}
-	}
-	return !p.Patch && !n.Vacant() && doc.Map(n.Value) != nil && p.live.Find(n.Path) == nil
+	return p.Scope.matters(p, n)
 }
 
-// drift places a drifted field where the live object and the program agree on positions.
+// drift describes a drifted field. The engine shows a change by position, so it is
+// reported at the deepest position that is the same in the live object and the program.
 func (p *planner) drift(leaf *field.Node) Change {
 	change := Change{Op: Update, At: leaf.At, Path: leaf.Path, Drift: true}
 	live := p.live.Nearest(leaf.Path)

@@ -22,7 +22,7 @@ type Taken struct {
 
 // take records a live value that the apply is about to make ours.
 func (p *planner) take(value Taken) {
-	if !p.Patch || p.Options.NoGiveBack {
+	if !p.Scope.givesBack(p.Options) {
 		return
 	}
 	taken := &p.plan.Memory.Taken
@@ -40,8 +40,8 @@ func (p *planner) record(path fieldpath.Path) *Taken {
 	return &p.Last.Taken[i]
 }
 
-// leadsToTaken reports whether the path is one that we hold between the two writes that
-// give a value back: the value's own, or that of a map, an item or a key on the way to it.
+// leadsToTaken reports whether the path is that of a taken value, or of a map, an item or a
+// key on the way to one. We own those between the two writes that give the value back.
 func (p *planner) leadsToTaken(path fieldpath.Path) bool {
 	if n := p.live.Find(path); n != nil && n.IsKey() {
 		path = n.Parent.Path
@@ -50,8 +50,8 @@ func (p *planner) leadsToTaken(path fieldpath.Path) bool {
 }
 
 // giveBack puts into the body the old values of the fields that the Patch has
-// dropped. A field that is no longer ours alone was changed, or is wanted as it
-// is, by someone else, and is left to them.
+// dropped. If a field is no longer ours alone, somebody else has changed it or
+// wants it as it is, so it is left to them.
 func (p *planner) giveBack(body doc.Object, ours *fieldpath.Set) {
 	own := p.shape.Tree(body).Fields()
 	p.plan.Memory.Taken = slices.DeleteFunc(p.plan.Memory.Taken, func(t Taken) bool {
@@ -71,7 +71,7 @@ func (p *planner) giveBack(body doc.Object, ours *fieldpath.Set) {
 }
 
 // GiveBack returns the ownership that completes the plan, given the object after
-// the apply. It is a write of its own, since a value always goes to its writer.
+// the apply. It needs a write of its own, since the server makes whoever writes a value its owner.
 func (plan Plan) GiveBack(applied doc.Object) (field.Owners, error) {
 	owners, err := field.ReadOwners(applied)
 	if err != nil {

@@ -8,10 +8,10 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// holdIgnored finds the paths under ignoreChanges, and makes the program say
-// there what it said last time. That is also what is remembered, so an edit made
-// while a field was ignored shows once it no longer is.
-func (p *planner) holdIgnored() {
+// applyIgnoreChanges finds the ignored paths, and plans as if the program still had
+// last time's values there. Those values are also what is remembered, so an edit that was
+// made while a field was ignored shows once the field is no longer ignored.
+func (p *planner) applyIgnoreChanges() {
 	p.ignored = fieldpath.NewSet()
 	for _, pattern := range p.Options.Ignore {
 		nodes := pattern.Select(p.now)

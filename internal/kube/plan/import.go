@@ -5,6 +5,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -29,9 +30,9 @@ func Import(shape field.Shape, live doc.Object) (doc.Object, error) {
 	hasCopy := json.Unmarshal([]byte(object.Annotation(live, object.LastAppliedAnnotation)), &given) == nil
 	copied := shape.Tree(given)
 	asked := owners.HeldBy(func(m field.Manager) bool {
-		return m.Name != controllerManager && m.Subresource != "status" && (!hasCopy || m.Name != "kubectl-client-side-apply")
+		return m.Name != kinds.ControllerManager && m.Subresource != "status" && (!hasCopy || m.Name != "kubectl-client-side-apply")
 	})
-	isSecret := object.RefOf(live).GroupKind == object.Secret // data written as stringData has no owner
+	isSecret := object.RefOf(live).GroupKind == kinds.Secret // data written as stringData has no owner
 
 	inputs := object.Stub(live)
 	for leaf := range shape.Tree(object.Content(live)).Leaves() {

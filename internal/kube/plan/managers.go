@@ -30,8 +30,7 @@ const ClientSideManager = "pulumi-kubernetes"
 // The names under which earlier Pulumi providers wrote without server-side apply.
 var (
 	clientSideNames = []string{ClientSideManager, ClientSideManager + ".exe"}
-	// binaryNames also wrote Helm releases, whose objects are not ours.
-	binaryNames = []string{"pulumi-resource-kubernetes", "pulumi-resource-kubernetes.exe"}
+	binaryNames     = []string{"pulumi-resource-kubernetes", "pulumi-resource-kubernetes.exe"}
 )
 
 // isUs reports whether m is this resource's own manager, by its new name or its old.
@@ -39,17 +38,9 @@ func (p *planner) isUs(m field.Manager) bool {
 	return m.Subresource == "" && (m.Name == p.Manager || m.Name == p.Last.Manager && m.Name != "")
 }
 
-// isPastSelf reports whether m wrote on this resource's behalf. The shared
-// names count for whole resources only: to a Patch they are its target's author.
+// isPastSelf reports whether m wrote on this resource's behalf, under today's name or an earlier one.
 func (p *planner) isPastSelf(m field.Manager) bool {
-	if p.isUs(m) {
-		return true
-	}
-	if p.Patch || m.Operation != field.Update || m.Subresource != "" {
-		return false
-	}
-	inRelease := object.Annotation(p.Live, "meta.helm.sh/release-name") != ""
-	return slices.Contains(clientSideNames, m.Name) || slices.Contains(binaryNames, m.Name) && !inRelease
+	return p.isUs(m) || p.Scope.wroteEarlier(p.Live, m)
 }
 
 var personsTools = []string{

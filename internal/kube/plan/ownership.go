@@ -15,15 +15,10 @@ import (
 func (p *planner) settleOwnership() {
 	p.repairVersions()
 	p.dividePastSelves()
-	if !p.Patch {
-		p.claim(field.Filter(p.owners.HeldBy(IsKeeper), p.reclaimable), IsKeeper)
-		p.claimDropped()
-		p.claimExcluded()
-	}
-	p.keepDropped()
-	p.claimRemoved()
+	p.Scope.claimFields(p)
 }
 
+// repairVersions rewrites the entries of managedFields that name an unusable API version.
 func (p *planner) repairVersions() {
 	if p.UsableVersions == nil {
 		return
@@ -49,13 +44,14 @@ func (p *planner) declared(path fieldpath.Path) bool {
 	return path.Equals(HolderPath) || p.leadsToTaken(path)
 }
 
+// dividePastSelves sorts the fields of each manager that wrote on our behalf.
 func (p *planner) dividePastSelves() {
 	for _, entry := range p.owners {
 		if p.isPastSelf(entry.Manager) {
 			p.divide(entry)
 		}
 	}
-	if p.Patch { // tenon release may have given the keeper fields too
+	if !p.Scope.addedItsItems() { // `tenon release` may have given the keeper fields inside our items too
 		alone := field.Filter(p.ours(), func(path fieldpath.Path) bool { return len(p.others(path)) == 0 })
 		p.owners = p.owners.Grant(KeeperAt(p.ownVersion()), p.supports(p.owners.HeldBy(IsKeeper), alone))
 	}
@@ -77,17 +73,17 @@ func (p *planner) divide(entry field.Entry) {
 		Grant(KeeperAt(entry.APIVersion), rest.Union(p.supports(rest, mine)))
 }
 
-// supports returns those of our fields that the kept ones would fall with: the
-// maps around them. A list item and its keys count only for a Patch, where
-// undeclared fields inside an item show that the item is older than we are. A
-// whole resource put its items there, and dropping one must remove it.
+// supports returns those of our fields whose removal would take the kept ones with it:
+// the maps around them. A list item and its keys count only for a Patch, for which
+// undeclared fields inside an item show that the item was there first. A whole
+// resource added its items itself, and dropping one must remove it.
 func (p *planner) supports(kept, ours *fieldpath.Set) *fieldpath.Set {
 	return field.Filter(ours, func(path fieldpath.Path) bool {
 		n := p.live.Find(path)
 		if n != nil && n.IsKey() {
 			n = n.Parent
 		}
-		return n != nil && (p.Patch || !n.IsItem()) && !field.Below(kept, n.Path).Empty()
+		return n != nil && (!p.Scope.addedItsItems() || !n.IsItem()) && !field.Below(kept, n.Path).Empty()
 	})
 }
 
@@ -108,7 +104,7 @@ func (p *planner) claim(fields *fieldpath.Set, from func(field.Manager) bool) {
 func givesWay(m field.Manager) bool { return IsKeeper(m) || isPerson(m) }
 
 // claimDropped makes sure that what the program dropped is pruned even if we do
-// not own it, as after an import, unless a manager that counts still wants it.
+// not own it, as after an import, unless another tool or controller still wants it.
 func (p *planner) claimDropped() {
 	fields := fieldpath.NewSet()
 	for old := range p.last.All() {

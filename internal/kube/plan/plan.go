@@ -1,12 +1,15 @@
-// Package plan decides, field by field, what to send to the cluster. From what
-// the program declared last time, what it declares now and what is live, Make
-// returns one Plan that answers diff, preview, update and a Patch's delete.
-// It does no I/O.
+// Package plan decides what to send to the cluster. It does no I/O.
+//
+// Create and Delete each choose one of a few outcomes. Make plans an update field by
+// field, from what the program declared last time, what it declares now and what is
+// live; its one Plan answers diff, preview, update and the delete of a Patch.
+//
+// In this package "we" are the resource that is being planned, and a field is "ours"
+// if the server's managedFields list it under that resource's field manager.
+// docs/architecture.md explains the other terms.
 package plan
 
 import (
-	"slices"
-
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/doc"
@@ -17,8 +20,8 @@ import (
 // Input is all that a plan depends on.
 type Input struct {
 	Kind Kind
-	// Patch is set for a resource that owns some fields of another's object.
-	Patch bool
+	// Scope is Whole or Patch.
+	Scope Scope
 	// Now is what the program declares. To delete a Patch, declare only its target's name.
 	Now doc.Object
 	// Last is what we remember; it is zero before the first write.
@@ -32,15 +35,15 @@ type Input struct {
 	Holder string
 	// Keep names fields that the program dropped but the object cannot do without.
 	Keep *fieldpath.Set
-	// UsableVersions, if set, has ownership that names any other version rewritten to
-	// ours. The server refuses an apply that it cannot express in each owner's version.
+	// UsableVersions, if set, lists the API versions that managedFields may name. An entry with
+	// any other gets ours, since the server refuses an apply that it cannot convert for each owner.
 	UsableVersions []string
 }
 
 // Kind is what the server says about an object's type.
 type Kind struct {
 	Shape field.Shape
-	// HasStatus and HasScale tell of those subresources.
+	// HasStatus and HasScale are set if the kind has those subresources.
 	HasStatus, HasScale bool
 }
 
@@ -51,20 +54,16 @@ type Memory struct {
 	Manager  string
 	// Taken lists what a Patch overwrote.
 	Taken []Taken
-	// Foreign marks state that another provider wrote. Its Declared may hold
-	// drift or values that were never applied, so it is weighed against
-	// EngineInputs, the engine's own copy, and against who owns what.
-	Foreign      bool
+	// Inherited marks state that the official provider wrote. Its Declared may hold
+	// drift, or values that were never applied, so it is checked against EngineInputs,
+	// which is the engine's own copy of the inputs, and against who owns what.
+	Inherited    bool
 	EngineInputs doc.Object
 }
 
-// Marks reports whether the memory's manager owns fields of live. Of the objects that may
-// come to have the name, one restored from a backup is so marked, and a new one is not.
-func (m Memory) Marks(live doc.Object) bool {
-	return slices.ContainsFunc(doc.List(live, "metadata", "managedFields"), func(entry any) bool {
-		return field.ReadManager(entry).Name == m.Manager
-	})
-}
+// Marks reports whether the memory's manager owns fields of live. That tells an object which
+// was restored from a backup, and still has our fields, from a new object of the same name.
+func (m Memory) Marks(live doc.Object) bool { return object.HasManager(live, m.Manager) }
 
 // CarriedTo returns what still holds of the memory once another object has the name.
 func (m Memory) CarriedTo(live doc.Object) Memory {
@@ -74,8 +73,8 @@ func (m Memory) CarriedTo(live doc.Object) Memory {
 	return Memory{Manager: m.Manager}
 }
 
-// A Plan says what differs, and the up to three writes that remove the difference:
-// Owners, then Body, then Returns. With Conflicts, it must not be carried out.
+// A Plan says what differs, and gives up to three writes that remove the difference:
+// Owners, then Body, then Returns. A plan with Conflicts must not be carried out.
 type Plan struct {
 	// Changes is the diff: the program's edits, and drift.
 	Changes   []Change
@@ -104,7 +103,7 @@ type Plan struct {
 
 	me       field.Manager
 	shape    field.Shape
-	borrowed *fieldpath.Set // what Body holds only for the sake of Returns
+	borrowed *fieldpath.Set // the fields that Body holds only in order to give them back
 }
 
 // Contested is a field on which the program and other managers disagree.
@@ -119,19 +118,19 @@ type Contested struct {
 // A Conflict is a field that we may not take.
 type Conflict = Contested
 
-// planner holds the three trees while a plan is made.
+// A planner holds the last, the new and the live object while a plan is made.
 type planner struct {
 	Input
 	shape           field.Shape
 	ref             object.Ref
 	last, now, live *field.Node
 	me              field.Manager
-	// found is the ownership on the cluster, and owners what the apply will meet.
+	// found is the ownership on the cluster. owners is what it will be when the apply starts.
 	found, owners field.Owners
-	// vouched holds the fields whose live value is known to stem from our own write.
-	vouched *fieldpath.Set
-	ignored *fieldpath.Set
-	drifted []*field.Node
+	// writtenByUs holds the fields whose live value is known to come from our own write.
+	writtenByUs *fieldpath.Set
+	ignored     *fieldpath.Set
+	drifted     []*field.Node
 	// removed holds the live fields that a Patch is told to remove.
 	removed []*field.Node
 	// valuesDiffer records that the apply would change some value.
@@ -145,7 +144,7 @@ func Make(in Input) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	p.holdIgnored()
+	p.applyIgnoreChanges()
 	p.settleOwnership()
 	body := p.buildBody()
 	p.plan.Changes = p.changes()
@@ -171,10 +170,10 @@ func newPlanner(in Input) (*planner, error) {
 	}
 	p.live = p.shape.Tree(object.Content(in.Live))
 	p.now, p.last = p.declaredTree(in.Now), p.declaredTree(in.Last.Declared)
-	p.vouched = found.HeldBy(p.isUs)
-	if in.Last.Foreign {
-		p.vouched = found.HeldBy(p.isPastSelf)
-		p.last = p.weighForeign()
+	p.writtenByUs = found.HeldBy(p.isUs)
+	if in.Last.Inherited {
+		p.writtenByUs = found.HeldBy(p.isPastSelf)
+		p.last = p.reconstructLast()
 	}
 	p.plan = Plan{Complete: true, me: p.me, shape: p.shape, Memory: Memory{Manager: in.Manager}}
 	return p, nil

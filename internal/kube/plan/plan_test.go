@@ -73,7 +73,7 @@ type story struct {
 func (s story) play(t *testing.T) plan.Plan {
 	t.Helper()
 	in := plan.Input{
-		Kind: plan.Kind{Shape: fieldtest.Deployment(t), HasScale: true}, Patch: s.patch, Options: s.options,
+		Kind: plan.Kind{Shape: fieldtest.Deployment(t), HasScale: true}, Scope: map[bool]plan.Scope{false: plan.Whole, true: plan.Patch}[s.patch], Options: s.options,
 		Now: deployment(t, s.now), Live: live(t, s.live...), Manager: us.Name,
 	}
 	if s.last != "" {

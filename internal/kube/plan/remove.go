@@ -11,10 +11,10 @@ import (
 
 // claimRemoved makes the fields that a Patch is told to remove ours alone, so that the apply prunes them.
 func (p *planner) claimRemoved() {
-	if !p.Patch || len(p.Options.Remove) == 0 {
+	if len(p.Options.Remove) == 0 {
 		return
 	}
-	p.plan.Complete = false // no digest of our own fields shows that one has come back
+	p.plan.Complete = false // a removed field can come back with no change to our own, so Diff must always look
 	fields := fieldpath.NewSet()
 	for _, pattern := range p.Options.Remove {
 		for _, n := range pattern.Select(p.live) {

@@ -6,7 +6,7 @@ import (
 	"tenon/internal/kube/field"
 )
 
-// A Survey is what the past has left in an object's ownership.
+// A Survey lists what earlier providers and runs have left wrong in an object's ownership.
 type Survey struct {
 	// Stolen lists what our manager has applied though the program never declared it.
 	Stolen *fieldpath.Set

@@ -5,50 +5,8 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/kinds"
 )
-
-// A handover is a place where a controller is meant to write.
-type handover struct {
-	kinds []string // as GroupKind prints them; none means all
-	paths []field.Pattern
-	// A manager's name proves nothing, so it is asked for only where it is Kubernetes' own.
-	manager, subresource string
-	// value, if set, is the only value that is accepted.
-	value any
-}
-
-var webhookKinds = []string{
-	"MutatingWebhookConfiguration.admissionregistration.k8s.io",
-	"ValidatingWebhookConfiguration.admissionregistration.k8s.io",
-}
-
-const controllerManager = "kube-controller-manager"
-
-// handovers is the table in docs/ownership.md.
-var handovers = []handover{
-	{subresource: "scale", paths: field.MustParsePatterns("*")},
-	{kinds: webhookKinds, paths: field.MustParsePatterns("webhooks[*].clientConfig.caBundle")},
-	{kinds: webhookKinds, paths: field.MustParsePatterns("webhooks[*].failurePolicy"), value: "Fail"},
-	{
-		kinds: []string{"CustomResourceDefinition.apiextensions.k8s.io"},
-		paths: field.MustParsePatterns("spec.conversion.webhook.clientConfig.caBundle"),
-	},
-	{kinds: []string{"APIService.apiregistration.k8s.io"}, paths: field.MustParsePatterns("spec.caBundle")},
-	{
-		kinds: []string{"ClusterRole.rbac.authorization.k8s.io"}, paths: field.MustParsePatterns("rules"),
-		manager: "clusterrole-aggregation-controller",
-	},
-	{
-		kinds: []string{"Deployment.apps"}, manager: controllerManager,
-		paths: field.MustParsePatterns("metadata.annotations[deployment.kubernetes.io/revision]"),
-	},
-	{kinds: []string{"PersistentVolume"}, paths: field.MustParsePatterns("spec.claimRef"), manager: controllerManager},
-	{kinds: []string{"PersistentVolumeClaim"}, paths: field.MustParsePatterns("spec.volumeName"), manager: controllerManager},
-	{
-		kinds: []string{"Secret"}, manager: controllerManager,
-		paths: field.MustParsePatterns("data.token", "data.namespace", "data[ca.crt]"),
-	},
-}
 
 // yields reports whether a field that others have set differently is left to them.
 func (p *planner) yields(leaf, live *field.Node, unchanged bool, others []field.Manager) bool {
@@ -65,16 +23,16 @@ func (p *planner) yields(leaf, live *field.Node, unchanged bool, others []field.
 			return true
 		}
 		return unchanged && !isPerson(m) && !isDeployer(m) &&
-			slices.ContainsFunc(handovers, func(h handover) bool { return h.covers(p.ref.GroupKind.String(), m, leaf, live) })
+			slices.ContainsFunc(kinds.YieldsOf(p.ref.GroupKind), func(y kinds.Yield) bool { return allows(y, m, leaf, live) })
 	})
 }
 
-func (h handover) covers(kind string, m field.Manager, leaf, live *field.Node) bool {
-	return (h.kinds == nil || slices.Contains(h.kinds, kind)) &&
-		(h.manager == "" || h.manager == m.Name) &&
-		(h.subresource == "" || h.subresource == m.Subresource) &&
-		(h.value == nil || h.value == valueOf(live)) &&
-		covered(h.paths, leaf)
+// allows reports whether a row of the table of kinds leaves the field to m.
+func allows(y kinds.Yield, m field.Manager, leaf, live *field.Node) bool {
+	return (y.Manager == "" || y.Manager == m.Name) &&
+		(y.Subresource == "" || y.Subresource == m.Subresource) &&
+		(y.Value == "" || y.Value == valueOf(live)) &&
+		covered(y.Paths, leaf)
 }
 
 func covered(patterns []field.Pattern, n *field.Node) bool {

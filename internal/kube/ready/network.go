@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -11,7 +12,7 @@ import (
 // decide. A headless one is not: its pods often need it before they can start.
 func HasEndpoints(obj doc.Object) bool {
 	spec := doc.Map(obj, "spec")
-	return object.RefOf(obj).GroupKind.String() == "Service" && len(doc.Map(spec, "selector")) > 0 &&
+	return object.RefOf(obj).GroupKind == kinds.Service && len(doc.Map(spec, "selector")) > 0 &&
 		doc.String(spec, "clusterIP") != "None" && doc.String(spec, "type") != "ExternalName"
 }
 
@@ -57,7 +58,7 @@ func ingress(obj doc.Object, _ Surroundings) Verdict {
 
 // Backends names the Services that an Ingress routes to.
 func Backends(obj doc.Object) []string {
-	if object.RefOf(obj).GroupKind != object.Ingress {
+	if object.RefOf(obj).GroupKind != kinds.Ingress {
 		return nil
 	}
 	names := []string{doc.String(obj, "spec", "defaultBackend", "service", "name")}

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -22,7 +23,7 @@ func phaseIn(phases ...string) rule {
 
 // StorageClassOf names the class that Surroundings.StorageClass should hold, if any.
 func StorageClassOf(obj doc.Object) string {
-	if object.RefOf(obj).GroupKind.String() != "PersistentVolumeClaim" {
+	if object.RefOf(obj).GroupKind != kinds.Claim {
 		return ""
 	}
 	return doc.String(obj, "spec", "storageClassName")

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -61,7 +62,7 @@ func exit(terminated doc.Object) string {
 // HasPods reports whether Surroundings.Pods can explain the object's wait.
 func HasPods(obj doc.Object) bool {
 	ref := object.RefOf(obj)
-	return ref.Group == "apps" || ref.GroupKind == object.Job
+	return ref.Group == "apps" || ref.GroupKind == kinds.Job
 }
 
 // withPods adds to a workload's rule what is wrong with its pods.

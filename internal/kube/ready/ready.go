@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -51,30 +52,30 @@ type Surroundings struct {
 
 type rule func(obj doc.Object, around Surroundings) Verdict
 
-// rules goes by group and kind, so a custom kind never meets a built-in's rule.
-var rules = map[string]rule{
-	"CustomResourceDefinition.apiextensions.k8s.io": crd,
-	"DaemonSet.apps":            withPods(daemonSet),
-	"Deployment.apps":           withPods(deployment),
-	"Ingress.networking.k8s.io": ingress,
-	"Job.batch":                 withPods(job),
-	"Namespace":                 phaseIn("Active"),
-	"PersistentVolume":          phaseIn("Available", "Bound", "Released"),
-	"PersistentVolumeClaim":     claim,
-	"Pod":                       pod,
-	"ReplicationController":     replicationController,
-	"ResourceQuota":             quota,
-	"Secret":                    secret,
-	"Service":                   service,
-	"StatefulSet.apps":          withPods(statefulSet),
+// rules holds the rule behind each name in the table of kinds.
+var rules = map[kinds.Readiness]rule{
+	kinds.ClaimBound:           claim,
+	kinds.CRDEstablished:       crd,
+	kinds.DaemonSetRolledOut:   withPods(daemonSet),
+	kinds.DeploymentRolledOut:  withPods(deployment),
+	kinds.IngressHasAddress:    ingress,
+	kinds.JobComplete:          withPods(job),
+	kinds.NamespaceActive:      phaseIn("Active"),
+	kinds.PodReady:             pod,
+	kinds.QuotaEnforced:        quota,
+	kinds.ReplicasAvailable:    replicationController,
+	kinds.ServiceHasEndpoints:  service,
+	kinds.StatefulSetRolledOut: withPods(statefulSet),
+	kinds.TokenIssued:          secret,
+	kinds.VolumeAvailable:      phaseIn("Available", "Bound", "Released"),
 }
 
 // HasRule reports whether the kind has a rule of its own.
-func HasRule(kind schema.GroupKind) bool { return rules[kind.String()] != nil }
+func HasRule(kind schema.GroupKind) bool { return kinds.Of(kind).Readiness != kinds.ReadyAtOnce }
 
 // Judge returns the object's state. A kind with no rule is ready once it exists.
 func Judge(obj doc.Object, around Surroundings) Verdict {
-	judge := rules[object.RefOf(obj).GroupKind.String()]
+	judge := rules[kinds.Of(object.RefOf(obj).GroupKind).Readiness]
 	if judge == nil && around.AllKinds {
 		judge = conventional
 	}

@@ -15,8 +15,8 @@ type Release struct {
 	// Cluster identifies the cluster that it was last seen on, and FirstDeployed the release on that.
 	Cluster       string
 	FirstDeployed int64
-	// Foreign marks state that another provider wrote.
-	Foreign bool
+	// Inherited marks state that another provider wrote.
+	Inherited bool
 }
 
 // ReleaseStatus is the output named status.
@@ -38,7 +38,7 @@ func DecodeRelease(outputs doc.Object) (Release, error) {
 	own := doc.Map(outputs, TenonKey)
 	r := Release{
 		Inputs: doc.Map(outputs, InputsKey), Values: doc.Map(outputs, "values"), Version: doc.String(outputs, "version"),
-		ResourceNames: doc.Map(outputs, "resourceNames"), Foreign: own == nil,
+		ResourceNames: doc.Map(outputs, "resourceNames"), Inherited: own == nil,
 		Cluster: doc.String(own, "cluster"), FirstDeployed: doc.Int(own, "firstDeployed"),
 	}
 	if own != nil {
@@ -55,7 +55,7 @@ func (r Release) Encode() doc.Object {
 	delete(outputs, ChecksumKey)
 	outputs[InputsKey], outputs["values"], outputs["version"] = r.Inputs, doc.Overlay(r.Values, nil), r.Version
 	outputs["resourceNames"], outputs["status"] = doc.Overlay(r.ResourceNames, nil), doc.From(r.Status)
-	if !r.Foreign {
+	if !r.Inherited {
 		outputs[TenonKey] = doc.Object{"format": format, "cluster": r.Cluster, "firstDeployed": r.FirstDeployed}
 	}
 	return outputs

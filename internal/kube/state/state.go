@@ -37,8 +37,8 @@ type State struct {
 	Holder string
 	// Unready records that the last wait failed.
 	Unready bool
-	// Held is the Fingerprint just after a write that sent every declared field.
-	Held string
+	// FieldsDigest is the Fingerprint just after a write that sent every declared field.
+	FieldsDigest string
 	// Cluster identifies the cluster that the object was last seen on.
 	Cluster string
 }
@@ -56,15 +56,15 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		InitialAPIVersion: doc.String(outputs, initialVersionKey),
 		Holder:            doc.String(own, "holder"),
 		Unready:           doc.Bool(own, "unready"),
-		Held:              doc.String(own, "held"),
+		FieldsDigest:      doc.String(own, "held"),
 		Cluster:           doc.String(own, "cluster"),
 		Memory: plan.Memory{
-			Declared: withoutKeys(doc.Map(outputs, InputsKey)),
-			Manager:  doc.String(outputs, managerKey),
-			Foreign:  own == nil,
+			Declared:  withoutKeys(doc.Map(outputs, InputsKey)),
+			Manager:   doc.String(outputs, managerKey),
+			Inherited: own == nil,
 		},
 	}
-	if s.Memory.Foreign {
+	if s.Memory.Inherited {
 		s.Memory.EngineInputs = ToCluster(engineInputs)
 		object.FoldStringData(s.Memory.Declared)
 		object.FoldStringData(s.Memory.EngineInputs)
@@ -109,7 +109,7 @@ func withoutKeys(obj doc.Object) doc.Object {
 	return obj
 }
 
-// Encode returns the outputs to store. Foreign state stays foreign until we have written its object.
+// Encode returns the outputs to store. Inherited state stays foreign until we have written its object.
 func (s State) Encode() (doc.Object, error) {
 	outputs := doc.Overlay(s.Live, nil)
 	outputs[InputsKey], outputs[initialVersionKey] = Exact(s.Memory.Declared), s.InitialAPIVersion
@@ -122,12 +122,12 @@ func (s State) Encode() (doc.Object, error) {
 	if s.Memory.Manager != "" {
 		outputs[managerKey] = s.Memory.Manager
 	}
-	if s.Memory.Foreign {
+	if s.Memory.Inherited {
 		return toSDK(outputs), nil
 	}
 
 	own := doc.Object{"format": format}
-	for key, v := range map[string]any{"holder": s.Holder, "held": s.Held, "unready": s.Unready, "cluster": s.Cluster} {
+	for key, v := range map[string]any{"holder": s.Holder, "held": s.FieldsDigest, "unready": s.Unready, "cluster": s.Cluster} {
 		if v != "" && v != false {
 			own[key] = v
 		}
@@ -182,7 +182,7 @@ func decodeTaken(raw any) (plan.Taken, error) {
 
 // Fingerprint digests what the resource's manager holds in its live object.
 // Whoever changes or removes a field takes it from its manager, so while this
-// equals Held there is no drift, and no schema is needed to see that.
+// equals FieldsDigest there is no drift, and no schema is needed to see that.
 func (s State) Fingerprint() string {
 	digest := sha256.New()
 	for _, entry := range doc.List(s.Live, "metadata", "managedFields") {

@@ -22,7 +22,7 @@ func TestFormat1(t *testing.T) {
 	s, err := state.Decode(Parse(t, format1), nil)
 	Must(t, err)
 	Equal(t, "live", s.Live, Parse(t, "{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {x-kubernetes-list-type: map}}"))
-	Equal(t, "the rest", []any{s.Memory.Manager, s.Memory.Foreign, s.Held, s.Holder, s.Unready}, []any{"m", false, "abc", "token", true})
+	Equal(t, "the rest", []any{s.Memory.Manager, s.Memory.Inherited, s.FieldsDigest, s.Holder, s.Unready}, []any{"m", false, "abc", "token", true})
 	taken := s.Memory.Taken[0]
 	Equal(t, "taken", []any{field.Spell(taken.Path), taken.Value, taken.Owners[0].String()},
 		[]any{"spec.ports[port=80,protocol=TCP].name", "http", "eks (Apply)"})
@@ -108,7 +108,7 @@ func FuzzDecode(f *testing.F) {
 		Must(t, err)
 		again, err := state.Decode(encoded, nil)
 		Must(t, err)
-		Equal(t, "memory", []any{again.Memory.Manager, again.Held, len(again.Memory.Taken)}, []any{s.Memory.Manager, s.Held, len(s.Memory.Taken)})
+		Equal(t, "memory", []any{again.Memory.Manager, again.FieldsDigest, len(again.Memory.Taken)}, []any{s.Memory.Manager, s.FieldsDigest, len(s.Memory.Taken)})
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"tenon/internal/kube/object"
+	"tenon/internal/kube/kinds"
 )
 
 // A Token is a resource's Pulumi type. Its Kind is the type's name, which may end in Patch or List.
@@ -38,7 +38,7 @@ func (t Token) String() string {
 func (t Token) IsPatchOf(kind string) bool { return t.Kind == kind+"Patch" }
 
 // IsList reports whether the type is a built-in kind's List.
-func (t Token) IsList() bool { return object.BuiltIn(t.Group) && strings.HasSuffix(t.Kind, "List") }
+func (t Token) IsList() bool { return kinds.BuiltIn(t.Group) && strings.HasSuffix(t.Kind, "List") }
 
 // StackName is how a stack is named in the checksum of a generated field manager.
 func StackName(project, stack string) string { return project + "/" + stack }

@@ -377,7 +377,7 @@ func TestPatches(t *testing.T) {
 
 func TestNothingIsAdoptedOrDeletedByMistake(t *testing.T) {
 	t.Parallel()
-	// This pins a behaviour that Kubernetes does not document: see apply.createOnly.
+	// This pins a behaviour that Kubernetes does not document: see apply.ServerSide.
 	for kind, body := range map[string]string{"ConfigMap": "data: {a: x}", "Service": "spec: {ports: [{port: 1}]}", "Namespace": "{}"} {
 		t.Run("a create leaves an equal "+kind+" alone", func(t *testing.T) {
 			r := start(t).resource("v1", kind, "$NS-taken")

@@ -1,20 +1,16 @@
-// Package kubernetes is Tenon's Kubernetes provider: the plugin protocol's verbs,
-// one a file, on top of package apply.
+// Package kubernetes is Tenon's Kubernetes provider. It decodes the engine's calls, and
+// hands each on to the package for that sort of resource.
 package kubernetes
 
 import (
 	"context"
 	_ "embed"
 	"errors"
-	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"tenon/internal/doc"
-	"tenon/internal/helm/fetch"
-	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/object"
-	"tenon/internal/memo"
+	"tenon/internal/provider/kubernetes/component"
+	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
 	"tenon/internal/version"
 )
@@ -22,31 +18,14 @@ import (
 // A Provider serves one provider resource, and so one cluster, for one run.
 type Provider struct {
 	*wire.Plugin
-
-	settings settings
-	// cluster is nil if the settings lead to none; noCluster then says why.
-	cluster   *cluster.Cluster
-	noCluster error
-	charts    fetch.Store
-	// exports holds the state of each stack that has been asked about.
-	exports memo.Memo[string, []wire.Stored]
-
-	// What the run has shown so far. A preview needs it to tell what is missing
-	// from what is only still to come.
-	crdScopes sync.Map // of schema.GroupKind to whether it is namespaced
-	crdWrites sync.Map // of the schema.GroupKind of each CRD created or updated
-	creations sync.Map // of object.Ref
-	existing  sync.Map // of the URN of each resource that was diffed
-	secrets   sync.Map // of the object.Ref of each whole resource with secret inputs, to their paths
-	files     sync.Map // of each file that a resource renders to, to its URN
+	run *run.Run
 }
 
 // New returns a provider that is not configured yet.
 func New() *Provider {
-	return &Provider{
-		Plugin:    wire.NewPlugin(version.Kubernetes),
-		noCluster: errors.New("the provider has not been configured"),
-	}
+	p := &Provider{Plugin: wire.NewPlugin(version.Kubernetes)}
+	p.run = run.Unconfigured(&p.Engine)
+	return p
 }
 
 //go:generate go run ../../dev/schemagen ../../..
@@ -62,48 +41,12 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 	return &pulumirpc.GetSchemaResponse{Schema: packageSchema}, nil
 }
 
-// noteCreation records an object that this run creates, or would.
-func (p *Provider) noteCreation(declared doc.Object) {
-	p.creations.Store(object.RefOf(declared), true)
+// Construct implements the protocol.
+func (p *Provider) Construct(ctx context.Context, req *pulumirpc.ConstructRequest) (*pulumirpc.ConstructResponse, error) {
+	return component.Construct(ctx, p.run, req)
 }
 
-// noteScope records whether the kind that a CRD defines lives in namespaces.
-func (p *Provider) noteScope(obj doc.Object) {
-	if kind, isCRD := object.DefinedKind(obj); isCRD && doc.String(obj, "spec", "scope") != "" {
-		p.crdScopes.Store(kind, doc.String(obj, "spec", "scope") == "Namespaced")
-	}
-}
-
-// scopeOf tells whether a kind lives in namespaces, asking the cluster only as a last resort.
-func (p *Provider) scopeOf(ctx context.Context, obj doc.Object) (namespaced bool, err error) {
-	kind := object.RefOf(obj).GroupKind
-	if object.BuiltIn(kind.Group) {
-		return !object.ClusterScoped(kind), nil
-	}
-	if namespaced, seen := p.crdScopes.Load(kind); seen {
-		return namespaced == true, nil
-	}
-	if p.cluster == nil {
-		return false, p.noCluster
-	}
-	r, err := p.cluster.AnyVersion(ctx, object.GVK(obj))
-	if err != nil && p.settings.renderTo != "" { // rendering uses a cluster if it can, but needs none
-		err = &cluster.UnreachableError{Err: err}
-	}
-	return r.Namespaced, err
-}
-
-// noteWrite records a CRD that this run writes, or would, and forgets what the cluster said of its group.
-func (p *Provider) noteWrite(declared doc.Object) {
-	if kind, isCRD := object.DefinedKind(declared); isCRD {
-		p.crdWrites.Store(kind, true)
-		if p.cluster != nil {
-			p.cluster.Forget(kind.Group)
-		}
-	}
-}
-
-func has(m *sync.Map, key any) bool {
-	_, found := m.Load(key)
-	return found
+// Invoke implements the protocol.
+func (p *Provider) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
+	return component.Invoke(ctx, p.run, req)
 }

@@ -1,0 +1,92 @@
+package apply
+
+import (
+	"context"
+	"slices"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
+)
+
+// ServerSide writes by server-side apply.
+type ServerSide struct{}
+
+func (ServerSide) newManager(stack string, obj doc.Object) string { return NewManager(stack, obj) }
+
+func (ServerSide) ownsAllItSends() bool { return true }
+
+func (ServerSide) dryRun() bool { return false }
+
+// create prefers an apply, which owns only what it sends, to a POST, which also owns
+// the defaults. An apply would adopt an existing object, so it carries a resourceVersion
+// that no object can have. The server ignores that when it creates.
+func (ServerSide) create(ctx context.Context, j Job, r cluster.Resource, declared doc.Object) (doc.Object, error) {
+	if doc.HasNull(declared) {
+		shape, err := r.Shape(ctx)
+		if err != nil {
+			return nil, err
+		}
+		declared = shape.WithoutNulls(declared)
+	}
+	if r.Standard {
+		live, err := r.Apply(ctx, doc.Overlay(declared, doc.Object{"metadata": doc.Object{"resourceVersion": "1"}}), j.write(false))
+		if cluster.FaultOf(err) != cluster.Denied { // an account may be allowed to create, but not to patch
+			return live, err
+		}
+	}
+	return r.Create(ctx, declared, j.write(false))
+}
+
+// update sends up to three writes: it moves ownership, applies, and gives ownership back.
+func (ServerSide) update(ctx context.Context, u *updater, r cluster.Resource, live doc.Object) (err error) {
+	p := u.plan
+	if p.Owners != nil {
+		// A dry run comes first, so that a body which the server refuses leaves the owners as they were.
+		if _, err := u.mergeTogether(ctx, r, live, true); err != nil {
+			return err
+		}
+		if live, err = r.SetOwners(ctx, live, p.Owners, u.Manager); err != nil {
+			return err
+		}
+	}
+	// From here on the write may be stored though its answer is lost, so a retry must know what it took.
+	pending := p.Memory
+	pending.Taken = slices.Concat(p.Memory.Taken, p.Returns)
+	u.last.Taken = pending.Taken
+	if live, err = u.applyBody(ctx, r, live); err != nil {
+		return err
+	}
+	if len(p.Returns) > 0 {
+		u.finish(r, live, pending)
+		owners, err := p.GiveBack(live)
+		if err != nil {
+			return err
+		}
+		if live, err = r.SetOwners(ctx, live, owners, u.Manager); err != nil {
+			return err
+		}
+	}
+	u.finish(r, live, p.Memory)
+	return nil
+}
+
+// tryUpdate sends one dry run. Dry runs do not build on each other, so a plan that
+// first moves ownership is tried as a single merge patch.
+func (ServerSide) tryUpdate(ctx context.Context, u *updater, r cluster.Resource, live doc.Object) (err error) {
+	if u.plan.Owners != nil {
+		live, err = u.mergeTogether(ctx, r, live, true)
+	} else {
+		live, err = u.applyBody(ctx, r, live)
+	}
+	if err == nil {
+		u.finish(r, live, u.plan.Memory)
+	}
+	return err
+}
+
+func (u *updater) applyBody(ctx context.Context, r cluster.Resource, live doc.Object) (doc.Object, error) {
+	if u.plan.Body == nil {
+		return live, nil
+	}
+	return r.Apply(ctx, guarded(u.plan.Body, live, u.plan.Lock), u.write(u.plan.Force))
+}

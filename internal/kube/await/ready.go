@@ -1,0 +1,163 @@
+package await
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/ready"
+)
+
+var (
+	podKind          = schema.GroupVersionKind{Version: "v1", Kind: "Pod"}
+	serviceKind      = schema.GroupVersionKind{Version: "v1", Kind: "Service"}
+	eventKind        = schema.GroupVersionKind{Version: "v1", Kind: "Event"}
+	sliceKind        = schema.GroupVersionKind{Group: "discovery.k8s.io", Version: "v1", Kind: "EndpointSlice"}
+	storageClassKind = schema.GroupVersionKind{Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass"}
+)
+
+// ErrNotReady marks a wait that ran out of time.
+var ErrNotReady = errors.New("it is not ready")
+
+// A judge applies to an object the rule that the program asks for.
+type judge struct {
+	skip    bool
+	waitFor ready.WaitFor
+	around  ready.Surroundings
+}
+
+func (w Waiter) judgeFor(declared doc.Object) (judge, error) {
+	waitFor, err := ready.ParseWaitFor(object.Annotation(declared, plan.WaitForAnnotation))
+	w.Around.TimeoutSeconds = int64(w.Timeout.Seconds())
+	return judge{skip: object.Annotation(declared, plan.SkipAwaitAnnotation) == "true", waitFor: waitFor, around: w.Around}, err
+}
+
+func (g judge) verdict(obj doc.Object) ready.Verdict {
+	switch {
+	case g.skip:
+		return ready.Verdict{}
+	case g.waitFor != nil:
+		return g.waitFor.Judge(obj)
+	}
+	return ready.Judge(obj, g.around)
+}
+
+// Health judges a live object once, with no wait. It does not look at a Service's pods.
+func (w Waiter) Health(ctx context.Context, declared, live doc.Object) (ready.Verdict, error) {
+	g, err := w.judgeFor(declared)
+	if g.around.NoEndpoints = true; err == nil && g.verdict(live).State != ready.Ready {
+		g.around.StorageClass = w.storageClass(ctx, live)
+	}
+	return g.verdict(live), err
+}
+
+// Ready waits until a written object is ready. It returns the last copy that it
+// saw, with an error too. An object that is ready already costs no request.
+func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written doc.Object) (doc.Object, error) {
+	g, err := w.judgeFor(declared)
+	if err != nil || g.verdict(written).State == ready.Ready {
+		return written, err
+	}
+	limit := w.limit()
+	waitCtx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	f := follow(r, written)
+	defer f.close()
+	endpoints, pods := neighbours{kind: sliceKind, owned: true}, neighbours{kind: podKind}
+	defer endpoints.close()
+	defer pods.close()
+	g.around.StorageClass = w.storageClass(waitCtx, written)
+
+	for {
+		ticks := f.ticks
+		err := f.next(waitCtx, false)
+		if ready.HasEndpoints(f.current) && !w.Around.NoEndpoints {
+			g.around.EndpointSlices, g.around.NoEndpoints = endpoints.read(waitCtx, w.Cluster, f)
+		}
+		if ready.HasPods(f.current) && f.ticks > ticks { // a quick rollout needs no explanation, and a slow one only now and then
+			g.around.Pods, _ = pods.read(waitCtx, w.Cluster, f)
+		}
+		v := g.verdict(f.current)
+		switch {
+		case f.gone:
+			return f.current, errors.New("it was deleted before it became ready")
+		case v.State == ready.Ready:
+			return f.current, nil
+		case v.State == ready.Failed:
+			return f.current, fmt.Errorf("it cannot become ready: %s", w.fullReason(ctx, g, f.current))
+		case errors.Is(err, context.DeadlineExceeded):
+			return f.current, fmt.Errorf("%w after %s: %s", ErrNotReady, limit, w.fullReason(ctx, g, f.current))
+		case errors.Is(err, context.Canceled):
+			return f.current, fmt.Errorf("cancelled before it was ready: %s", v.Reason)
+		case err != nil:
+			return f.current, err
+		case f.ticks > 0:
+			w.Report.Status("Waiting: " + v.Reason)
+		}
+	}
+}
+
+// CheckBackends warns of each Service that an Ingress routes to and that does not exist.
+// It is no failure: the Service may be still to come, or another stack's.
+func (w Waiter) CheckBackends(ctx context.Context, ingress doc.Object) {
+	for _, name := range ready.Backends(ingress) {
+		ref := object.Ref{Namespace: object.RefOf(ingress).Namespace, Name: name}
+		if _, live, err := w.Cluster.Find(ctx, serviceKind, ref); err == nil && live == nil {
+			w.Report.Warn("it routes to Service " + ref.ID() + ", which does not exist yet")
+		}
+	}
+}
+
+// storageClass returns a claim's class, or nil. Without it the claim must bind to be ready.
+func (w Waiter) storageClass(ctx context.Context, obj doc.Object) doc.Object {
+	name := ready.StorageClassOf(obj)
+	if name == "" {
+		return nil
+	}
+	_, class, _ := w.Cluster.Find(ctx, storageClassKind, object.Ref{Name: name})
+	return class
+}
+
+// fullReason adds to a final verdict what only pods and events tell, as far as they can be read.
+func (w Waiter) fullReason(ctx context.Context, g judge, obj doc.Object) string {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	namespace := object.RefOf(obj).Namespace
+	list := func(kind schema.GroupVersionKind, selector fields.Set) []doc.Object {
+		r, err := w.Cluster.Resource(ctx, kind)
+		if err != nil {
+			return nil
+		}
+		objects, _ := r.List(ctx, namespace, selector.AsSelector().String())
+		return objects
+	}
+
+	subjects := []doc.Object{obj}
+	if ready.HasPods(obj) {
+		if len(g.around.Pods) == 0 {
+			g.around.Pods = list(podKind, nil)
+		}
+		if culprit := ready.Culprit(obj, g.around.Pods); culprit != nil {
+			subjects = append(subjects, culprit)
+		}
+	}
+	lines := []string{g.verdict(obj).Reason}
+	for _, subject := range subjects {
+		events := list(eventKind, fields.Set{"involvedObject.uid": object.UID(subject), "type": "Warning"})
+		const latest = 3
+		for _, event := range events[max(0, len(events)-latest):] {
+			lines = append(lines, fmt.Sprintf("  event on %s: %s", object.RefOf(subject), ready.Describe(event)))
+		}
+	}
+	return strings.Join(slices.Compact(lines), "\n")
+}

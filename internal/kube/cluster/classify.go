@@ -1,0 +1,126 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+)
+
+// This is the only file that reads the text of an error. The server and client-go
+// give several failures no type or reason of their own.
+
+var (
+	// malformed matches the server's answer to an unknown field, a wrong type or a
+	// repeated list key. It comes as a bare HTTP 500, though the mistake is the user's.
+	malformed = regexp.MustCompile(`(?s)failed to create typed patch object(?: \([^)]*\))?: (?:errors:\s*)?(.*)`)
+	// goValue is how that answer prints a value of the wrong type.
+	goValue = regexp.MustCompile(`&(?:value\.valueUnstructured)?\{(?:Value:)?(.*)\}`)
+)
+
+// Classify turns the error of a request into an Error. Every method of this package
+// does that itself; call it for the error of a library that makes its own requests.
+func (c *Cluster) Classify(err error) error {
+	if _, done := errors.AsType[*Error](err); done || err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	transport, noAnswer := errors.AsType[*url.Error](err)
+	switch {
+	case noAnswer && strings.HasPrefix(transport.Err.Error(), "getting credentials:"):
+		// The cluster may be well, so this must not count as unreachable: deleteUnreachable would forget resources.
+		return &Error{Other, fmt.Sprintf("%v; log in again, or correct the kubeconfig's credential plugin", transport.Err), transport.Err}
+	case noAnswer && !c.answered.Load():
+		return c.offline(Unreachable, transport.Err)
+	case noAnswer:
+		return c.offline(ConnectionLost, transport.Err)
+	case strings.Contains(err.Error(), "when reading response body"):
+		return c.offline(ConnectionLost, err)
+	}
+	fault := faultOfAnswer(err)
+	return &Error{fault, explain(fault, err), err}
+}
+
+func (c *Cluster) offline(fault Fault, cause error) error {
+	return &Error{fault, fmt.Sprintf("the cluster at %s is unreachable: %v; %s", c.config.Host, cause, checkConnection), cause}
+}
+
+func faultOfAnswer(err error) Fault {
+	says := func(phrase string) bool { return strings.Contains(err.Error(), phrase) }
+	switch {
+	case malformed.MatchString(err.Error()):
+		return Malformed
+	case says("request to convert CR to an invalid group/version"):
+		return VersionRemoved
+	case apierrors.IsInternalError(err) && says("field not declared in schema"):
+		return VersionLacksField
+	case apierrors.IsInternalError(err) && says("failed calling webhook"):
+		return WebhookDown
+	case says("does not support dry run"):
+		return NoDryRun
+	case apierrors.IsUnauthorized(err):
+		return Unauthorized
+	case apierrors.IsForbidden(err) && says(" cannot "):
+		return Denied
+	case apierrors.IsForbidden(err) && says("error looking up service account"):
+		return NoServiceAccount
+	case apierrors.IsForbidden(err):
+		return Rejected
+	case apierrors.IsNotFound(err):
+		return NotFound
+	case apierrors.IsAlreadyExists(err):
+		return AlreadyExists
+	case apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict):
+		return FieldConflict
+	// A UID that belongs to an earlier object of the name is refused as an immutable field.
+	case apierrors.IsConflict(err), slices.ContainsFunc(Causes(err), func(c metav1.StatusCause) bool { return c.Field == "metadata.uid" }):
+		return Changed
+	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err):
+		return Invalid
+	case apierrors.IsInternalError(err), apierrors.IsServiceUnavailable(err), apierrors.IsTooManyRequests(err),
+		apierrors.IsServerTimeout(err), apierrors.IsTimeout(err),
+		utilnet.IsConnectionReset(err), utilnet.IsProbableEOF(err), utilnet.IsHTTP2ConnectionLost(err):
+		return Transient
+	}
+	return Other
+}
+
+// explain adds the way out to the server's words.
+func explain(fault Fault, err error) string {
+	text := err.Error()
+	switch {
+	case fault == Malformed:
+		mistakes := goValue.ReplaceAllString(malformed.FindStringSubmatch(text)[1], "$1")
+		return "the inputs do not fit the kind's schema: " + mistakes + "\nCorrect them; `kubectl explain` lists the kind's fields."
+	case fault == Unauthorized:
+		return "the cluster refused the credentials: " + text + "; log in again, or correct the provider's kubeconfig"
+	case fault == Denied:
+		return "permission refused: " + text + "\nGrant it to that account with a Role or ClusterRole, or use other credentials"
+	case fault == Invalid && strings.Contains(text, "immutable"):
+		return text + "\nRestore the value, or name the field in the replaceOnChanges option to have the object made anew"
+	}
+	return text
+}
+
+// OnlyAllocationsClash reports whether a create was refused only for its name, or for an
+// address or a port that is in use. Deleting the object that has them would cure that.
+func OnlyAllocationsClash(err error) bool {
+	causes := Causes(err)
+	return len(causes) > 0 && !slices.ContainsFunc(causes, func(c metav1.StatusCause) bool {
+		return c.Field != "metadata.name" && !strings.Contains(c.Message, "already allocated")
+	})
+}
+
+// saysMissing reports whether err is the server's word that the named object
+// does not exist. A version that is no longer served is a 404 too, but a bare one.
+func saysMissing(err error, name string) bool {
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	return ok && apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) &&
+		status.ErrStatus.Details != nil && status.ErrStatus.Details.Name == name
+}

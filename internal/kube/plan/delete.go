@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
+)
+
+// A DeleteOutcome is what the delete of a resource does to its object.
+type DeleteOutcome int
+
+// The outcomes of a delete.
+const (
+	// Spare leaves the cluster as it is: the object has gone, or is somebody else's now.
+	Spare DeleteOutcome = iota
+	// RemoveObject deletes the object.
+	RemoveObject
+	// Withdraw removes our fields, gives back what they overwrote, and leaves the object.
+	Withdraw
+)
+
+// DeleteInput is all that the plan for a delete depends on.
+type DeleteInput struct {
+	Scope Scope
+	// Stored is the object as the state has it. Live is the one that has its name now, or nil.
+	Stored, Live doc.Object
+	Last         Memory
+	// Manager is the resource's field manager, and Holder its token if it adopted the object.
+	Manager, Holder string
+}
+
+// A DeletePlan says what a delete does.
+type DeletePlan struct {
+	Outcome DeleteOutcome
+	// Reason, if set, tells the user why the object is not deleted.
+	Reason string
+	// Propagation says what becomes of a removed object's dependents.
+	Propagation metav1.DeletionPropagation
+	// Wait is set if the delete is over only once the removed object has gone.
+	Wait bool
+}
+
+// Delete returns the plan for deleting a resource.
+func Delete(in DeleteInput) DeletePlan {
+	if in.Live == nil {
+		return DeletePlan{Outcome: Spare}
+	}
+	return in.Scope.delete(in)
+}
+
+var spareNamesake = DeletePlan{Outcome: Spare, Reason: "it is gone already; the object that now has its name is left alone"}
+
+// isSameObject reports whether the live object is the stored one. The earliest state has no UID to tell by.
+func (in DeleteInput) isSameObject() bool {
+	return object.UID(in.Stored) == "" || object.UID(in.Stored) == object.UID(in.Live)
+}
+
+// removal follows the annotations that the object was declared with.
+func removal(declared doc.Object) DeletePlan {
+	skipsWait := object.Annotation(declared, SkipAwaitAnnotation) == "true" && kinds.Of(object.RefOf(declared).GroupKind).SkipAwaitCoversDelete
+	p := DeletePlan{Outcome: RemoveObject, Propagation: metav1.DeletePropagationForeground, Wait: !skipsWait}
+	switch strings.ToLower(object.Annotation(declared, PropagationAnnotation)) {
+	case "background":
+		p.Propagation = metav1.DeletePropagationBackground
+	case "orphan":
+		p.Propagation = metav1.DeletePropagationOrphan
+	}
+	return p
+}

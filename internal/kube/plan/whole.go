@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"slices"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
+)
+
+type whole struct{}
+
+// wroteEarlier accepts the names that the official provider used without server-side apply.
+// Its binary's name also wrote the objects of Helm releases, and those are not ours.
+func (whole) wroteEarlier(live doc.Object, m field.Manager) bool {
+	if m.Operation != field.Update || m.Subresource != "" {
+		return false
+	}
+	inRelease := object.Annotation(live, "meta.helm.sh/release-name") != ""
+	return slices.Contains(clientSideNames, m.Name) || slices.Contains(binaryNames, m.Name) && !inRelease
+}
+
+func (whole) claimFields(p *planner) {
+	p.claim(field.Filter(p.owners.HeldBy(IsKeeper), p.reclaimable), IsKeeper)
+	p.claimDropped()
+	p.claimExcluded()
+	p.keepDropped()
+}
+
+func (whole) addedItsItems() bool { return true }
+
+func (whole) mayUndoPerson(_, _ bool) bool { return true }
+
+func (whole) givesBack(Options) bool { return false }
+
+// matters passes over a value that only spells out an absence, such as an empty list.
+func (whole) matters(p *planner, n *field.Node) bool {
+	for leaf := range n.Leaves() {
+		if !leaf.Vacant() || !leaf.Equal(p.live.Find(leaf.Path)) {
+			return true
+		}
+	}
+	return !n.Vacant() && doc.Map(n.Value) != nil && p.live.Find(n.Path) == nil
+}
+
+func (whole) replacedBy(p *planner) []field.Pattern {
+	facts := kinds.Of(p.ref.GroupKind)
+	patterns, data := slices.Clip(facts.Immutable), field.MustParsePatterns(facts.Data...)
+	switch {
+	case facts.Data != nil && doc.Bool(p.Live, "immutable"):
+		return slices.Concat(patterns, data, field.MustParsePatterns("immutable"))
+	case Rolls(p.Now, doc.Keys("data"), p.Options.MutableData):
+		return append(patterns, data...)
+	}
+	return patterns
+}
+
+// recoverDropped also counts a live field that has no owner: the server records
+// none for the data that a Secret's stringData became.
+func (whole) recoverDropped(p *planner, inputs *field.Node, last doc.Object) {
+	for old := range inputs.Leaves() {
+		ownerless := len(p.found.Of(old.Path)) == 0 && p.live.Find(old.Path) != nil
+		if p.now.Find(old.Path) == nil && (p.writtenByUs.Has(old.Path) || ownerless) {
+			p.shape.Put(last, old.Path, old.Value)
+		}
+	}
+}
+
+func (whole) delete(in DeleteInput) DeletePlan {
+	holder := object.Annotation(in.Live, HolderAnnotation)
+	switch {
+	case !in.isSameObject():
+		return spareNamesake
+	case holder == "" || holder == in.Holder:
+		return removal(in.Last.Declared)
+	}
+	const adopted = "another resource has adopted the object, so it is not deleted"
+	// If the adopter writes under our own manager's name, there is nothing of ours to withdraw.
+	owners, _ := field.ReadOwners(in.Live) // if they are unreadable, the withdrawal says so
+	if slices.ContainsFunc(owners.Of(HolderPath), func(m field.Manager) bool { return m.Name == in.Manager }) {
+		return DeletePlan{Outcome: Spare, Reason: adopted}
+	}
+	return DeletePlan{Outcome: Withdraw, Reason: adopted}
+}

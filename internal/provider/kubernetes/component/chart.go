@@ -1,0 +1,96 @@
+package component
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/render"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
+	"tenon/internal/provider/kubernetes/chartinput"
+	"tenon/internal/provider/kubernetes/run"
+	"tenon/internal/provider/wire"
+)
+
+// capabilities asks the cluster what a chart may count on. If lenient, one that
+// has never answered gives Helm's defaults and a warning.
+func capabilities(r *run.Run, log *wire.Log, lenient bool) (capabilities render.Capabilities, err error) {
+	if err = r.NoCluster; r.Cluster != nil {
+		capabilities, err = render.CapabilitiesOf(r.Cluster)
+	}
+	switch {
+	case r.Settings.RenderTo != "":
+		return capabilities, nil
+	case lenient && cluster.FaultOf(err) == cluster.Unreachable:
+		log.Warn("the chart is rendered without the cluster's version and APIs, so its objects may differ: " + err.Error())
+		return capabilities, nil
+	}
+	return capabilities, err
+}
+
+// renderChart gives the objects of a helm.sh/v4:Chart.
+func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, error) {
+	var in struct {
+		chartinput.Inputs
+		PlainHTTP    bool                `json:"plainHttp"`
+		SkipCRDs     bool                `json:"skipCrds"`
+		IncludeHooks bool                `json:"includeHooks"`
+		PostRenderer render.PostRenderer `json:"postRenderer"`
+	}
+	if err := doc.Into(c.inputs.Object, &in); err != nil {
+		return nil, err
+	} else if in.Chart == "" {
+		return nil, errors.New("chart is required")
+	}
+	values, err := chartinput.MergedValues(c.inputs)
+	if err != nil {
+		return nil, err
+	}
+	c.redactor = wire.NewRedactor(c.inputs, values)
+	c.derived = wire.NewRedactor(values)
+
+	source, r := in.Source(), in.Repository
+	source.Repo, source.Access = r.Repo, fetch.Access{
+		Username: r.Username, Password: r.Password, CA: []byte(r.CAFile), Cert: []byte(r.CertFile), Key: []byte(r.KeyFile), PlainHTTP: in.PlainHTTP,
+	}
+	if keyring := doc.String(c.inputs.Object, "keyring"); keyring != "" { // not from JSON, which cannot hold its bytes
+		source.Keyring = []byte(keyring)
+	}
+	chart, err := c.run.Charts.Load(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	if chart.Deprecated() {
+		c.log.Warn("the chart is deprecated")
+	}
+
+	t := render.Template{
+		Name: cmp.Or(in.Name, c.name), Namespace: c.namespace(), Values: doc.Map(values.Object, "values"), CRDs: !in.SkipCRDs, PostRenderer: in.PostRenderer,
+		Integers: c.run.Settings.Helm.Integers,
+	}
+	if t.Capabilities, err = capabilities(c.run, c.log, c.mayGuess()); err != nil {
+		return nil, err
+	} else if t.Capabilities.KubeVersion != "" {
+		t.Lookup = c.run.Cluster
+	}
+	rendered, err := render.Render(ctx, chart, t)
+	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return render.IsTest(d.Object) })
+	if in.IncludeHooks && c.run.Settings.RenderTo != "" {
+		return append(rendered.Objects, hooks...), err
+	}
+	var skipped []string
+	for _, hook := range hooks {
+		skipped = append(skipped, object.RefOf(hook.Object).String()+" ("+object.Annotation(hook.Object, render.HookAnnotation)+")")
+	}
+	if skipped != nil && !c.run.Settings.QuietHooks {
+		c.log.Warn("a Chart runs no hooks, so these are skipped: " + strings.Join(skipped, ", ") +
+			". helm.v3.Release runs them; suppressHelmHookWarnings hides this")
+	}
+	return rendered.Objects, err
+}

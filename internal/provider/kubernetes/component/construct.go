@@ -1,0 +1,136 @@
+// Package component turns charts, kustomizations and YAML into objects: as the children
+// of a component, or as the result of a function that an SDK's own component calls.
+package component
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/manifest"
+	"tenon/internal/provider/kubernetes/run"
+	"tenon/internal/provider/wire"
+)
+
+// A construction is the engine's request for one component, decoded.
+type construction struct {
+	run     *run.Run
+	name    string
+	inputs  wire.Document
+	preview bool
+
+	redactor wire.Redactor
+	log      *wire.Log
+	// derived finds the secret inputs again in the children, and secretSources lists
+	// the documents that are secret from end to end.
+	derived       wire.Redactor
+	secretSources map[string]bool
+}
+
+var components = map[string]func(*construction, context.Context) ([]manifest.Document, error){
+	"kubernetes:helm.sh/v4:Chart":       (*construction).renderChart,
+	"kubernetes:kustomize/v2:Directory": (*construction).buildDirectory,
+	"kubernetes:yaml/v2:ConfigFile":     (*construction).readFile,
+	"kubernetes:yaml/v2:ConfigGroup":    (*construction).readGroup,
+}
+
+// Construct registers a component and its children with the engine.
+func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest) (*pulumirpc.ConstructResponse, error) {
+	objectsOf := components[req.GetType()]
+	if objectsOf == nil {
+		return nil, fmt.Errorf("there is no component %s", req.GetType())
+	}
+	inputs, err := wire.DecodeWithAssets(req.GetInputs())
+	if err != nil {
+		return nil, err
+	}
+	component, err := wire.RegisterComponent(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	defer component.Close()
+	c := &construction{
+		run: r, name: req.GetName(), inputs: inputs, preview: req.GetDryRun(), redactor: wire.NewRedactor(inputs), secretSources: map[string]bool{},
+	}
+	c.log, c.derived = r.Engine.Log(component.URN, c.redactor), c.redactor
+
+	if unknown := doc.Where(inputs.Object, doc.IsUnknown); unknown != nil {
+		c.log.Warn(fmt.Sprintf("this preview is incomplete: %s is not known yet, so the component's objects cannot be listed. "+
+			"Those that it has may be shown as deleted, but `pulumi up` deletes only what it then no longer renders", unknown[0]))
+		return component.FinishUnknown(ctx)
+	}
+	documents, err := objectsOf(c, ctx)
+	var children []wire.Child
+	if err == nil {
+		children, err = c.children(ctx, documents)
+	}
+	if err != nil {
+		return nil, errors.New(c.redactor.Redact(err.Error()))
+	}
+	if len(children) == 0 { // as after a failed export
+		c.log.Warn("it has no objects, so any that it had are deleted")
+	}
+	return component.Finish(ctx, children, r.Settings.Version)
+}
+
+// namespace is where the objects go that name none.
+func (c *construction) namespace() string {
+	return cmp.Or(doc.String(c.inputs.Object, "namespace"), c.run.Settings.Namespace, "default")
+}
+
+// mayGuess reports whether the children may be worked out without the cluster. During
+// `pulumi up` the cluster is required: a wrong guess would have the engine delete objects.
+func (c *construction) mayGuess() bool {
+	return c.preview || c.run.Settings.RenderTo != "" || c.run.Settings.SkipUnreachable
+}
+
+func (c *construction) readFile(ctx context.Context) ([]manifest.Document, error) {
+	file := doc.String(c.inputs.Object, "file")
+	if file == "" {
+		return nil, errors.New("file is required: a path or a URL")
+	}
+	return manifest.Load(ctx, file)
+}
+
+func (c *construction) readGroup(ctx context.Context) ([]manifest.Document, error) {
+	var in struct {
+		Files []string     `json:"files"`
+		YAML  string       `json:"yaml"`
+		Objs  []doc.Object `json:"objs"`
+	}
+	if err := doc.Into(c.inputs.Object, &in); err != nil {
+		return nil, err
+	}
+	var all []manifest.Document
+	for _, pattern := range in.Files {
+		files, err := manifest.Expand(pattern)
+		if err != nil {
+			return nil, err
+		} else if len(files) == 0 {
+			c.log.Warn("no file matches " + pattern)
+		}
+		for _, file := range files {
+			documents, err := manifest.Load(ctx, file)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, documents...)
+		}
+	}
+	documents, err := manifest.Decode("yaml", []byte(in.YAML))
+	for _, d := range documents {
+		c.secretSources[d.Source] = c.inputs.HasSecret(doc.Keys("yaml"))
+	}
+	for i, obj := range doc.List(c.inputs.Object, "objs") {
+		documents = append(documents, manifest.Document{Object: doc.Map(obj), Source: doc.Keys("objs").Index(i).String()})
+	}
+	return append(all, documents...), err
+}
+
+func (c *construction) buildDirectory(context.Context) ([]manifest.Document, error) {
+	return kustomize(manifest.Kustomization{Target: doc.String(c.inputs.Object, "directory")}, true)
+}

@@ -1,0 +1,51 @@
+package object
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"tenon/internal/kube/apply"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/wire"
+)
+
+// readNew reads an object that the stack has no state for.
+func (o *Object) readNew(ctx context.Context, id string) (resource.Outcome, error) {
+	if o.run.Cluster == nil {
+		return resource.Outcome{}, o.run.NoCluster
+	}
+	ref, err := resource.ParseID(id)
+	if err != nil {
+		return resource.Outcome{}, err
+	}
+	r, err := o.run.Cluster.Resource(ctx, o.req.Token.GroupVersionKind)
+	if cluster.FaultOf(err) == cluster.NotServed && strings.HasSuffix(o.req.Token.Kind, "Patch") {
+		return resource.Outcome{}, fmt.Errorf("a Patch has nothing to import: declare it, and it is applied to %s", id)
+	} else if err != nil {
+		return resource.Outcome{}, err
+	}
+	live, err := r.Get(ctx, ref)
+	if err != nil || live == nil {
+		return resource.Outcome{}, err
+	}
+	shape, err := r.Shape(ctx)
+	if err != nil {
+		return resource.Outcome{}, err
+	}
+	inputs, err := plan.Import(shape, live)
+	if err != nil {
+		return resource.Outcome{}, err
+	}
+	out, err := o.OutcomeOf(state.State{
+		Live: live, Holder: object.Annotation(live, plan.HolderAnnotation), Cluster: string(o.run.Cluster.Identity()),
+		Memory: plan.Memory{Declared: inputs, Manager: cmp.Or(o.abandonedManager(ctx, live), apply.NewManager(o.req.Stack(), live))},
+	})
+	out.ID, out.Inputs = id, wire.Document{Object: state.Exact(inputs), Secrets: inputSecrets(wire.Document{Object: inputs, Secrets: o.req.News.Secrets})}
+	return out, err
+}

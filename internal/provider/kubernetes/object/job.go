@@ -1,0 +1,61 @@
+package object
+
+import (
+	"strconv"
+	"time"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/apply"
+	"tenon/internal/kube/await"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/ready"
+	"tenon/internal/kube/state"
+)
+
+// job describes work on a declared object. stored is zero for a new resource.
+func (o *Object) job(declared doc.Object, stored state.State) (apply.Job, error) {
+	if o.run.Cluster == nil {
+		return apply.Job{}, o.run.NoCluster
+	}
+	options, err := o.options(declared)
+	return apply.Job{
+		Cluster: o.run.Cluster, Report: o.req.Log, Scope: o.scope(), Writer: o.writer(), Stack: o.req.Stack(), Manager: managerOf(declared, stored),
+		Options: options, Secrets: o.req.News.Secrets, Timeout: o.timeout(declared),
+		Holder: stored.Holder, FreshSchema: o.run.Record.CRDWrites.Has(object.RefOf(declared).GroupKind),
+	}, err
+}
+
+func (o *Object) writer() apply.Writer {
+	var writer apply.Writer = apply.ServerSide{}
+	if o.run.Settings.ClientSide && !o.isPatch() {
+		writer = apply.ClientSide{}
+	}
+	if o.req.Preview {
+		return apply.DryRun{Writer: writer}
+	}
+	return writer
+}
+
+func (o *Object) waiter(declared doc.Object) await.Waiter {
+	return await.Waiter{Cluster: o.run.Cluster, Report: o.req.Log, Timeout: o.timeout(declared), Around: ready.Surroundings{AllKinds: o.run.Settings.AwaitAll}}
+}
+
+func (o *Object) options(declared doc.Object) (plan.Options, error) {
+	return o.run.Settings.Options(declared, o.req.IgnoreChanges)
+}
+
+func managerOf(declared doc.Object, stored state.State) string {
+	if name := object.Annotation(declared, plan.ManagerAnnotation); name != "" {
+		return name
+	}
+	return stored.Memory.Manager
+}
+
+func (o *Object) timeout(declared doc.Object) time.Duration {
+	if o.req.Timeout > 0 {
+		return o.req.Timeout
+	}
+	n, _ := strconv.Atoi(object.Annotation(declared, plan.TimeoutAnnotation)) // check has warned of junk
+	return time.Duration(max(n, 0)) * time.Second
+}

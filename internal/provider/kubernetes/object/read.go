@@ -1,0 +1,68 @@
+package object
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/ready"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/resource"
+)
+
+// Read implements resource.Resource.
+func (o *Object) Read(ctx context.Context, id string) (resource.Outcome, error) {
+	stored, err := o.Stored()
+	if err != nil {
+		return resource.Outcome{}, err
+	}
+	if stored.Memory.Declared == nil && object.UID(stored.Live) == "" {
+		return o.readNew(ctx, id)
+	}
+	out, err := o.refresh(ctx, stored)
+	return o.run.AfterRefresh(o.req, id, out, err)
+}
+
+func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outcome, error) {
+	declared := stored.Memory.Declared
+	job, err := o.job(declared, stored)
+	if err == nil {
+		err = o.run.ConfirmCluster(ctx, stored)
+	}
+	if err != nil {
+		return resource.Outcome{}, err
+	}
+	gvk := object.GVK(stored.Live)
+	if declared["apiVersion"] != nil {
+		gvk = object.GVK(declared)
+	}
+	live, err := job.Find(ctx, gvk, object.RefOf(stored.Live))
+	if err != nil || live == nil {
+		return resource.Outcome{}, err
+	}
+	if served := doc.String(live, "apiVersion"); served != gvk.GroupVersion().String() {
+		o.req.Log.Warn(fmt.Sprintf("%s is no longer served, so the object was read through %s: move the program to it", gvk.GroupVersion(), served))
+	}
+	if was := object.UID(stored.Live); was != "" && was != object.UID(live) {
+		o.req.Log.Warn("the object was deleted and made again outside Pulumi; the resource now stands for the new one")
+		stored.Memory.Taken, stored.Holder = stored.Memory.CarriedTo(live).Taken, object.Annotation(live, plan.HolderAnnotation)
+	}
+	stored.Live, stored.Cluster = live, string(o.run.Cluster.Identity())
+
+	// A refresh wipes the engine's record of a failed wait unless it fails too. An
+	// object that was ready once is only reported: its next up has nothing to do.
+	health, err := o.waiter(declared).Health(ctx, declared, live)
+	switch {
+	case health.State == ready.Ready:
+		stored.Unready = false
+	case stored.Unready || stored.Memory.Inherited:
+		err = fmt.Errorf("it is not ready: %s", health.Reason)
+	default:
+		o.req.Log.Warn("it is not ready at the moment: " + health.Reason)
+	}
+	out, encodeErr := o.OutcomeOf(stored)
+	return out, cmp.Or(encodeErr, err)
+}

@@ -1,0 +1,67 @@
+package object
+
+import (
+	"slices"
+	"strings"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/wire"
+)
+
+// inputSecrets returns the secret paths of checked inputs. Checking respells some
+// keys, so a path stops short of them.
+func inputSecrets(news wire.Document) []doc.Path {
+	paths := object.SecretPaths(news.Object)
+	for _, path := range news.Secrets {
+		if i := slices.IndexFunc(path, func(step doc.Step) bool {
+			return strings.HasPrefix(strings.ReplaceAll(step.Key, "_", "-"), "x-kubernetes-")
+		}); i > 0 {
+			path = path[:i]
+		}
+		paths = append(paths, path)
+	}
+	return paths
+}
+
+// protect marks what is secret in a resource's new outputs.
+func (o *Object) protect(outputs doc.Object) wire.Document {
+	declared := wire.Document{Secrets: object.SecretPaths(outputs)}
+	for _, path := range inputSecrets(o.req.News) {
+		// The live list may have other items, or another order.
+		declared.Secrets = append(declared.Secrets, path.UpToList())
+	}
+	paths := slices.Concat(declared.Secrets, declared.SecretsAt(doc.Keys(state.InputsKey)))
+
+	if targets, known := o.run.Record.Secrets.Get(object.RefOf(o.req.News.Object)); known && o.isPatch() { // its outputs are the whole object
+		for _, path := range targets {
+			paths = append(paths, path.UpToList())
+		}
+	}
+
+	// A secret's value can outlast its place in the program, if the field is ignored or stays.
+	for _, path := range o.req.Outputs.Secrets {
+		path = path.UpToList()
+		input := path
+		if path.HasPrefix(doc.Keys(state.InputsKey)) {
+			input = path[1:]
+		}
+		if len(input) == 0 || input.Get(o.req.News.Object) == nil || len(o.req.IgnoreChanges) > 0 {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) == 0 {
+		return wire.Document{Object: outputs}
+	}
+
+	// These hold copies of other fields.
+	paths = append(paths, doc.Keys(state.TenonKey, "taken"), doc.Keys("metadata", "annotations", object.LastAppliedAnnotation))
+	for _, path := range []doc.Path{doc.Keys("status"), doc.Keys("metadata", "managedFields")} {
+		if object.RefOf(outputs).GroupKind != kinds.Secret && o.req.Redactor.Finds(path.Get(outputs)) {
+			paths = append(paths, path)
+		}
+	}
+	return wire.Document{Object: outputs, Secrets: paths}
+}

@@ -1,0 +1,21 @@
+package object
+
+import (
+	"context"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/apply"
+	"tenon/internal/kube/object"
+	"tenon/internal/provider/kubernetes/resource"
+)
+
+// Update implements resource.Resource.
+func (o *Object) Update(ctx context.Context) (resource.Outcome, error) {
+	stored, err := o.Stored()
+	if err != nil {
+		return resource.Outcome{}, err
+	}
+	return o.write(ctx, stored, func(job apply.Job, declared doc.Object) (apply.Result, error) {
+		return job.Update(ctx, declared, stored.Memory, object.UID(stored.Live))
+	})
+}

@@ -1,0 +1,114 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"tenon/internal/doc"
+	helmrelease "tenon/internal/helm/release"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/kubernetes/run"
+	"tenon/internal/provider/wire"
+)
+
+// Diff compares inputs and the chart's files, never what they render: that can differ each time.
+func (r Release) Diff(ctx context.Context) (resource.Difference, error) {
+	stored, err := state.DecodeRelease(r.req.Outputs.Object)
+	if err != nil {
+		return resource.Difference{}, err
+	}
+	if r.run.HasMoved(stored.Cluster) && !r.run.Settings.DeleteUnreachable {
+		if _, _, err := r.findStored(ctx, stored); errors.Is(err, run.ErrOtherCluster) {
+			return resource.Difference{}, err
+		}
+	}
+	applied := doc.Overlay(stored.Inputs, nil)
+	if stored.Inputs == nil {
+		applied = doc.Overlay(r.req.OldInputs.Object, nil)
+	} else if applied[state.ChecksumKey] == nil { // a step with no change has stored it in the engine's copy alone
+		applied[state.ChecksumKey] = r.req.OldInputs.Object[state.ChecksumKey]
+	}
+
+	d := resource.Difference{DeleteFirst: r.req.News.Object["name"] == stored.Status.Name && r.req.News.Object["namespace"] == stored.Status.Namespace}
+	for _, change := range releaseEdits(applied, r.req.News.Object) {
+		entry := resource.EntryFor(change)
+		entry.Replaces = change.At[0].Key == "name" || change.At[0].Key == "namespace"
+		if change.At[0].Key == state.ChecksumKey {
+			entry.Kind = pulumirpc.PropertyDiff_UPDATE
+		}
+		d.Entries = append(d.Entries, entry)
+	}
+	for _, change := range releaseDrift(stored, r.req.News.Object) {
+		shown := slices.ContainsFunc(d.Entries, func(e wire.DiffEntry) bool { return change.At.HasPrefix(e.At) })
+		if entry := resource.EntryFor(change); !shown && !r.ignores(change.At) {
+			entry.FromInputs = false
+			d.Entries = append(d.Entries, entry)
+		}
+	}
+	return d, nil
+}
+
+// releaseEdits lists what the program has changed.
+func releaseEdits(applied, now doc.Object) []doc.Difference {
+	old, now := significant(applied), significant(now)
+	switch before, after := old[state.ChecksumKey], now[state.ChecksumKey]; {
+	case before == nil || after == nil:
+		delete(old, state.ChecksumKey)
+		delete(now, state.ChecksumKey)
+	case before == after: // the very same chart, wherever it is now
+		for _, key := range sourceKeys {
+			delete(old, key)
+			delete(now, key)
+		}
+	case old["version"] != now["version"]: // which says it better
+		delete(old, state.ChecksumKey)
+		delete(now, state.ChecksumKey)
+	}
+	return doc.Compare(old, now)
+}
+
+// significant returns the inputs that have an effect, without those that are unset.
+func significant(inputs doc.Object) doc.Object {
+	inputs = doc.Overlay(inputs, nil)
+	for _, key := range []string{"allowNullValues", "compat", "manifest", "resourceNames", "status", "valueYamlFiles"} {
+		delete(inputs, key)
+	}
+	if options := doc.Map(inputs, "repositoryOpts"); options != nil {
+		inputs["repositoryOpts"] = significant(options)
+	}
+	maps.DeleteFunc(inputs, func(_ string, v any) bool {
+		nested, isMap := v.(doc.Object)
+		return isMap && len(nested) == 0 || !isMap && doc.List(v) == nil && (v == nil || v == "" || v == false || v == int64(0))
+	})
+	return inputs
+}
+
+// releaseDrift lists where the release, as last seen, is not what the program says.
+func releaseDrift(stored state.Release, now doc.Object) []doc.Difference {
+	have := doc.Object{"values": doc.Overlay(stored.Values, nil), "version": stored.Version}
+	want := doc.Object{"values": now["values"], "version": now["version"]}
+	// Under the official provider, Helm could keep values that the program had dropped.
+	keepsOthers := stored.Inherited || now["reuseValues"] == true
+	drift := slices.DeleteFunc(doc.Compare(have, want), func(d doc.Difference) bool {
+		return d.Removed && keepsOthers || d.Old == nil && d.New == nil || len(d.At) == 1 && (d.New == nil || d.New == "")
+	})
+	if stored.Status.Status != helmrelease.Deployed && stored.Status.Status != "" {
+		drift = append(drift, doc.Difference{At: doc.Keys("status"), Removed: true})
+	}
+	return drift
+}
+
+// ignores reports whether ignoreChanges covers a path. The engine sees to edits, but not to drift.
+func (r Release) ignores(at doc.Path) bool {
+	path, err := pulumi.ParsePropertyPath(at.String())
+	return err == nil && slices.ContainsFunc(r.req.IgnoreChanges, func(text string) bool {
+		ignored, err := pulumi.ParsePropertyPath(text)
+		return err == nil && ignored.Contains(path)
+	})
+}

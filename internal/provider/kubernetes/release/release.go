@@ -1,0 +1,191 @@
+// Package release is the resource helm.sh/v3:Release.
+package release
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
+	helmrelease "tenon/internal/helm/release"
+	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/chartinput"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/kubernetes/run"
+	"tenon/internal/provider/wire"
+)
+
+// A Release answers one request.
+type Release struct {
+	run *run.Run
+	req *resource.Request
+}
+
+// New returns the resource that a request is about.
+func New(r *run.Run, req *resource.Request) Release { return Release{r, req} }
+
+// releaseInputs are its inputs, values aside.
+type releaseInputs struct {
+	chartinput.Inputs
+	helmrelease.Options
+	AllowNullValues bool `json:"allowNullValues"`
+}
+
+func parseRelease(inputs doc.Object) (in releaseInputs, err error) {
+	err = doc.Into(inputs, &in)
+	return in, err
+}
+
+// Title implements resource.Resource.
+func (r Release) Title() string {
+	inputs := r.req.News.Object
+	if inputs["name"] == nil {
+		inputs = r.req.Outputs.Object
+	}
+	return object.Ref{Namespace: doc.String(inputs, "namespace"), Name: cmp.Or(doc.String(inputs, "name"), r.req.URN.Name())}.ID() + " (a Helm release)"
+}
+
+func (r Release) loadChart(ctx context.Context, in releaseInputs) (fetch.Chart, error) {
+	source, err := in.Repository.WithFiles(in.Source(), in.Keyring)
+	if err != nil {
+		return fetch.Chart{}, err
+	}
+	return r.run.Charts.Load(ctx, source)
+}
+
+// find returns the means to work on the release, and its newest revision, which may be nil.
+func (r Release) find(ctx context.Context, in releaseInputs, stored state.Release) (helmrelease.Release, *helmrelease.Revision, error) {
+	helm := r.run.Settings.Helm
+	h := helmrelease.Release{
+		Settings: helmrelease.Settings{Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs},
+		Cluster:  r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
+		Owner: fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
+	}
+	if r.run.Cluster == nil {
+		return h, nil, r.run.NoCluster
+	}
+	last, err := h.Last(ctx)
+	if err == nil && r.run.HasMoved(stored.Cluster) && (!last.Exists() || last.FirstDeployed() != stored.FirstDeployed) {
+		err = run.ErrOtherCluster
+	}
+	return h, last, err
+}
+
+// findStored is find for the release that the state describes.
+func (r Release) findStored(ctx context.Context, stored state.Release) (helmrelease.Release, *helmrelease.Revision, error) {
+	in, err := parseRelease(doc.Overlay(r.req.Outputs.Object, stored.Inputs))
+	if err != nil {
+		return helmrelease.Release{}, nil, err
+	}
+	in.Name, in.Namespace = cmp.Or(stored.Status.Name, in.Name), cmp.Or(stored.Status.Namespace, in.Namespace)
+	return r.find(ctx, in, stored)
+}
+
+// Delete implements resource.Resource.
+func (r Release) Delete(ctx context.Context) error {
+	stored, err := state.DecodeRelease(r.req.Outputs.Object)
+	if err != nil {
+		return err
+	}
+	h, last, err := r.findStored(ctx, stored)
+	switch {
+	case err != nil || last == nil:
+	case last.AdoptedAfter(stored.Status.Revision):
+		r.req.Log.Info("another resource has adopted the release, so it is not uninstalled")
+	default:
+		err = h.Uninstall(ctx)
+	}
+	return r.run.AfterDelete(r.req, err)
+}
+
+// Read implements resource.Resource.
+func (r Release) Read(ctx context.Context, id string) (resource.Outcome, error) {
+	stored, err := state.DecodeRelease(r.req.Outputs.Object)
+	if err != nil {
+		return resource.Outcome{}, err
+	}
+	if stored.Inputs == nil && stored.Status.Name == "" {
+		return r.adopt(ctx, id)
+	}
+	var out resource.Outcome
+	h, last, err := r.findStored(ctx, stored)
+	switch {
+	case err != nil || !last.Exists():
+	case last.AdoptedAfter(stored.Status.Revision):
+		r.req.Log.Warn("another resource has adopted the release, so this one is forgotten")
+	default:
+		out = r.outcomeOf(h, last, stored)
+	}
+	return r.run.AfterRefresh(r.req, id, out, err)
+}
+
+// adopt reads a release that the stack has no state for.
+func (r Release) adopt(ctx context.Context, id string) (resource.Outcome, error) {
+	ref, err := resource.ParseID(id)
+	if err != nil {
+		return resource.Outcome{}, err
+	}
+	var in releaseInputs
+	in.Name, in.Namespace = ref.Name, ref.Namespace
+	h, last, err := r.find(ctx, in, state.Release{})
+	if err != nil || !last.Exists() {
+		return resource.Outcome{}, err
+	}
+	name, version, _ := last.Chart()
+	in.Chart, in.Version, in.TimeoutSeconds = r.run.Charts.Guess(name, version), version, int(helmrelease.DefaultTimeout.Seconds())
+	inputs := doc.Overlay(doc.From(in), doc.Object{"values": last.Values()})
+	if checksum := last.Checksum(); checksum != "" {
+		inputs[state.ChecksumKey] = checksum
+	}
+	out := r.outcomeOf(h, last, state.Release{Inputs: inputs})
+	out.ID, out.Inputs = id, wire.Document{Object: inputs, Secrets: r.req.News.Secrets}
+	return out, nil
+}
+
+// outcomeOf lays what a revision says over a release's state.
+func (r Release) outcomeOf(h helmrelease.Release, last *helmrelease.Revision, s state.Release) resource.Outcome {
+	objects, err := last.Objects()
+	if err != nil {
+		r.req.Log.Warn("resourceNames is incomplete: " + err.Error())
+	}
+	s.Status = state.ReleaseStatus{Name: h.Name, Namespace: h.Namespace, Revision: last.Number(), Status: last.Status()}
+	s.Status.Chart, s.Status.Version, s.Status.AppVersion = last.Chart()
+	s.Values, s.Version, s.ResourceNames = last.Values(), s.Status.Version, resourceNames(objects)
+	s.Cluster, s.FirstDeployed = string(r.run.Cluster.Identity()), last.FirstDeployed()
+	return resource.Outcome{ID: h.Namespace + "/" + h.Name, Outputs: r.protect(s.Encode())}
+}
+
+var passwordPath = doc.Keys("repositoryOpts", "password")
+
+// protect marks what is secret in a release's outputs. The release can hold a value that
+// the program has dropped, so what was secret once stays so.
+func (r Release) protect(outputs doc.Object) wire.Document {
+	secrets := []doc.Path{doc.Keys(state.InputsKey), passwordPath} // the official provider needs the first, secret or not
+	for _, path := range slices.Concat(r.req.News.Secrets, r.req.OldInputs.Secrets, r.req.Outputs.Secrets) {
+		if !path.HasPrefix(secrets[0]) {
+			secrets = append(secrets, path.UpToList())
+		}
+	}
+	for _, path := range doc.Where(outputs["values"], r.req.Redactor.Finds) {
+		secrets = append(secrets, slices.Concat(doc.Keys("values"), path))
+	}
+	return wire.Document{Object: outputs, Secrets: secrets}
+}
+
+// resourceNames lists objects under keys such as Deployment.apps/apps/v1.
+func resourceNames(objects []manifest.Document) doc.Object {
+	names := doc.Object{}
+	for _, d := range objects {
+		gvk := object.GVK(d.Object)
+		key := gvk.GroupKind().String() + "/" + gvk.GroupVersion().String()
+		list := append(doc.List(names, key), object.RefOf(d.Object).ID())
+		slices.SortFunc(list, func(a, b any) int { return cmp.Compare(doc.String(a), doc.String(b)) })
+		names[key] = slices.Compact(list)
+	}
+	return names
+}

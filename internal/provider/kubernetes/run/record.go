@@ -1,0 +1,59 @@
+package run
+
+import (
+	"sync"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+)
+
+// A Record is what the run has shown so far. A preview needs it to tell what is
+// missing from what is only still to come.
+type Record struct {
+	// CRDScopes says, for the kind of each CRD in the program, whether its objects have a namespace.
+	CRDScopes Table[schema.GroupKind, bool]
+	// CRDWrites holds the kind of each CRD that the run has created or updated, or would.
+	CRDWrites Set[schema.GroupKind]
+	// Creations holds the objects that the run has begun to create, or would.
+	Creations Set[object.Ref]
+	// Diffed holds the resources that the engine has compared with their state, so those that existed before.
+	Diffed Set[urn.URN]
+	// Secrets gives the secret paths of each whole resource that has any.
+	Secrets Table[object.Ref, []doc.Path]
+	// Files gives, for each file that the run renders, the name of the first resource that rendered it.
+	Files Table[string, string]
+}
+
+// A Table is a map that is safe for concurrent use. The zero Table is empty.
+type Table[K comparable, V any] struct{ entries sync.Map }
+
+// Put stores a value.
+func (t *Table[K, V]) Put(key K, v V) { t.entries.Store(key, v) }
+
+// PutFirst stores a value unless the key has one, and returns the key's value.
+func (t *Table[K, V]) PutFirst(key K, v V) V {
+	stored, _ := t.entries.LoadOrStore(key, v)
+	return stored.(V)
+}
+
+// Get returns the key's value, and whether it has one.
+func (t *Table[K, V]) Get(key K) (V, bool) {
+	stored, found := t.entries.Load(key)
+	v, _ := stored.(V)
+	return v, found
+}
+
+// Has reports whether the key has a value.
+func (t *Table[K, V]) Has(key K) bool {
+	_, found := t.entries.Load(key)
+	return found
+}
+
+// A Set is a Table of keys alone.
+type Set[K comparable] struct{ Table[K, struct{}] }
+
+// Add puts a key into the set.
+func (s *Set[K]) Add(key K) { s.Put(key, struct{}{}) }

@@ -1,0 +1,68 @@
+// Package run holds what all the resources of one provider share during one run of the
+// engine: the settings, the cluster, and a record of what the run has done so far.
+package run
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"tenon/internal/helm/fetch"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/memo"
+	"tenon/internal/provider/kubernetes/settings"
+	"tenon/internal/provider/wire"
+)
+
+// A Run is safe for concurrent use.
+type Run struct {
+	Settings settings.Settings
+	Engine   *wire.Engine
+	Record   Record
+	// Cluster is nil if the settings lead to none. NoCluster then says why.
+	Cluster   *cluster.Cluster
+	NoCluster error
+	Charts    fetch.Store
+
+	// exports holds the state of each stack that has been asked about.
+	exports memo.Memo[string, []wire.Stored]
+}
+
+// Unconfigured returns the run of a provider that has not been given its settings.
+func Unconfigured(engine *wire.Engine) *Run {
+	return &Run{Engine: engine, NoCluster: errors.New("the provider has not been configured")}
+}
+
+// Start prepares a run. It makes no request, and settings that lead to no
+// cluster are no error yet: much of a preview needs none.
+func Start(engine *wire.Engine, s settings.Settings) *Run {
+	r := &Run{Engine: engine, Settings: s}
+	r.Charts.Settings = fetch.Settings{
+		Plugins: s.Helm.Plugins, RegistryConfig: s.Helm.RegistryConfig,
+		RepositoryConfig: s.Helm.RepositoryConfig, RepositoryCache: s.Helm.RepositoryCache,
+	}
+	config, namespace, err := s.Client()
+	if r.Settings.Namespace = namespace; err == nil {
+		r.Cluster, err = cluster.New(config)
+	}
+	if err != nil {
+		r.NoCluster = cluster.NotConfigured(err)
+	}
+	return r
+}
+
+// Close ends the run's watches.
+func (r *Run) Close() {
+	if r.Cluster != nil {
+		r.Cluster.Close()
+	}
+}
+
+// WithWarnings returns a context whose requests pass the server's warnings on to the user.
+func (r *Run) WithWarnings(ctx context.Context, log *wire.Log) context.Context {
+	return cluster.WithWarnings(ctx, func(text string) {
+		if !r.Settings.QuietDeprecations || !strings.Contains(text, "deprecated") {
+			log.Warn(text)
+		}
+	})
+}

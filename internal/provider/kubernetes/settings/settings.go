@@ -1,0 +1,128 @@
+// Package settings reads the kubernetes provider's configuration, for the provider and for `tenon doctor`.
+package settings
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/plan"
+	"tenon/internal/provider/wire"
+)
+
+// Settings are the provider's configuration, with the environment's defaults.
+type Settings struct {
+	Target cluster.Target
+	// Namespace is for the objects that name none.
+	Namespace string
+	// ClusterIdentifier is the user's own name for the cluster. It decides when the provider is replaced.
+	ClusterIdentifier string
+	// Plan holds the options that each object's annotations are laid over.
+	Plan plan.Options
+
+	Adopt, MutableConfigMaps, MutableSecrets bool
+	DeleteUnreachable, SkipUnreachable       bool
+	QuietDeprecations, QuietHooks, Strict    bool
+	ClientSide, AwaitAll, KustomizeHelm      bool
+
+	// RenderTo, if set, is the folder that takes the cluster's place.
+	RenderTo     string
+	AlwaysRender bool
+	Helm         Helm
+	// Version is the SDK's, by which the engine tells default providers apart.
+	Version string
+
+	qps, burst int
+	timeout    time.Duration
+}
+
+// Helm holds the settings for charts and releases.
+type Helm struct {
+	Plugins, RegistryConfig, RepositoryConfig, RepositoryCache string
+	Driver                                                     string
+	Integers, UpgradeCRDs                                      bool
+}
+
+// Read parses a provider's inputs, and returns those that cannot be used as errors.
+func Read(values doc.Object, getenv func(string) string) (Settings, []wire.SettingError) {
+	in := &wire.Settings{Values: values, Getenv: getenv}
+	s := Settings{
+		// $KUBECONFIG needs no mention: the ambient rules read it.
+		Target:            cluster.Target{Kubeconfig: in.Text("kubeconfig", ""), Context: in.Text("context", ""), Cluster: in.Text("cluster", "")},
+		Namespace:         in.Text("namespace", ""),
+		ClusterIdentifier: in.Text("clusterIdentifier", ""),
+		Adopt:             in.Flag("upsertExistingObjects", "PULUMI_K8S_UPSERT_EXISTING_OBJECTS"),
+		MutableConfigMaps: in.Flag("enableConfigMapMutable", "PULUMI_K8S_ENABLE_CONFIGMAP_MUTABLE"),
+		MutableSecrets:    in.Flag("enableSecretMutable", "PULUMI_K8S_ENABLE_SECRET_MUTABLE"),
+		DeleteUnreachable: in.Flag("deleteUnreachable", "PULUMI_K8S_DELETE_UNREACHABLE"),
+		SkipUnreachable:   in.Flag("skipUpdateUnreachable", "PULUMI_K8S_SKIP_UPDATE_UNREACHABLE"),
+		QuietDeprecations: in.Flag("suppressDeprecationWarnings", "PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS"),
+		QuietHooks:        in.Flag("suppressHelmHookWarnings", "PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS"),
+		Strict:            in.Flag("strictMode", "") || stackIsStrict(getenv),
+		AwaitAll:          getenv("PULUMI_K8S_AWAIT_ALL") == "true",
+		RenderTo:          in.Text("renderYamlToDirectory", ""),
+		AlwaysRender:      in.Flag("alwaysRender", ""),
+		Version:           in.Text("version", ""),
+	}
+	s.KustomizeHelm, _ = strconv.ParseBool(getenv("PULUMI_K8S_KUSTOMIZE_HELM"))
+	s.ClientSide = cmp.Or(in.Text("enableServerSideApply", "PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY"), "true") != "true"
+	s.Plan.Overwrite = s.ClientSide
+	s.Plan.Force = in.Flag("enablePatchForce", "PULUMI_K8S_ENABLE_PATCH_FORCE")
+
+	var err error
+	s.Plan.Yield, err = plan.YieldRules{}.With(in.Text("yield", "TENON_YIELD"))
+	in.Check("yield", err)
+	s.Plan.NoGiveBack, err = plan.ParseNoGiveBack(in.Text("giveBack", "TENON_GIVE_BACK"), false)
+	in.Check("giveBack", err)
+	s.readClientLimits(in)
+	s.readHelmSettings(in)
+	return s, in.Faults
+}
+
+// stackIsStrict reads strictMode from the stack's configuration, which an explicit provider's inputs lack.
+func stackIsStrict(getenv func(string) string) bool {
+	stack := wire.Settings{Getenv: getenv}
+	return json.Unmarshal([]byte(getenv("PULUMI_CONFIG")), &stack.Values) == nil && stack.Flag("strictMode", "")
+}
+
+// nested returns a setting that is an object.
+func nested(in *wire.Settings, key, example string) *wire.Settings {
+	inner := &wire.Settings{Getenv: in.Getenv}
+	if text := in.Text(key, ""); text != "" && json.Unmarshal([]byte(text), &inner.Values) != nil {
+		in.Check(key, fmt.Errorf("%q is not JSON such as %s", text, example))
+	}
+	return inner
+}
+
+func (s *Settings) readHelmSettings(in *wire.Settings) {
+	inner := nested(in, "helmReleaseSettings", `{"driver": "secret"}`)
+	s.Helm = Helm{
+		Plugins:          inner.Text("pluginsPath", "PULUMI_K8S_HELM_PLUGINS_PATH"),
+		RegistryConfig:   inner.Text("registryConfigPath", "PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH"),
+		RepositoryConfig: inner.Text("repositoryConfigPath", "PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH"),
+		RepositoryCache:  inner.Text("repositoryCache", "PULUMI_K8S_HELM_REPOSITORY_CACHE"),
+		Driver:           inner.Text("driver", "PULUMI_K8S_HELM_DRIVER"),
+		Integers:         in.Flag("helmIntegers", "TENON_HELM_INTEGERS"),
+		UpgradeCRDs:      in.Flag("helmUpgradeCrds", "TENON_HELM_UPGRADE_CRDS"),
+	}
+}
+
+func (s *Settings) readClientLimits(in *wire.Settings) {
+	const key = "kubeClientSettings"
+	limits := nested(in, key, `{"qps": 50, "burst": 120, "timeout": 30}`)
+	number := func(name, env string) int {
+		text := limits.Text(name, env)
+		n, err := strconv.ParseFloat(text, 64)
+		if text != "" && err != nil {
+			in.Check(key, fmt.Errorf("%s (or %s) is %q, which is not a number", name, env, text))
+		}
+		return int(math.Ceil(n)) // a fraction must not round down to "no limit"
+	}
+	s.qps, s.burst = number("qps", "PULUMI_K8S_CLIENT_QPS"), number("burst", "PULUMI_K8S_CLIENT_BURST")
+	s.timeout = time.Duration(number("timeout", "PULUMI_K8S_CLIENT_TIMEOUT")) * time.Second
+}
