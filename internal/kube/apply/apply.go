@@ -2,6 +2,7 @@
 package apply
 
 import (
+	"context"
 	"time"
 
 	"tenon/internal/doc"
@@ -26,6 +27,9 @@ type Job struct {
 	Secrets []doc.Path
 	// Timeout is the user's limit for the operation, or 0.
 	Timeout time.Duration
+	// ConfirmAbsence is called before the job acts on finding its object gone, or another
+	// object in its place. It returns an error unless this is the cluster that the object was on.
+	ConfirmAbsence func(context.Context) error
 	// Holder is the resource's token, if it adopted its object; see plan.HolderAnnotation.
 	Holder string
 	// FreshSchema says that the kind's CRD was written in this run, and may not be in force yet.

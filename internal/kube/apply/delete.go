@@ -26,6 +26,9 @@ func (j Job) Delete(ctx context.Context, stored doc.Object, last plan.Memory) (*
 	var deletion *Deletion
 	err := j.retry(ctx, func() error {
 		r, live, err := j.Cluster.Find(ctx, object.GVK(stored), object.RefOf(stored))
+		if err == nil && (live == nil || object.UID(live) != object.UID(stored)) {
+			err = j.ConfirmAbsence(ctx)
+		}
 		if err != nil {
 			return err
 		}

@@ -24,6 +24,9 @@ func (j Job) Update(ctx context.Context, declared doc.Object, last plan.Memory, 
 			return err
 		}
 		live, err := r.Get(ctx, object.RefOf(declared))
+		if err == nil && uid != "" && object.UID(live) != uid {
+			err = j.ConfirmAbsence(ctx)
+		}
 		switch {
 		case cluster.FaultOf(err) == cluster.NotFound:
 			j.Cluster.Forget(r.GVK.Group)

@@ -12,8 +12,8 @@ type Release struct {
 	Status  ReleaseStatus
 	// ResourceNames lists the release's objects by kind and version.
 	ResourceNames doc.Object
-	// Cluster identifies the cluster that it was last seen on, and FirstDeployed the release on that.
-	Cluster       string
+	Cluster       Cluster
+	// FirstDeployed is the first install's time, which tells apart releases of one name on two clusters.
 	FirstDeployed int64
 	// Inherited marks state that another provider wrote.
 	Inherited bool
@@ -39,7 +39,7 @@ func DecodeRelease(outputs doc.Object) (Release, error) {
 	r := Release{
 		Inputs: doc.Map(outputs, InputsKey), Values: doc.Map(outputs, "values"), Version: doc.String(outputs, "version"),
 		ResourceNames: doc.Map(outputs, "resourceNames"), Inherited: own == nil,
-		Cluster: doc.String(own, "cluster"), FirstDeployed: doc.Int(own, "firstDeployed"),
+		Cluster: decodeCluster(own), FirstDeployed: doc.Int(own, "firstDeployed"),
 	}
 	if own != nil {
 		if err := checkFormat(own); err != nil {
@@ -56,7 +56,7 @@ func (r Release) Encode() doc.Object {
 	outputs[InputsKey], outputs["values"], outputs["version"] = r.Inputs, doc.Overlay(r.Values, nil), r.Version
 	outputs["resourceNames"], outputs["status"] = doc.Overlay(r.ResourceNames, nil), doc.From(r.Status)
 	if !r.Inherited {
-		outputs[TenonKey] = doc.Object{"format": format, "cluster": r.Cluster, "firstDeployed": r.FirstDeployed}
+		outputs[TenonKey] = r.Cluster.encode(doc.Object{"format": format, "firstDeployed": r.FirstDeployed})
 	}
 	return outputs
 }

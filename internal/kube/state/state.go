@@ -39,8 +39,7 @@ type State struct {
 	Unready bool
 	// FieldsDigest is the Fingerprint just after a write that sent every declared field.
 	FieldsDigest string
-	// Cluster identifies the cluster that the object was last seen on.
-	Cluster string
+	Cluster      Cluster
 }
 
 // Decode reads a resource's outputs. engineInputs, the engine's own copy of the
@@ -57,7 +56,7 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		Holder:            doc.String(own, "holder"),
 		Unready:           doc.Bool(own, "unready"),
 		FieldsDigest:      doc.String(own, "held"),
-		Cluster:           doc.String(own, "cluster"),
+		Cluster:           decodeCluster(own),
 		Memory: plan.Memory{
 			Declared:  withoutKeys(doc.Map(outputs, InputsKey)),
 			Manager:   doc.String(outputs, managerKey),
@@ -126,8 +125,8 @@ func (s State) Encode() (doc.Object, error) {
 		return toSDK(outputs), nil
 	}
 
-	own := doc.Object{"format": format}
-	for key, v := range map[string]any{"holder": s.Holder, "held": s.FieldsDigest, "unready": s.Unready, "cluster": s.Cluster} {
+	own := s.Cluster.encode(doc.Object{"format": format})
+	for key, v := range map[string]any{"holder": s.Holder, "held": s.FieldsDigest, "unready": s.Unready} {
 		if v != "" && v != false {
 			own[key] = v
 		}

@@ -39,6 +39,7 @@ func (p *Provider) Configure(_ context.Context, req *pulumirpc.ConfigureRequest)
 		return nil, faults[0]
 	}
 	p.run = run.Start(&p.Engine, s)
+	p.run.ProviderID = req.GetId()
 	p.OnCancel(p.run.Close)
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
-	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
@@ -15,9 +14,13 @@ import (
 
 // Create implements resource.Resource.
 func (o *Object) Create(ctx context.Context) (resource.Outcome, error) {
-	if !o.isPatch() {
-		o.run.Record.Creations.Add(object.RefOf(o.req.News.Object))
-	}
+	ended := o.noteCreate()
+	out, err := o.create(ctx)
+	ended(out, err)
+	return out, err
+}
+
+func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 	return o.write(ctx, state.State{}, func(job apply.Job, declared doc.Object) (apply.Result, error) {
 		if o.isPatch() {
 			return job.Update(ctx, declared, plan.Memory{}, "")
@@ -28,7 +31,7 @@ func (o *Object) Create(ctx context.Context) (resource.Outcome, error) {
 		exists, clash := errors.AsType[*apply.ExistsError](err)
 		switch {
 		case clash && replacing:
-			return apply.Result{}, job.CheckCreatable(ctx, declared)
+			return apply.Result{}, o.previewReplacement(ctx, job, declared)
 		case clash && exists.Outcome == plan.Adopt:
 			if job.Manager == "" {
 				job.Manager = o.abandonedManager(ctx, exists.Live)

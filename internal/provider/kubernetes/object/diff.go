@@ -44,14 +44,7 @@ func (o *Object) Diff(ctx context.Context) (resource.Difference, error) {
 		at := doc.Keys("metadata", "annotations", plan.ReplaceUnreadyAnnotation)
 		d.Entries = append(d.Entries, wire.DiffEntry{At: at, Kind: pulumirpc.PropertyDiff_UPDATE, Replaces: true})
 	}
-	if !d.DeleteFirst || !d.Replaces() || doc.HasUnknown(declared) {
-		return d, nil
-	}
-	job, err := o.job(declared, stored)
-	if err != nil {
-		return d, err
-	}
-	return d, job.CheckCreatable(ctx, declared)
+	return d, o.checkReplacement(ctx, d, declared, stored)
 }
 
 // KeepsName reports whether a replacement would have the stored object's name.

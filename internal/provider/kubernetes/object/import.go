@@ -43,7 +43,7 @@ func (o *Object) readNew(ctx context.Context, id string) (resource.Outcome, erro
 		return resource.Outcome{}, err
 	}
 	out, err := o.OutcomeOf(state.State{
-		Live: live, Holder: object.Annotation(live, plan.HolderAnnotation), Cluster: string(o.run.Cluster.Identity()),
+		Live: live, Holder: object.Annotation(live, plan.HolderAnnotation), Cluster: o.run.Here(ctx),
 		Memory: plan.Memory{Declared: inputs, Manager: cmp.Or(o.abandonedManager(ctx, live), apply.NewManager(o.req.Stack(), live))},
 	})
 	out.ID, out.Inputs = id, wire.Document{Object: state.Exact(inputs), Secrets: inputSecrets(wire.Document{Object: inputs, Secrets: o.req.News.Secrets})}

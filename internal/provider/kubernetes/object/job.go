@@ -1,6 +1,7 @@
 package object
 
 import (
+	"context"
 	"strconv"
 	"time"
 
@@ -22,7 +23,8 @@ func (o *Object) job(declared doc.Object, stored state.State) (apply.Job, error)
 	return apply.Job{
 		Cluster: o.run.Cluster, Report: o.req.Log, Scope: o.scope(), Writer: o.writer(), Stack: o.req.Stack(), Manager: managerOf(declared, stored),
 		Options: options, Secrets: o.req.News.Secrets, Timeout: o.timeout(declared),
-		Holder: stored.Holder, FreshSchema: o.run.Record.CRDWrites.Has(object.RefOf(declared).GroupKind),
+		ConfirmAbsence: func(ctx context.Context) error { return o.run.ConfirmAbsence(ctx, o.req, stored.Cluster) },
+		Holder:         stored.Holder, FreshSchema: o.run.Record.CRDWrites.Has(object.RefOf(declared).GroupKind),
 	}, err
 }
 

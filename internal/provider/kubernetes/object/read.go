@@ -40,6 +40,9 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 		gvk = object.GVK(declared)
 	}
 	live, err := job.Find(ctx, gvk, object.RefOf(stored.Live))
+	if err == nil && (live == nil || object.UID(live) != object.UID(stored.Live)) {
+		err = job.ConfirmAbsence(ctx)
+	}
 	if err != nil || live == nil {
 		return resource.Outcome{}, err
 	}
@@ -50,7 +53,7 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 		o.req.Log.Warn("the object was deleted and made again outside Pulumi; the resource now stands for the new one")
 		stored.Memory.Taken, stored.Holder = stored.Memory.CarriedTo(live).Taken, object.Annotation(live, plan.HolderAnnotation)
 	}
-	stored.Live, stored.Cluster = live, string(o.run.Cluster.Identity())
+	stored.Live, stored.Cluster = live, o.run.Here(ctx)
 
 	// A refresh wipes the engine's record of a failed wait unless it fails too. An
 	// object that was ready once is only reported: its next up has nothing to do.

@@ -46,7 +46,7 @@ func (o *Object) write(ctx context.Context, stored state.State, send func(apply.
 	}
 
 	next := state.State{Live: result.Live, Memory: result.Memory, Holder: result.Holder, InitialAPIVersion: stored.InitialAPIVersion}
-	next.Cluster = string(o.run.Cluster.Identity())
+	next.Cluster = o.run.Here(ctx)
 	if result.Complete && err == nil {
 		next.FieldsDigest = next.Fingerprint()
 	}

@@ -119,7 +119,7 @@ func (r Release) Read(ctx context.Context, id string) (resource.Outcome, error) 
 	case last.AdoptedAfter(stored.Status.Revision):
 		r.req.Log.Warn("another resource has adopted the release, so this one is forgotten")
 	default:
-		out = r.outcomeOf(h, last, stored)
+		out = r.outcomeOf(ctx, h, last, stored)
 	}
 	return r.run.AfterRefresh(r.req, id, out, err)
 }
@@ -142,13 +142,13 @@ func (r Release) adopt(ctx context.Context, id string) (resource.Outcome, error)
 	if checksum := last.Checksum(); checksum != "" {
 		inputs[state.ChecksumKey] = checksum
 	}
-	out := r.outcomeOf(h, last, state.Release{Inputs: inputs})
+	out := r.outcomeOf(ctx, h, last, state.Release{Inputs: inputs})
 	out.ID, out.Inputs = id, wire.Document{Object: inputs, Secrets: r.req.News.Secrets}
 	return out, nil
 }
 
 // outcomeOf lays what a revision says over a release's state.
-func (r Release) outcomeOf(h helmrelease.Release, last *helmrelease.Revision, s state.Release) resource.Outcome {
+func (r Release) outcomeOf(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision, s state.Release) resource.Outcome {
 	objects, err := last.Objects()
 	if err != nil {
 		r.req.Log.Warn("resourceNames is incomplete: " + err.Error())
@@ -156,7 +156,7 @@ func (r Release) outcomeOf(h helmrelease.Release, last *helmrelease.Revision, s 
 	s.Status = state.ReleaseStatus{Name: h.Name, Namespace: h.Namespace, Revision: last.Number(), Status: last.Status()}
 	s.Status.Chart, s.Status.Version, s.Status.AppVersion = last.Chart()
 	s.Values, s.Version, s.ResourceNames = last.Values(), s.Status.Version, resourceNames(objects)
-	s.Cluster, s.FirstDeployed = string(r.run.Cluster.Identity()), last.FirstDeployed()
+	s.Cluster, s.FirstDeployed = r.run.Here(ctx), last.FirstDeployed()
 	return resource.Outcome{ID: h.Namespace + "/" + h.Name, Outputs: r.protect(s.Encode())}
 }
 

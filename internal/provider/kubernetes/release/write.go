@@ -74,7 +74,7 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	if !written.Exists() || err != nil && last != nil && written.Number() == last.Number() {
 		return resource.Outcome{}, cmp.Or(err, readErr, errors.New("it was uninstalled while it was being written"))
 	}
-	return r.outcomeOf(h, written, state.Release{Inputs: r.req.News.Object}), err
+	return r.outcomeOf(ctx, h, written, state.Release{Inputs: r.req.News.Object}), err
 }
 
 // mayAdopt says why a create must leave an existing release alone, if it must.

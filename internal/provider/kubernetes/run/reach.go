@@ -16,9 +16,9 @@ import (
 var ErrOtherCluster = errors.New("the provider now leads to another cluster than the one that it is on, as after a change of the kubeconfig's " +
 	"current-context: switch back, or pin the provider's context. To move a stack, change an explicit provider's kubeconfig or context")
 
-// HasMoved reports whether the provider may lead elsewhere than when it stored the identity.
-func (r *Run) HasMoved(identity string) bool {
-	return r.Cluster != nil && r.Cluster.Identity().Differs(cluster.Identity(identity))
+// HasMoved reports whether the provider may lead elsewhere than when it stored the cluster's identity.
+func (r *Run) HasMoved(was state.Cluster) bool {
+	return r.Cluster != nil && r.Cluster.Identity().Differs(cluster.Identity(was.Digests))
 }
 
 // ConfirmCluster returns ErrOtherCluster if the stored object is on another cluster. Neither its absence
@@ -32,6 +32,20 @@ func (r *Run) ConfirmCluster(ctx context.Context, stored state.State) error {
 		return ErrOtherCluster
 	}
 	return err
+}
+
+// ConfirmAbsence is called once a stored object has been found gone, or another object in
+// its place. It returns an error unless this is the cluster that the object was on.
+func (r *Run) ConfirmAbsence(_ context.Context, _ *resource.Request, was state.Cluster) error {
+	if r.HasMoved(was) {
+		return ErrOtherCluster
+	}
+	return nil
+}
+
+// Here returns the identity to store with a resource that has just been read or written.
+func (r *Run) Here(context.Context) state.Cluster {
+	return state.Cluster{Digests: string(r.Cluster.Identity())}
 }
 
 func isOutOfReach(err error) bool {

@@ -24,6 +24,9 @@ type Run struct {
 	NoCluster error
 	Charts    fetch.Store
 
+	// ProviderID is the ID of the provider's own resource. Stacks of one name in two backends have different ones.
+	ProviderID string
+
 	// exports holds the state of each stack that has been asked about.
 	exports memo.Memo[string, []wire.Stored]
 }

@@ -30,6 +30,9 @@ type Settings struct {
 	QuietDeprecations, QuietHooks, Strict    bool
 	ClientSide, AwaitAll, KustomizeHelm      bool
 
+	// DeleteGuard refuses to delete a Namespace or a CRD that would take objects of others with it.
+	DeleteGuard bool
+
 	// RenderTo, if set, is the folder that takes the cluster's place.
 	RenderTo     string
 	AlwaysRender bool
@@ -63,6 +66,7 @@ func Read(values doc.Object, getenv func(string) string) (Settings, []wire.Setti
 		SkipUnreachable:   in.Flag("skipUpdateUnreachable", "PULUMI_K8S_SKIP_UPDATE_UNREACHABLE"),
 		QuietDeprecations: in.Flag("suppressDeprecationWarnings", "PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS"),
 		QuietHooks:        in.Flag("suppressHelmHookWarnings", "PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS"),
+		DeleteGuard:       in.Flag("deleteGuard", "TENON_DELETE_GUARD"),
 		Strict:            in.Flag("strictMode", "") || stackIsStrict(getenv),
 		AwaitAll:          getenv("PULUMI_K8S_AWAIT_ALL") == "true",
 		RenderTo:          in.Text("renderYamlToDirectory", ""),
