@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
@@ -50,6 +52,31 @@ func Delete(in DeleteInput) DeletePlan {
 		return DeletePlan{Outcome: Spare}
 	}
 	return in.Scope.delete(in)
+}
+
+func (whole) delete(in DeleteInput) DeletePlan {
+	holder := object.Annotation(in.Live, HolderAnnotation)
+	switch {
+	case !in.isSameObject():
+		return spareNamesake
+	case holder == "" || holder == in.Holder:
+		return removal(in.Last.Declared)
+	}
+	const adopted = "another resource has adopted the object, so it is not deleted"
+	// If the adopter writes under our own manager's name, there is nothing of ours to withdraw.
+	owners, _ := field.ReadOwners(in.Live) // if they are unreadable, the withdrawal says so
+	if slices.ContainsFunc(owners.Of(HolderPath), func(m field.Manager) bool { return m.Name == in.Manager }) {
+		return DeletePlan{Outcome: Spare, Reason: adopted}
+	}
+	return DeletePlan{Outcome: Withdraw, Reason: adopted}
+}
+
+// delete also withdraws from a target that was restored from a backup, which has a new UID but our fields.
+func (patch) delete(in DeleteInput) DeletePlan {
+	if !in.isSameObject() && !in.Last.Marks(in.Live) {
+		return spareNamesake
+	}
+	return DeletePlan{Outcome: Withdraw}
 }
 
 var spareNamesake = DeletePlan{Outcome: Spare, Reason: "it is gone already; the object that now has its name is left alone"}

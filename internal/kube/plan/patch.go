@@ -43,11 +43,3 @@ func (patch) recoverDropped(p *planner, inputs *field.Node, last doc.Object) {
 		}
 	}
 }
-
-// delete also withdraws from a target that was restored from a backup, which has a new UID but our fields.
-func (patch) delete(in DeleteInput) DeletePlan {
-	if !in.isSameObject() && !in.Last.Marks(in.Live) {
-		return spareNamesake
-	}
-	return DeletePlan{Outcome: Withdraw}
-}

@@ -66,20 +66,3 @@ func (whole) recoverDropped(p *planner, inputs *field.Node, last doc.Object) {
 		}
 	}
 }
-
-func (whole) delete(in DeleteInput) DeletePlan {
-	holder := object.Annotation(in.Live, HolderAnnotation)
-	switch {
-	case !in.isSameObject():
-		return spareNamesake
-	case holder == "" || holder == in.Holder:
-		return removal(in.Last.Declared)
-	}
-	const adopted = "another resource has adopted the object, so it is not deleted"
-	// If the adopter writes under our own manager's name, there is nothing of ours to withdraw.
-	owners, _ := field.ReadOwners(in.Live) // if they are unreadable, the withdrawal says so
-	if slices.ContainsFunc(owners.Of(HolderPath), func(m field.Manager) bool { return m.Name == in.Manager }) {
-		return DeletePlan{Outcome: Spare, Reason: adopted}
-	}
-	return DeletePlan{Outcome: Withdraw, Reason: adopted}
-}
