@@ -20,7 +20,7 @@ import (
 	"tenon/internal/kube/manifest"
 )
 
-// Access is how to get into a repository or a registry.
+// Access holds the credentials and TLS settings for a repository or a registry.
 type Access struct {
 	Username, Password string
 	// CA, Cert and Key are in PEM.
@@ -33,7 +33,7 @@ type Access struct {
 	insecure, passEverywhere bool
 }
 
-// WithFiles returns the access with the named PEM files, where it has none of its own.
+// WithFiles fills in CA, Cert and Key from the named files, unless they are set already.
 func (a Access) WithFiles(ca, cert, key string) (_ Access, err error) {
 	for into, path := range map[*[]byte]string{&a.CA: ca, &a.Cert: cert, &a.Key: key} {
 		if path != "" && len(*into) == 0 {
@@ -45,6 +45,7 @@ func (a Access) WithFiles(ca, cert, key string) (_ Access, err error) {
 	return a, nil
 }
 
+// completedBy fills in what the program left out from an entry in Helm's list of repositories.
 func (a Access) completedBy(entry *repo.Entry) (Access, error) {
 	if a.Username == "" {
 		a.Username, a.Password = entry.Username, entry.Password
@@ -69,7 +70,7 @@ func (a Access) transport() (*http.Transport, error) {
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig = config
-	transport.DisableCompression = true // some servers call an archive's own gzip a content encoding
+	transport.DisableCompression = true // some servers label a .tgz as gzip-encoded, and Go would then unzip it
 	return transport, nil
 }
 
@@ -101,7 +102,7 @@ func (s *Store) download(ctx context.Context, location string, access Access) ([
 	return manifest.Download(&http.Client{Transport: transport}, req, archive.MaxDecompressedChartSize)
 }
 
-// bounded ties a client's requests to a context, and limits their answers.
+// bounded adds a context and a size limit to the requests of Helm's registry client, which has neither.
 type bounded struct {
 	ctx  context.Context
 	next http.RoundTripper
@@ -154,7 +155,7 @@ func sameServer(a, b string) bool {
 	return firstErr == nil && secondErr == nil && first.Scheme == second.Scheme && first.Host == second.Host
 }
 
-// display spells a chart's place without any credentials in it.
+// display returns a chart's path or URL for a message, without any credentials.
 func display(location string) string {
 	if u, err := url.Parse(location); err == nil && u.Host != "" {
 		return manifest.Display(u)

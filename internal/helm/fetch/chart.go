@@ -14,7 +14,8 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// A Chart is a loaded chart with its dependencies. Rendering changes it, so it serves once.
+// A Chart is a loaded chart with its dependencies. The SDK changes a chart as it installs it, so pass it a Clone
+// if the chart is needed again.
 type Chart struct {
 	// Loaded is the chart as the Helm SDK takes it.
 	Loaded *chart.Chart
@@ -23,11 +24,11 @@ type Chart struct {
 // Version returns the chart's own version.
 func (c Chart) Version() string { return c.Loaded.Metadata.Version }
 
-// Deprecated reports whether its authors say so.
+// Deprecated reports whether Chart.yaml marks the chart as deprecated.
 func (c Chart) Deprecated() bool { return c.Loaded.Metadata.Deprecated }
 
-// Checksum digests all that decides what the chart renders: not its place, its
-// packaging or its files' times.
+// Checksum is a digest of everything that decides what the chart renders. It does not depend on
+// where the chart is, how it is packaged, or when its files were changed.
 func (c Chart) Checksum() string {
 	var parts []string
 	for _, dependency := range c.Loaded.Dependencies() {
@@ -38,7 +39,7 @@ func (c Chart) Checksum() string {
 	}
 	slices.Sort(parts)
 	digest := sha256.New()
-	// All of this was decoded from YAML, so it encodes.
+	// All of this was decoded from YAML, so encoding it cannot fail.
 	_ = json.NewEncoder(digest).Encode([]any{parts, c.Loaded.Metadata, doc.Overlay(c.Loaded.Values, nil), c.Loaded.Schema})
 	return fmt.Sprintf("%x", digest.Sum(nil)[:16])
 }

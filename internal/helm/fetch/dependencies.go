@@ -11,11 +11,10 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 )
 
-// addDependencies fetches, into memory, what Chart.yaml lists and the charts folder lacks.
+// addDependencies loads the dependencies that Chart.yaml lists and the charts folder lacks, and adds them to c.
 func (s *Store) addDependencies(ctx context.Context, c *chart.Chart, folder string, parent Source, depth int) error {
-	const deepest = 20
-	if depth > deepest {
-		return errors.New("its dependencies depend on each other in a circle")
+	if depth > maxNesting {
+		return errTooNested
 	}
 	vendored := slices.Clone(c.Dependencies())
 	for i, wanted := range c.Metadata.Dependencies {
@@ -30,7 +29,7 @@ func (s *Store) addDependencies(ctx context.Context, c *chart.Chart, folder stri
 		if err != nil {
 			return fmt.Errorf("dependency %s: %w", wanted.Name, err)
 		}
-		if !slices.ContainsFunc(c.Dependencies(), func(have *chart.Chart) bool { // one chart can stand under several aliases
+		if !slices.ContainsFunc(c.Dependencies(), func(have *chart.Chart) bool { // one chart can be listed under several aliases
 			return have.Name() == fetched.Name() && have.Metadata.Version == fetched.Metadata.Version
 		}) {
 			c.AddDependency(fetched)

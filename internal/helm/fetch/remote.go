@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/natefinch/atomic"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/downloader"
 	"helm.sh/helm/v4/pkg/registry"
 
 	"tenon/internal/userdir"
@@ -23,8 +23,8 @@ import (
 // A packaged chart is an archive, with its provenance file if that was asked for.
 type packaged struct{ archive, provenance []byte }
 
-// loadRemote goes through a cache on disk if the source is pinned. An entry that is
-// damaged or cannot be written only costs the download.
+// loadRemote downloads a chart, or takes it from the cache on disk if the source is pinned.
+// If the cache is damaged or cannot be written, the chart is simply downloaded again.
 func (s *Store) loadRemote(ctx context.Context, source Source) (*chart.Chart, error) {
 	source, indexName, err := s.resolve(source)
 	if err != nil {
@@ -52,7 +52,7 @@ func (s *Store) loadRemote(ctx context.Context, source Source) (*chart.Chart, er
 		return nil, err
 	}
 	if !source.isPinned() && (source.Repo != "" || registry.IsOCI(source.Chart)) {
-		source.Version = loaded.Metadata.Version // as a Release asks for it next
+		source.Version = loaded.Metadata.Version // a Release's Check pins this version, and its Create then asks for it
 	}
 	if source.isPinned() {
 		source.keep(p)
@@ -75,33 +75,43 @@ func inRange(constraint, version string) bool {
 	return constraint == "" || chartutil.IsCompatibleRange(constraint, version)
 }
 
-// cacheFile is named by a digest, so no chart's name can lead out of the cache.
-func (source Source) cacheFile() (string, error) {
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", source.Repo, source.Chart, source.Version))
-	return userdir.Cache("charts", fmt.Sprintf("%x.tgz", key))
+// cacheEntry returns the cache and the source's key in it. Helm's own key is the archive's digest, which
+// only the server can tell. Ours is a digest of where the chart is, so it can be looked up offline.
+func (source Source) cacheEntry() (*downloader.DiskCache, [sha256.Size]byte, error) {
+	root, err := userdir.Cache("charts")
+	return &downloader.DiskCache{Root: root}, sha256.Sum256(fmt.Appendf(nil, "%q %q %q", source.Repo, source.Chart, source.Version)), err
 }
 
-func (source Source) cached() (p packaged) {
-	if file, err := source.cacheFile(); err == nil {
-		p.archive, _ = os.ReadFile(file)
-		p.provenance, _ = os.ReadFile(file + ".prov")
+// cached returns what the cache has for the source, which may be nothing.
+func (source Source) cached() packaged {
+	cache, key, err := source.cacheEntry()
+	if err != nil {
+		return packaged{}
 	}
-	return p
+	read := func(part string) []byte {
+		file, _ := cache.Get(key, part)
+		data, _ := os.ReadFile(file)
+		return data
+	}
+	return packaged{read(downloader.CacheChart), read(downloader.CacheProv)}
 }
 
 func (source Source) keep(p packaged) {
-	file, err := source.cacheFile()
-	if err != nil || os.MkdirAll(filepath.Dir(file), 0o700) != nil {
+	cache, key, err := source.cacheEntry()
+	if err != nil || os.MkdirAll(cache.Root, 0o700) != nil { // Helm would let other users read private charts
 		return
 	}
 	if p.provenance != nil {
-		_ = atomic.WriteFile(file+".prov", bytes.NewReader(p.provenance))
+		_, _ = cache.Put(key, bytes.NewReader(p.provenance), downloader.CacheProv)
 	}
-	_ = atomic.WriteFile(file, bytes.NewReader(p.archive))
+	_, _ = cache.Put(key, bytes.NewReader(p.archive), downloader.CacheChart)
 }
 
 // open loads a packaged chart, and verifies it if the source asks for that.
 func (source Source) open(p packaged) (*chart.Chart, error) {
+	if err := checkArchive(p.archive, 0); err != nil {
+		return nil, err
+	}
 	loaded, err := loader.LoadArchive(bytes.NewReader(p.archive))
 	if err != nil || !source.Verify {
 		return loaded, err

@@ -16,7 +16,7 @@ import (
 	repo "helm.sh/helm/v4/pkg/repo/v1"
 )
 
-// repositories returns those that the user has added with helm repo add.
+// repositories returns the repositories that the user has added with helm repo add.
 func (s *Store) repositories() ([]*repo.Entry, error) {
 	file, err := repo.LoadFile(s.env().RepositoryConfig)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -27,9 +27,9 @@ func (s *Store) repositories() ([]*repo.Entry, error) {
 	return slices.DeleteFunc(file.Repositories, func(e *repo.Entry) bool { return e == nil }), nil
 }
 
-// resolve returns the source as a URL, or as a name in a repository's URL, with the
-// credentials that Helm's configuration has for it. It also returns the
-// repository's name, if the source went by that.
+// resolve brings a remote source into one of two forms: Chart is a URL, or Repo is a URL and Chart a
+// name in it. It adds the credentials from Helm's configuration. If the source gave its repository
+// by name, that name is returned too.
 func (s *Store) resolve(source Source) (Source, string, error) {
 	if source.Version = strings.TrimSpace(source.Version); source.Version == "" && source.Devel {
 		source.Version = ">0.0.0-0"
@@ -80,9 +80,9 @@ func (s *Store) cachedIndex(name string) *repo.IndexFile {
 	return index
 }
 
-// fromRepository downloads a chart by its name. A repository that Helm knows by
-// name offers what its cached index does, so that an unpinned chart moves only when
-// the user updates that; the server is asked if the cache has no answer.
+// fromRepository downloads a chart by its name. For a repository that was given by name, it looks in
+// Helm's cached index first, so that an unpinned chart changes only after helm repo update.
+// If the chart is not there, it downloads the index.
 func (s *Store) fromRepository(ctx context.Context, source Source, name string) (packaged, error) {
 	var entry *repo.ChartVersion
 	if name != "" && s.cachedIndex(name) != nil {

@@ -1,4 +1,12 @@
 // Package fetch gets Helm charts from folders, archives, repositories and OCI registries.
+//
+// The Helm SDK loads charts, reads indexes, pulls from registries, checks signatures, runs downloader
+// plugins and stores the cache. Three parts of it are not used, because of what they cannot do:
+//
+//   - ChartDownloader fails on any URL if the cached index of some other repository is missing. It finds
+//     a cached chart by its digest, so it cannot work offline from a repository's URL or an OCI tag.
+//   - The HTTP getter cannot be cancelled, has no size limit, and puts a URL's credentials in its errors.
+//   - The dependency Manager writes into the chart's folder, so a preview would change the user's files.
 package fetch
 
 import (
@@ -20,12 +28,12 @@ import (
 	"tenon/internal/memo"
 )
 
-// Settings are the provider's for Helm. An empty path means Helm's own default.
+// Settings say where Helm's files are. An empty path means Helm's own default.
 type Settings struct {
 	Plugins, RegistryConfig, RepositoryConfig, RepositoryCache string
 }
 
-// A Store gets charts. It is safe for concurrent use, and asks a server each question once.
+// A Store gets charts. It is safe for concurrent use, and downloads each index and archive only once.
 type Store struct {
 	Settings Settings
 
@@ -51,14 +59,14 @@ type Source struct {
 	Chart string
 	// Repo is a repository's URL, or its name in Helm's configuration.
 	Repo string
-	// Version is one version or a range. With none, Devel admits prereleases.
+	// Version is one version or a range. If it is empty, the newest is taken, which with Devel may be a prerelease.
 	Version string
 	Devel   bool
 	Access  Access
 	// Verify checks the chart's signature against Keyring, or else the user's GnuPG keyring.
 	Verify  bool
 	Keyring []byte
-	// UpdateDependencies resolves missing dependencies anew, and not from Chart.lock.
+	// UpdateDependencies takes the newest version that fits for a missing dependency, instead of the one in Chart.lock.
 	UpdateDependencies bool
 }
 
@@ -74,7 +82,7 @@ func (s *Store) Load(ctx context.Context, source Source) (Chart, error) {
 	return Chart{loaded}, nil
 }
 
-// load takes the number of charts that led to this one.
+// load gets a chart with its dependencies. depth is 0 for the user's chart, 1 for its dependencies, and so on.
 func (s *Store) load(ctx context.Context, source Source, depth int) (loaded *chart.Chart, err error) {
 	folder := ""
 	switch {
@@ -109,6 +117,9 @@ func (source Source) loadLocal() (*chart.Chart, error) {
 			return nil, err
 		}
 	}
+	if err := checkPath(source.Chart, 0); err != nil {
+		return nil, err
+	}
 	return loader.Load(source.Chart)
 }
 
@@ -132,7 +143,7 @@ func (source Source) verify(archive string) error {
 	})
 }
 
-// inTemporaryFolder serves the parts of the SDK that read only from files.
+// inTemporaryFolder runs work in a folder that is then deleted. Some parts of the SDK read only from files.
 func inTemporaryFolder(work func(dir string) error) error {
 	dir, err := os.MkdirTemp("", "tenon-helm-")
 	if err != nil {

@@ -25,8 +25,8 @@ func IsCommand(args []string) bool {
 	return len(args) > 1 && slices.Contains([]string{"pull", "template", "version"}, args[0])
 }
 
-// Command is as much of the helm command as Kustomize calls to inflate helmCharts.
-// Kustomize insists on a program for that, so the provider's own binary stands in.
+// Command implements helm version, pull and template, as far as Kustomize uses them for helmCharts.
+// Kustomize can only run a program for that, so the provider gives it its own binary.
 func Command(ctx context.Context, args []string, out io.Writer) error {
 	flags := pflag.NewFlagSet("helm", pflag.ContinueOnError)
 	var source fetch.Source

@@ -11,16 +11,16 @@ import (
 	"tenon/internal/kube/cluster"
 )
 
-// Capabilities are what templates are told about the cluster. What is empty is Helm's default.
+// Capabilities are what templates are told about the cluster. An empty field means Helm's default.
 type Capabilities struct {
 	KubeVersion string
 	// APIVersions are added to those built into Helm, as helm template adds them.
 	APIVersions []string
-	// Only leaves Helm's out, as a real install does.
+	// Only leaves out the versions built into Helm, as a real install does.
 	Only bool
 }
 
-// CapabilitiesOf asks a cluster. A broken aggregated API is passed over.
+// CapabilitiesOf asks a cluster for its version and APIs. An aggregated API that does not answer is left out.
 func CapabilitiesOf(c *cluster.Cluster) (Capabilities, error) {
 	client, err := discovery.NewDiscoveryClientForConfig(c.Config())
 	if err != nil {

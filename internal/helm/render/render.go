@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os/exec"
 	"slices"
 	"strings"
 
@@ -50,7 +49,7 @@ type Template struct {
 	UpgradeTo int
 }
 
-// Rendered is a chart's objects in Helm's order of installation, and its hooks apart.
+// Rendered holds a chart's objects and its hooks, each in Helm's order of installation.
 type Rendered struct{ Objects, Hooks []manifest.Document }
 
 // A piece is one document of a template's output.
@@ -61,6 +60,7 @@ type piece struct {
 
 // Render renders a chart as helm template does.
 func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
+	c = c.Clone() // the SDK drops the subcharts that the values turn off
 	files, err := execute(ctx, c, t)
 	if err != nil {
 		return Rendered{}, err
@@ -92,7 +92,7 @@ func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
 	}
 	edited, err := t.PostRenderer.Run(ctx, &text)
 	if err == nil {
-		r.Objects, err = manifest.Decode("the post-renderer's output", edited.Bytes())
+		r.Objects, err = manifest.Decode(postRendered, edited.Bytes())
 	}
 	return r, err
 }
@@ -122,9 +122,11 @@ func execute(ctx context.Context, c fetch.Chart, t Template) (map[string]string,
 	return e.RenderWithContext(ctx, c.Loaded, scope)
 }
 
-// split parts the templates' output into documents, by Helm's lenient rules.
+// split cuts the templates' output into documents with Helm's own splitter, which accepts more than
+// YAML does, and sorts them into Helm's order of installation.
 func split(files map[string]string) ([]piece, error) {
 	var pieces []piece
+	var decoder manifest.Decoder // the limits are on the chart's whole output
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if strings.HasSuffix(name, "NOTES.txt") {
 			continue
@@ -138,7 +140,7 @@ func split(files map[string]string) ([]piece, error) {
 			text := strings.TrimSpace(texts[fmt.Sprintf("manifest-%d", i)])
 			before, after, _ := strings.Cut(rest, text)
 			line += strings.Count(before, "\n")
-			documents, err := manifest.DecodeAt(name+" as rendered", line, []byte(text+"\n"))
+			documents, err := decoder.DecodeAt(name+" as rendered", line, []byte(text+"\n"))
 			if err != nil {
 				return nil, err
 			}
@@ -159,24 +161,4 @@ func split(files map[string]string) ([]piece, error) {
 		return cmp.Or(rank(first)-rank(second), strings.Compare(first, second))
 	})
 	return pieces, nil
-}
-
-// A PostRenderer is a program that edits the rendered objects, hooks aside, from its input to its output.
-type PostRenderer struct {
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-}
-
-// Run pipes the rendered objects through the program.
-func (p PostRenderer) Run(ctx context.Context, rendered *bytes.Buffer) (*bytes.Buffer, error) {
-	var edited, complaints bytes.Buffer
-	cmd := exec.CommandContext(ctx, p.Command, p.Args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = rendered, &edited, &complaints
-	if err := cmd.Run(); err != nil {
-		return nil, fmt.Errorf("the post-renderer %s failed: %w\n%s", p.Command, err, complaints.Bytes())
-	}
-	if len(bytes.TrimSpace(edited.Bytes())) == 0 {
-		return nil, fmt.Errorf("the post-renderer %s printed nothing, which would delete every object: it must print them", p.Command)
-	}
-	return &edited, nil
 }

@@ -10,8 +10,8 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// Canonical spells a built-in object as its Go type does, as the official provider's rendered
-// files are: 1024Mi is 1Gi, and a zero that means absence goes. A field that the type lacks stays.
+// Canonical returns a built-in object as its Go type would write it, which is how the official provider
+// renders files: 1024Mi becomes 1Gi, and a zero that means "not set" is dropped. Fields that the type lacks are kept.
 func Canonical(obj doc.Object) doc.Object {
 	typed, err := scheme.Scheme.New(object.GVK(obj))
 	if err != nil || doc.HasUnknown(obj) || runtime.DefaultUnstructuredConverter.FromUnstructured(obj, typed) != nil {

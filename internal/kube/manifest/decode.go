@@ -3,10 +3,12 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"regexp"
 	"strconv"
@@ -20,13 +22,7 @@ import (
 	"tenon/internal/doc"
 )
 
-// MaxSize bounds a file, both as it is and with its aliases expanded.
-const MaxSize = 64 << 20
-
-// ErrTooLarge says that a file is past MaxSize.
-var ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB, counting each alias as a copy: split it, or use fewer aliases", MaxSize>>20)
-
-// A Document is one map in a file.
+// A Document is one YAML or JSON document of a file. Its root is always a map.
 type Document struct {
 	Object doc.Object
 	// Source is the file's name and the line that the document starts at.
@@ -36,6 +32,7 @@ type Document struct {
 var separator = regexp.MustCompile(`(?m)^(%YAML .*\n)?---(\s|\z)`)
 
 // Decode reads a stream of YAML or JSON documents as kubectl would, and leaves out the empty ones.
+// The name is for error messages.
 func Decode(name string, data []byte) ([]Document, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("%s: %w", name, ErrTooLarge)
@@ -44,7 +41,7 @@ func Decode(name string, data []byte) ([]Document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return DecodeAt(name, 1, text)
+	return new(Decoder).DecodeAt(name, 1, text)
 }
 
 func toUTF8(data []byte) ([]byte, error) {
@@ -52,13 +49,17 @@ func toUTF8(data []byte) ([]byte, error) {
 	return text, err
 }
 
+// A Decoder decodes several texts that share one set of limits.
+type Decoder struct {
+	// written counts the documents that have aliases, before they are expanded. decoded counts all results.
+	written, decoded tally
+}
+
 // DecodeAt is Decode for UTF-8 text that starts at the given line of its file.
-func DecodeAt(name string, line int, text []byte) ([]Document, error) {
+func (d *Decoder) DecodeAt(name string, firstLine int, text []byte) ([]Document, error) {
 	var documents []Document
-	budget, start := MaxSize, 0
-	for _, next := range append(separator.FindAllIndex(text, -1), []int{len(text)}) {
-		piece := text[start:next[0]]
-		values, err := parse(piece, &budget)
+	for line, piece := range pieces(firstLine, text) {
+		values, err := d.decode(piece)
 		if err != nil {
 			return nil, locate(name, line, err)
 		}
@@ -70,14 +71,43 @@ func DecodeAt(name string, line int, text []byte) ([]Document, error) {
 				return nil, fmt.Errorf("%s: the document is not a map of keys to values", source)
 			}
 		}
-		start, line = next[0], line+bytes.Count(piece, []byte("\n"))
 	}
 	return documents, nil
 }
 
+// pieces cuts a text before each "---", and yields each part with the line that it starts at.
+func pieces(line int, text []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		start := 0
+		for _, next := range append(separator.FindAllIndex(text, MaxValues), []int{len(text)}) {
+			piece := text[start:next[0]]
+			if !yield(line, piece) {
+				return
+			}
+			start, line = next[0], line+bytes.Count(piece, []byte("\n"))
+		}
+	}
+}
+
+func (d *Decoder) decode(piece []byte) ([]any, error) {
+	if hasTooManyMarks(piece) {
+		return nil, ErrTooManyValues
+	}
+	if mayHaveAliases := bytes.ContainsRune(piece, '&') && bytes.ContainsRune(piece, '*'); mayHaveAliases {
+		if err := d.written.addYAML(piece); err != nil {
+			return nil, err
+		}
+	}
+	values, err := parse(piece)
+	if err != nil {
+		return nil, err
+	}
+	return values, d.decoded.addValues(values)
+}
+
 var parsersLine = regexp.MustCompile(`(?s)^yaml: line (\d+): (.*)`)
 
-// locate turns the parser's line within a document into a line of the file.
+// locate puts the file's name and line before an error. The parser counts lines from the document's start.
 func locate(name string, first int, err error) error {
 	if match := parsersLine.FindStringSubmatch(err.Error()); match != nil {
 		within, _ := strconv.Atoi(match[1])
@@ -86,7 +116,7 @@ func locate(name string, first int, err error) error {
 	return fmt.Errorf("%s:%d: %w", name, first, err)
 }
 
-func parse(text []byte, budget *int) ([]any, error) {
+func parse(text []byte) ([]any, error) {
 	if values, isJSON := parseJSON(text); isJSON {
 		return values, nil
 	}
@@ -96,12 +126,10 @@ func parse(text []byte, budget *int) ([]any, error) {
 		switch err := decoder.Decode(&raw); {
 		case errors.Is(err, io.EOF):
 			return values, nil
-		case err != nil && err.Error() == "yaml: document contains excessive aliasing":
-			return nil, ErrTooLarge
 		case err != nil:
-			return nil, err
+			return nil, cmp.Or(parsersLimit(err), err)
 		}
-		v, err := convert(raw, budget)
+		v, err := convert(raw)
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +137,8 @@ func parse(text []byte, budget *int) ([]any, error) {
 	}
 }
 
-// parseJSON reads what YAML cannot: objects one after another, and escaped surrogate pairs.
+// parseJSON reads a text of JSON objects. A YAML parser would refuse several objects in a row,
+// and escaped surrogate pairs.
 func parseJSON(text []byte) (values []any, isJSON bool) {
 	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
 		var raw json.RawMessage
@@ -124,19 +153,13 @@ func parseJSON(text []byte) (values []any, isJSON bool) {
 	}
 }
 
-// convert makes a document of the parser's values, and charges their size to the budget.
-func convert(raw any, budget *int) (v any, err error) {
-	text, _ := raw.(string)
-	if *budget -= 1 + len(text); *budget < 0 {
-		return nil, ErrTooLarge
-	}
+// convert turns the YAML parser's Go types into those of a JSON document.
+func convert(raw any) (v any, err error) {
 	switch raw := raw.(type) {
 	case map[any]any:
 		obj := make(doc.Object, len(raw))
 		for key, child := range raw {
-			name := fmt.Sprint(key)
-			*budget -= len(name)
-			if obj[name], err = convert(child, budget); err != nil {
+			if obj[fmt.Sprint(key)], err = convert(child); err != nil {
 				return nil, err
 			}
 		}
@@ -144,7 +167,7 @@ func convert(raw any, budget *int) (v any, err error) {
 	case []any:
 		list := make([]any, len(raw))
 		for i, item := range raw {
-			if list[i], err = convert(item, budget); err != nil {
+			if list[i], err = convert(item); err != nil {
 				return nil, err
 			}
 		}

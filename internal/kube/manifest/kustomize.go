@@ -3,12 +3,9 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
-	"sigs.k8s.io/kustomize/api/konfig"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
@@ -25,13 +22,16 @@ type Kustomization struct {
 	HelmCommand string
 }
 
-// building lets one build run at a time: Kustomize keeps a kustomization's schema in a global.
+// building lets one build run at a time: Kustomize keeps a kustomization's OpenAPI schema in a global variable.
 var building sync.Mutex
+
+// Each copy in a JSON patch can double an object. This is the API server's own limit on that.
+func init() { jsonpatch.AccumulatedCopySizeLimit = 3 << 20 }
 
 // Build returns the kustomization's objects.
 func (k Kustomization) Build() (documents []Document, err error) {
 	defer func() {
-		if cause := recover(); cause != nil { // as on a name with a comma
+		if cause := recover(); cause != nil { // Kustomize panics on some bad input, such as a name with a comma
 			documents, err = nil, fmt.Errorf("Kustomize cannot build %s (%v): check its objects' names and its patches", k.Target, cause) //nolint:staticcheck // a name
 		}
 	}()
@@ -46,17 +46,20 @@ func (k Kustomization) Build() (documents []Document, err error) {
 	building.Lock()
 	defer building.Unlock()
 	openapi.ResetOpenAPI()
-	files := &vettedFiles{FileSystem: filesys.MakeFsOnDisk()}
+	files := &checkedFiles{FileSystem: filesys.MakeFsOnDisk()}
 	built, err := krusty.MakeKustomizer(options).Run(files, k.Target)
-	if err != nil {
+	if files.pastLimit != nil { // Kustomize may have gone on without the file, or reported something else
+		return nil, files.pastLimit
+	} else if err != nil {
 		return nil, errors.Join(append(files.faults, fmt.Errorf("building the kustomization: %w", err))...)
 	}
+	var decoder Decoder
 	for _, r := range built.Resources() {
 		data, err := r.MarshalJSON()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", r.CurId(), err)
 		}
-		decoded, err := Decode(k.Target, data)
+		decoded, err := decoder.DecodeAt(k.Target, 1, data)
 		if err != nil {
 			return nil, err
 		}
@@ -65,29 +68,4 @@ func (k Kustomization) Build() (documents []Document, err error) {
 		}
 	}
 	return documents, nil
-}
-
-// vettedFiles gives Kustomize the same limits and encodings as Decode.
-type vettedFiles struct {
-	filesys.FileSystem
-	// faults explain a failed build better than Kustomize, which counts lines by document.
-	faults []error
-}
-
-func (v *vettedFiles) ReadFile(path string) ([]byte, error) {
-	data, err := ReadFile(path, MaxSize)
-	if err != nil {
-		return nil, err
-	}
-	documents, err := Decode(path, data)
-	switch {
-	case errors.Is(err, ErrTooLarge):
-		v.faults = append(v.faults, err)
-		return nil, err
-	case err != nil && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
-		v.faults = append(v.faults, err)
-	case len(documents) > 0 && documents[0].Object["kind"] != nil, slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path)):
-		return toUTF8(data)
-	}
-	return data, nil // it may be a generator's data, which must stay as it is
 }

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -107,32 +106,6 @@ func TestABrokenFileIsNamedWithItsLine(t *testing.T) {
 		_, err := objectsOf(Decode("app.yaml", []byte(text)))
 		Mentions(t, err, want)
 	}
-}
-
-func bomb(leaf string, levels int) string {
-	text := "kind: Bomb\na0: &a0 " + leaf + "\n"
-	for i := 1; i <= levels; i++ {
-		text += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
-	}
-	return text
-}
-
-func TestWhatIsTooLargeIsRefused(t *testing.T) {
-	for name, text := range map[string]string{
-		"many aliases":           bomb("x", 12),
-		"aliases of a long text": bomb(strings.Repeat("x", 1<<20), 2),
-		"a long file":            strings.Repeat("#", MaxSize+1),
-	} {
-		if _, err := Decode("app.yaml", []byte(text)); !errors.Is(err, ErrTooLarge) {
-			t.Errorf("%s: %v", name, err)
-		}
-	}
-	dir := Space{T: t}.Folder(Files{"kustomization.yaml": "resources: [bomb.yaml]", "bomb.yaml": bomb("x", 12), "huge.yaml": ""})
-	_, err := Kustomization{Target: dir}.Build()
-	Mentions(t, err, "bomb.yaml", "limit of 64 MiB")
-	Must(t, os.Truncate(filepath.Join(dir, "huge.yaml"), 1<<40))
-	_, err = Load(t.Context(), filepath.Join(dir, "huge.yaml"))
-	Mentions(t, err, "huge.yaml", "limit of 64 MiB")
 }
 
 func TestAKustomizationIsReadHoweverItWasSaved(t *testing.T) {

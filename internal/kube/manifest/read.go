@@ -11,11 +11,11 @@ import (
 	"strings"
 )
 
-// ReadAll reads up to a limit, and refuses what goes on past it.
+// ReadAll reads to the end, or fails once it has read more than limit bytes.
 func ReadAll(r io.Reader, limit int64) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+		return nil, LimitError(fmt.Sprintf("it is larger than the limit of %d MiB", limit>>20))
 	}
 	return data, err
 }
@@ -38,7 +38,7 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 func Download(client *http.Client, req *http.Request, limit int64) ([]byte, error) {
 	response, err := client.Do(req)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", Display(req.URL), err.(*url.Error).Err) //nolint:errorlint // always so; its text has the query
+		return nil, fmt.Errorf("%s: %w", Display(req.URL), err.(*url.Error).Err) //nolint:errorlint // Do always returns this type, whose own text shows the query
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
@@ -51,7 +51,7 @@ func Download(client *http.Client, req *http.Request, limit int64) ([]byte, erro
 	return data, nil
 }
 
-// Display spells a URL without the parts that can hold a credential.
+// Display returns a URL for a message, without its user and its query, which can hold credentials.
 func Display(u *url.URL) string { return u.Scheme + "://" + u.Host + u.Path }
 
 func isURL(location string) bool {
@@ -78,7 +78,7 @@ func Load(ctx context.Context, location string) ([]Document, error) {
 	return Decode(Display(req.URL), data)
 }
 
-// Expand returns the files that a pattern matches, sorted. A URL or a plain path stands for itself.
+// Expand returns the files that a pattern matches, sorted. A URL or a plain path is returned as it is.
 func Expand(pattern string) ([]string, error) {
 	if isURL(pattern) || !strings.ContainsAny(pattern, "*?[") {
 		return []string{pattern}, nil

@@ -12,7 +12,7 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// Flatten replaces each list with its items, and checks that what is left names an object.
+// Flatten replaces each List with its items, and checks that every object has an apiVersion, a kind and a name.
 func Flatten(documents []Document) ([]Document, error) {
 	var objects []Document
 	for _, d := range documents {
@@ -56,7 +56,7 @@ type Member struct {
 }
 
 // Order puts a namespace before its objects, a CRD before its custom resources, and
-// an object after those that its depends-on annotation names. An exact repeat is dropped.
+// an object after those that its depends-on annotation names. An exact duplicate is dropped.
 func Order(objects []Document) ([]Member, error) {
 	var set kobject.UnstructuredSet
 	byID := map[kobject.ObjMetadata]Document{}
