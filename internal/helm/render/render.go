@@ -47,6 +47,13 @@ type Template struct {
 	Integers bool
 	// UpgradeTo is the revision to render an upgrade to, or 0 for a first install.
 	UpgradeTo int
+	// SecretValues are the paths in Values that are secret, and SecretPostRenderer says that
+	// the post-renderer's command or arguments are. They change nothing in what Render returns.
+	SecretValues       []doc.Path
+	SecretPostRenderer bool
+
+	// functions replace Helm's template functions of the same names.
+	functions map[string]any
 }
 
 // Rendered holds a chart's objects and its hooks, each in Helm's order of installation.
@@ -119,6 +126,7 @@ func execute(ctx context.Context, c fetch.Chart, t Template) (map[string]string,
 	if t.Lookup != nil {
 		e = engine.New(t.Lookup.Config())
 	}
+	e.CustomTemplateFuncs = t.functions
 	return e.RenderWithContext(ctx, c.Loaded, scope)
 }
 
