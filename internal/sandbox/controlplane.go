@@ -21,6 +21,9 @@ func (s *Sandbox) startControlPlane(ctx, running context.Context, etcd, kubernet
 	if err := s.Dir.writeCredentials("https://127.0.0.1:" + apiPort); err != nil {
 		return nil, err
 	}
+	if err := s.Dir.startEgressProxy(running); err != nil {
+		return nil, err
+	}
 	file := s.Dir.path
 
 	err = s.run(running, filepath.Join(etcd, "etcd"),
@@ -34,6 +37,7 @@ func (s *Sandbox) startControlPlane(ctx, running context.Context, etcd, kubernet
 		"--etcd-servers="+etcdURL,
 		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+apiPort,
 		"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
+		"--egress-selector-config-file="+file(egressConfigFile),
 		"--tls-cert-file="+file(servingCert), "--tls-private-key-file="+file(servingKey),
 		"--token-auth-file="+file(tokenFile), "--authorization-mode=RBAC",
 		"--service-account-issuer=tenon-sandbox",
