@@ -30,7 +30,7 @@ func with(base properties, p property, names string) properties {
 var settings = with(with(
 	properties{"kubeClientSettings": ref("index:KubeClientSettings"), "helmReleaseSettings": ref("index:HelmReleaseSettings")},
 	text, "cluster clusterIdentifier context kubeconfig namespace renderYamlToDirectory yield"),
-	flag, `alwaysRender deleteUnreachable enableConfigMapMutable enablePatchForce enableSecretMutable enableServerSideApply giveBack
+	flag, `alwaysRender deleteGuard deleteUnreachable enableConfigMapMutable enablePatchForce enableSecretMutable enableServerSideApply giveBack
 		helmIntegers helmUpgradeCrds skipUpdateUnreachable strictMode suppressDeprecationWarnings suppressHelmHookWarnings upsertExistingObjects`)
 
 func plain(p properties) objectType { return objectType{Type: "object", Properties: p} }

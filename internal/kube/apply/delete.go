@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"errors"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
@@ -12,64 +13,134 @@ import (
 // A Deletion is an object that the server has begun to delete, and that the caller is to wait for.
 type Deletion struct {
 	Resource cluster.Resource
-	Object   doc.Object
+	// Object is nil if there is nothing to wait for.
+	Object doc.Object
+	// NeedsRoom is set if the caller is then to call AwaitRoom.
+	NeedsRoom bool
 }
 
-// Delete carries out the plan for deleting the resource whose object stored describes.
-// It returns nil if there is nothing to wait for.
-func (j Job) Delete(ctx context.Context, stored doc.Object, last plan.Memory) (*Deletion, error) {
-	in := plan.DeleteInput{Scope: j.Scope, Stored: stored, Live: stored, Last: last, Manager: j.Manager, Holder: j.Holder}
-	if deletion, done := j.removeUnread(ctx, in); done {
-		return deletion, nil
+// A Doomed is a resource that the engine deletes, with what the rest of the run says about it.
+type Doomed struct {
+	// Stored is its object as the state has it.
+	Stored doc.Object
+	Last   plan.Memory
+	// Wanted and Guard are those of plan.DeleteInput.
+	Wanted, Guard bool
+	// Successor, if set, is the object that the engine creates next in its place.
+	Successor doc.Object
+	// Cascade finds what would go with a live Namespace or CRD. It is nil for other kinds.
+	Cascade func(ctx context.Context, live doc.Object) plan.Cascade
+}
+
+// mayBeRefused reports whether the plan needs more than the stored object.
+func (d Doomed) mayBeRefused() bool { return d.Wanted || d.Successor != nil || d.Cascade != nil }
+
+func (j Job) deleteInput(d Doomed, live doc.Object) plan.DeleteInput {
+	return plan.DeleteInput{
+		Scope: j.Scope, Stored: d.Stored, Live: live, Last: d.Last, Manager: j.Manager, Holder: j.Holder, Wanted: d.Wanted, Guard: d.Guard,
 	}
-	u := updater{Job: j, last: last}
-	var deletion *Deletion
-	err := j.retry(ctx, func() error {
-		r, live, err := j.Cluster.Find(ctx, object.GVK(stored), object.RefOf(stored))
-		if err == nil && (live == nil || object.UID(live) != object.UID(stored)) {
-			err = j.ConfirmAbsence(ctx)
+}
+
+// Delete carries out the plan for deleting a resource.
+func (j Job) Delete(ctx context.Context, d Doomed) (Deletion, error) {
+	if !d.mayBeRefused() {
+		if deletion, done := j.removeUnread(ctx, j.deleteInput(d, d.Stored)); done {
+			return deletion, nil
 		}
+	}
+	u := updater{Job: j, last: d.Last}
+	var deletion Deletion
+	err := j.retry(ctx, func() error {
+		p, err := j.planDelete(ctx, d)
 		if err != nil {
 			return err
 		}
-		in.Live = live
-		p := plan.Delete(in)
 		if p.Reason != "" {
 			j.Report.Info(p.Reason)
 		}
+		if p.Warning != "" {
+			j.Report.Warn(p.Warning)
+		}
 		switch p.Outcome {
 		case plan.Withdraw:
-			return u.withdraw(ctx, r, live)
+			return u.withdraw(ctx, p.resource, p.live)
 		case plan.RemoveObject:
-			if deletion, err = remove(ctx, r, live, p, false); cluster.FaultOf(err) == cluster.Changed {
+			if deletion, err = remove(ctx, p.resource, p.live, p.DeletePlan, false); cluster.FaultOf(err) == cluster.Changed {
 				return errRaced
 			}
-		case plan.Spare:
+			deletion.NeedsRoom = p.needsRoom
+		case plan.Spare, plan.Refuse:
 		}
 		return err
 	})
 	return deletion, err
 }
 
+// CheckDelete returns the error with which Delete would refuse, and changes nothing.
+func (j Job) CheckDelete(ctx context.Context, d Doomed) error {
+	if !d.mayBeRefused() {
+		return nil
+	}
+	return j.retry(ctx, func() error {
+		_, err := j.planDelete(ctx, d)
+		return err
+	})
+}
+
+// A plannedDelete is a plan with the object that it was made from.
+type plannedDelete struct {
+	plan.DeletePlan
+	resource  cluster.Resource
+	live      doc.Object
+	needsRoom bool
+}
+
+// planDelete reads the object and plans its delete. A refusal is an error. It looks
+// into the replacement and the cascade only if the object would otherwise be removed.
+func (j Job) planDelete(ctx context.Context, d Doomed) (p plannedDelete, err error) {
+	p.resource, p.live, err = j.Cluster.Find(ctx, object.GVK(d.Stored), object.RefOf(d.Stored))
+	if err == nil && (p.live == nil || object.UID(p.live) != object.UID(d.Stored)) {
+		err = j.ConfirmAbsence(ctx)
+	}
+	if err != nil {
+		return p, err
+	}
+	in := j.deleteInput(d, p.live)
+	removes := func() bool { return plan.Delete(in).Outcome == plan.RemoveObject && !object.Terminating(p.live) }
+	if d.Successor != nil && removes() {
+		var objection error
+		if p.needsRoom, objection = j.lastTrial(ctx, d.Successor, p.live); objection != nil {
+			in.Objection = objection.Error()
+		}
+	}
+	if d.Cascade != nil && removes() {
+		in.Cascade = d.Cascade(ctx, p.live)
+	}
+	if p.DeletePlan = plan.Delete(in); p.Outcome == plan.Refuse {
+		return p, errors.New(p.Reason)
+	}
+	return p, ctx.Err()
+}
+
 // removeUnread saves the read before a delete. It plans from the stored object, and
 // deletes only if the object has not changed since. It reports whether that worked.
-func (j Job) removeUnread(ctx context.Context, in plan.DeleteInput) (*Deletion, bool) {
+func (j Job) removeUnread(ctx context.Context, in plan.DeleteInput) (Deletion, bool) {
 	p := plan.Delete(in)
 	if p.Outcome != plan.RemoveObject || object.UID(in.Stored) == "" {
-		return nil, false
+		return Deletion{}, false
 	}
 	r, err := j.Cluster.Resource(ctx, object.GVK(in.Stored))
 	if err != nil || !r.Standard {
-		return nil, false
+		return Deletion{}, false
 	}
 	deletion, err := remove(ctx, r, in.Stored, p, true)
 	return deletion, err == nil
 }
 
-func remove(ctx context.Context, r cluster.Resource, live doc.Object, p plan.DeletePlan, lock bool) (*Deletion, error) {
+func remove(ctx context.Context, r cluster.Resource, live doc.Object, p plan.DeletePlan, lock bool) (Deletion, error) {
 	gone, err := r.Delete(ctx, live, p.Propagation, lock)
 	if err != nil || gone || !p.Wait {
-		return nil, err
+		return Deletion{}, err
 	}
-	return &Deletion{r, live}, nil
+	return Deletion{Resource: r, Object: live}, nil
 }

@@ -2,28 +2,97 @@ package apply
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
-	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 )
 
-// CheckCreatable returns the server's objection to an object's content, if any.
-// It is asked before the old object is deleted to make room, so the dry run uses
-// another name, and what only the old object's presence causes is passed over.
-func (j Job) CheckCreatable(ctx context.Context, declared doc.Object) error {
-	r, err := j.Cluster.Resource(ctx, object.GVK(declared))
-	if err != nil {
-		return err
-	}
-	j.Writer, j.Manager = DryRun{j.Writer}, j.managerFor(declared)
-	other := "tenon-" + strings.ToLower(rand.Text())[:8]
-	_, err = j.Writer.create(ctx, j, r, doc.Overlay(declared, doc.Object{"metadata": doc.Object{"name": other}}))
-	if !cluster.FaultOf(err).BadContent() || cluster.OnlyAllocationsClash(err) {
+// A Trial is the server's answer to a dry run of the create that is to replace an object.
+type Trial struct {
+	Admission cluster.Admission
+	// Answer is the server's error, unless the object was admitted.
+	Answer error
+	// needsRoom is set if the create can work only once the server has noticed that the old object is gone.
+	needsRoom bool
+}
+
+// TryReplacement asks whether the successor could be created if the old object were gone. It waits for
+// nothing to arrive. The dry run has the real name, because a policy may depend on that.
+func (j Job) TryReplacement(ctx context.Context, successor, old doc.Object) Trial {
+	j.Writer = DryRun{j.Writer}
+	return j.try(ctx, successor, old)
+}
+
+func (j Job) try(ctx context.Context, successor, old doc.Object) Trial {
+	body, freed := plan.WithoutFreed(successor, old)
+	var t Trial
+	_ = j.retry(ctx, func() error { // the trial keeps the last error
+		t = j.tryOnce(ctx, body)
+		if t.Admission == cluster.Obstructed || t.Admission == cluster.ContentRefused && j.FreshSchema {
+			return t.Answer
+		}
 		return nil
+	})
+	if freed && t.Admission == cluster.PolicyRefused && cluster.MentionsAddresses(t.Answer) {
+		t.Admission = cluster.Undecided // the policy may object only to what the dry run left out
 	}
-	return fmt.Errorf("its replacement would be refused, so it is left as it is: %s", strings.ReplaceAll(err.Error(), other, object.RefOf(declared).Name))
+	t.needsRoom = freed || t.Admission == cluster.OverQuota
+	return t
+}
+
+func (j Job) tryOnce(ctx context.Context, body doc.Object) Trial {
+	r, err := j.Cluster.Resource(ctx, object.GVK(body))
+	var kind plan.Kind
+	if err == nil {
+		kind, err = r.Kind(ctx)
+	}
+	if err == nil {
+		body = kind.Shape.WithoutNulls(body)
+		_, err = r.Create(ctx, body, cluster.Write{Manager: j.managerFor(body), DryRun: true})
+	}
+	admission := cluster.AdmissionOf(err)
+	if admission != cluster.Admitted && admission != cluster.OverQuota {
+		return Trial{Admission: admission, Answer: err}
+	}
+	// A POST accepts a repeated list key, which the real create does not.
+	if invalid := plan.Validate(kind.Shape, body); invalid != nil && !j.FreshSchema {
+		return Trial{Admission: cluster.ContentRefused, Answer: invalid}
+	}
+	if admission == cluster.Admitted {
+		err = nil
+	}
+	return Trial{Admission: admission, Answer: err}
+}
+
+// lastTrial is the trial just before the old object is deleted. Nothing else will make the create
+// work by then, so it waits for what is missing, and returns any failure that the deletion will not cure.
+func (j Job) lastTrial(ctx context.Context, successor, old doc.Object) (needsRoom bool, objection error) {
+	j.Timeout = j.limit(arrivalLimit)
+	t := j.try(ctx, successor, old)
+	switch {
+	case ctx.Err() != nil:
+		return false, ctx.Err()
+	case t.Admission == cluster.Undecided:
+		j.Report.Warn(fmt.Sprintf("its replacement could not be checked beforehand: %v", t.Answer))
+	case t.Admission == cluster.OverQuota && plan.FreesQuota(old, cluster.ShortagesOf(t.Answer)):
+	default:
+		objection = t.Answer
+	}
+	return t.needsRoom, objection
+}
+
+// AwaitRoom waits until the server has noticed that a deleted object no longer uses its quota or its ports.
+// If that takes too long it gives up in silence: the create that follows says what is wrong.
+func (j Job) AwaitRoom(ctx context.Context, successor doc.Object) {
+	const pause = 200 * time.Millisecond
+	_ = wait.PollUntilContextTimeout(ctx, pause, raceLimit, true, func(ctx context.Context) (bool, error) {
+		t := j.tryOnce(ctx, successor)
+		return t.Admission != cluster.OverQuota && t.Admission != cluster.Obstructed, nil
+	})
 }

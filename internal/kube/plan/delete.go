@@ -23,6 +23,8 @@ const (
 	RemoveObject
 	// Withdraw removes our fields, gives back what they overwrote, and leaves the object.
 	Withdraw
+	// Refuse fails, and leaves the object on the cluster and in the state.
+	Refuse
 )
 
 // DeleteInput is all that the plan for a delete depends on.
@@ -33,6 +35,14 @@ type DeleteInput struct {
 	Last         Memory
 	// Manager is the resource's field manager, and Holder its token if it adopted the object.
 	Manager, Holder string
+
+	// Wanted is set if the program declares the object under another resource, whose create has not succeeded.
+	Wanted bool
+	// Objection, if set, says why the object that is to replace this one could not be created.
+	Objection string
+	// Cascade is what would go with the object, and Guard is the setting deleteGuard.
+	Cascade Cascade
+	Guard   bool
 }
 
 // A DeletePlan says what a delete does.
@@ -40,6 +50,8 @@ type DeletePlan struct {
 	Outcome DeleteOutcome
 	// Reason, if set, tells the user why the object is not deleted.
 	Reason string
+	// Warning, if set, says what else goes with a removed object.
+	Warning string
 	// Propagation says what becomes of a removed object's dependents.
 	Propagation metav1.DeletionPropagation
 	// Wait is set if the delete is over only once the removed object has gone.
@@ -60,7 +72,7 @@ func (whole) delete(in DeleteInput) DeletePlan {
 	case !in.isSameObject():
 		return spareNamesake
 	case holder == "" || holder == in.Holder:
-		return removal(in.Last.Declared)
+		return in.removeOrRefuse()
 	}
 	const adopted = "another resource has adopted the object, so it is not deleted"
 	// If the adopter writes under our own manager's name, there is nothing of ours to withdraw.
@@ -84,6 +96,31 @@ var spareNamesake = DeletePlan{Outcome: Spare, Reason: "it is gone already; the 
 // isSameObject reports whether the live object is the stored one. The earliest state has no UID to tell by.
 func (in DeleteInput) isSameObject() bool {
 	return object.UID(in.Stored) == "" || object.UID(in.Stored) == object.UID(in.Live)
+}
+
+// WantedReason is why an object that the program still declares is not deleted.
+const WantedReason = "it is not deleted, because the program still declares it under another resource, which this run could not create. " +
+	"If the resource was renamed, give the new one the old name in its aliases option, and run the command again"
+
+// RefusedReplacement words the server's objection to an object that is to replace another.
+func RefusedReplacement(objection string) string {
+	return "its replacement would be refused, so it is left as it is: " + objection
+}
+
+func (in DeleteInput) removeOrRefuse() DeletePlan {
+	p, ref := removal(in.Last.Declared), object.RefOf(in.Live)
+	switch {
+	case object.Terminating(in.Live): // nothing can keep it now
+	case in.Wanted:
+		return DeletePlan{Outcome: Refuse, Reason: WantedReason}
+	case in.Objection != "":
+		return DeletePlan{Outcome: Refuse, Reason: RefusedReplacement(in.Objection)}
+	case !in.Cascade.Empty() && Guarded(in.Live, in.Last.Declared, in.Guard):
+		return DeletePlan{Outcome: Refuse, Reason: in.Cascade.Refusal(ref)}
+	default:
+		p.Warning = in.Cascade.Warning(ref)
+	}
+	return p
 }
 
 // removal follows the annotations that the object was declared with.

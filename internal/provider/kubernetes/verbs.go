@@ -16,6 +16,7 @@ func (p *Provider) Check(ctx context.Context, call *pulumirpc.CheckRequest) (*pu
 	if err != nil {
 		return nil, err
 	}
+	p.run.Record.Checked.Add(req.URN)
 	inputs, bad, err := r.Check(ctx, resource.Naming{Seed: call.GetRandomSeed(), Options: call.GetAutonaming()})
 	if err != nil {
 		return nil, req.Fail(r, err)

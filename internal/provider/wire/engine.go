@@ -14,7 +14,8 @@ import (
 
 // An Engine is the way back to the Pulumi engine. Until it is attached, messages are dropped.
 type Engine struct {
-	client atomic.Pointer[pulumirpc.EngineClient]
+	client  atomic.Pointer[pulumirpc.EngineClient]
+	address atomic.Value // of string
 	// said keeps a line from being repeated by each call about one resource.
 	said sync.Map
 }
@@ -27,7 +28,14 @@ func (e *Engine) Attach(address string) error {
 	}
 	client := pulumirpc.NewEngineClient(conn)
 	e.client.Store(&client)
+	e.address.Store(address)
 	return nil
+}
+
+// Address returns the engine's address, which all the providers of one run share. It is "" until Attach.
+func (e *Engine) Address() string {
+	address, _ := e.address.Load().(string)
+	return address
 }
 
 // A Log sends one operation's messages to the user, with its secrets removed.

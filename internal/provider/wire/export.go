@@ -25,6 +25,8 @@ type Stored struct {
 	Managed bool
 	// Creating is set if the engine died while it was being created.
 	Creating bool
+	// Kept is set if a destroy leaves it, because it is protected or retained on delete.
+	Kept bool
 }
 
 // ReadExport reads what pulumi stack export prints, however a shell has saved it.
@@ -44,6 +46,7 @@ func ReadExport(data []byte) ([]Stored, error) {
 			URN: name, ID: doc.String(raw, "id"), Provider: doc.String(raw, "provider"), Creating: creating,
 			Inputs: doc.Map(reveal(doc.At(raw, "inputs"))), Outputs: doc.Map(reveal(doc.At(raw, "outputs"))),
 			Managed: doc.Bool(raw, "custom") && !doc.Bool(raw, "external") && !doc.Bool(raw, "delete"),
+			Kept:    doc.Bool(raw, "protect") || doc.Bool(raw, "retainOnDelete"),
 		}
 		for _, path := range doc.List(raw, "ignoreChanges") {
 			r.IgnoreChanges = append(r.IgnoreChanges, doc.String(path))

@@ -237,12 +237,28 @@ func (l List) Read(ctx context.Context, id string) (resource.Outcome, error) {
 	return resource.Outcome{ID: id, Outputs: l.join(found), Inputs: l.req.OldInputs}, errors.Join(unready...)
 }
 
-// Delete implements resource.Resource.
+// Delete implements resource.Resource. The engine keeps the whole list in the state
+// after an error, so no item is deleted if the delete of any would be refused.
 func (l List) Delete(ctx context.Context) error {
+	var items []item
 	var errs []error
 	for _, old := range itemsOf(l.req.Outputs) {
 		it := l.item(wire.Document{}, old.Object)
+		if checker, can := it.Resource.(deleteChecker); can {
+			errs = append(errs, it.fail(checker.CheckDelete(ctx)))
+		}
+		items = append(items, it)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	for _, it := range items {
 		errs = append(errs, it.fail(it.Delete(ctx)))
 	}
 	return errors.Join(errs...)
+}
+
+// A deleteChecker is a resource whose delete can be refused. A rendered file's cannot.
+type deleteChecker interface {
+	CheckDelete(context.Context) error
 }

@@ -2,26 +2,101 @@ package object
 
 import (
 	"context"
+	"errors"
 
+	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/report"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/run"
+	"tenon/internal/provider/wire"
 )
 
 // Delete implements resource.Resource.
 func (o *Object) Delete(ctx context.Context) error {
+	return o.onDoomed(ctx, func(job apply.Job, d apply.Doomed) error {
+		deletion, err := job.Delete(ctx, d)
+		if deletion.Object != nil {
+			err = o.waiter(d.Last.Declared).Gone(ctx, deletion.Resource, deletion.Object)
+		}
+		if err == nil && deletion.NeedsRoom {
+			job.AwaitRoom(ctx, d.Successor)
+		}
+		return err
+	})
+}
+
+// CheckDelete returns the error with which Delete would refuse, and changes nothing on the cluster.
+func (o *Object) CheckDelete(ctx context.Context) error {
+	return o.onDoomed(ctx, func(job apply.Job, d apply.Doomed) error { return job.CheckDelete(ctx, d) })
+}
+
+// onDoomed gathers what a delete needs, and calls act with it.
+func (o *Object) onDoomed(ctx context.Context, act func(apply.Job, apply.Doomed) error) error {
 	stored, err := o.Stored()
 	if err != nil {
 		return err
 	}
+	d, successor := o.doomed(stored)
 	job, err := o.job(stored.Memory.Declared, stored)
 	if err == nil {
 		err = o.run.ConfirmCluster(ctx, stored)
 	}
-	var deletion *apply.Deletion
 	if err == nil {
-		deletion, err = job.Delete(ctx, stored.Live, stored.Memory)
+		job.Report = redacting{job.Report, successor.Redactor}
+		err = act(job, d)
 	}
-	if deletion != nil {
-		err = o.waiter(stored.Memory.Declared).Gone(ctx, deletion.Resource, deletion.Object)
+	if err != nil {
+		o.run.Record.Removals.Delete(object.UID(stored.Live))
 	}
-	return o.run.AfterDelete(o.req, err)
+	if err = o.run.AfterDelete(o.req, err); err != nil && d.Successor != nil {
+		return errors.New(successor.Redactor.Redact(err.Error()))
+	}
+	return err
 }
+
+// doomed says what the rest of the run means for the delete. It also returns the declaration of the replacement, if one is to follow.
+func (o *Object) doomed(stored state.State) (d apply.Doomed, successor run.Declaration) {
+	d = apply.Doomed{Stored: stored.Live, Last: stored.Memory, Guard: o.run.Settings.DeleteGuard}
+	if o.isPatch() {
+		return d, successor
+	}
+	record, ref := &o.run.Record, object.RefOf(stored.Live)
+	record.Removals.Add(object.UID(stored.Live))
+	d.Wanted = o.run.CreateFailed(ref, object.UID(stored.Live))
+
+	var own run.Declaration
+	if next, declared := record.Objects.Get(o.req.URN); declared {
+		own, _ = record.Declared.Get(next)
+	}
+	same, _ := record.Declared.Get(ref)
+	switch {
+	case own.Awaited != nil && own.URN == o.req.URN:
+		successor = own
+	case same.Awaited == nil:
+	case same.URN == o.req.URN || record.Diffed.Has(same.URN): // a List's item, or a resource that an alias has renamed
+		successor = same
+	default: // a new resource whose create the engine has skipped, because one that it depends on has failed
+		d.Wanted = true
+	}
+	if !doc.HasUnknown(successor.Awaited) {
+		d.Successor = successor.Awaited
+	}
+	if plan.Cascades(ref) {
+		d.Cascade = func(ctx context.Context, live doc.Object) plan.Cascade {
+			return o.run.Cascade(ctx, o.req, live, d.Successor != nil)
+		}
+	}
+	return d, successor
+}
+
+// redacting keeps a replacement's secrets, which the request for the delete does not have, out of the warnings.
+type redacting struct {
+	report.Reporter
+	secrets wire.Redactor
+}
+
+func (r redacting) Warn(text string)   { r.Reporter.Warn(r.secrets.Redact(text)) }
+func (r redacting) Status(text string) { r.Reporter.Status(r.secrets.Redact(text)) }

@@ -8,6 +8,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
+	"tenon/internal/provider/wire"
 )
 
 // A Record is what the run has shown so far. A preview needs it to tell what is
@@ -19,12 +20,32 @@ type Record struct {
 	CRDWrites Set[schema.GroupKind]
 	// Creations holds the objects that the run has begun to create, or would.
 	Creations Set[object.Ref]
+	// Checked holds the resources that the program has declared. It stays empty in a refresh and a destroy.
+	Checked Set[urn.URN]
+	// Declared holds the whole objects that the program has declared.
+	Declared Table[object.Ref, Declaration]
+	// Objects gives the object that each resource, other than a List, has last declared.
+	Objects Table[urn.URN, object.Ref]
+	// Rules holds the namespaces whose admission rules the program changes, and "" if it changes the cluster's.
+	Rules Set[string]
+	// Removals holds the UIDs of the objects that the run has been told to delete.
+	Removals Set[string]
+	// failedCreates holds the marker files that this process has written, or tried to.
+	failedCreates Set[string]
 	// Diffed holds the resources that the engine has compared with their state, so those that existed before.
 	Diffed Set[urn.URN]
 	// Secrets gives the secret paths of each whole resource that has any.
 	Secrets Table[object.Ref, []doc.Path]
 	// Files gives, for each file that the run renders, the name of the first resource that rendered it.
 	Files Table[string, string]
+}
+
+// A Declaration is the program's word that it wants an object.
+type Declaration struct {
+	URN urn.URN
+	// Awaited is the object, for as long as its create is still to come. Redactor knows its secrets.
+	Awaited  doc.Object
+	Redactor wire.Redactor
 }
 
 // A Table is a map that is safe for concurrent use. The zero Table is empty.
@@ -44,6 +65,14 @@ func (t *Table[K, V]) Get(key K) (V, bool) {
 	stored, found := t.entries.Load(key)
 	v, _ := stored.(V)
 	return v, found
+}
+
+// Delete removes the key.
+func (t *Table[K, V]) Delete(key K) { t.entries.Delete(key) }
+
+// Keys yields the keys, in no order.
+func (t *Table[K, V]) Keys(yield func(K) bool) {
+	t.entries.Range(func(key, _ any) bool { return yield(key.(K)) })
 }
 
 // Has reports whether the key has a value.

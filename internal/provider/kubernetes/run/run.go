@@ -54,8 +54,9 @@ func Start(engine *wire.Engine, s settings.Settings) *Run {
 	return r
 }
 
-// Close ends the run's watches.
+// Close ends the run's watches, and removes its files.
 func (r *Run) Close() {
+	r.removeMarkers()
 	if r.Cluster != nil {
 		r.Cluster.Close()
 	}

@@ -1,0 +1,215 @@
+package kubernetes_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	. "tenon/internal/dev/testbed"
+)
+
+const admission = "admissionregistration.k8s.io/v1"
+
+// forbid installs a policy for creates in the namespace, and waits until it is in force. allowed is a CEL expression.
+func (r *run) forbid(allowed, reason string) {
+	r.Object(admission, "ValidatingAdmissionPolicy", "$NS").In("").Create("admin", fmt.Sprintf(`spec: {
+		matchConstraints: {resourceRules: [{apiGroups: ["*"], apiVersions: ["*"], operations: [CREATE], resources: [pods, deployments, services, configmaps]}]},
+		validations: [{expression: %q, reason: %s, messageExpression: "'the team forbids it' + (has(object.data) ? ': ' + object.data.a : '')"}]}`,
+		"!object.metadata.name.startsWith('canary') && ("+allowed+")", reason))
+	r.Object(admission, "ValidatingAdmissionPolicyBinding", "$NS").In("").Create("admin",
+		`spec: {policyName: $NS, validationActions: [Deny], matchResources: {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}}}}`)
+	tries := 0
+	Eventually(r.T, "the policy is in force", func() bool {
+		tries++
+		return r.Object("v1", "ConfigMap", fmt.Sprint("canary-", tries)).TryApply("testbed", "{}") != nil
+	})
+}
+
+// anotherRun returns the resource as a new run of the engine has it.
+func (r *resource) anotherRun(settings ...string) *resource {
+	next := *r
+	next.run = configure(r.Space, settings...)
+	return &next
+}
+
+// tryDeleteFirst makes the calls of a replacement that the engine decides on by itself, as for
+// replaceOnChanges: it checks the new inputs with no old ones, deletes, and creates.
+func (r *resource) tryDeleteFirst(program string) error {
+	news, err := r.check(program, nil)
+	Must(r.T, err)
+	if err := r.tryDestroy(); err != nil {
+		return err
+	}
+	created, err := r.provider.Create(r.T.Context(), &pulumirpc.CreateRequest{Urn: r.urn, Properties: news, Timeout: r.timeout})
+	Must(r.T, r.keep(created.GetId(), news, created.GetProperties(), err))
+	return nil
+}
+
+func barePod(image, spec, container string) string {
+	return skipAwait + `spec: {terminationGracePeriodSeconds: 0, containers: [{name: c, image: "` + image + `", ` + container + `}], ` + spec + `}`
+}
+
+func TestAReplacementThatAPolicyForbidsDeletesNothing(t *testing.T) {
+	for _, reason := range []string{"Forbidden", "Invalid", "RequestEntityTooLarge"} {
+		t.Run(reason, func(t *testing.T) {
+			r := start(t).resource("v1", "Pod", "team-web")
+			r.up(barePod("web:1", "", ""))
+			uid := r.live.UID()
+			r.forbid("object.metadata.name.startsWith('team-') && object.spec.containers[0].image != 'web:bad'", reason)
+
+			Mentions(t, r.anotherRun().tryPreview(barePod("web:bad", "", "")), "left as it is", "the team forbids it")
+			Mentions(t, r.anotherRun().tryDeleteFirst(barePod("web:bad", "", "")), "left as it is", "the team forbids it")
+			Equal(t, "UID", r.live.UID(), uid)
+
+			r = r.anotherRun()
+			r.up(barePod("web:2", "", "")) // the policy would refuse a dry run under any other name
+			Equal(t, "image", r.live.At("spec containers c image"), "web:2")
+			Omits(t, r.logged(), "could not")
+		})
+	}
+}
+
+func TestOnlyADeleteThatMakesRoomIsRefusedForThePolicy(t *testing.T) {
+	run := start(t)
+	fixed, named := run.resource("v1", "ConfigMap", "c"), run.resource("v1", "ConfigMap", "")
+	named.urn += "-2"
+	fixed.up("data: {a: old}")
+	named.up("data: {a: old}")
+	run.forbid("object.data.a == 'new'", "Forbidden")
+
+	err := fixed.anotherRun().tryDeleteFirst("data: {a: {SECRET: hidden-password}}")
+	Mentions(t, err, "the team forbids it: [secret]")
+	Omits(t, err, "hidden-password")
+
+	named.anotherRun().up("data: {a: new}") // it creates first, and deletes after
+	again := fixed.anotherRun()
+	again.wantDiff("data: {a: old}")
+	again.destroy()
+	Equal(t, "exists", fixed.live.Exists(), false)
+}
+
+func TestAPolicyThatTheRunChangesOnlyWarnsUntilTheDelete(t *testing.T) {
+	r := start(t).resource("v1", "Pod", "web")
+	r.up(barePod("web:1", "", ""))
+	r.forbid("false", "Forbidden")
+	r = r.anotherRun()
+	_, err := r.resource(admission, "ValidatingAdmissionPolicy", "$NS").check("spec: {}", nil)
+	Must(t, err)
+	Must(t, r.tryPreview(barePod("web:2", "", "")))
+	Mentions(t, r.logged(), "could not confirm", "the team forbids it")
+	Mentions(t, r.tryDeleteFirst(barePod("web:2", "", "")), "left as it is")
+}
+
+func TestWhatTheRunMayStillCureOnlyWarnsUntilTheDelete(t *testing.T) {
+	r := start(t).resource("v1", "Pod", "web")
+	r.up(barePod("web:1", "", ""))
+	uid := r.live.UID()
+	for says, c := range map[string]struct{ spec, setting string }{
+		"permission refused": {"", "kubeconfig: " + r.Account("get", "list", "watch", "delete")},
+		"no PriorityClass":   {"priorityClassName: later", "context: ''"},
+		`RuntimeClass "late`: {"runtimeClassName: later", "context: ''"},
+	} {
+		next := r.anotherRun(c.setting)
+		Must(t, next.tryPreview(barePod("web:2", c.spec, "")))
+		Mentions(t, next.logged(), "could not confirm", says)
+		Mentions(t, next.tryDeleteFirst(barePod("web:2", c.spec, "")), "left as it is", says)
+		Equal(t, "UID", r.live.UID(), uid)
+	}
+
+	next := r.anotherRun()
+	Must(t, next.tryPreview(barePod("web:2", "serviceAccountName: later", "")))
+	Mentions(t, next.logged(), "could not confirm", "service account")
+	done := Meanwhile(func() error { return next.tryDeleteFirst(barePod("web:2", "serviceAccountName: later", "")) })
+	r.Object("v1", "ServiceAccount", "later").Create("admin", "{}")
+	Must(t, done())
+	Equal(t, "image", r.live.At("spec containers c image"), "web:2")
+}
+
+func TestAFullQuotaStopsAReplacementOnlyIfTheOldObjectDoesNotFreeIt(t *testing.T) {
+	r := start(t).resource("v1", "Pod", "web")
+	asking := func(image, cpu string) string { return barePod(image, "", "resources: {requests: {cpu: "+cpu+"}}") }
+	r.up(asking("web:1", "100m"))
+	r.Object("v1", "Pod", "other").Create("someone", asking("web:1", "100m"))
+	quota := r.Object("v1", "ResourceQuota", "q")
+	quota.Create("admin", "spec: {hard: {pods: '2', requests.cpu: 300m}}")
+	Eventually(t, "the quota is counted", func() bool { return quota.At("status used pods") == "2" })
+	Eventually(t, "the quota is in force", func() bool {
+		next := r.anotherRun()
+		Must(t, next.tryPreview(asking("web:2", "200m")))
+		return strings.Contains(next.logged(), "exceeded quota")
+	})
+
+	Mentions(t, r.anotherRun().tryDeleteFirst(asking("web:2", "250m")), "left as it is", "exceeded quota")
+	Mentions(t, r.anotherRun().tryPreview(barePod("web:2", "", "")), "left as it is", "must specify requests.cpu")
+	Must(t, r.anotherRun().tryUp(asking("web:2", "200m")))
+	Equal(t, "image", r.live.At("spec containers c image"), "web:2")
+}
+
+func TestAServiceKeepsItsOwnPortThroughAReplacementButCannotTakeAnothers(t *testing.T) {
+	r := start(t).resource("v1", "Service", "s")
+	program := func(port any, label string) string {
+		return fmt.Sprintf("metadata: {labels: {l: %s}}\nspec: {type: NodePort, ports: [{port: 1, nodePort: %v}]}", label, port)
+	}
+	portOf := func(o Object) any { return o.At("spec ports").([]any)[0].(map[string]any)["nodePort"] }
+	other := r.Object("v1", "Service", "other")
+	other.Create("someone", program("null", "a"))
+	r.up(program("null", "a"))
+	port, uid := portOf(r.live), r.live.UID()
+	r.forbid("object.metadata.labels.l != 'bad'", "Forbidden")
+
+	Mentions(t, r.anotherRun().tryDeleteFirst(program(portOf(other), "b")), "left as it is", "already allocated")
+	Mentions(t, r.anotherRun().tryDeleteFirst(program(port, "bad")), "left as it is", "the team forbids it")
+	Equal(t, "UID", r.live.UID(), uid)
+	Must(t, r.anotherRun().tryDeleteFirst(program(port, "b")))
+	Equal(t, "port", portOf(r.live), port)
+}
+
+func TestAListLosesNoItemIfTheReplacementOfOneWouldBeRefused(t *testing.T) {
+	r := start(t).resource("v1", "ConfigMapList", "")
+	items := func(value string) string {
+		return "items: [{metadata: {name: first}, data: {a: x}}, {metadata: {name: second}, data: {a: " + value + "}}]"
+	}
+	r.up(items("x"))
+	first := r.Object("v1", "ConfigMap", "first")
+	uid := first.UID()
+	r.forbid("object.data.a != 'bad'", "Forbidden")
+	Mentions(t, r.anotherRun().tryDeleteFirst(items("bad")), "ConfigMap "+r.Name+"/second", "left as it is")
+	Equal(t, "UID", first.UID(), uid)
+	Must(t, r.anotherRun().tryDeleteFirst(items("good")))
+}
+
+func TestTheDeleteOfAnObjectThatAnotherResourceWantsIsRefused(t *testing.T) {
+	const items = "items: [{metadata: {name: c}, data: {a: x}}]"
+	for name, c := range map[string]struct {
+		oldType, old, newType, now string
+		skipped                    bool
+	}{
+		"renamed":                {"ConfigMap", "data: {a: x}", "ConfigMap", "data: {a: x}", false},
+		"renamed, and malformed": {"ConfigMap", "data: {a: x}", "ConfigMap", "dta: {a: x}", false},
+		"renamed, and skipped":   {"ConfigMap", "data: {a: x}", "ConfigMap", "data: {a: x}", true},
+		"moved into a List":      {"ConfigMap", "data: {a: x}", "ConfigMapList", items, false},
+		"a renamed List":         {"ConfigMapList", items, "ConfigMapList", items, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			old := start(t).resource("v1", c.oldType, "c")
+			old.up(c.old)
+			old = old.anotherRun()
+			renamed := old.resource("v1", c.newType, "c")
+			renamed.urn += "-renamed"
+			if c.skipped {
+				_, err := renamed.check(c.now, nil)
+				Must(t, err)
+			} else {
+				Mentions(t, renamed.tryUp(c.now), "ConfigMap "+old.Name+"/c")
+			}
+			live := old.Object("v1", "ConfigMap", "c")
+			Mentions(t, old.tryDestroy(), "is not deleted", "aliases")
+			Equal(t, "data", live.At("data a"), "x")
+
+			old.anotherRun().destroy()
+			Equal(t, "exists", live.Exists(), false)
+		})
+	}
+}
