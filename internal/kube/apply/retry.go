@@ -1,13 +1,13 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
@@ -22,7 +22,6 @@ const (
 	raceLimit    = 30 * time.Second
 	hiccupLimit  = 10 * time.Second
 	outageLimit  = time.Minute
-	renewalLimit = time.Second
 )
 
 // ErrNotThereYet marks a failure for lack of something that the same run may
@@ -42,20 +41,32 @@ var errRaced = errors.New("other writers kept changing the object; try again")
 // must start from what is live, since the last one's write may have been stored.
 func (j Job) retry(ctx context.Context, attempt func() error) error {
 	started := time.Now()
-	pause := wait.Backoff{Duration: 10 * time.Millisecond, Factor: 2, Jitter: 0.5, Steps: 20, Cap: 2 * time.Second}
+	var budget cluster.Budget
+	var previous error
 	for {
 		err := j.classify(attempt())
-		if err == nil || time.Since(started) >= j.patience(err) {
+		if previous != nil && ctx.Err() != nil && cluster.FaultOf(err) == cluster.Unanswered {
+			err = fmt.Errorf("%w; before that: %w", err, previous) // the last attempt was only cut short
+		}
+		obstacle := j.obstacle(err)
+		if obstacle.Limit == 0 {
 			return err
 		}
 		if time.Since(started) > time.Second {
 			j.Report.Status("Retrying: " + err.Error())
 		}
-		select {
-		case <-ctx.Done():
-			return fmt.Errorf("cancelled while retrying: %w", err)
-		case <-time.After(pause.Step()):
+		inTime := j.Timeout == 0 || time.Since(started) < j.Timeout
+		if inTime && budget.Wait(ctx, obstacle) {
+			previous = err
+			continue
 		}
+		switch {
+		case errors.Is(ctx.Err(), context.Canceled):
+			return fmt.Errorf("cancelled while retrying: %w", err)
+		case j.Timeout > 0 && (!inTime || ctx.Err() != nil):
+			return fmt.Errorf("timed out after %s: %w", j.Timeout, err)
+		}
+		return err
 	}
 }
 
@@ -80,32 +91,29 @@ func (j Job) classify(err error) error {
 	return err
 }
 
-// patience is how long an error is worth retrying.
-func (j Job) patience(err error) time.Duration {
+// obstacle returns the zero Obstacle for an error that is not worth retrying.
+func (j Job) obstacle(err error) cluster.Obstacle {
 	switch fault := cluster.FaultOf(err); {
 	case errors.Is(err, errRaced):
-		return raceLimit
-	case fault == cluster.ConnectionLost:
-		return j.limit(outageLimit)
+		return cluster.Obstacle{Name: "race", Limit: raceLimit}
+	case fault == cluster.ConnectionLost, fault == cluster.Unanswered:
+		return cluster.Obstacle{Name: "outage", Limit: j.limit(outageLimit)}
 	case fault == cluster.Unauthorized:
-		return renewalLimit // a credential plugin runs again after a refusal
-	case fault == cluster.Transient:
-		return hiccupLimit
+		return cluster.Renewal
+	case fault == cluster.Transient, fault == cluster.Foreign && j.FreshSchema:
+		return cluster.Obstacle{Name: "hiccup", Limit: hiccupLimit}
+	case fault == cluster.Foreign:
+		return cluster.Detour
 	case j.Writer.dryRun():
-		return 0 // a preview creates nothing, so what is missing will not arrive
+		return cluster.Obstacle{} // a preview creates nothing, so what is missing will not arrive
 	case errors.Is(err, ErrNotThereYet):
-		return j.limit(arrivalLimit)
+		return cluster.Obstacle{Name: "arrival", Limit: j.limit(arrivalLimit)}
 	case fault == cluster.WebhookDown:
-		return j.limit(webhookLimit)
+		return cluster.Obstacle{Name: "webhook", Limit: j.limit(webhookLimit)}
 	case fault == cluster.NoServiceAccount, fault == cluster.Malformed && j.FreshSchema:
-		return hiccupLimit
+		return cluster.Obstacle{Name: "lag", Limit: hiccupLimit}
 	}
-	return 0
+	return cluster.Obstacle{}
 }
 
-func (j Job) limit(fallback time.Duration) time.Duration {
-	if j.Timeout > 0 {
-		return j.Timeout
-	}
-	return fallback
-}
+func (j Job) limit(fallback time.Duration) time.Duration { return cmp.Or(j.Timeout, fallback) }

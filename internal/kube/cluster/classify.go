@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"regexp"
 	"slices"
@@ -17,12 +18,19 @@ import (
 // This is the only file that reads the text of an error. The server and client-go
 // give several failures no type or reason of their own.
 
+// forbidden matches the start of a 403's message, which names the resource and the object if there are any.
+const forbidden = `(?:\S+ (?:"[^"]*" )?is )?forbidden: `
+
 var (
 	// malformed matches the server's answer to an unknown field, a wrong type or a
 	// repeated list key. It comes as a bare HTTP 500, though the mistake is the user's.
 	malformed = regexp.MustCompile(`(?s)failed to create typed patch object(?: \([^)]*\))?: (?:errors:\s*)?(.*)`)
 	// goValue is how that answer prints a value of the wrong type.
 	goValue = regexp.MustCompile(`&(?:value\.valueUnstructured)?\{(?:Value:)?(.*)\}`)
+	// denial matches the server's two ways to say that an account lacks a permission.
+	denial = regexp.MustCompile(`^` + forbidden + `(?:User ".*" cannot \S+ (?:resource|path) "|user ".*" \(groups=.*\) is attempting to grant RBAC permissions)`)
+	// admissionRefusal matches what the server puts before the words of a webhook or a policy, which may be anything.
+	admissionRefusal = regexp.MustCompile(`^(?:admission webhook "[^"]*" denied the request|(?:` + forbidden + `)?ValidatingAdmissionPolicy ')`)
 )
 
 // Classify turns the error of a request into an Error. Every method of this package
@@ -32,19 +40,30 @@ func (c *Cluster) Classify(err error) error {
 		return err
 	}
 	transport, noAnswer := errors.AsType[*url.Error](err)
+	_, refused := errors.AsType[*apierrors.StatusError](err)
+	timedOut := errors.Is(err, errSilent) || errors.Is(err, context.DeadlineExceeded) && !isDialError(err)
 	switch {
 	case noAnswer && strings.HasPrefix(transport.Err.Error(), "getting credentials:"):
 		// The cluster may be well, so this must not count as unreachable: deleteUnreachable would forget resources.
 		return &Error{Other, fmt.Sprintf("%v; log in again, or correct the kubeconfig's credential plugin", transport.Err), transport.Err}
 	case noAnswer && !c.answered.Load():
 		return c.offline(Unreachable, transport.Err)
+	case timedOut && !c.answered.Load():
+		return c.offline(Unreachable, err)
+	case timedOut:
+		return &Error{Unanswered, fmt.Sprintf("the cluster at %s did not answer in time: %v", c.config.Host, err), err}
 	case noAnswer:
 		return c.offline(ConnectionLost, transport.Err)
-	case strings.Contains(err.Error(), "when reading response body"):
+	case !refused && strings.Contains(err.Error(), "when reading response body"):
 		return c.offline(ConnectionLost, err)
 	}
 	fault := faultOfAnswer(err)
 	return &Error{fault, explain(fault, err), err}
+}
+
+func isDialError(err error) bool {
+	failed, is := errors.AsType[*net.OpError](err)
+	return is && failed.Op == "dial"
 }
 
 func (c *Cluster) offline(fault Fault, cause error) error {
@@ -53,7 +72,13 @@ func (c *Cluster) offline(fault Fault, cause error) error {
 
 func faultOfAnswer(err error) Fault {
 	says := func(phrase string) bool { return strings.Contains(err.Error(), phrase) }
+	var message string
+	if status, is := errors.AsType[*apierrors.StatusError](err); is {
+		message = status.ErrStatus.Message
+	}
 	switch {
+	case admissionRefusal.MatchString(message):
+		return faultOfRefusal(err)
 	case malformed.MatchString(err.Error()):
 		return Malformed
 	case says("request to convert CR to an invalid group/version"):
@@ -66,7 +91,7 @@ func faultOfAnswer(err error) Fault {
 		return NoDryRun
 	case apierrors.IsUnauthorized(err):
 		return Unauthorized
-	case apierrors.IsForbidden(err) && says(" cannot "):
+	case apierrors.IsForbidden(err) && denial.MatchString(message):
 		return Denied
 	case apierrors.IsForbidden(err) && says("error looking up service account"):
 		return NoServiceAccount
@@ -89,6 +114,17 @@ func faultOfAnswer(err error) Fault {
 		return Transient
 	}
 	return Other
+}
+
+// faultOfRefusal goes by the status that a webhook or a policy chose, and never by its words.
+func faultOfRefusal(err error) Fault {
+	switch {
+	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err):
+		return Invalid
+	case apierrors.IsInternalError(err), apierrors.IsServiceUnavailable(err), apierrors.IsTooManyRequests(err), apierrors.IsTimeout(err):
+		return Transient
+	}
+	return Rejected
 }
 
 // explain adds the way out to the server's words.

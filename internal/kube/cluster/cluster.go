@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"runtime"
+	"strings"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -23,6 +24,8 @@ import (
 type Cluster struct {
 	config   *rest.Config
 	identity Identity
+	// pathPrefix is the path in the server's address, by which a gateway may tell its clusters apart.
+	pathPrefix string
 	// answered records that the server has answered once, so that a lost connection may well return.
 	answered atomic.Bool
 
@@ -33,9 +36,10 @@ type Cluster struct {
 	index     memo.Memo[struct{}, openAPIIndex]
 	models    memo.Memo[string, field.Models]
 	shapes    memo.Memo[shapeKey, field.Shape]
+	undefined memo.Memo[schema.GroupKind, struct{}] // the kinds that are known to have no CRD
 	watches   memo.Memo[watchKey, *Watch]
 
-	lifetime context.Context // of the watches
+	lifetime context.Context // of the watches and the shared reads
 	// Close stops the watches.
 	Close context.CancelFunc
 }
@@ -48,7 +52,7 @@ func New(config *rest.Config) (*Cluster, error) {
 		config.QPS = -1 // the server's own fairness governs
 	}
 	c := &Cluster{config: config, identity: identify(config)}
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return transport{next, &c.answered} })
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return transport{next, c} })
 
 	config = dynamic.ConfigFor(config)
 	config.WarningHandlerWithContext = warningRouter{}
@@ -56,7 +60,7 @@ func New(config *rest.Config) (*Cluster, error) {
 	if c.rest, err = rest.UnversionedRESTClientFor(config); err != nil {
 		return nil, err
 	}
-	c.dynamic = dynamic.New(c.rest)
+	c.dynamic, c.pathPrefix = dynamic.New(c.rest), strings.TrimSuffix(c.rest.Get().AbsPath().URL().Path, "/")
 	c.lifetime, c.Close = context.WithCancel(context.Background())
 	return c, nil
 }

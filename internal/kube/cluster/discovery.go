@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 
 	"tenon/internal/kube/kinds"
 )
@@ -60,24 +60,62 @@ func (c *Cluster) AnyVersion(ctx context.Context, gvk schema.GroupVersionKind) (
 // ServedVersions lists the API versions that serve a kind, the preferred one first.
 func (c *Cluster) ServedVersions(ctx context.Context, kind schema.GroupKind) ([]string, error) {
 	kind = kinds.Canonical(kind)
-	group := metav1.APIGroup{Versions: []metav1.GroupVersionForDiscovery{{Version: "v1"}}}
-	if kind.Group != "" {
-		group = metav1.APIGroup{}
-		if err := c.getJSON(ctx, &group, "apis", kind.Group); err != nil {
-			return nil, err
-		}
-	}
+	resources, err := c.groupResources(ctx, kind.Group)
 	var served []string
-	for _, version := range group.Versions {
-		r, found, err := c.lookUp(ctx, kind.WithVersion(version.Version))
-		if err != nil {
-			return nil, err
-		}
-		if found {
+	for _, r := range resources {
+		if r.GVK.Kind == kind.Kind {
 			served = append(served, r.GVK.GroupVersion().String())
 		}
 	}
-	return served, nil
+	return served, err
+}
+
+// groupResources returns a group's kinds in every version. What it lacks is proven
+// not to be served, since it rests on documents that the server sent, and on no 404.
+func (c *Cluster) groupResources(ctx context.Context, group string) ([]Resource, error) {
+	var budget Budget
+	for {
+		versions, err := c.versionsOf(ctx, group)
+		if err != nil {
+			return nil, err
+		}
+		all, missing := []Resource{}, ""
+		for _, version := range versions {
+			resources, err := c.resourcesOf(ctx, schema.GroupVersion{Group: group, Version: version})
+			if err != nil {
+				return nil, err
+			} else if resources == nil {
+				missing = version
+			}
+			all = append(all, resources...)
+		}
+		if missing == "" {
+			return all, nil
+		}
+		// The two documents also disagree for a moment when a CRD comes or goes.
+		c.Forget(group)
+		if !budget.Wait(ctx, Detour) {
+			return nil, c.foreign(path.Join("/", c.pathPrefix, "apis", group, missing), "HTTP 404, though /apis lists that version")
+		}
+	}
+}
+
+// versionsOf reads a group's versions from the list of all groups.
+func (c *Cluster) versionsOf(ctx context.Context, group string) ([]string, error) {
+	if group == "" {
+		return []string{"v1"}, nil
+	}
+	var list metav1.APIGroupList
+	err := c.readDocument(ctx, c.rest.Get().AbsPath("apis"), &list, func() bool { return list.Kind == "APIGroupList" && len(list.Groups) > 0 })
+	var versions []string
+	for _, listed := range list.Groups {
+		for _, version := range listed.Versions {
+			if listed.Name == group {
+				versions = append(versions, version.Version)
+			}
+		}
+	}
+	return versions, err
 }
 
 // Forget drops what is known about a group, after its CRDs have changed.
@@ -89,8 +127,7 @@ func (c *Cluster) Forget(group string) {
 }
 
 func (c *Cluster) lookUp(ctx context.Context, gvk schema.GroupVersionKind) (Resource, bool, error) {
-	gv := gvk.GroupVersion()
-	resources, err := c.resources.Get(gv, func() ([]Resource, error) { return c.discover(ctx, gv) })
+	resources, err := c.resourcesOf(ctx, gvk.GroupVersion())
 	i := slices.IndexFunc(resources, func(r Resource) bool { return r.GVK == gvk })
 	if i < 0 {
 		return Resource{}, false, err
@@ -98,17 +135,33 @@ func (c *Cluster) lookUp(ctx context.Context, gvk schema.GroupVersionKind) (Reso
 	return resources[i], true, nil
 }
 
+// resourcesOf returns nil if the request for the group version met a 404, which alone proves nothing.
+func (c *Cluster) resourcesOf(ctx context.Context, gv schema.GroupVersion) ([]Resource, error) {
+	return shared(ctx, c, &c.resources, gv, func(ctx context.Context) ([]Resource, error) { return c.discover(ctx, gv) })
+}
+
 // discover asks about one group version. That is one small request, which no
 // other group's size or broken aggregated API can slow down or fail.
 func (c *Cluster) discover(ctx context.Context, gv schema.GroupVersion) ([]Resource, error) {
+	for _, segment := range apiPath(gv) {
+		if segment == "" || segment == "." || segment == ".." || strings.ContainsAny(segment, "/%") {
+			return nil, fmt.Errorf("%q cannot be part of an apiVersion", segment)
+		}
+	}
 	var list metav1.APIResourceList
-	if err := c.getJSON(ctx, &list, apiPath(gv)...); err != nil {
+	err := c.readDocument(ctx, c.rest.Get().AbsPath(apiPath(gv)...), &list, func() bool {
+		// An aggregated API may leave out the kind, or serve nothing.
+		return list.GroupVersion == gv.String() && !kinds.BuiltIn(gv.Group) || list.Kind == "APIResourceList" && len(list.APIResources) > 0
+	})
+	if FaultOf(err) == NotFound {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	has := func(name string) bool {
 		return slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == name })
 	}
-	var resources []Resource
+	resources := []Resource{}
 	for _, r := range list.APIResources {
 		if !strings.Contains(r.Name, "/") {
 			resources = append(resources, Resource{
@@ -128,22 +181,22 @@ func apiPath(gv schema.GroupVersion) []string {
 	return []string{"apis", gv.Group, gv.Version}
 }
 
-// getJSON reads a discovery document. One that does not exist leaves into as it is.
-func (c *Cluster) getJSON(ctx context.Context, into any, segments ...string) error {
-	for _, segment := range segments {
-		if segment == "" || segment == "." || segment == ".." || strings.ContainsAny(segment, "/%") {
-			return fmt.Errorf("%q cannot be part of an apiVersion", segment)
+type discoveryKey struct{}
+
+// isDiscovery reports whether a request is one of readDocument's.
+func isDiscovery(ctx context.Context) bool { return ctx.Value(discoveryKey{}) != nil }
+
+// readDocument reads JSON that describes the cluster, through passing faults. valid says whether what it got is such a document.
+func (c *Cluster) readDocument(ctx context.Context, request *rest.Request, into any, valid func() bool) error {
+	ctx = context.WithValue(ctx, discoveryKey{}, true)
+	return RetryRead(ctx, func() error {
+		result := request.Do(ctx)
+		if err := result.Error(); err != nil {
+			return c.Classify(err)
 		}
-	}
-	result := c.rest.Get().AbsPath(segments...).Do(ctx)
-	if err := result.Error(); apierrors.IsNotFound(err) {
+		if body, _ := result.Raw(); json.Unmarshal(body, into) != nil || !valid() {
+			return c.foreign(request.URL().Path, "some other document")
+		}
 		return nil
-	} else if err != nil {
-		return c.Classify(err)
-	}
-	body, _ := result.Raw()
-	if err := json.Unmarshal(body, into); err != nil {
-		return fmt.Errorf("%s does not answer /%s as a Kubernetes API server would: %w", c.config.Host, path.Join(segments...), err)
-	}
-	return nil
+	})
 }

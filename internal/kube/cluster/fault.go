@@ -24,6 +24,10 @@ const (
 	ConnectionLost
 	// Transient is a failure of the server or a proxy that usually passes. A write may have been stored.
 	Transient
+	// Unanswered means that a request ran out of time, on a cluster that has answered others. A write may have been stored.
+	Unanswered
+	// Foreign means that the answer is not an API server's, so it says nothing about the cluster. A write may have been stored.
+	Foreign
 	// WebhookDown means that the server could not call an admission webhook.
 	WebhookDown
 
@@ -64,8 +68,10 @@ const (
 // Offline reports whether no answer came from the cluster.
 func (f Fault) Offline() bool { return f == Unreachable || f == ConnectionLost }
 
-// Passing reports whether the same request is likely to work a moment later.
-func (f Fault) Passing() bool { return f == Transient || f == ConnectionLost }
+// Passing reports whether the same request may well work a moment later. If it was a write, it may have been stored.
+func (f Fault) Passing() bool {
+	return f == Transient || f == ConnectionLost || f == Unanswered || f == Foreign
+}
 
 // Forbidden reports whether the server answered 403, for whatever reason.
 func (f Fault) Forbidden() bool { return f == Denied || f == Rejected || f == NoServiceAccount }
@@ -119,4 +125,10 @@ const checkConnection = "check that the cluster is running, and the provider's k
 // NotConfigured returns the error for settings that lead to no cluster at all.
 func NotConfigured(reason error) error {
 	return &Error{Unreachable, fmt.Sprintf("no cluster is configured: %v; %s", reason, checkConnection), reason}
+}
+
+// foreign returns the error for an answer that is not an API server's. It does not quote the answer, which could repeat a secret.
+func (c *Cluster) foreign(path, answer string) error {
+	return &Error{Foreign, fmt.Sprintf("%s does not answer %s as a Kubernetes API server would: it sent %s. "+
+		"Check any gateway or proxy in front of the cluster, and the server's address in the kubeconfig", c.config.Host, path, answer), nil}
 }

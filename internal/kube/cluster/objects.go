@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,7 +17,6 @@ import (
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	"tenon/internal/lifetime"
 )
 
 // Find reads an object through the given version or, if that is not served,
@@ -26,8 +24,8 @@ import (
 func (c *Cluster) Find(ctx context.Context, gvk schema.GroupVersionKind, ref object.Ref) (Resource, doc.Object, error) {
 	for fresh := false; ; fresh = true {
 		r, err := c.AnyVersion(ctx, gvk)
-		if FaultOf(err) == NotServed {
-			return r, nil, nil
+		if FaultOf(err) == NotServed && gvk.Group != "" { // no kind ever leaves the core group
+			return r, nil, c.confirmNoObjects(ctx, gvk.GroupKind())
 		} else if err != nil {
 			return r, nil, err
 		}
@@ -102,7 +100,7 @@ func (w Write) dryRun() []string {
 
 // Create makes an object by POST.
 func (r Resource) Create(ctx context.Context, body doc.Object, w Write) (doc.Object, error) {
-	ctx, done := lifetime.Linger(ctx, grace)
+	ctx, done := forWrite(ctx)
 	defer done()
 	return r.answer(r.in(object.RefOf(body).Namespace).Create(ctx, r.scoped(body),
 		metav1.CreateOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: metav1.FieldValidationStrict}))
@@ -110,7 +108,7 @@ func (r Resource) Create(ctx context.Context, body doc.Object, w Write) (doc.Obj
 
 // Apply sends a server-side apply.
 func (r Resource) Apply(ctx context.Context, body doc.Object, w Write) (doc.Object, error) {
-	ctx, done := lifetime.Linger(ctx, grace)
+	ctx, done := forWrite(ctx)
 	defer done()
 	ref := object.RefOf(body)
 	return r.answer(r.in(ref.Namespace).Apply(ctx, ref.Name, r.scoped(body),
@@ -128,7 +126,7 @@ func (r Resource) scoped(body doc.Object) *unstructured.Unstructured {
 
 // Merge sends a JSON merge patch.
 func (r Resource) Merge(ctx context.Context, ref object.Ref, patch []byte, w Write) (doc.Object, error) {
-	ctx, done := lifetime.Linger(ctx, grace)
+	ctx, done := forWrite(ctx)
 	defer done()
 	return r.answer(r.in(ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch,
 		metav1.PatchOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: metav1.FieldValidationStrict}))
@@ -158,7 +156,7 @@ func (r Resource) SetOwners(ctx context.Context, live doc.Object, owners field.O
 }
 
 // Delete deletes the very object that was read, and not a later one of its name; with
-// lock, only if it has not changed since. It reports whether the object is already
+// lock, only if it has not changed or gone since. It reports whether the object is already
 // gone, as opposed to terminating.
 func (r Resource) Delete(ctx context.Context, live doc.Object, propagation metav1.DeletionPropagation, lock bool) (bool, error) {
 	ref, conditions := object.RefOf(live), metav1.NewUIDPreconditions(object.UID(live))
@@ -166,11 +164,11 @@ func (r Resource) Delete(ctx context.Context, live doc.Object, propagation metav
 		conditions.ResourceVersion = new(object.ResourceVersion(live))
 	}
 	err := r.in(ref.Namespace).Delete(ctx, ref.Name, metav1.DeleteOptions{PropagationPolicy: &propagation, Preconditions: conditions})
-	if saysMissing(err, ref.Name) {
+	switch missing := saysMissing(err, ref.Name); {
+	case missing && lock: // the caller may not have read it, and so may be on another cluster
+		return false, &Error{Changed, err.Error(), err}
+	case missing:
 		return true, nil
 	}
 	return false, r.cluster.Classify(err)
 }
-
-// grace is how long a write goes on after it is cancelled.
-const grace = 5 * time.Second

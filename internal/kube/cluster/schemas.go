@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 
 	"github.com/natefinch/atomic"
+	"k8s.io/apimachinery/pkg/util/version"
+	apiversion "k8s.io/apimachinery/pkg/version"
 
 	"tenon/internal/kube/field"
 	"tenon/internal/userdir"
@@ -29,11 +31,7 @@ type shapeKey struct{ document, kind string }
 // none, as for a CRD made a moment ago.
 func (r Resource) Shape(ctx context.Context) (field.Shape, error) {
 	c := r.cluster
-	index, err := c.index.Get(struct{}{}, func() (openAPIIndex, error) {
-		var index openAPIIndex
-		err := c.getJSON(ctx, &index, "openapi", "v3")
-		return index, err
-	})
+	index, err := shared(ctx, c, &c.index, struct{}{}, c.loadIndex)
 	if err != nil {
 		return field.Shape{}, fmt.Errorf("reading the cluster's schemas: %w", err)
 	}
@@ -44,14 +42,32 @@ func (r Resource) Shape(ctx context.Context) (field.Shape, error) {
 		return field.Shape{}, err
 	}
 	hash := published.Query().Get("hash")
+	models, err := shared(ctx, c, &c.models, name+hash, func(ctx context.Context) (field.Models, error) { return c.loadModels(ctx, name, hash) })
+	if err != nil {
+		c.Forget(r.GVK.Group)
+		return field.Shape{}, fmt.Errorf("reading the schema of %s: %w", r.GVK.GroupVersion(), err)
+	}
 	return c.shapes.Get(shapeKey{name + hash, r.GVK.Kind}, func() (field.Shape, error) {
-		models, err := c.models.Get(name+hash, func() (field.Models, error) { return c.loadModels(ctx, name, hash) })
-		if err != nil {
-			return field.Shape{}, fmt.Errorf("reading the schema of %s: %w", r.GVK.GroupVersion(), err)
-		}
 		shape, _, err := models.Shape(r.GVK)
 		return shape, err
 	})
+}
+
+// loadIndex returns an empty index only for a server that is too old to be sure to have one.
+func (c *Cluster) loadIndex(ctx context.Context) (openAPIIndex, error) {
+	var index openAPIIndex
+	request := c.rest.Get().AbsPath("openapi", "v3")
+	err := c.readDocument(ctx, request, &index, func() bool { return index.Paths != nil })
+	if FaultOf(err) != NotFound {
+		return index, err
+	}
+	var info apiversion.Info
+	if c.readDocument(ctx, c.rest.Get().AbsPath("version"), &info, func() bool { return true }) == nil {
+		if release, err := version.ParseGeneric(info.GitVersion); err == nil && release.LessThan(version.MajorMinor(1, 27)) {
+			return index, nil
+		}
+	}
+	return index, c.foreign(request.URL().Path, "HTTP 404")
 }
 
 // loadModels goes through a disk cache named by the server's hash. A file that
@@ -64,15 +80,18 @@ func (c *Cluster) loadModels(ctx context.Context, name, hash string) (field.Mode
 		return models, nil
 	}
 
-	data, err := c.rest.Get().AbsPath("openapi", "v3", name).Param("hash", hash).SetHeader("Accept", "application/json").DoRaw(ctx)
-	if err != nil {
-		return models, c.Classify(err)
+	var document struct {
+		field.Models
+		OpenAPI string `json:"openapi"`
 	}
-	models = field.Models{}
-	if err := json.Unmarshal(data, &models); err != nil {
+	request := c.rest.Get().AbsPath("openapi", "v3", name).Param("hash", hash).SetHeader("Accept", "application/json")
+	if err := c.readDocument(ctx, request, &document, func() bool { return document.OpenAPI != "" }); FaultOf(err) == NotFound {
+		return models, c.foreign(request.URL().Path, "HTTP 404")
+	} else if err != nil {
 		return models, err
 	}
-	if data, err = json.Marshal(models); cacheable && err == nil && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
+	models = document.Models
+	if data, err := json.Marshal(models); cacheable && err == nil && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
 		_ = atomic.WriteFile(file, bytes.NewReader(sealed(data)))
 	}
 	return models, nil
