@@ -160,8 +160,13 @@ func Find(v any, path string) any {
 // Owners returns the sorted names of the managers that own something at or below a path. See Find for the path.
 func (o Object) Owners(path string) []string {
 	o.space.T.Helper()
+	return OwnersIn(o.Get(), path)
+}
+
+// OwnersIn is Owners for an object that has been read.
+func OwnersIn(live doc.Object, path string) []string {
 	var names []string
-	for _, entry := range doc.List(o.Get(), "metadata", "managedFields") {
+	for _, entry := range doc.List(live, "metadata", "managedFields") {
 		fields := doc.Map(entry, "fieldsV1")
 		for step := range strings.FieldsSeq(path) {
 			if item := doc.Map(fields, fmt.Sprintf(`k:{"name":%q}`, step)); item != nil {

@@ -6,180 +6,76 @@ import (
 	"tenon/internal/dev/fieldtest"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
 
-// A holding is part of a Deployment's spec, and the manager that owns it.
-type holding struct {
-	by   field.Manager
-	spec string
-}
+// A story carries plans out on a model of the server, and checks the values and owners that result.
+// The rules that the tests are named for are the numbered ones of the design.
+type stories map[string]func(t *testing.T, s *fieldtest.Server)
 
-func applied(name string) field.Manager {
-	return field.Manager{Name: name, Operation: field.Apply, APIVersion: "apps/v1"}
-}
-
-func updated(name string) field.Manager {
-	return field.Manager{Name: name, Operation: field.Update, APIVersion: "apps/v1"}
-}
-
-func scaled(name string) field.Manager {
-	m := updated(name)
-	m.Subresource = "scale"
-	return m
-}
-
-var us, nobody = applied("us"), field.Manager{}
-
-func deployment(t *testing.T, spec string) doc.Object {
-	return Parse(t, "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}, spec: {"+spec+"}}")
-}
-
-func live(t *testing.T, holdings ...holding) doc.Object {
-	shape, obj := fieldtest.Deployment(t), deployment(t, "")
-	var owners field.Owners
-	for _, h := range holdings {
-		tree := shape.Tree(object.Content(deployment(t, h.spec)))
-		for leaf := range tree.Leaves() {
-			shape.Put(obj, leaf.Path, leaf.Value)
-		}
-		if h.by != nobody {
-			owners = owners.Grant(h.by, tree.Fields())
-		}
+// play gives each story a server for a Deployment that does not exist yet.
+func (all stories) play(t *testing.T) {
+	for name, story := range all {
+		t.Run(name, func(t *testing.T) { story(t, deployment(t)) })
 	}
-	entries, err := owners.Encode()
-	Must(t, err)
-	doc.Set(obj, entries, "metadata", "managedFields")
-	return obj
 }
 
-func image(value string) string {
-	return "template: {spec: {containers: [{name: c, image: " + value + "}]}}"
+func deployment(t *testing.T) *fieldtest.Server { return serverOf(t, "apps/v1", "Deployment") }
+
+func serverOf(t *testing.T, apiVersion, kind string) *fieldtest.Server {
+	return fieldtest.NewServer(t, fieldtest.BuiltIn(t, apiVersion, kind))
 }
 
-type story struct {
-	last, now string
-	live      []holding
-	patch     bool
-	options   plan.Options
-
-	// want is the spec afterwards, or "conflict", or "no write".
-	want            string
-	changes, yields int
+// pod returns a Deployment's program. container is the entries of its container c, and spec more entries of its spec.
+func pod(container, spec string) string {
+	return "spec: {template: {spec: {containers: [{name: c, " + container + "}]}}, " + spec + "}"
 }
 
-func (s story) play(t *testing.T) plan.Plan {
+// The container c, as a path on the server, as a position in a diff and as a field's name.
+const (
+	c      = "spec template spec containers c "
+	cAt    = "spec.template.spec.containers[0]"
+	cField = "spec.template.spec.containers[name=c]"
+)
+
+// up carries the program out, checks its diff, and checks that it is then settled.
+func up(t *testing.T, r *fieldtest.Resource, program string, diff ...string) plan.Plan {
 	t.Helper()
-	in := plan.Input{
-		Kind: plan.Kind{Shape: fieldtest.Deployment(t), HasScale: true}, Scope: map[bool]plan.Scope{false: plan.Whole, true: plan.Patch}[s.patch], Options: s.options,
-		Now: deployment(t, s.now), Live: live(t, s.live...), Manager: us.Name,
-	}
-	if s.last != "" {
-		in.Last = plan.Memory{Declared: deployment(t, s.last), Manager: us.Name}
-	}
-	untouched := doc.Clone([]any{in.Now, in.Last.Declared, in.Live})
-	p, err := plan.Make(in)
-	Must(t, err)
-	Equal(t, "the inputs after planning", []any{in.Now, in.Last.Declared, in.Live}, untouched)
-	Equal(t, "changes and yields", []int{len(p.Changes), len(p.Yields)}, []int{s.changes, s.yields})
-	switch {
-	case len(p.Conflicts) > 0:
-		Equal(t, "outcome", "conflict", s.want)
-	case p.Body == nil && p.Owners == nil:
-		Equal(t, "outcome", "no write", s.want)
-	default:
-		after, err := p.Predict(in.Live)
-		Must(t, err)
-		Equal(t, "spec", after["spec"], deployment(t, s.want)["spec"])
-	}
+	p := r.Up(program)
+	Equal(t, "diff", fieldtest.Diff(p), diff)
+	r.Settled(program)
 	return p
 }
 
-func TestStories(t *testing.T) {
-	const two, five, base = "replicas: 2", "replicas: 5", "minReadySeconds: 1"
-	rules, err := plan.YieldRules{}.With(`{"operator": ["spec.template"]}`)
-	Must(t, err)
-	for name, s := range map[string]story{
-		"an unchanged program sends nothing": {
-			last: two, now: two, live: []holding{{us, two}, {nobody, base}}, want: "no write",
-		},
-		"what admission made of our value is no drift": {
-			last: image("a"), now: image("a"), live: []holding{{us, image("mirror/a")}}, want: "no write",
-		},
-		"a dropped field is pruned": {
-			last: two + ", " + base, now: two, live: []holding{{us, two + ", " + base}}, want: two, changes: 1,
-		},
-		"an undeclared field of ours is kept": {
-			last: two, now: five, live: []holding{{us, two + ", " + base}}, want: five + ", " + base, changes: 1,
-		},
-		"a dropped field that a rival also wants stays": {
-			last: two + ", " + base, now: two, live: []holding{{us, two + ", " + base}, {applied("helm"), base}}, want: two + ", " + base, changes: 1,
-		},
-		"dropped replicas stay": {
-			last: two + ", " + base, now: base, live: []holding{{us, two + ", " + base}}, want: two + ", " + base, changes: 1,
-		},
-		"an autoscaler keeps the replicas it took": {
-			last: two + ", " + image("a"), now: two + ", " + image("b"), live: []holding{{us, image("a")}, {scaled("hpa"), five}},
-			want: five + ", " + image("b"), changes: 1, yields: 1,
-		},
-		"but not against a new value": {
-			last: two, now: "replicas: 3", live: []holding{{scaled("hpa"), five}}, want: "conflict", changes: 1,
-		},
-		"nor against force": {
-			last: two, now: two, live: []holding{{scaled("hpa"), five}}, options: plan.Options{Force: true}, want: two, changes: 1,
-		},
-		"nor with yielding off": {
-			last: two, now: two, live: []holding{{scaled("hpa"), five}}, options: plan.Options{Yield: plan.YieldRules{Off: true}},
-			want: "conflict", changes: 1,
-		},
-		"a person's scaling is restored": {
-			last: two, now: two, live: []holding{{scaled("kubectl"), five}}, want: two, changes: 1,
-		},
-		"another stack's scaling is a conflict": {
-			last: two, now: two, live: []holding{{scaled("pulumi-kubernetes-00000000"), five}}, want: "conflict", changes: 1,
-		},
-		"a controller's name alone earns nothing": {
-			last: image("a"), now: image("a"), live: []holding{{updated("kube-controller-manager"), image("b")}}, want: "conflict", changes: 1,
-		},
-		"the user's rule does": {
-			last: image("a"), now: image("a"), live: []holding{{us, "template: {spec: {containers: [{name: c}]}}"}, {updated("operator"), image("b")}},
-			options: plan.Options{Yield: rules}, want: "no write", yields: 1,
-		},
-		"a past self is no rival": {
-			last: two, now: five, live: []holding{{updated("pulumi-kubernetes"), two + ", " + base}}, want: five + ", " + base, changes: 1,
-		},
-		"to a Patch it is": {
-			patch: true, now: five, live: []holding{{updated("pulumi-kubernetes"), two}}, want: "conflict", changes: 1,
-		},
-		"the keeper is not": {
-			patch: true, now: five, live: []holding{{updated(plan.Keeper), two}}, want: five, changes: 1,
-		},
-		"a Patch restores its own field after a person's edit": {
-			patch: true, last: two, now: two, live: []holding{{updated("kubectl-edit"), five}}, want: two, changes: 1,
-		},
-		"an ignored field is not taken": {
-			last: two + ", " + base, now: two + ", " + base, live: []holding{{us, base}, {updated("stranger"), five}},
-			options: plan.Options{Force: true, Ignore: field.MustParsePatterns("spec.replicas")}, want: "no write",
-		},
-	} {
-		t.Run(name, func(t *testing.T) { s.play(t) })
-	}
+func wantFields(t *testing.T, what string, have []plan.Contested, want ...string) {
+	t.Helper()
+	Equal(t, what, fieldtest.Contested(have), want)
 }
 
 func TestOnlyAPlanThatTakesOnItsOwnJudgementIsLocked(t *testing.T) {
-	plain := story{last: image("a"), now: image("b"), live: []holding{{us, image("a")}}, want: image("b"), changes: 1}.play(t)
+	s := deployment(t)
+	r := s.Whole("us")
+	r.Up(pod("image: a", ""))
+	plain := r.Up(pod("image: b", ""))
 	Equal(t, "force and lock", []bool{plain.Force, plain.Lock}, []bool{false, false})
-	taking := story{last: image("a"), now: image("a"), live: []holding{{updated("kubectl-set"), image("b")}}, want: image("a"), changes: 1}.play(t)
+	s.Edit("kubectl-set", pod("image: x", ""))
+	taking := r.Up(pod("image: b", ""))
 	Equal(t, "force and lock", []bool{taking.Force, taking.Lock}, []bool{true, true})
 }
 
-func TestAConflictExplainsItself(t *testing.T) {
-	rival := applied("it's helm")
-	rival.Time = "2026-01-02T03:04:05Z"
-	p := story{last: image("a"), now: image("b"), live: []holding{{rival, image("c")}}, want: "conflict", changes: 1}.play(t)
-	declared := deployment(t, image("b"))
+func TestRule6AConflictExplainsItself(t *testing.T) {
+	s := deployment(t)
+	r := s.Whole("us")
+	r.Up(pod("image: a", ""))
+	s.Apply("it's helm", pod("image: c", ""))
+	r.Adjust = func(in *plan.Input) {
+		for _, entry := range doc.List(in.Live, "metadata", "managedFields") {
+			doc.Map(entry)["time"] = "2026-01-02T03:04:05Z"
+		}
+	}
+	p := r.Plan(pod("image: b", ""))
+	declared := s.Object(pod("image: b", ""))
 	doc.Set(declared, `{"hpa": ["spec.replicas"]}`, "metadata", "annotations", plan.YieldAnnotation)
 	Equal(t, "message", plan.Explainer{Declared: declared}.Conflicts(p.Conflicts), `another manager owns a field that the program would change
 
@@ -200,7 +96,7 @@ To release it from an owner that no longer writes, run:
 }
 
 func TestAManagersNameTellsItsStack(t *testing.T) {
-	ref := object.RefOf(deployment(t, ""))
+	ref := object.RefOf(deployment(t).Object(""))
 	name := plan.ManagerName("shop/prod", ref, 0xabc)
 	// Stored on clusters, so it must never change.
 	Equal(t, "name", name, "pulumi-kubernetes-abc3ab7d")
