@@ -147,6 +147,7 @@ func Make(in Input) (Plan, error) {
 	p.applyIgnoreChanges()
 	p.settleOwnership()
 	body := p.buildBody()
+	p.orderReturns(body)
 	p.plan.Changes = p.changes()
 
 	sent := p.shape.Tree(body).Fields()

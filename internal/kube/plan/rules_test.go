@@ -80,11 +80,14 @@ func TestListOrder(t *testing.T) {
 			r.Settled(pod(ab, ""))
 			s.Has(c+"env", "[{name: B, value: b}, {name: A, value: a}]", "us")
 		},
-		"a Patch follows the live order": func(t *testing.T, s *fieldtest.Server) {
+		"a Patch follows the live order, also when it gives back": func(t *testing.T, s *fieldtest.Server) {
 			s.Apply("vendor", pod(ab, ""))
 			r := s.Patch("us").Forced()
 			r.Up(pod("env: [{name: B, value: y2}, {name: A, value: x2}]", ""))
 			s.Has(c+"env", "[{name: A, value: x2}, {name: B, value: y2}]", "us", "vendor")
+			r.Up(pod("env: [{name: B, value: y2}]", ""))
+			s.Has(c+"env", "[{name: A, value: a}, {name: B, value: y2}]", "us", "vendor")
+			r.Up(pod("env: [{name: B, value: y2}, {name: A, value: x2}]", ""))
 			r.Destroy()
 			s.Has(c+"env", "[{name: A, value: a}, {name: B, value: b}]", "vendor")
 		},
