@@ -86,7 +86,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - { path: _test\.go, linters: [revive], text: dot-imports }
+      - { path: '_test\.go|^internal/dev/', linters: [revive], text: dot-imports }
 formatters:
   enable: [gofmt, gci]
   settings:

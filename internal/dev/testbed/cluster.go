@@ -31,10 +31,16 @@ var spaces atomic.Int64
 // Use marks a test as needing the cluster, and gives it a namespace.
 func Use(t *testing.T) Space {
 	t.Helper()
+	return UseNamed(t, fmt.Sprintf("test-%d", spaces.Add(1)))
+}
+
+// UseNamed is Use for a test whose fixtures hold the namespace's name. The namespace may exist already.
+func UseNamed(t *testing.T, namespace string) Space {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("-short runs only the tests that need no cluster")
 	}
-	return Space{t, fmt.Sprintf("test-%d", spaces.Add(1)), shared}.open()
+	return Space{t, namespace, shared}.open()
 }
 
 // Elsewhere starts a second sandbox, for a test that needs two clusters or would
@@ -49,7 +55,7 @@ func (s Space) Elsewhere() (Space, *sandbox.Sandbox) {
 }
 
 func (s Space) open() Space {
-	s.Object("v1", "Namespace", s.Name).Create("testbed", "{}")
+	s.Object("v1", "Namespace", s.Name).Apply("testbed", "{}")
 	account := s.Object("v1", "ServiceAccount", "default")
 	Eventually(s.T, "the namespace gets its account", account.Exists)
 	return s
