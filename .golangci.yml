@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [peer]
+  build-tags: [peer, slow]
 linters:
   default: standard
   enable:

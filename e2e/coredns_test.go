@@ -8,9 +8,12 @@ import (
 	"tenon/internal/doc"
 )
 
+// The build tag slow adds the example in Go.
+var corednsExamples = []string{"coredns-yaml", "coredns-typescript"}
+
 func TestAPatchAddsAVolumeToCoreDNS(t *testing.T) {
 	t.Parallel()
-	for _, example := range []string{"coredns-yaml", "coredns-typescript", "coredns-go"} { // in turn: there is one CoreDNS
+	for _, example := range corednsExamples { // in turn: there is one CoreDNS
 		t.Run(example, func(t *testing.T) {
 			p := fromExample(t, example)
 			coredns := p.Object("apps/v1", "Deployment", "coredns").In("kube-system")

@@ -1,3 +1,5 @@
+//go:build slow
+
 package e2e
 
 import (
@@ -45,13 +47,4 @@ func TestTenonRunsWhenInstalledOutsideItsCheckout(t *testing.T) {
 		p.pulumi("plugin", "install", "resource", name, v, "--server", server.URL)
 		Equal(t, "version", p.run(filepath.Join(p.dir, "pulumi", "plugins", "resource-"+name+"-v"+v, "pulumi-resource-"+name), "--version"), v+"\n")
 	}
-}
-
-func TestShellCompletion(t *testing.T) {
-	t.Parallel()
-	p := &project{Space: Use(t), dir: t.TempDir()}
-	for _, shell := range []string{"bash", "fish", "powershell", "zsh"} {
-		Mentions(t, p.tenon("completion", shell), "__complete")
-	}
-	Mentions(t, p.tenon("__complete", "install", ""), "aws-native\nkubernetes\n")
 }

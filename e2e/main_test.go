@@ -4,10 +4,8 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"tenon/internal/dev/rig"
@@ -19,18 +17,18 @@ var (
 	// bin holds tenon and the providers. It is not on PATH, where it would switch every stack.
 	bin  string
 	node rig.Node
-	// registryServer and goExample are binaries.
+	// registryServer and goExample are binaries. Only the build tag slow builds the second.
 	registryServer, goExample string
-	// goEnv lets the go command find its caches once HOME is another.
-	goEnv []string
-	// alsoPrepare is for the suites that a build tag adds.
-	alsoPrepare = func(context.Context) error { return nil }
+	// alsoPrepare and prepareSlow are for the tests that the build tags peer and slow add.
+	alsoPrepare, prepareSlow = nothing, nothing
 )
+
+func nothing(context.Context) error { return nil }
 
 func TestMain(m *testing.M) { testbed.Main(m, prepare) }
 
 func prepare(ctx context.Context) (err error) {
-	bin = filepath.Join(testbed.Scratch, "bin")
+	bin = rig.Path("bin/e2e") // the folder is kept, so that go build links only the binaries that have changed
 	if err := rig.Build(ctx, bin, "./cmd/..."); err != nil {
 		return err
 	}
@@ -40,19 +38,10 @@ func prepare(ctx context.Context) (err error) {
 	if registryServer, err = rig.Program(ctx, "tools/registry", "registry"); err != nil {
 		return err
 	}
-	if goExample, err = rig.Program(ctx, "examples/coredns-go", "coredns-go"); err != nil {
+	if err := errors.Join(alsoPrepare(ctx), prepareSlow(ctx)); err != nil {
 		return err
 	}
-	for _, key := range []string{"CGO_ENABLED", "GOCACHE", "GOENV", "GOMODCACHE"} {
-		value, err := exec.CommandContext(ctx, "go", "env", key).Output()
-		if err != nil {
-			return err
-		}
-		goEnv = append(goEnv, key+"="+strings.TrimSpace(string(value)))
-	}
-	if err := alsoPrepare(ctx); err != nil {
-		return err
-	}
+	node.Lean = true
 	os.Setenv("NODE_PATH", node.Modules)
 	return rig.UseParts(ctx, parts.Etcd, parts.Kubernetes, parts.Pulumi, parts.Kubectl, parts.Helm)
 }

@@ -29,15 +29,17 @@ type project struct {
 func newProject(t *testing.T) *project {
 	t.Helper()
 	p := &project{Space: Use(t), dir: t.TempDir()}
-	p.write("Pulumi.yaml", "name: $NS\nruntime: yaml\n")
-	return p.start()
+	p.write("Pulumi.yaml", "name: $NS\nruntime: yaml\n"+plugins)
+	return p.linkProviders().start()
 }
 
+// fromExample returns a copy of one of the examples, in which the real `tenon install` has run.
 func fromExample(t *testing.T, name string) *project {
 	t.Helper()
 	p := &project{Space: Use(t), dir: t.TempDir()}
 	Must(t, os.CopyFS(p.dir, os.DirFS(filepath.Join("..", "examples", name))))
 	p.language = name[strings.LastIndex(name, "-")+1:]
+	p.tenon("install")
 	return p.start()
 }
 
@@ -45,18 +47,39 @@ func fromExample(t *testing.T, name string) *project {
 func newTypeScript(t *testing.T) *project {
 	t.Helper()
 	p := &project{Space: Use(t), dir: t.TempDir(), language: "typescript"}
-	p.write("Pulumi.yaml", "name: $NS\nruntime: nodejs\n")
-	return p.start()
+	p.write("Pulumi.yaml", "name: $NS\nruntime: nodejs\n"+plugins)
+	return p.linkProviders().start()
 }
 
 func (p *project) script(lines ...string) {
 	p.write("index.ts", `import * as k8s from "@pulumi/kubernetes"; import * as pulumi from "@pulumi/pulumi";`+"\n"+strings.Join(lines, "\n"))
 }
 
+// plugins is what `tenon install` adds to Pulumi.yaml.
+const plugins = `plugins:
+  providers:
+    - {name: kubernetes, path: .tenon/bin}
+    - {name: aws-native, path: .tenon/bin}
+`
+
+// linkProviders puts links where `tenon install` would put copies, which would cost each test 140 MB of writes.
+func (p *project) linkProviders() *project {
+	folder := filepath.Join(p.dir, ".tenon", "bin")
+	Must(p.T, os.MkdirAll(folder, 0o755))
+	for _, name := range []string{"pulumi-resource-kubernetes", "pulumi-resource-aws-native"} {
+		Must(p.T, os.Symlink(filepath.Join(bin, name), filepath.Join(folder, name)))
+	}
+	return p
+}
+
 func (p *project) start() *project {
 	p.env = []string{"KUBECONFIG=" + p.Kubeconfig(nil)}
-	p.tenon("install")
-	p.pulumi("stack", "init", p.Name)
+	// A test with Secret in its name uses a passphrase, as a user of the file backend would. That is too slow for all.
+	secrets := SecretsProvider
+	if strings.Contains(p.T.Name(), "Secret") {
+		secrets = "passphrase"
+	}
+	p.pulumi("stack", "init", p.Name, "--secrets-provider", secrets)
 	return p
 }
 

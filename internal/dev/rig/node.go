@@ -15,6 +15,8 @@ type Node struct {
 	Binary string
 	// Modules holds the SDKs.
 	Modules string
+	// Lean makes programs start sooner than a user's do, so a benchmark must not set it. See tools/node/lean.js.
+	Lean bool
 }
 
 // InstallNode installs the SDKs that tools/node pins.
@@ -33,12 +35,17 @@ func InstallNode(ctx context.Context) (Node, error) {
 		_, err := Output(npm)
 		return err
 	})
-	return Node{binary, filepath.Join(dir, "node_modules")}, err
+	return Node{Binary: binary, Modules: filepath.Join(dir, "node_modules")}, err
 }
 
 // Pulumi returns a pulumi command that runs the index.ts in the command's folder.
 func (n Node) Pulumi(ctx context.Context, args ...string) *exec.Cmd {
-	return exec.CommandContext(ctx, n.Binary, append([]string{filepath.Join(filepath.Dir(n.Modules), "run.js")}, args...)...)
+	cmd, scripts := exec.CommandContext(ctx, n.Binary), filepath.Dir(n.Modules)
+	if n.Lean {
+		cmd.Args = append(cmd.Args, "--require", filepath.Join(scripts, "lean.js"))
+	}
+	cmd.Args = append(append(cmd.Args, filepath.Join(scripts, "run.js")), args...)
+	return cmd
 }
 
 // Compile returns a command that only compiles that file, so that no later run has to.

@@ -1,13 +1,9 @@
 package testbed
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -95,46 +91,4 @@ func (s Space) Account(verbs ...string) string {
 // Unreachable returns a kubeconfig whose server is a closed port on loopback.
 func (s Space) Unreachable() string {
 	return s.Kubeconfig(func(cluster *api.Cluster, _ *api.AuthInfo) { cluster.Server = "https://127.0.0.1:1" })
-}
-
-// Requests lists the requests that providers have made about an object, from the server's audit log. Each is a
-// verb, with "dry-run " in front if it was a dry run. For an Object with no name, it lists the requests about
-// the kind as a whole, such as list and watch.
-func (o Object) Requests() []string {
-	// The server logs a request after it has answered it. So this sends one more request and waits for that to
-	// appear in the log; the earlier ones are then there too.
-	marker := o.space.Object("v1", "ConfigMap", fmt.Sprintf("marker-%d", spaces.Add(1)))
-	marker.Exists()
-	var log []byte
-	Eventually(o.space.T, "the audit log catches up", func() bool {
-		log, _ = os.ReadFile(o.space.dir.AuditLog())
-		return strings.Contains(string(log), `"`+marker.name+`"`)
-	})
-	var requests []string
-	for line := range strings.Lines(string(log)) {
-		var event struct {
-			Verb, RequestURI, UserAgent, Stage string
-			ObjectRef                          struct{ Resource, Namespace, Name string }
-		}
-		if !strings.Contains(line, cmp.Or(o.name, o.namespace)) || json.Unmarshal([]byte(line), &event) != nil {
-			continue
-		}
-		if event.Verb == "watch" && event.Stage != "ResponseStarted" {
-			continue
-		}
-		ref := event.ObjectRef
-		if strings.HasPrefix(event.UserAgent, "pulumi-kubernetes/") && ref.Name == o.name && ref.Resource == o.resource.Resource &&
-			(o.namespace == "" || ref.Namespace == o.namespace) {
-			if strings.Contains(event.RequestURI, "dryRun=All") {
-				event.Verb = "dry-run " + event.Verb
-			}
-			requests = append(requests, event.Verb)
-		}
-	}
-	return requests
-}
-
-// Writes counts the real writes among the Requests.
-func (o Object) Writes() int {
-	return len(slices.DeleteFunc(o.Requests(), func(verb string) bool { return verb == "get" || strings.HasPrefix(verb, "dry-run") }))
 }

@@ -70,6 +70,7 @@ func run(m *testing.M, prepare func(context.Context) error) (code int, err error
 	if err := isolate(); err != nil {
 		return 0, err
 	}
+	defer startVault().Close()
 	return m.Run(), nil
 }
 
@@ -77,6 +78,7 @@ func run(m *testing.M, prepare func(context.Context) error) (code int, err error
 type site struct {
 	dir    sandbox.Dir
 	client *dynamic.DynamicClient
+	audit  *auditLog
 }
 
 func siteOf(dir sandbox.Dir) (site, error) {
@@ -86,14 +88,14 @@ func siteOf(dir sandbox.Dir) (site, error) {
 	}
 	config.UserAgent, config.Timeout = "testbed", StepLimit
 	client, err := dynamic.NewForConfig(config)
-	return site{dir, client}, err
+	return site{dir, client, &auditLog{path: dir.AuditLog()}}, err
 }
 
 // isolate hides the user's own settings and files from all that the tests start.
 func isolate() error {
 	for _, setting := range os.Environ() {
 		key, _, _ := strings.Cut(setting, "=")
-		for _, prefix := range []string{"PULUMI_", "AWS_", "KUBERNETES_", "HELM_", "DOCKER_", "XDG_", "TENON_YIELD", "TENON_GIVE_BACK", "TENON_HELM_INTEGERS", "TENON_HELM_UPGRADE_CRDS"} {
+		for _, prefix := range []string{"PULUMI_", "AWS_", "KUBERNETES_", "HELM_", "DOCKER_", "XDG_", "VAULT_", "TENON_YIELD", "TENON_GIVE_BACK", "TENON_HELM_INTEGERS", "TENON_HELM_UPGRADE_CRDS"} {
 			if strings.HasPrefix(key, prefix) {
 				os.Unsetenv(key)
 			}
