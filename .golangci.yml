@@ -51,7 +51,7 @@ linters:
         decisions-do-no-io:
           files:
             - "${base-path}/internal/doc/**"
-            - "${base-path}/internal/kube/{field,object,kinds,plan,ready,state}/**"
+            - "${base-path}/internal/kube/{field,object,journal,kinds,plan,ready,state}/**"
             - "${base-path}/internal/aws/{schema,plan}/**"
             - "!$test"
           list-mode: lax
@@ -67,6 +67,7 @@ linters:
             - tenon/internal/doc$
             - tenon/internal/kube/field$
             - tenon/internal/kube/object$
+            - tenon/internal/kube/journal$
             - tenon/internal/kube/kinds$
             - tenon/internal/kube/plan$
             - tenon/internal/kube/ready$
@@ -75,7 +76,7 @@ linters:
             - tenon/internal/aws/schema$
             - tenon/internal/aws/plan$
         facts-do-not-import-decisions:
-          files: ["${base-path}/internal/doc/**", "${base-path}/internal/kube/{field,object,kinds}/**", "${base-path}/internal/aws/schema/**", "!$test"]
+          files: ["${base-path}/internal/doc/**", "${base-path}/internal/kube/{field,object,journal,kinds}/**", "${base-path}/internal/aws/schema/**", "!$test"]
           deny:
             - { pkg: tenon/internal/kube/plan, desc: imports run downwards }
             - { pkg: tenon/internal/kube/ready, desc: imports run downwards }

@@ -197,10 +197,8 @@ func TestDoctor(t *testing.T) {
 	Equal(t, "after --fix", problems("--fix"), slices.Delete(all, 2, 3))
 	Equal(t, "the mended object", []any{old.At("data extra"), old.Owners("data extra")}, []any{"kept", []string{"tenon-keeper"}})
 	Equal(t, "the orphan exists", p.Object("v1", "ConfigMap", "lost").Exists(), true)
-	Mentions(t, p.pulumiFails("up"), "this stack made it", `import: "`+p.Name+`/lost"`)
 
-	t.Log("an orphan that is adopted can be changed")
-	p.pulumi("config", "set", "kubernetes:upsertExistingObjects", "true")
+	t.Log("the next up takes the orphan in, and can change it")
 	p.write("Main.yaml", strings.Replace(p.run("cat", "Main.yaml"), "key: x", "key: changed", 1))
 	p.pulumi("up")
 	Equal(t, "its owners", p.Object("v1", "ConfigMap", "lost").Owners("data key"), []string{p.manager("lost")})

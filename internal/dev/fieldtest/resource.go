@@ -1,9 +1,13 @@
 package fieldtest
 
 import (
+	"cmp"
+	"slices"
+
 	"tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
@@ -20,6 +24,10 @@ type Resource struct {
 	// Memory and Stored are the state: what the last write left, and the object after it.
 	Memory plan.Memory
 	Stored doc.Object
+
+	token string
+	// writesLeft, if Killed has set it, is how many more writes the run lives to send.
+	writesLeft *int
 }
 
 // Whole returns a resource that stands for the server's object.
@@ -41,20 +49,33 @@ func (r *Resource) Forced() *Resource {
 // Inherit gives the resource the state that the official provider leaves, with these inputs and the live object.
 func (r *Resource) Inherit(inputs string) *Resource {
 	r.Stored = r.server.Live()
-	r.Memory = plan.Memory{Declared: r.server.Object(inputs), EngineInputs: r.server.Object(inputs), Manager: r.Manager, Inherited: true}
+	r.Memory = plan.Memory{Declared: r.server.Object(inputs), EngineInputs: r.server.Object(inputs), Seen: r.Stored, Manager: r.Manager, Inherited: true}
 	return r
 }
 
 // Plan plans a program against the live object, and writes nothing.
 func (r *Resource) Plan(program string) plan.Plan {
 	r.server.T.Helper()
-	return r.plan(r.server.Object(program), r.Scope)
+	return r.plan(plan.Input{Scope: r.Scope, Now: r.server.Object(program), Last: r.recovered(r.Memory), Stamp: r.stamp()})
 }
 
-func (r *Resource) plan(declared doc.Object, scope plan.Scope) plan.Plan {
+// stamp begins an operation. The resource's token is its first manager's name.
+func (r *Resource) stamp() *plan.Stamp {
+	r.server.clock++
+	r.token = cmp.Or(r.token, r.Manager)
+	return &plan.Stamp{Token: r.token, At: r.server.clock, Creating: r.Stored == nil}
+}
+
+func (r *Resource) recovered(m plan.Memory) plan.Memory {
+	m, _, err := m.Recover(r.server.Live(), r.token)
+	testbed.Must(r.server.T, err)
+	return m
+}
+
+func (r *Resource) plan(in plan.Input) plan.Plan {
 	t := r.server.T
 	t.Helper()
-	in := plan.Input{Kind: r.server.Kind.Kind, Scope: scope, Now: declared, Last: r.Memory, Live: r.server.Live(), Manager: r.Manager, Options: r.Options}
+	in.Kind, in.Live, in.Manager, in.Options = r.server.Kind.Kind, r.server.Live(), r.Manager, r.Options
 	if r.Adjust != nil {
 		r.Adjust(&in)
 	}
@@ -72,36 +93,84 @@ func (r *Resource) Up(program string) plan.Plan {
 	s.T.Helper()
 	if s.live == nil && r.Scope == plan.Whole {
 		testbed.Must(s.T, s.Send(r.Manager, s.Object(program), false))
-		r.Memory, r.Stored = plan.Memory{Declared: s.Object(program), Manager: r.Manager}, s.Live()
+		r.Memory, r.Stored = plan.Memory{Declared: s.Object(program), Seen: s.Live(), Manager: r.Manager}, s.Live()
 		return plan.Plan{}
 	}
-	return r.converge(s.Object(program), r.Scope)
-}
-
-func (r *Resource) converge(declared doc.Object, scope plan.Scope) plan.Plan {
-	r.server.T.Helper()
-	first := r.plan(declared, scope)
-	for p, rounds := first, 1; ; p, rounds = r.plan(declared, scope), rounds+1 {
-		for _, write := range r.Writes(p) {
-			write()
-		}
-		if !p.Again {
-			r.Memory, r.Stored = p.Memory, r.server.Live()
-			return first
-		}
-		if rounds == 5 {
-			r.server.T.Fatal("the plans never end")
+	in := plan.Input{Scope: r.Scope, Now: s.Object(program), Last: r.Memory, Stamp: r.stamp()}
+	if in.Stamp.Creating {
+		in.Last.Journal.Created = in.Stamp.At
+		if created := plan.CreateEntry(s.Live(), r.token); created != nil {
+			in.Last = plan.Resumed(*created)
 		}
 	}
+	return r.converge(in)
 }
 
-// Writes returns the requests that carry a plan out, in order: Owners, Body and GiveBack.
+func (r *Resource) converge(in plan.Input) (first plan.Plan) {
+	r.server.T.Helper()
+	for round := range 6 {
+		last := r.recovered(in.Last)
+		in.Last, in.KeepJournal = last, in.KeepJournal || last.Journal != in.Last.Journal
+		p := r.plan(in)
+		if round == 0 {
+			first = p
+		}
+		for _, write := range r.Writes(p) {
+			if r.writesLeft != nil {
+				if *r.writesLeft--; *r.writesLeft < 0 {
+					return first
+				}
+			}
+			write()
+		}
+		switch {
+		case p.Notes != nil:
+			in.Last.Taken = slices.Concat(p.Memory.Taken, in.Last.Taken)
+		case p.Again:
+			in.KeepJournal = false
+		default:
+			r.Memory, r.Stored = p.Memory, r.server.Live()
+			r.Memory.Seen = r.Stored
+			return first
+		}
+	}
+	r.server.T.Fatal("the plans never end")
+	return first
+}
+
+// Killed plays a run that dies after so many writes, or else just before its result reaches the state.
+func (r *Resource) Killed(writes int, run func(*Resource)) {
+	r.token = cmp.Or(r.token, r.Manager)
+	doomed := *r
+	doomed.writesLeft = &writes
+	run(&doomed)
+}
+
+// Refresh brings the state up to the live object.
+func (r *Resource) Refresh() {
+	var err error
+	r.Stored = r.server.Live()
+	r.Memory, err = r.recovered(r.Memory).Observe(r.server.Kind.Kind, r.Scope, r.Stored)
+	testbed.Must(r.server.T, err)
+}
+
+// Writes returns the requests that carry a plan out, in order: Owners, Body and GiveBack, or else its Notes.
 // They leave the state as it is, so a test that sends only some of them plays a run that was killed.
 func (r *Resource) Writes(p plan.Plan) (writes []func()) {
 	s := r.server
 	s.T.Helper()
 	if len(p.Conflicts) > 0 {
 		s.T.Fatal(plan.Explainer{Declared: p.Memory.Declared}.Conflicts(p.Conflicts))
+	}
+	for _, note := range p.Notes {
+		writes = append(writes, func() {
+			obj := s.Live()
+			doc.Set(obj, note.Encode(), "metadata", "annotations", journal.Key(note.Manager))
+			s.Replace(note.Manager, obj)
+		})
+	}
+	if writes != nil {
+		return writes
 	}
 	if p.Owners != nil {
 		writes = append(writes, func() { r.setOwners(p.Owners) })
@@ -140,7 +209,7 @@ func (r *Resource) Destroy() plan.DeleteOutcome {
 		s.Delete()
 	case plan.Withdraw:
 		r.Options.Remove = nil
-		r.converge(object.Stub(s.live), plan.Patch)
+		r.converge(plan.Input{Scope: plan.Patch, Now: object.Stub(s.live), Last: r.Memory, Leaving: true})
 	case plan.Refuse:
 		return outcome
 	case plan.Spare:

@@ -30,6 +30,8 @@ type Server struct {
 
 	live    doc.Object
 	created int
+	// clock counts the operations of resources.
+	clock int64
 }
 
 // NewServer returns a server on which the object does not exist.

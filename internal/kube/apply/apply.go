@@ -23,8 +23,12 @@ type Job struct {
 	// Manager is the field manager to write as. If it is empty, one is generated.
 	Manager string
 	Options plan.Options
-	// Secrets lists the positions in the inputs that messages must not show.
-	Secrets []doc.Path
+	// Secrets and StoredSecrets list the positions of the secret values in the inputs and in the stored object.
+	Secrets, StoredSecrets []doc.Path
+	// Token returns the resource's journal.Token for an object.
+	Token func(object.Ref) string
+	// Began is when the operation began.
+	Began time.Time
 	// Timeout is the user's limit for the operation, or 0.
 	Timeout time.Duration
 	// ConfirmAbsence is called before the job acts on finding its object gone, or another

@@ -38,7 +38,7 @@ func (ClientSide) create(ctx context.Context, j Job, r cluster.Resource, declare
 
 func (ClientSide) update(ctx context.Context, u *updater, r cluster.Resource, live doc.Object) error {
 	live, err := u.mergeTogether(ctx, r, live, u.Writer.dryRun())
-	if err == nil {
+	if u.noteWrite(err) == nil {
 		u.finish(r, live, u.plan.Memory)
 	}
 	return err

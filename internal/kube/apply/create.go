@@ -8,6 +8,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
@@ -15,24 +16,26 @@ import (
 // ExistsError says that a create found an object of its name.
 type ExistsError struct {
 	Live doc.Object
-	// Outcome is plan.Adopt or plan.Clash.
+	// Outcome is plan.Resume, plan.Adopt or plan.Clash.
 	Outcome plan.CreateOutcome
 }
 
 func (e *ExistsError) Error() string { return "it already exists" }
 
+// An Abandoned function reports whether the create that wrote an entry on an object never reached the state.
+type Abandoned func(ctx context.Context, live doc.Object, created journal.Entry) bool
+
 // Create makes a whole object, in one request if nothing is in the way.
-func (j Job) Create(ctx context.Context, declared doc.Object, mayAdopt bool) (Result, error) {
+func (j Job) Create(ctx context.Context, declared doc.Object, mayAdopt bool, abandoned Abandoned) (Result, error) {
 	j.Manager = j.managerFor(declared)
-	result := Result{Memory: plan.Memory{Declared: declared, Manager: j.Manager}, Complete: j.Writer.ownsAllItSends()}
+	var result Result
 	in := plan.CreateInput{MayAdopt: mayAdopt}
 	err := j.retry(ctx, func() error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(declared))
 		if err != nil {
 			return err
 		}
-		result.Resource = r
-		result.Live, err = j.Writer.create(ctx, j, r, declared)
+		result, err = j.createOnce(ctx, r, declared)
 		fault := cluster.FaultOf(err)
 		if fault.Passing() {
 			in.Unanswered = j.Manager
@@ -43,9 +46,12 @@ func (j Job) Create(ctx context.Context, declared doc.Object, mayAdopt bool) (Re
 		if in.Live, err = r.Get(ctx, object.RefOf(declared)); err != nil {
 			return err
 		}
+		created := plan.CreateEntry(in.Live, j.Token(object.RefOf(in.Live)))
+		isOwn := created != nil && created.Created == j.Began.UnixMilli()
+		in.Abandoned = created != nil && !isOwn && abandoned(ctx, in.Live, *created)
 		switch outcome := plan.Create(in); {
-		case outcome == plan.Resume:
-			result.Live = in.Live
+		case outcome == plan.Resume && !in.Abandoned:
+			result.Live, result.Memory.Seen = in.Live, in.Live
 			return nil
 		case outcome != plan.New:
 			return &ExistsError{in.Live, outcome}
@@ -57,8 +63,55 @@ func (j Job) Create(ctx context.Context, declared doc.Object, mayAdopt bool) (Re
 	return result, err
 }
 
+// createOnce sends the object with its first journal entry.
+func (j Job) createOnce(ctx context.Context, r cluster.Resource, declared doc.Object) (Result, error) {
+	ref := object.RefOf(declared)
+	if !r.Namespaced {
+		ref.Namespace = ""
+	}
+	entry := j.stamp(ref, true).Entry(j.Manager, j.firstMemory().Journal, declared, j.Secrets)
+	body := doc.Overlay(declared, doc.Object{"metadata": doc.Object{"annotations": doc.Object{journal.Key(j.Manager): entry.Encode()}}})
+	live, err := j.Writer.create(ctx, j, r, body)
+	if mayBlameJournal(err) {
+		trial := j
+		trial.Writer = DryRun{j.Writer}
+		if _, trialErr := trial.Writer.create(ctx, trial, r, declared); trialErr == nil {
+			j.warnOfNoJournal()
+			live, err = j.Writer.create(ctx, j, r, declared)
+		}
+	}
+	memory := plan.Memory{Declared: declared, Seen: live, Manager: j.Manager, Journal: entry.Mark}
+	return Result{Resource: r, Live: live, Memory: memory, Complete: j.Writer.ownsAllItSends()}, err
+}
+
+// firstMemory is the memory of a resource whose create has just begun.
+func (j Job) firstMemory() plan.Memory {
+	return plan.Memory{Journal: journal.Mark{Created: j.Began.UnixMilli()}}
+}
+
 // Adopt takes over the object that a create has found, and marks it so that its earlier resource spares it.
 func (j Job) Adopt(ctx context.Context, declared, live doc.Object) (Result, error) {
+	return j.takeOver(declared, j.firstMemory()).run(ctx, object.UID(live))
+}
+
+func (j Job) takeOver(declared doc.Object, last plan.Memory) *updater {
 	j.Holder = strings.ToLower(rand.Text())
-	return j.Update(ctx, declared, plan.Memory{}, object.UID(live))
+	return &updater{Job: j, declared: declared, last: last, creating: true}
+}
+
+// CreatePatch applies a Patch for the first time. If an interrupted create of the same
+// resource has written to the target, it goes on under that one's manager, and with its records.
+func (j Job) CreatePatch(ctx context.Context, declared doc.Object, abandoned Abandoned) (Result, error) {
+	u := updater{Job: j, declared: declared, last: j.firstMemory(), creating: true}
+	u.resumes = func(ctx context.Context, live doc.Object, last plan.Memory) (plan.Memory, error) {
+		if created := plan.CreateEntry(live, j.Token(object.RefOf(live))); created != nil && abandoned(ctx, live, *created) {
+			j.Report.Info("an interrupted run has applied this Patch already, so this one goes on from there")
+			// The new time marks us as the successor, in case some stored resource has that manager after all.
+			resumed, _, err := plan.Resumed(*created).Recover(live, created.By)
+			resumed.Journal.Created = max(last.Journal.Created, created.Created+1)
+			return resumed, err
+		}
+		return last, nil
+	}
+	return u.run(ctx, "")
 }

@@ -15,6 +15,7 @@ var (
 	variantsUsed atomic.Int64
 )
 
+// managerFor returns the name to write as, which is a new one if the job has none.
 func (j Job) managerFor(obj doc.Object) string {
 	if j.Manager != "" {
 		return j.Manager

@@ -1,11 +1,14 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/plan"
 )
 
 // ServerSide writes by server-side apply.
@@ -45,15 +48,23 @@ func (ServerSide) update(ctx context.Context, u *updater, r cluster.Resource, li
 		if _, err := u.mergeTogether(ctx, r, live, true); err != nil {
 			return err
 		}
-		if live, err = r.SetOwners(ctx, live, p.Owners, u.Manager); err != nil {
+	}
+	// From here on a write may be stored though its answer is lost, so a retry must know what it took.
+	pending := p.Memory
+	pending.Taken = slices.Concat(p.Memory.Taken, p.Returns)
+	if p.Notes != nil {
+		u.last.Taken = slices.Concat(p.Memory.Taken, slices.DeleteFunc(slices.Clone(u.last.Taken), func(t plan.Taken) bool {
+			return journal.Find(p.Memory.Taken, t.Path) != nil
+		}))
+		return cmp.Or(u.noteWrite(storeNotes(ctx, r, live, p.Notes)), errRaced)
+	}
+	if p.Owners != nil {
+		if live, err = r.SetOwners(ctx, live, p.Owners, u.Manager); u.noteWrite(err) != nil {
 			return err
 		}
 	}
-	// From here on the write may be stored though its answer is lost, so a retry must know what it took.
-	pending := p.Memory
-	pending.Taken = slices.Concat(p.Memory.Taken, p.Returns)
 	u.last.Taken = pending.Taken
-	if live, err = u.applyBody(ctx, r, live); err != nil {
+	if live, err = u.applyBody(ctx, r, live); u.noteWrite(err) != nil {
 		return err
 	}
 	if len(p.Returns) > 0 {

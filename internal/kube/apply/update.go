@@ -1,11 +1,10 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-
-	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
@@ -13,11 +12,15 @@ import (
 	"tenon/internal/kube/plan"
 )
 
-// Update brings an existing object to what is declared. It also serves to create
-// a Patch, with an empty memory and no UID. It plans from what is live, which
-// the stored state may not show.
+// Update brings an existing object to what is declared. It plans from what is live, which the stored state may not show.
 func (j Job) Update(ctx context.Context, declared doc.Object, last plan.Memory, uid string) (Result, error) {
 	u := updater{Job: j, declared: declared, last: last}
+	return u.run(ctx, uid)
+}
+
+// run makes attempts until one has carried out its plan. uid is the object's, or "" if any object of the name will do.
+func (u *updater) run(ctx context.Context, uid string) (Result, error) {
+	j, declared := u.Job, u.declared
 	err := j.retry(ctx, func() error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(declared))
 		if err != nil {
@@ -39,88 +42,38 @@ func (j Job) Update(ctx context.Context, declared doc.Object, last plan.Memory, 
 		case live == nil:
 			return errors.New("it was deleted outside Pulumi: run `pulumi refresh`, and the next `pulumi up` creates it again")
 		case object.UID(live) != uid && j.Scope == plan.Patch:
-			u.last, uid = last.CarriedTo(live), object.UID(live)
+			u.last, uid = u.last.CarriedTo(live), object.UID(live)
 		case object.UID(live) != uid && uid != "":
 			return errors.New("it was deleted outside Pulumi, and another object has its name: " +
 				"run `pulumi refresh` to manage that one, or give this resource another name")
 		}
+		if u.resumes != nil {
+			if u.last, err = u.resumes(ctx, live, u.last); err != nil {
+				return err
+			}
+			u.resumes = nil
+		}
 		return u.converge(ctx, r, live)
 	})
-	if err == nil {
-		u.report()
+	if err != nil && u.result.Live == nil && u.uncertain {
+		return u.uncertainResult(), fmt.Errorf("%w\nThe write may have been stored all the same. The next `pulumi up` reads the object and sets it right", err)
 	}
 	return u.result, err
 }
 
-// An updater carries what its attempts learn from one to the next.
-type updater struct {
-	Job
-	declared doc.Object
-	last     plan.Memory
-	// keep and usableVersions are the plan's inputs that only a refusal reveals.
-	keep           *fieldpath.Set
-	usableVersions []string
-	// conflicted records that the server has once reported a conflict which the plan did not see.
-	conflicted bool
-	plan       plan.Plan
-	result     Result
-}
-
-func (u *updater) converge(ctx context.Context, r cluster.Resource, live doc.Object) error {
-	kind, err := r.Kind(ctx)
-	if err != nil {
-		return err
+// uncertainResult is the state after a write that got no clear answer. It is the old state,
+// with the records of what the write may have taken. Storing it makes the engine call Update again.
+func (u *updater) uncertainResult() Result {
+	memory := u.last
+	if memory.Seen == nil && u.Scope == plan.Whole {
+		return Result{} // the next run finds the object by its journal
 	}
-	u.Manager = u.managerFor(live)
-	u.plan, err = plan.Make(plan.Input{
-		Kind: kind, Scope: u.Scope, Now: u.declared, Last: u.last, Live: live, Manager: u.Manager,
-		Options: u.Options, Holder: u.Holder, Keep: u.keep, UsableVersions: u.usableVersions,
-	})
-	if err != nil {
-		return err
+	if memory.Seen == nil {
+		memory.Seen = u.read
 	}
-	if len(u.plan.Conflicts) > 0 {
-		return errors.New(u.explainer().Conflicts(u.plan.Conflicts))
+	if memory.Declared == nil {
+		memory.Declared = object.Stub(u.declared)
 	}
-
-	err = u.Writer.update(ctx, u, r, live)
-	switch fault := cluster.FaultOf(err); {
-	case fault == cluster.VersionRemoved && u.usableVersions == nil:
-		if u.usableVersions, err = u.Cluster.ServedVersions(ctx, r.GVK.GroupKind()); err != nil {
-			return err
-		}
-		return errRaced
-	case fault == cluster.VersionLacksField && len(u.usableVersions) != 1:
-		u.usableVersions = []string{r.GVK.GroupVersion().String()}
-		return errRaced
-	case fault == cluster.FieldConflict:
-		// Either a writer has just taken the field, and a new plan will say so, or
-		// it holds it through a version with other paths, which only the server can tell.
-		if u.conflicted {
-			return fmt.Errorf("%w\nTo force our values, add the annotation %s: \"true\"", err, plan.ForceAnnotation)
-		}
-		u.conflicted = true
-		return errRaced
-	case fault == cluster.Changed, err == nil && u.plan.Again && !u.Writer.dryRun():
-		return errRaced
-	}
-	return err
-}
-
-// finish records what the writes so far have left.
-func (u *updater) finish(r cluster.Resource, live doc.Object, memory plan.Memory) {
-	u.result = Result{Resource: r, Live: live, Memory: memory, Holder: u.Holder, Complete: u.plan.Complete && u.Writer.ownsAllItSends()}
-}
-
-func (u *updater) explainer() plan.Explainer {
-	return plan.Explainer{Declared: u.declared, Secrets: u.Secrets}
-}
-
-func (u *updater) report() {
-	for _, c := range u.plan.Yields {
-		u.Report.Info(u.explainer().Yield(c))
-	}
-	for _, c := range u.plan.Lingering {
-		u.Report.Warn(u.explainer().Lingering(c))
-	}
+	memory.Manager = cmp.Or(memory.Manager, u.Manager)
+	return Result{Live: memory.Seen, Memory: memory, Holder: u.Holder}
 }

@@ -18,6 +18,7 @@ import (
 // first those that the server names, and failing that, all.
 func (u *updater) withdraw(ctx context.Context, r cluster.Resource, live doc.Object) error {
 	u.declared, u.Scope, u.Writer, u.Holder = object.Stub(live), plan.Patch, ServerSide{}, ""
+	u.leaving = true
 	u.Options.Remove = nil // all that the Patch did is to be undone
 	err := u.converge(ctx, r, live)
 	for _, everything := range []bool{false, true} {
@@ -30,9 +31,6 @@ func (u *updater) withdraw(ctx context.Context, r cluster.Resource, live doc.Obj
 		}
 		u.keep = needed(kind.Shape.Tree(live), cluster.Causes(err), everything)
 		err = u.converge(ctx, r, live)
-	}
-	if err == nil {
-		u.report()
 	}
 	return err
 }

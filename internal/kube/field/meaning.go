@@ -30,12 +30,12 @@ func (n *Node) PartOf(peer *Node) bool {
 
 // Vacant reports whether the server would store the node as if it were absent.
 func (n *Node) Vacant() bool {
-	return !n.IsItem() && n.Parent.shape.vacant(n.key(), n.Value)
+	return !n.IsItem() && n.Parent.shape.vacant(n.Name(), n.Value)
 }
 
 // IsDefault reports whether the node holds what the server fills in by itself.
 func (n *Node) IsDefault() bool {
-	return !n.IsItem() && n.Parent.shape.isDefault(n.key(), n.Value)
+	return !n.IsItem() && n.Parent.shape.isDefault(n.Name(), n.Value)
 }
 
 func (s Shape) equal(a, b any, partial bool) bool {

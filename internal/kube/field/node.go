@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/value"
@@ -56,12 +57,21 @@ func (n *Node) IsKey() bool {
 	if n.Parent == nil || !n.Parent.IsItem() || n.Parent.element().Key == nil {
 		return false
 	}
-	return slices.ContainsFunc(*n.Parent.element().Key, func(f value.Field) bool { return f.Name == n.key() })
+	return slices.ContainsFunc(*n.Parent.element().Key, func(f value.Field) bool { return f.Name == n.Name() })
 }
 
-func (n *Node) element() fieldpath.PathElement { return n.Path[len(n.Path)-1] }
+// BuiltInType returns the name of the Go type in which Kubernetes keeps the node, such as Probe, or "" for a custom one.
+func (n *Node) BuiltInType() string {
+	if !n.shape.builtIn() {
+		return ""
+	}
+	return n.shape.name()[strings.LastIndex(n.shape.name(), ".")+1:]
+}
 
-func (n *Node) key() string { return n.At[len(n.At)-1].Key }
+// Name returns the node's key in its map, or "" for a list's item.
+func (n *Node) Name() string { return n.At[len(n.At)-1].Key }
+
+func (n *Node) element() fieldpath.PathElement { return n.Path[len(n.Path)-1] }
 
 // Children returns a map's entries sorted by key, or a list's items in order.
 func (n *Node) Children() []*Node {
@@ -149,7 +159,7 @@ func (n *Node) Fields() *fieldpath.Set {
 		if node.Parent == nil {
 			continue
 		}
-		if _, named := node.Parent.shape.structField(node.key()); node.IsLeaf() || !named {
+		if _, named := node.Parent.shape.structField(node.Name()); node.IsLeaf() || !named {
 			set.Insert(node.Path)
 		}
 	}

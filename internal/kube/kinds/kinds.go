@@ -21,6 +21,8 @@ type Facts struct {
 	// Data names the top-level fields that pods read when they start. Editing one
 	// gives an auto-named object a new name, which rolls the pods that use it.
 	Data []string
+	// HoldsData is set if deleting an object destroys something that making it again does not bring back.
+	HoldsData bool
 	// Yields lists the fields that a controller is meant to write.
 	Yields []Yield
 	// Readiness names the rule that says when an object is ready.

@@ -13,17 +13,17 @@ var table = map[string]map[string]Facts{
 		"ComponentStatus": {ClusterScoped: true},
 		"ConfigMap":       {Data: dataFields},
 		"Event":           {OtherGroups: []string{"events.k8s.io"}},
-		"Namespace":       {ClusterScoped: true, Readiness: NamespaceActive, SkipAwaitCoversDelete: true},
+		"Namespace":       {ClusterScoped: true, HoldsData: true, Readiness: NamespaceActive, SkipAwaitCoversDelete: true},
 		"Node":            {ClusterScoped: true},
 		"PersistentVolume": {
-			ClusterScoped: true, Readiness: VolumeAvailable,
+			ClusterScoped: true, HoldsData: true, Readiness: VolumeAvailable,
 			Yields: []Yield{{Paths: paths("spec.claimRef"), Manager: ControllerManager}},
 			Immutable: under("spec", "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "csi", "fc",
 				"flexVolume", "flocker", "gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "local", "nfs",
 				"photonPersistentDisk", "portworxVolume", "quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume"),
 		},
 		"PersistentVolumeClaim": {
-			Readiness: ClaimBound,
+			HoldsData: true, Readiness: ClaimBound,
 			Yields:    []Yield{{Paths: paths("spec.volumeName"), Manager: ControllerManager}},
 			Immutable: under("spec", "accessModes", "dataSource", "dataSourceRef", "selector", "storageClassName", "volumeMode", "volumeName"),
 		},
@@ -39,7 +39,7 @@ var table = map[string]map[string]Facts{
 		"ReplicationController": {Readiness: ReplicasAvailable, SkipAwaitCoversDelete: true},
 		"ResourceQuota":         {Readiness: QuotaEnforced, Immutable: paths("spec.scopes")},
 		"Secret": {
-			Readiness: TokenIssued, Immutable: paths("type"), Data: dataFields,
+			HoldsData: true, Readiness: TokenIssued, Immutable: paths("type"), Data: dataFields,
 			Yields: []Yield{{Paths: paths("data.token", "data.namespace", "data[ca.crt]"), Manager: ControllerManager}},
 		},
 		"Service": {Readiness: ServiceHasEndpoints, Immutable: paths("spec.clusterIP")},
@@ -54,7 +54,7 @@ var table = map[string]map[string]Facts{
 	},
 	"apiextensions.k8s.io": {
 		"CustomResourceDefinition": {
-			ClusterScoped: true, Readiness: CRDEstablished,
+			ClusterScoped: true, HoldsData: true, Readiness: CRDEstablished,
 			Yields: []Yield{{Paths: paths("spec.conversion.webhook.clientConfig.caBundle")}},
 		},
 	},

@@ -29,7 +29,11 @@ func (p *planner) buildBody() doc.Object {
 	p.order(body)
 	p.markHolder(body)
 	p.recordRemovals()
-	p.giveBack(body, ours)
+	p.giveBack(body)
+	p.clearExcluded(p.shape.Tree(body))
+	p.noteUnseenRemovals(p.shape.Tree(body))
+	p.handDown()
+	p.writeJournal(body)
 	return body
 }
 
@@ -53,14 +57,12 @@ func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 	live, others := p.live.Find(leaf.Path), p.others(leaf.Path)
 	declared := p.now.Find(leaf.Path)
 	unchanged := declared != nil && declared.Equal(p.last.Find(leaf.Path)) && p.last.Find(leaf.Path) != nil
-	contested := Contested{Path: leaf.Path, At: leaf.At, Ours: leaf.Value, Theirs: valueOf(live), Owners: others}
 
-	// Whoever changes a field takes it. So while it is still ours, any difference
-	// is the server's own reading of our value: a default, or an admission webhook.
-	if leaf.Equal(live) || unchanged && p.writtenByUs.Has(leaf.Path) {
+	if leaf.Equal(live) || unchanged && p.isServersReading(leaf.Path) {
 		p.agree(body, leaf, live, ours, others)
 		return
 	}
+	contested := p.contested(leaf)
 	if len(others) > 0 && p.yields(leaf, live, unchanged, others) {
 		p.leaveOut(body, leaf.Path)
 		if !isControlAnnotation(leaf) {
@@ -74,6 +76,7 @@ func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 		p.drifted = append(p.drifted, declared)
 	}
 	if doc.HasUnknown(leaf.Value) {
+		p.noteUnseen(contested)
 		return
 	}
 	if len(others) > 0 && !p.Options.Force {
@@ -83,8 +86,9 @@ func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 		}
 		p.plan.Force, p.plan.Lock = true, true
 	}
+	p.noteUnseen(contested)
 	if len(others) > 0 || live != nil && !ours {
-		p.take(Taken{Path: leaf.Path, Value: valueOf(live), Owners: others})
+		p.take(contested, overwritten)
 	}
 }
 
@@ -95,7 +99,7 @@ func (p *planner) agree(body doc.Object, leaf, live *field.Node, ours bool, othe
 		p.emptyOut(body, leaf, live)
 	case len(others) == 0:
 		if live != nil && !ours && !leaf.Divisible() {
-			p.take(Taken{Path: leaf.Path, Value: live.Value}) // the apply makes it ours alone, and a delete would then prune it
+			p.take(p.contested(leaf), overwritten) // the apply makes it ours alone, and a delete would then prune it
 		}
 	case live == nil:
 		p.leaveOut(body, leaf.Path) // a zero that the server drops would count as a change

@@ -12,7 +12,7 @@ type CreateOutcome int
 const (
 	// New makes the object, as soon as its name is free.
 	New CreateOutcome = iota
-	// Resume goes on with an object that an earlier attempt of this same create made.
+	// Resume goes on with an object that an earlier attempt of this same create made, in this run or an interrupted one.
 	Resume
 	// Adopt takes over somebody else's object.
 	Adopt
@@ -26,6 +26,8 @@ type CreateInput struct {
 	Live doc.Object
 	// Unanswered is the manager under which this run sent a create that got no answer, or "".
 	Unanswered string
+	// Abandoned is set if an interrupted create of this very resource made Live; see Stack.Abandoned.
+	Abandoned bool
 	// MayAdopt is set if the user has asked for existing objects to be taken over.
 	MayAdopt bool
 }
@@ -35,7 +37,7 @@ func Create(in CreateInput) CreateOutcome {
 	switch {
 	case in.Live == nil || object.Terminating(in.Live):
 		return New
-	case in.Unanswered != "" && object.HasManager(in.Live, in.Unanswered):
+	case in.Unanswered != "" && object.HasManager(in.Live, in.Unanswered), in.Abandoned:
 		return Resume
 	case in.MayAdopt:
 		return Adopt

@@ -18,8 +18,6 @@ import (
 type Explainer struct {
 	// Declared is the object as the program has it.
 	Declared doc.Object
-	// Secrets lists the positions in Declared whose values must not be shown.
-	Secrets []doc.Path
 }
 
 // Conflicts says who has what, and gives the lines that would end the dispute.
@@ -31,7 +29,10 @@ func (e Explainer) Conflicts(conflicts []Conflict) string {
 		fmt.Fprintf(&b, "other managers own %d fields that the program would change\n", len(conflicts))
 	}
 	for _, c := range conflicts {
-		fmt.Fprintf(&b, "\n  %s\n    ours:   %s\n    theirs: %s\n", field.Spell(c.Path), e.value(c, c.Ours), e.value(c, c.Theirs))
+		fmt.Fprintf(&b, "\n  %s\n    ours:   %s\n    theirs: %s\n", field.Spell(c.Path), c.show(c.Ours), c.show(c.Theirs))
+		if c.Beside != "" {
+			fmt.Fprintf(&b, "    reason: it cannot stand beside %s, which the program sets\n", c.Beside)
+		}
 		for _, m := range c.Owners {
 			fmt.Fprintf(&b, "    owner:  %s", m)
 			if m.Time != "" {
@@ -87,7 +88,7 @@ func (e Explainer) YieldLine(conflicts []Conflict) string {
 // Yield is the one line that reports a field left to another manager.
 func (e Explainer) Yield(c Contested) string {
 	return fmt.Sprintf("%s is left to %s, which set it to %s; the program says %s",
-		field.Spell(c.Path), Names(c.Owners), e.value(c, c.Theirs), e.value(c, c.Ours))
+		field.Spell(c.Path), Names(c.Owners), c.show(c.Theirs), c.show(c.Ours))
 }
 
 // Lingering is the line that reports a dropped field which stays.
@@ -104,8 +105,38 @@ func Names(managers []field.Manager) string {
 	return strings.Join(names, " and ")
 }
 
-func (e Explainer) value(c Contested, v any) string {
-	if v != nil && slices.ContainsFunc(e.Secrets, func(s doc.Path) bool { return c.At.HasPrefix(s) || s.HasPrefix(c.At) }) {
+// Unseen is the warning that names the changes which no diff has shown.
+func (Explainer) Unseen(changes []Contested) string {
+	lines := []string{"the object has changed since Pulumi last read it, and this update overwrites that:"}
+	for _, c := range changes {
+		who := "removed by a writer of which the server keeps no record"
+		if len(c.Owners) > 0 {
+			who = "set by " + Names(c.Owners)
+		} else if c.Theirs != nil {
+			who = "set by a writer of which the server keeps no record"
+		}
+		lines = append(lines, fmt.Sprintf("  %s is %s, %s, and becomes %s", field.Spell(c.Path), c.show(c.Theirs), who, c.show(c.Ours)))
+	}
+	return strings.Join(append(lines, "To keep such a change, put it into the program, or name the field in ignoreChanges."), "\n")
+}
+
+// Displaced is the line that reports a value which is removed to make room for one of ours.
+func (Explainer) Displaced(c Contested) string {
+	return fmt.Sprintf("%s is removed, since it cannot stand beside %s; it is %s, set by %s", field.Spell(c.Path), c.Beside, c.show(c.Theirs), Names(c.Owners))
+}
+
+// Lost is the line that reports a value which cannot be given back.
+func (Explainer) Lost(t Taken) string {
+	return field.Spell(t.Path) + " cannot be given back, so it stays as the Patch left it. Its earlier value was secret or too large " +
+		"for the object's journal, and this resource's state does not have it. Set it again with the tool that owned it"
+}
+
+// show spells one of the field's values for a message.
+func (c Contested) show(v any) string {
+	switch {
+	case doc.HasUnknown(v):
+		return "(not known yet)"
+	case v != nil && c.Secret:
 		return "[secret]"
 	}
 	return Quote(v)

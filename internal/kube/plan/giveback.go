@@ -7,37 +7,60 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
 )
 
 // Taken is a value that a Patch overwrote, and whose it was.
-type Taken struct {
-	Path fieldpath.Path
-	// Value is nil for a zero that the server does not store, yet records an owner for.
-	Value any
-	// Owners is empty for a value that had none, such as a default.
-	Owners []field.Manager
-	// Removed is set if the Patch put no value in its place.
-	Removed bool
-}
+type Taken = journal.Taken
+
+// A taking says how a value came to be taken.
+type taking int
+
+const (
+	overwritten taking = iota
+	removedAsTold
+	removedByExclusion
+)
 
 // take records a live value that the apply is about to make ours.
-func (p *planner) take(value Taken) {
+func (p *planner) take(c Contested, how taking) {
 	if !p.Scope.givesBack(p.Options) {
 		return
 	}
 	taken := &p.plan.Memory.Taken
-	*taken = slices.DeleteFunc(*taken, func(t Taken) bool { return t.Path.Equals(value.Path) })
-	*taken = append(*taken, value)
-	p.plan.Lock = true
+	*taken = slices.DeleteFunc(*taken, func(t Taken) bool { return t.Path.Equals(c.Path) })
+	*taken = append(*taken, Taken{
+		Path: c.Path, Value: c.Theirs, Owners: c.Owners, Secret: p.mayBeSecret(c), Removed: how != overwritten, Excluded: how == removedByExclusion,
+	})
+	p.plan.Lock, p.tookMore = true, true
 }
 
 // record returns what an earlier write took at the path, if it is to be given back.
 func (p *planner) record(path fieldpath.Path) *Taken {
-	i := slices.IndexFunc(p.Last.Taken, func(t Taken) bool { return t.Path.Equals(path) })
-	if i < 0 || p.Options.NoGiveBack {
+	if p.Options.NoGiveBack {
 		return nil
 	}
-	return &p.Last.Taken[i]
+	return journal.Find(p.Last.Taken, path)
+}
+
+// recorded returns a record's field as a node, in a tree that has nothing else.
+func (p *planner) recorded(t Taken) *field.Node {
+	was := doc.Object{}
+	p.shape.Put(was, t.Path, t.Value)
+	return p.shape.Tree(was).Find(t.Path)
+}
+
+// standsInForLost reports whether one of our fields took the place of an excluded one whose value is
+// lost. It must stay, or a probe would be left with no handler, or a variable with no value.
+func (p *planner) standsInForLost(path fieldpath.Path) bool {
+	return slices.ContainsFunc(p.Last.Taken, func(t Taken) bool {
+		if !t.Lost || !t.Excluded || p.Options.NoGiveBack {
+			return false
+		}
+		by := p.blockerOf(t, p.live)
+		return by != nil && field.Within(fieldpath.NewSet(by.Path), path)
+	})
 }
 
 // leadsToTaken reports whether the path is that of a taken value, or of a map, an item or a
@@ -49,26 +72,54 @@ func (p *planner) leadsToTaken(path fieldpath.Path) bool {
 	return slices.ContainsFunc(p.Last.Taken, func(t Taken) bool { return len(t.Path) >= len(path) && t.Path[:len(path)].Equals(path) })
 }
 
-// giveBack puts into the body the old values of the fields that the Patch has
-// dropped. If a field is no longer ours alone, somebody else has changed it or
-// wants it as it is, so it is left to them.
-func (p *planner) giveBack(body doc.Object, ours *fieldpath.Set) {
-	own := p.shape.Tree(body).Fields()
-	p.plan.Memory.Taken = slices.DeleteFunc(p.plan.Memory.Taken, func(t Taken) bool {
-		if p.now.Find(t.Path) != nil || t.Removed && p.staysRemoved(t) {
-			return false
-		}
-		if ours.Has(t.Path) && len(p.others(t.Path)) == 0 || t.Removed && p.live.Find(t.Path) == nil {
+// giveBack puts into the body the old values of the fields that the Patch has dropped.
+func (p *planner) giveBack(body doc.Object) {
+	declared, ours := p.shape.Tree(doc.Clone(body)), p.ours()
+	var kept []Taken
+	for _, t := range p.plan.Memory.Taken {
+		// The keeper may have just been given the field, because its earlier value is lost.
+		rivals := slices.DeleteFunc(p.wantedBy(t), func(m field.Manager) bool { return t.Lost && IsKeeper(m) })
+		switch {
+		case p.now.Find(t.Path) != nil || t.Removed && covered(p.Options.Remove, p.recorded(t)):
+			kept = append(kept, t)
+		case p.blockerOf(t, declared) != nil && (t.Removed || ours.Has(t.Path)):
+			t.Removed, t.Excluded = true, true
+			kept = append(kept, t)
+		case len(rivals) > 0:
+			p.unreturned = append(p.unreturned, unreturned{t, rivals})
+		case t.Lost:
+			if p.found.HeldBy(p.isUs).Has(t.Path) || t.Removed {
+				p.plan.Lost = append(p.plan.Lost, t)
+			}
+		case ours.Has(t.Path) || t.Removed && p.live.Find(t.Path) == nil && (!t.Excluded || p.hasPlaceFor(t)):
 			if t.Value != nil {
 				p.shape.Put(body, t.Path, t.Value)
 			}
 			p.plan.Returns = append(p.plan.Returns, t)
 			p.valuesDiffer, p.plan.Lock = true, true
 		}
-		return true
-	})
-	p.plan.borrowed = p.shape.Tree(body).Fields().Difference(own)
+	}
+	p.plan.Memory.Taken = kept
+	p.plan.borrowed = p.shape.Tree(body).Fields().Difference(declared.Fields())
 }
+
+// wantedBy returns the other managers for whose sake a recorded value is not given back. They have
+// changed the field since or want it as it is, have set a field that excludes it, or remove it too.
+func (p *planner) wantedBy(t Taken) []field.Manager {
+	if !t.Removed || p.live.Find(t.Path) != nil {
+		return p.others(t.Path)
+	}
+	var managers []field.Manager
+	for leaf := range p.blockerOf(t, p.live).Leaves() {
+		managers = append(managers, p.others(leaf.Path)...)
+	}
+	if removed, _ := parsePaths(object.Annotation(p.Live, RemoveAnnotation)); covered(removed, p.recorded(t)) {
+		managers = append(managers, slices.DeleteFunc(p.others(removePath), func(m field.Manager) bool { return !p.isPatch(m) })...)
+	}
+	return managers
+}
+
+var removePath = fieldpath.MakePathOrDie("metadata", "annotations", RemoveAnnotation)
 
 // GiveBack returns the ownership that completes the plan, given the object after
 // the apply. It needs a write of its own, since the server makes whoever writes a value its owner.

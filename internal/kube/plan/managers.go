@@ -33,10 +33,13 @@ var (
 	binaryNames     = []string{"pulumi-resource-kubernetes", "pulumi-resource-kubernetes.exe"}
 )
 
-// isUs reports whether m is this resource's own manager, by its new name or its old.
+// isUs reports whether m is this resource's own manager, by its new name or an old one.
 func (p *planner) isUs(m field.Manager) bool {
-	return m.Subresource == "" && (m.Name == p.Manager || m.Name == p.Last.Manager && m.Name != "")
+	return m.Subresource == "" && m.Name == p.Manager || p.Last.isManager(m)
 }
+
+// IsPulumis reports whether m has a name that a Pulumi provider gives to its managers.
+func IsPulumis(m field.Manager) bool { return strings.HasPrefix(m.Name, "pulumi-") }
 
 // isPastSelf reports whether m wrote on this resource's behalf, under today's name or an earlier one.
 func (p *planner) isPastSelf(m field.Manager) bool {
@@ -60,7 +63,7 @@ var deployers = []string{"helm", "helm-controller", "kustomize-controller", "arg
 
 // isDeployer reports whether m is known to apply somebody's declared intent, as we do.
 func isDeployer(m field.Manager) bool {
-	return slices.Contains(deployers, strings.TrimSuffix(m.Name, ".exe")) || strings.HasPrefix(m.Name, "pulumi-") || IsKeeper(m)
+	return slices.Contains(deployers, strings.TrimSuffix(m.Name, ".exe")) || IsPulumis(m) || IsKeeper(m)
 }
 
 // A generated name has the official provider's form, eight hex digits after a

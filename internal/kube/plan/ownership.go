@@ -7,6 +7,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
 )
 
 // settleOwnership works out who must own what before the apply. An apply prunes
@@ -41,7 +42,7 @@ func (p *planner) declared(path fieldpath.Path) bool {
 			return true
 		}
 	}
-	return path.Equals(HolderPath) || p.leadsToTaken(path)
+	return path.Equals(HolderPath) || journal.IsPath(path) || p.leadsToTaken(path)
 }
 
 // dividePastSelves sorts the fields of each manager that wrote on our behalf.
@@ -114,7 +115,7 @@ func (p *planner) claimDropped() {
 		}
 		if others := p.others(old.Path); !all(others, givesWay) {
 			if old.IsLeaf() && !old.IsKey() {
-				p.plan.Lingering = append(p.plan.Lingering, Contested{Path: old.Path, At: old.At, Theirs: live.Value, Owners: others})
+				p.plan.Lingering = append(p.plan.Lingering, Contested{Path: old.Path, At: old.At, Owners: others})
 			}
 		} else if old.IsLeaf() || old.IsItem() {
 			fields.Insert(old.Path)
@@ -146,32 +147,6 @@ func (p *planner) addDefaults(fields *fieldpath.Set, dropped *field.Node) {
 	}
 }
 
-// exclusions lists values that forbid a sibling which the server filled in
-// earlier. An apply cannot remove what it does not own, so we own it first.
-var exclusions = []struct {
-	parent                   string
-	key, value, incompatible string
-}{
-	{"strategy", "type", "Recreate", "rollingUpdate"},
-	{"updateStrategy", "type", "OnDelete", "rollingUpdate"},
-}
-
-func (p *planner) claimExcluded() {
-	for _, e := range exclusions {
-		path := fieldpath.MakePathOrDie("spec", e.parent, e.incompatible)
-		if p.ref.Group != "apps" || doc.String(p.now.Value, "spec", e.parent, e.key) != e.value || p.now.Find(path) != nil {
-			continue
-		}
-		fields := fieldpath.NewSet()
-		for n := range p.live.Find(path).All() {
-			if all(p.others(n.Path), givesWay) {
-				fields.Insert(n.Path)
-			}
-		}
-		p.claim(fields, givesWay)
-	}
-}
-
 var replicasPath = fieldpath.MakePathOrDie("spec", "replicas")
 
 func (p *planner) isReplicas(path fieldpath.Path) bool {
@@ -183,18 +158,19 @@ func (p *planner) isReplicas(path fieldpath.Path) bool {
 func (p *planner) keepDropped() {
 	ours := p.ours()
 	kept := field.Filter(ours, func(path fieldpath.Path) bool {
-		if p.now.Find(path) != nil || len(p.others(path)) > 0 || p.record(path) != nil {
+		if p.now.Find(path) != nil || len(p.others(path)) > 0 || journal.IsPath(path) {
 			return false
 		}
-		return p.isReplicas(path) || p.Keep != nil && p.Keep.Has(path)
+		if t := p.record(path); t != nil {
+			return t.Lost && p.blockerOf(*t, p.now) == nil
+		}
+		return p.isReplicas(path) || p.Keep != nil && p.Keep.Has(path) || p.standsInForLost(path)
 	})
 	version := p.ownVersion()
 	p.owners = p.owners.Revoke(p.me.Is, kept).Grant(KeeperAt(version), kept.Union(p.supports(kept, ours)))
 	for n := range p.live.Leaves() {
 		if kept.Has(n.Path) && !n.IsKey() {
-			p.plan.Lingering = append(p.plan.Lingering, Contested{
-				Path: n.Path, At: n.At, Theirs: n.Value, Owners: []field.Manager{KeeperAt(version)},
-			})
+			p.plan.Lingering = append(p.plan.Lingering, Contested{Path: n.Path, At: n.At, Owners: []field.Manager{KeeperAt(version)}})
 		}
 	}
 }

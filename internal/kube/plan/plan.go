@@ -14,6 +14,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 )
 
@@ -33,6 +34,13 @@ type Input struct {
 	Options Options
 	// Holder, if set, is written to the object's HolderAnnotation.
 	Holder string
+	// Secrets lists the positions of the secret values in Now, and StoredSecrets those in Last.Seen.
+	Secrets, StoredSecrets []doc.Path
+	// Stamp, if set, lets the plan write a new entry to the journal.
+	Stamp *Stamp
+	// Leaving is set if the resource is being deleted, so that its journal must go too.
+	// KeepJournal then says that the journal has records which the state lacks.
+	Leaving, KeepJournal bool
 	// Keep names fields that the program dropped but the object cannot do without.
 	Keep *fieldpath.Set
 	// UsableVersions, if set, lists the API versions that managedFields may name. An entry with
@@ -47,32 +55,6 @@ type Kind struct {
 	HasStatus, HasScale bool
 }
 
-// Memory is what one write leaves for the next plan.
-type Memory struct {
-	// Declared is what the program declared when it was last applied.
-	Declared doc.Object
-	Manager  string
-	// Taken lists what a Patch overwrote.
-	Taken []Taken
-	// Inherited marks state that the official provider wrote. Its Declared may hold
-	// drift, or values that were never applied, so it is checked against EngineInputs,
-	// which is the engine's own copy of the inputs, and against who owns what.
-	Inherited    bool
-	EngineInputs doc.Object
-}
-
-// Marks reports whether the memory's manager owns fields of live. That tells an object which
-// was restored from a backup, and still has our fields, from a new object of the same name.
-func (m Memory) Marks(live doc.Object) bool { return object.HasManager(live, m.Manager) }
-
-// CarriedTo returns what still holds of the memory once another object has the name.
-func (m Memory) CarriedTo(live doc.Object) Memory {
-	if m.Marks(live) {
-		return m
-	}
-	return Memory{Manager: m.Manager}
-}
-
 // A Plan says what differs, and gives up to three writes that remove the difference:
 // Owners, then Body, then Returns. A plan with Conflicts must not be carried out.
 type Plan struct {
@@ -83,6 +65,15 @@ type Plan struct {
 	Yields []Contested
 	// Lingering lists the dropped fields that stay, because another manager holds them.
 	Lingering []Contested
+	// Unseen lists the live values that the plan changes, and that no diff has shown because the state lacks them.
+	Unseen []Contested
+	// Displaced lists the undeclared values that are removed because they cannot stand beside a declared one.
+	Displaced []Contested
+	// Lost lists the values that cannot be given back.
+	Lost []Taken
+
+	// Notes, if there are any, are written in place of the rest of the plan. A new plan is then made.
+	Notes []Note
 
 	// Owners, if not nil, replaces managedFields before the apply. No value changes.
 	Owners field.Owners
@@ -93,6 +84,8 @@ type Plan struct {
 	Force, Lock bool
 	// Returns lists the values in Body that go back to their earlier owners; see GiveBack.
 	Returns []Taken
+	// Journals reports that Body has a new journal entry.
+	Journals bool
 	// Again asks for one more plan after this one: it cannot reach the goal alone.
 	Again bool
 
@@ -113,6 +106,10 @@ type Contested struct {
 	At           doc.Path
 	Ours, Theirs any
 	Owners       []field.Manager
+	// Secret is set if the values must not be shown.
+	Secret bool
+	// Beside, if set, names the field of ours that this one cannot stand beside.
+	Beside string
 }
 
 // A Conflict is a field that we may not take.
@@ -121,10 +118,11 @@ type Conflict = Contested
 // A planner holds the last, the new and the live object while a plan is made.
 type planner struct {
 	Input
-	shape           field.Shape
-	ref             object.Ref
-	last, now, live *field.Node
-	me              field.Manager
+	shape                 field.Shape
+	ref                   object.Ref
+	last, now, seen, live *field.Node
+	entries               []journal.Entry
+	me                    field.Manager
 	// found is the ownership on the cluster. owners is what it will be when the apply starts.
 	found, owners field.Owners
 	// writtenByUs holds the fields whose live value is known to come from our own write.
@@ -135,7 +133,10 @@ type planner struct {
 	removed []*field.Node
 	// valuesDiffer records that the apply would change some value.
 	valuesDiffer bool
-	plan         Plan
+	// tookMore records that the plan adds to Taken, and unreturned what it drops from it without giving it back.
+	tookMore   bool
+	unreturned []unreturned
+	plan       Plan
 }
 
 // Make returns the plan. It fails only if the live object's managedFields cannot be read.
@@ -144,7 +145,11 @@ func Make(in Input) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	if in.Leaving && p.isSuperseded() {
+		return p.leaveToSuccessor(), nil
+	}
 	p.applyIgnoreChanges()
+	p.plan.Memory.Drifted = p.driftedAmong(p.now, func(path fieldpath.Path) bool { return field.Within(p.ignored, path) })
 	p.settleOwnership()
 	body := p.buildBody()
 	p.orderReturns(body)
@@ -169,13 +174,15 @@ func newPlanner(in Input) (*planner, error) {
 		Input: in, shape: in.Kind.Shape, ref: object.RefOf(in.Now), found: found, owners: found,
 		me: field.Manager{Name: in.Manager, Operation: field.Apply, APIVersion: doc.String(in.Now, "apiVersion")},
 	}
-	p.live = p.shape.Tree(object.Content(in.Live))
+	p.entries = journal.Read(in.Live)
+	p.seen, p.live = p.shape.Tree(object.Content(in.Last.Seen)), p.shape.Tree(object.Content(journal.Without(in.Live)))
 	p.now, p.last = p.declaredTree(in.Now), p.declaredTree(in.Last.Declared)
 	p.writtenByUs = found.HeldBy(p.isUs)
 	if in.Last.Inherited {
 		p.writtenByUs = found.HeldBy(p.isPastSelf)
 		p.last = p.reconstructLast()
 	}
+	p.addGained()
 	p.plan = Plan{Complete: true, me: p.me, shape: p.shape, Memory: Memory{Manager: in.Manager}}
 	return p, nil
 }

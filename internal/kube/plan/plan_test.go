@@ -91,7 +91,8 @@ To yield to theirs, add to metadata.annotations:
 To release it from an owner that no longer writes, run:
     tenon release deployment.apps/web -n shop --manager 'it'\''s helm' 'spec.template.spec.containers[name=c].image'`)
 
-	masked := plan.Explainer{Declared: declared, Secrets: []doc.Path{doc.Keys("spec", "template")}}.Conflicts(p.Conflicts)
+	r.Adjust = func(in *plan.Input) { in.Secrets = []doc.Path{doc.Keys("spec", "template")} }
+	masked := plan.Explainer{Declared: declared}.Conflicts(r.Plan(pod("image: b", "")).Conflicts)
 	Mentions(t, masked, "ours:   [secret]", "theirs: [secret]")
 }
 

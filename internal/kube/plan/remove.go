@@ -1,12 +1,10 @@
 package plan
 
 import (
-	"slices"
-
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
-	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
 )
 
 // claimRemoved makes the fields that a Patch is told to remove ours alone, so that the apply prunes them.
@@ -30,19 +28,21 @@ func (p *planner) claimRemoved() {
 	p.claim(fields, func(field.Manager) bool { return true })
 }
 
+// recordRemovals records the removed values, so that they can be given back.
 func (p *planner) recordRemovals() {
+	if !p.Scope.givesBack(p.Options) {
+		p.valuesDiffer = p.valuesDiffer || len(p.removed) > 0
+		return
+	}
 	for _, n := range p.removed {
 		p.valuesDiffer = true
 		for leaf := range n.Leaves() {
-			p.take(Taken{Path: leaf.Path, Value: leaf.Value, Removed: true, Owners: slices.DeleteFunc(p.found.Of(leaf.Path), p.isUs)})
+			// After an interrupted removal the field is ours, and only the record still knows whose it was.
+			if c := p.contestedLive(leaf); len(c.Owners) > 0 || p.record(leaf.Path) == nil {
+				p.take(c, removedAsTold)
+			} else {
+				journal.Find(p.plan.Memory.Taken, leaf.Path).Removed = true
+			}
 		}
 	}
-}
-
-// staysRemoved reports whether the Patch is still told to remove what it has recorded.
-func (p *planner) staysRemoved(t Taken) bool {
-	was := doc.Object{}
-	p.shape.Put(was, t.Path, t.Value)
-	n := p.shape.Tree(was).Find(t.Path)
-	return n != nil && covered(p.Options.Remove, n)
 }

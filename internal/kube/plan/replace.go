@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
@@ -40,6 +41,10 @@ func (p *planner) replacing() *fieldpath.Set {
 	for old := range p.last.Leaves() {
 		now, live := p.now.Nearest(old.Path), p.live.Find(old.Path)
 		dropped := len(now.Path) < len(old.Path) && !doc.IsUnknown(now.Value)
+		// An interrupted write is no sure enough ground for destroying an object that the state has.
+		if p.Last.Declared != nil && slices.ContainsFunc(p.Last.Gained, old.Path.Equals) {
+			continue
+		}
 		if dropped && covered(patterns, old) && wrote.Has(old.Path) && live != nil && !live.Vacant() && !live.IsDefault() {
 			set.Insert(old.Path)
 		}
@@ -65,4 +70,33 @@ func (p *planner) identityChanges() []Change {
 	add(live.Namespace != "" && doc.At(p.Now, "metadata", "namespace") != nil && live.Namespace != p.ref.Namespace,
 		true, "metadata", "namespace")
 	return changes
+}
+
+// Replaces reports whether some change of the plan needs a new object.
+func (plan Plan) Replaces() bool {
+	return slices.ContainsFunc(plan.Changes, func(c Change) bool { return c.Replaces })
+}
+
+// EditsAt spells the positions of the program's edits that lie at, inside or around the fields which a
+// server's refusal names. If it names none of them, all the edits are returned.
+func (plan Plan) EditsAt(fields []string) []string {
+	var named, edits []string
+	for _, c := range plan.Changes {
+		at := c.At.String()
+		if c.Drift {
+			continue
+		}
+		if edits = append(edits, at); slices.ContainsFunc(fields, func(f string) bool { return encloses(f, at) || encloses(at, f) }) {
+			named = append(named, at)
+		}
+	}
+	if len(named) == 0 {
+		return edits
+	}
+	return named
+}
+
+func encloses(outer, inner string) bool {
+	rest, found := strings.CutPrefix(inner, outer)
+	return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

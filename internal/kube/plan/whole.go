@@ -24,7 +24,6 @@ func (whole) wroteEarlier(live doc.Object, m field.Manager) bool {
 func (whole) claimFields(p *planner) {
 	p.claim(field.Filter(p.owners.HeldBy(IsKeeper), p.reclaimable), IsKeeper)
 	p.claimDropped()
-	p.claimExcluded()
 	p.keepDropped()
 }
 

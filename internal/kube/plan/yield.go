@@ -36,5 +36,5 @@ func allows(y kinds.Yield, m field.Manager, leaf, live *field.Node) bool {
 }
 
 func covered(patterns []field.Pattern, n *field.Node) bool {
-	return slices.ContainsFunc(patterns, func(pattern field.Pattern) bool { return pattern.Covers(n) })
+	return n != nil && slices.ContainsFunc(patterns, func(pattern field.Pattern) bool { return pattern.Covers(n) })
 }

@@ -9,18 +9,19 @@ import (
 	"fmt"
 	"slices"
 
-	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
-
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
 
 // The keys beside the live object's own.
 const (
-	InputsKey         = "__inputs"
-	TenonKey          = "__tenon"
+	InputsKey = "__inputs"
+	TenonKey  = "__tenon"
+	// inheritedKey stands in for TenonKey while the state is still the official provider's, which the absence of that key says.
+	inheritedKey      = "__tenonSeen"
 	managerKey        = "__fieldManager"
 	initialVersionKey = "__initialApiVersion"
 )
@@ -63,24 +64,18 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 			Inherited: own == nil,
 		},
 	}
+	s.Memory.Seen = s.Live
 	if s.Memory.Inherited {
 		s.Memory.EngineInputs = ToCluster(engineInputs)
 		object.FoldStringData(s.Memory.Declared)
 		object.FoldStringData(s.Memory.EngineInputs)
 		s.Holder = doc.String(s.Live, "metadata", "annotations", plan.HolderAnnotation)
-		return s, nil
+		return s, decodeMemory(doc.Map(outputs, inheritedKey), &s.Memory)
 	}
 	if err := checkFormat(own); err != nil {
 		return s, err
 	}
-	for _, raw := range doc.List(own, "taken") {
-		taken, err := decodeTaken(raw)
-		if err != nil {
-			return s, fmt.Errorf("%s.taken in its state is damaged: %w", TenonKey, err)
-		}
-		s.Memory.Taken = append(s.Memory.Taken, taken)
-	}
-	return s, nil
+	return s, decodeMemory(own, &s.Memory)
 }
 
 // UsesManager reports whether a resource, or an item of a List, writes under the name.
@@ -102,15 +97,15 @@ func withoutKeys(obj doc.Object) doc.Object {
 		return nil
 	}
 	obj = doc.Overlay(obj, nil)
-	for _, key := range []string{InputsKey, TenonKey, managerKey, initialVersionKey} {
+	for _, key := range []string{InputsKey, TenonKey, inheritedKey, managerKey, initialVersionKey} {
 		delete(obj, key)
 	}
 	return obj
 }
 
 // Encode returns the outputs to store. Inherited state stays foreign until we have written its object.
-func (s State) Encode() (doc.Object, error) {
-	outputs := doc.Overlay(s.Live, nil)
+func (s State) Encode() doc.Object {
+	outputs := doc.Overlay(journal.Without(s.Live), nil)
 	outputs[InputsKey], outputs[initialVersionKey] = Exact(s.Memory.Declared), s.InitialAPIVersion
 	if s.Memory.Declared == nil {
 		delete(outputs, InputsKey)
@@ -122,7 +117,10 @@ func (s State) Encode() (doc.Object, error) {
 		outputs[managerKey] = s.Memory.Manager
 	}
 	if s.Memory.Inherited {
-		return toSDK(outputs), nil
+		if own := encodeMemory(s.Memory, doc.Object{}); len(own) > 0 {
+			outputs[inheritedKey] = own
+		}
+		return toSDK(outputs)
 	}
 
 	own := s.Cluster.encode(doc.Object{"format": format})
@@ -131,57 +129,14 @@ func (s State) Encode() (doc.Object, error) {
 			own[key] = v
 		}
 	}
-	for _, taken := range s.Memory.Taken {
-		raw, err := encodeTaken(taken)
-		if err != nil {
-			return nil, err
-		}
-		own["taken"] = append(doc.List(own, "taken"), raw)
-	}
-	outputs[TenonKey] = own
-	return toSDK(outputs), nil
-}
-
-func encodeTaken(t plan.Taken) (doc.Object, error) {
-	path, owners := []any{}, []any{}
-	for _, element := range t.Path {
-		text, err := fieldpath.SerializePathElement(element)
-		if err != nil {
-			return nil, err
-		}
-		path = append(path, text)
-	}
-	for _, m := range t.Owners {
-		owners = append(owners, m.Encode())
-	}
-	encoded := doc.Object{"path": path, "value": t.Value, "owners": owners}
-	if t.Removed {
-		encoded["removed"] = true
-	}
-	return Exact(encoded), nil
-}
-
-func decodeTaken(raw any) (plan.Taken, error) {
-	t := plan.Taken{Value: doc.At(raw, "value"), Removed: doc.Bool(raw, "removed")}
-	for _, text := range doc.List(raw, "path") {
-		element, err := fieldpath.DeserializePathElement(doc.String(text))
-		if err != nil {
-			return t, err
-		}
-		t.Path = append(t.Path, element)
-	}
-	if len(t.Path) == 0 {
-		return t, fmt.Errorf("an entry has no path")
-	}
-	for _, owner := range doc.List(raw, "owners") {
-		t.Owners = append(t.Owners, field.ReadManager(owner))
-	}
-	return t, nil
+	outputs[TenonKey] = encodeMemory(s.Memory, own)
+	return toSDK(outputs)
 }
 
 // Fingerprint digests what the resource's manager holds in its live object.
-// Whoever changes or removes a field takes it from its manager, so while this
-// equals FieldsDigest there is no drift, and no schema is needed to see that.
+// Whoever changes or removes a field takes it from its manager, so while this equals
+// FieldsDigest, and the memory lists no field as drifted or gained, there is no drift.
+// No schema is needed to see that.
 func (s State) Fingerprint() string {
 	digest := sha256.New()
 	for _, entry := range doc.List(s.Live, "metadata", "managedFields") {
@@ -191,4 +146,9 @@ func (s State) Fingerprint() string {
 		}
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)[:8])
+}
+
+// IsSettled reports whether the stored object is known to be as it was declared.
+func (s State) IsSettled() bool {
+	return s.FieldsDigest == s.Fingerprint() && len(s.Memory.Drifted) == 0 && len(s.Memory.Gained) == 0
 }

@@ -26,8 +26,7 @@ func TestFormat1(t *testing.T) {
 	taken := s.Memory.Taken[0]
 	Equal(t, "taken", []any{field.Spell(taken.Path), taken.Value, taken.Owners[0].String()},
 		[]any{"spec.ports[port=80,protocol=TCP].name", "http", "eks (Apply)"})
-	again, err := s.Encode()
-	Must(t, err)
+	again := s.Encode()
 	Equal(t, "encoded again", again, Parse(t, format1))
 }
 
@@ -49,8 +48,7 @@ func TestTheOfficialProvidersLayouts(t *testing.T) {
 		s, err := state.Decode(Parse(t, outputs), nil)
 		Must(t, err)
 		Equal(t, outputs, []doc.Object{s.Live, s.Memory.Declared}, []doc.Object{Parse(t, "{"+secret+"}"), Parse(t, "{"+secret+", data: {a: eA==}}")})
-		encoded, err := s.Encode()
-		Must(t, err)
+		encoded := s.Encode()
 		Equal(t, "our key, before we have written the object", encoded[state.TenonKey], nil)
 	}
 }
@@ -76,10 +74,9 @@ func TestTheLaterKeysOfFormat1(t *testing.T) {
 		__tenon: {format: 1, cluster: a.b, taken: [{path: ["f:x"], value: 1, removed: true, owners: []}]}}`
 	s, err := state.Decode(Parse(t, stored), nil)
 	Must(t, err)
-	Equal(t, "what was read", []any{s.Cluster, s.Memory.Taken[0].Removed, s.Memory.Declared},
+	Equal(t, "what was read", []any{s.Cluster.Digests, s.Memory.Taken[0].Removed, s.Memory.Declared},
 		[]any{"a.b", true, doc.Object{"id": int64(9007199254740993), "text": "!!int 1"}})
-	again, err := s.Encode()
-	Must(t, err)
+	again := s.Encode()
 	Equal(t, "encoded again", again, Parse(t, stored))
 
 	const release = `{name: app, version: 1.0.0, values: {a: 1}, resourceNames: {ConfigMap/v1: [app]}, __inputs: {name: app, checksum: abc},
@@ -104,8 +101,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		encoded, err := s.Encode()
-		Must(t, err)
+		encoded := s.Encode()
 		again, err := state.Decode(encoded, nil)
 		Must(t, err)
 		Equal(t, "memory", []any{again.Memory.Manager, again.FieldsDigest, len(again.Memory.Taken)}, []any{s.Memory.Manager, s.FieldsDigest, len(s.Memory.Taken)})

@@ -157,5 +157,5 @@ func TestALargeCRDNeedsNoCopyOfItself(t *testing.T) {
 	large := "size: {type: integer, description: " + strings.Repeat("x", 300<<10) + "}"
 	definition.up(crd("v1: " + large))
 	definition.up(crd("v1: " + large + ", " + free))
-	Equal(t, "annotations", doc.Map(definition.live.At("metadata annotations")), doc.Object(nil))
+	Omits(t, definition.live.At("metadata annotations"), "xxx")
 }

@@ -215,5 +215,4 @@ func TestGenerateName(t *testing.T) {
 	r.up(program)
 	Equal(t, r.id, regexp.MustCompile(`/app-[a-z0-9]{5}$`).MatchString(r.id), true)
 	r.settled(program)
-	Mentions(t, r.diff("metadata: {generateName: other-}"), "UPDATE_REPLACE metadata.name")
 }

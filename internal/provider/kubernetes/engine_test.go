@@ -70,7 +70,7 @@ func configure(space Space, settings ...string) *run {
 	_, err = r.provider.Attach(t.Context(), &pulumirpc.PluginAttach{Address: listener.Addr().String()})
 	Must(t, err)
 	_, err = r.provider.Configure(t.Context(), &pulumirpc.ConfigureRequest{
-		AcceptSecrets: true, Args: r.bag("{" + strings.Join(append(settings, "namespace: $NS"), ", ") + "}"),
+		Id: new("provider-of-" + space.Name), AcceptSecrets: true, Args: r.bag("{" + strings.Join(append(settings, "namespace: $NS"), ", ") + "}"),
 	})
 	Must(t, err)
 	return r

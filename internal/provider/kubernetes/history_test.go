@@ -12,6 +12,7 @@ import (
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/kube/journal"
 )
 
 // A history is a random sequence of writes to one PodTemplate, by other managers
@@ -171,7 +172,7 @@ func (h *history) patchAndDelete() {
 	t, program := h.T, h.withForce(h.program(false))
 	t.Log("a passing Patch applies", program)
 	before := h.live.Get()
-	passing := h.run.resource("v1", "PodTemplatePatch", "t")
+	passing := h.patchOf("v1", "PodTemplate", "t", "passing")
 	passing.up(program)
 	passing.destroy()
 	after := h.live.Get()
@@ -203,7 +204,7 @@ func flatten(obj doc.Object) fields {
 		}
 	}
 	walk(".labels", doc.At(obj, "metadata", "labels"))
-	walk(".annotations", doc.At(obj, "metadata", "annotations"))
+	walk(".annotations", doc.At(journal.Without(obj), "metadata", "annotations"))
 	walk("", obj["template"])
 	return out
 }

@@ -228,8 +228,9 @@ func TestPatches(t *testing.T) {
 
 	t.Run("keep the live order", func(t *testing.T) {
 		r := target(t, "vendor", "env: [{name: A, value: a}, {name: B, value: b}]")
+		before := r.live.At("spec")
 		r.up(patch("env: [{name: B, value: b}, {name: A, value: a}]"))
-		Equal(t, "generation", r.live.At("metadata generation"), int64(1))
+		Equal(t, "spec", r.live.At("spec"), before)
 	})
 
 	t.Run("can turn a flag off, and give it back", func(t *testing.T) {
@@ -265,19 +266,19 @@ func TestPatches(t *testing.T) {
 		Equal(t, "managers", r.live.Owners("spec"), []string{"vendor"})
 	})
 
-	t.Run("stacked and deleted in the wrong order leave a valid object", func(t *testing.T) {
+	t.Run("stacked and deleted in the wrong order still give back", func(t *testing.T) {
 		lower := target(t, "vendor", "")
-		upper := lower.resource("apps/v1", "DeploymentPatch", "web")
+		upper := lower.patchOf("apps/v1", "Deployment", "web", "upper")
 		lower.up(force + patch("image: 'web:2'"))
 		upper.up(force + patch("image: 'web:3'"))
 		lower.destroy()
 		upper.destroy()
-		Equal(t, "image", lower.live.At(container+"image"), "web:2")
+		Equal(t, "image", lower.live.At(container+"image"), "web:1")
 	})
 
 	t.Run("with managers of their own do not fight over the annotation", func(t *testing.T) {
 		first := target(t, "vendor", "")
-		second := first.resource("apps/v1", "DeploymentPatch", "web")
+		second := first.patchOf("apps/v1", "Deployment", "web", "second")
 		program := func(name string) string {
 			return "metadata: {annotations: {pulumi.com/patchFieldManager: " + name + "}, labels: {" + name + ": x}}"
 		}

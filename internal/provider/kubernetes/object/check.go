@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
@@ -18,7 +19,7 @@ func (o *Object) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 	if o.run.Skips(ctx, o.req) {
 		return o.req.OldInputs, nil, nil
 	}
-	obj := state.ToCluster(doc.Overlay(o.req.News.Object, nil))
+	obj := state.ToCluster(doc.Overlay(journal.Without(o.req.News.Object), nil))
 	o.completeType(obj)
 	o.req.News.Object = obj
 	if bad := slices.Concat(checkShape(obj), checkSecretData(obj)); len(bad) > 0 {
@@ -34,6 +35,7 @@ func (o *Object) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 	o.run.NoteScope(obj)
 	o.dropStrays(ctx, obj)
 	o.keepLegacyMarks(obj)
+	unnamed := object.RefOf(obj).Name == ""
 	bad := slices.Concat(o.name(obj, n), o.checkAnnotations(obj))
 	if o.isPatch() && o.run.Settings.ClientSide {
 		bad = append(bad, resource.Bad(doc.Keys("kind"), "a Patch needs server-side apply: give it a provider with enableServerSideApply"))
@@ -45,6 +47,11 @@ func (o *Object) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 		}
 	}
 	o.noteChecked(obj)
+	if unnamed && len(bad) == 0 {
+		if err := o.nameAfterLeftover(ctx, obj, n); err != nil {
+			return o.req.News, nil, err
+		}
+	}
 	secrets := inputSecrets(o.req.News)
 	if len(secrets) > 0 && !o.isPatch() {
 		o.run.Record.Secrets.Put(object.RefOf(obj), secrets)

@@ -7,6 +7,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
@@ -23,23 +24,27 @@ func (o *Object) Create(ctx context.Context) (resource.Outcome, error) {
 func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 	return o.write(ctx, state.State{}, func(job apply.Job, declared doc.Object) (apply.Result, error) {
 		if o.isPatch() {
-			return job.Update(ctx, declared, plan.Memory{}, "")
+			return job.CreatePatch(ctx, declared, func(ctx context.Context, _ doc.Object, created journal.Entry) bool {
+				return o.run.AbandonedPatch(ctx, o.req, created)
+			})
 		}
-		// In the preview of a replacement, the object that is to go is still there.
-		replacing := o.req.Preview && o.run.Record.Diffed.Has(o.req.URN)
-		result, err := job.Create(ctx, declared, o.run.Settings.Adopt)
-		exists, clash := errors.AsType[*apply.ExistsError](err)
+		result, err := job.Create(ctx, declared, o.run.Settings.Adopt, func(ctx context.Context, live doc.Object, created journal.Entry) bool {
+			return o.run.AbandonedObject(ctx, o.req, live, created)
+		})
+		exists, found := errors.AsType[*apply.ExistsError](err)
 		switch {
-		case clash && replacing:
+		case !found:
+			return result, err
+		case exists.Outcome == plan.Resume:
+			return job.Resume(ctx, declared, exists.Live)
+		case o.req.Preview && o.run.Record.Diffed.Has(o.req.URN): // the object that is to be replaced is still there
 			return apply.Result{}, o.previewReplacement(ctx, job, declared)
-		case clash && exists.Outcome == plan.Adopt:
+		case exists.Outcome == plan.Adopt:
 			if job.Manager == "" {
 				job.Manager = o.abandonedManager(ctx, exists.Live)
 			}
 			return job.Adopt(ctx, declared, exists.Live)
-		case clash:
-			return result, fmt.Errorf("%w%s", err, o.waysToAdopt(ctx, exists.Live))
 		}
-		return result, err
+		return result, fmt.Errorf("%w%s", err, o.waysToAdopt(ctx, exists.Live))
 	})
 }

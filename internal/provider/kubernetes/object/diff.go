@@ -9,6 +9,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
@@ -30,10 +31,11 @@ func (o *Object) Diff(ctx context.Context) (resource.Difference, error) {
 	if err := o.run.ConfirmCluster(ctx, stored); errors.Is(err, run.ErrOtherCluster) && !o.run.Settings.DeleteUnreachable {
 		return resource.Difference{}, err
 	}
+	o.run.NoteStored(stored.Live)
 	declared := o.Declared(stored)
 	d := resource.Difference{DeleteFirst: o.KeepsName(stored)}
 
-	if stored.FieldsDigest != stored.Fingerprint() || !reflect.DeepEqual(stored.Memory.Declared, declared) {
+	if !stored.IsSettled() || !reflect.DeepEqual(stored.Memory.Declared, declared) {
 		if d.Entries, err = o.planned(ctx, declared, stored); err != nil {
 			return d, err
 		}
@@ -69,7 +71,7 @@ func (o *Object) planned(ctx context.Context, declared doc.Object, stored state.
 	}
 	p, err := plan.Make(plan.Input{
 		Kind: kind, Scope: o.scope(), Now: declared, Last: stored.Memory, Live: stored.Live,
-		Manager: managerOf(declared, stored), Options: options,
+		Manager: managerOf(declared, stored), Options: options, Secrets: o.req.News.Secrets,
 	})
 	if err != nil {
 		return nil, err
@@ -81,15 +83,19 @@ func (o *Object) planned(ctx context.Context, declared doc.Object, stored state.
 		switch {
 		case offline != nil && change.Drift:
 			continue
-		case offline != nil && change.Replaces && change.Path != nil:
-			return nil, fmt.Errorf("whether %s calls for a replacement depends on the kind's schema, but %w", change.At, offline)
+		case offline != nil && change.Replaces && change.Path != nil && !plan.Rolls(declared, change.At, options.MutableData):
+			change.Replaces = false // never on a guess
+			o.req.Log.Warn(fmt.Sprintf("%s is shown as an update, but may need a replacement. That depends on the kind's schema, and %v", change.At, offline))
 		case change.Drift && len(change.At) < len(change.Path):
 			o.req.Log.Info(field.Spell(change.Path) + " was changed outside Pulumi")
 		}
 		entries = append(entries, o.entry(change, declared))
 	}
+	if offline != nil && len(entries) > 0 {
+		o.req.Log.Warn("these changes could not be checked against the cluster: " + offline.Error())
+	}
 	for _, yielded := range p.Yields {
-		o.req.Log.Info(plan.Explainer{Declared: declared, Secrets: o.req.News.Secrets}.Yield(yielded))
+		o.req.Log.Info(plan.Explainer{Declared: declared}.Yield(yielded))
 	}
 	return entries, nil
 }
@@ -117,10 +123,14 @@ func (o *Object) needsRerun(ctx context.Context, declared doc.Object, stored sta
 		o.req.Log.Warn("annotation " + plan.ReplaceUnreadyAnnotation + " has an effect only on a Job")
 		return false, nil
 	}
-	if o.run.Cluster == nil {
-		return false, o.run.NoCluster
+	live, err := doc.Object(nil), o.run.NoCluster
+	if o.run.Cluster != nil {
+		live, err = apply.Job{Cluster: o.run.Cluster, Report: o.req.Log, Writer: o.writer()}.Find(ctx, object.GVK(stored.Live), object.RefOf(stored.Live))
 	}
-	_, live, err := o.run.Cluster.Find(ctx, object.GVK(stored.Live), object.RefOf(stored.Live))
+	if cluster.FaultOf(err).Offline() {
+		o.req.Log.Warn("the Job is not run again, since it cannot be seen whether it has completed: " + err.Error())
+		return false, nil
+	}
 	if live == nil {
 		live = stored.Live // cleaned up since; it ran as we last saw it
 	}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
@@ -38,14 +40,17 @@ func (o *Object) readNew(ctx context.Context, id string) (resource.Outcome, erro
 	if err != nil {
 		return resource.Outcome{}, err
 	}
-	inputs, err := plan.Import(shape, live)
+	inputs, err := plan.Import(shape, journal.Without(live))
 	if err != nil {
 		return resource.Outcome{}, err
 	}
-	out, err := o.OutcomeOf(state.State{
+	// What another resource wrote as a secret stays one, in the inputs too.
+	secrets := slices.Concat(journal.SecretPaths(live), o.run.SecretsWrittenTo(ctx, o.req, live, ""))
+	o.req.News.Secrets = append(o.req.News.Secrets, secrets...)
+	out := o.OutcomeOf(state.State{
 		Live: live, Holder: object.Annotation(live, plan.HolderAnnotation), Cluster: o.run.Here(ctx),
 		Memory: plan.Memory{Declared: inputs, Manager: cmp.Or(o.abandonedManager(ctx, live), apply.NewManager(o.req.Stack(), live))},
 	})
 	out.ID, out.Inputs = id, wire.Document{Object: state.Exact(inputs), Secrets: inputSecrets(wire.Document{Object: inputs, Secrets: o.req.News.Secrets})}
-	return out, err
+	return out, nil
 }

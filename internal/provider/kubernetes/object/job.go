@@ -22,7 +22,8 @@ func (o *Object) job(declared doc.Object, stored state.State) (apply.Job, error)
 	options, err := o.options(declared)
 	return apply.Job{
 		Cluster: o.run.Cluster, Report: o.req.Log, Scope: o.scope(), Writer: o.writer(), Stack: o.req.Stack(), Manager: managerOf(declared, stored),
-		Options: options, Secrets: o.req.News.Secrets, Timeout: o.timeout(declared),
+		Options: options, Secrets: o.req.News.Secrets, StoredSecrets: o.req.Outputs.Secrets,
+		Token: o.run.Token(o.req), Began: time.Now(), Timeout: o.timeout(declared),
 		ConfirmAbsence: func(ctx context.Context) error { return o.run.ConfirmAbsence(ctx, o.req, stored.Cluster) },
 		Holder:         stored.Holder, FreshSchema: o.run.Record.CRDWrites.Has(object.RefOf(declared).GroupKind),
 	}, err

@@ -2,14 +2,18 @@ package object
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"os"
 
 	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 )
 
@@ -25,14 +29,14 @@ func (o *Object) name(obj doc.Object, n resource.Naming) []resource.BadInput {
 	switch old, prefix := o.req.OldInputs.Object, doc.At(obj, "metadata", "generateName"); {
 	case o.isPatch():
 		return []resource.BadInput{resource.Bad(at, "a Patch must name the object that it changes")}
-	case doc.IsUnknown(prefix):
-		doc.Set(obj, prefix, "metadata", "name")
-		return nil
 	case prefix != nil && isNameless(old):
 		doc.Delete(obj, "metadata", "name")
 		return nil // the server named it for the official provider, and the state has that name
-	case plan.Autonamed(old) && object.RefOf(old).Name != "" && doc.String(prefix) == doc.String(old, "metadata", "generateName"):
-		name = object.RefOf(old).Name
+	case plan.Autonamed(old) && object.RefOf(old).Name != "":
+		name = object.RefOf(old).Name // generateName counts only when an object is made, so editing it renames nothing
+	case doc.IsUnknown(prefix):
+		doc.Set(obj, prefix, "metadata", "name")
+		return nil
 	case doc.String(prefix) != "":
 		const longest, random = 63, 5 // as the server has it
 		text := doc.String(prefix)
@@ -50,6 +54,28 @@ func (o *Object) name(obj doc.Object, n resource.Naming) []resource.BadInput {
 	doc.Set(obj, name, "metadata", "name")
 	doc.Set(obj, "true", "metadata", "annotations", plan.AutonamedAnnotation)
 	return nil
+}
+
+// nameAfterLeftover gives a new auto-named resource the name of the object that an interrupted
+// create of it has left, if there is one. The create then finds that object, and goes on with it.
+func (o *Object) nameAfterLeftover(ctx context.Context, obj doc.Object, n resource.Naming) error {
+	isNew := len(o.req.OldInputs.Object) == 0 && plan.Autonamed(obj) && !doc.IsUnknown(doc.At(obj, "metadata", "namespace"))
+	enforced := n.Options.GetMode() == pulumirpc.CheckRequest_AutonamingOptions_ENFORCE
+	if !isNew || enforced || o.run.ProviderID == "" || o.run.Cluster == nil || o.run.Settings.RenderTo != "" {
+		return nil
+	}
+	job, err := o.job(obj, state.State{})
+	if err != nil {
+		return err
+	}
+	name, err := o.run.LeftoverName(ctx, o.req, job, obj)
+	if name != "" {
+		doc.Set(obj, name, "metadata", "name")
+	}
+	if fault := cluster.FaultOf(err); err == nil || fault == cluster.Unreachable { // a preview needs no cluster, and a create says so itself
+		return nil
+	}
+	return fmt.Errorf("looking for an object that an interrupted run may have left: %w", err)
 }
 
 // keepLegacyMarks carries over what the official provider once added by itself, and still does client-side.

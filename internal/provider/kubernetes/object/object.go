@@ -46,7 +46,14 @@ func (o *Object) subject() doc.Object {
 
 // Stored decodes the resource's state.
 func (o *Object) Stored() (state.State, error) {
-	return state.Decode(o.req.Outputs.Object, o.req.OldInputs.Object)
+	s, err := state.Decode(o.req.Outputs.Object, o.req.OldInputs.Object)
+	// The first release's records do not say whether they are secret. If the state encrypts them, any may be.
+	if o.req.Outputs.HasSecret(doc.Keys(state.TenonKey, "taken")) && doc.At(o.req.Outputs.Object, state.TenonKey, "journal") == nil {
+		for i := range s.Memory.Taken {
+			s.Memory.Taken[i].Secret = true
+		}
+	}
+	return s, err
 }
 
 // Declared returns the program's object. One that the server once named from its generateName gets that name.

@@ -1,7 +1,6 @@
 package object
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -53,7 +52,13 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 		o.req.Log.Warn("the object was deleted and made again outside Pulumi; the resource now stands for the new one")
 		stored.Memory.Taken, stored.Holder = stored.Memory.CarriedTo(live).Taken, object.Annotation(live, plan.HolderAnnotation)
 	}
-	stored.Live, stored.Cluster = live, o.run.Here(ctx)
+	if stored.Memory, _, err = stored.Memory.Recover(live, job.Token(object.RefOf(live))); err == nil {
+		err = o.observe(ctx, &stored, live)
+	}
+	if err != nil {
+		return resource.Outcome{}, err
+	}
+	stored.Cluster = o.run.Here(ctx)
 
 	// A refresh wipes the engine's record of a failed wait unless it fails too. An
 	// object that was ready once is only reported: its next up has nothing to do.
@@ -66,6 +71,5 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 	default:
 		o.req.Log.Warn("it is not ready at the moment: " + health.Reason)
 	}
-	out, encodeErr := o.OutcomeOf(stored)
-	return out, cmp.Or(encodeErr, err)
+	return o.OutcomeOf(stored, o.run.SecretsWrittenTo(ctx, o.req, live, stored.Memory.Manager)...), err
 }

@@ -26,16 +26,16 @@ func inputSecrets(news wire.Document) []doc.Path {
 	return paths
 }
 
-// protect marks what is secret in a resource's new outputs.
-func (o *Object) protect(outputs doc.Object) wire.Document {
+// protect marks what is secret in a resource's new outputs, besides the positions that are known to be.
+func (o *Object) protect(outputs doc.Object, known []doc.Path) wire.Document {
 	declared := wire.Document{Secrets: object.SecretPaths(outputs)}
 	for _, path := range inputSecrets(o.req.News) {
 		// The live list may have other items, or another order.
 		declared.Secrets = append(declared.Secrets, path.UpToList())
 	}
-	paths := slices.Concat(declared.Secrets, declared.SecretsAt(doc.Keys(state.InputsKey)))
+	paths := slices.Concat(known, declared.Secrets, declared.SecretsAt(doc.Keys(state.InputsKey)))
 
-	if targets, known := o.run.Record.Secrets.Get(object.RefOf(o.req.News.Object)); known && o.isPatch() { // its outputs are the whole object
+	if targets, found := o.run.Record.Secrets.Get(object.RefOf(o.req.News.Object)); found && o.isPatch() { // its outputs are the whole object
 		for _, path := range targets {
 			paths = append(paths, path.UpToList())
 		}
@@ -57,7 +57,7 @@ func (o *Object) protect(outputs doc.Object) wire.Document {
 	}
 
 	// These hold copies of other fields.
-	paths = append(paths, doc.Keys(state.TenonKey, "taken"), doc.Keys("metadata", "annotations", object.LastAppliedAnnotation))
+	paths = append(slices.Concat(paths, state.Copies()), doc.Keys("metadata", "annotations", object.LastAppliedAnnotation))
 	for _, path := range []doc.Path{doc.Keys("status"), doc.Keys("metadata", "managedFields")} {
 		if object.RefOf(outputs).GroupKind != kinds.Secret && o.req.Redactor.Finds(path.Get(outputs)) {
 			paths = append(paths, path)

@@ -15,6 +15,9 @@ func (o *Object) Update(ctx context.Context) (resource.Outcome, error) {
 	if err != nil {
 		return resource.Outcome{}, err
 	}
+	if o.run.Skips(ctx, o.req) {
+		return resource.Outcome{Outputs: o.req.Outputs}, nil
+	}
 	return o.write(ctx, stored, func(job apply.Job, declared doc.Object) (apply.Result, error) {
 		return job.Update(ctx, declared, stored.Memory, object.UID(stored.Live))
 	})

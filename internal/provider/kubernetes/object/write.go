@@ -24,7 +24,8 @@ func (o *Object) write(ctx context.Context, stored state.State, send func(apply.
 		if !o.req.Preview {
 			return resource.Outcome{}, errors.New("an input is still unknown")
 		}
-		return o.guess(stored, declared)
+		o.foresee(ctx, stored, declared)
+		return o.guess(stored, declared), nil
 	}
 	if ref := object.RefOf(declared); ref.Namespace == "" && object.RefOf(stored.Live).Namespace != "" {
 		doc.Set(declared, object.RefOf(stored.Live).Namespace, "metadata", "namespace")
@@ -40,7 +41,7 @@ func (o *Object) write(ctx context.Context, stored state.State, send func(apply.
 	}
 	if result.Live == nil {
 		if o.req.Preview && (err == nil || o.mayPassLater(err, job, declared)) {
-			return o.guess(stored, declared)
+			return o.guess(stored, declared), nil
 		}
 		return resource.Outcome{}, err
 	}
@@ -54,36 +55,46 @@ func (o *Object) write(ctx context.Context, stored state.State, send func(apply.
 		delete(next.Live, "status") // what a dry run shows of it will not last
 	}
 	if !o.req.Preview && err == nil {
-		if next.Live, err = o.waiter(declared).Ready(ctx, result.Resource, result.Memory.Declared, result.Live); err == nil {
-			o.waiter(declared).CheckBackends(ctx, next.Live)
-		}
-	}
-	if errors.Is(err, await.ErrNotReady) {
-		err = fmt.Errorf("%w\nFix the cause and run `pulumi up` again. The annotation %s sets the limit, and %s skips the wait",
-			err, plan.TimeoutAnnotation, plan.SkipAwaitAnnotation)
+		err = o.await(ctx, result, &next)
 	}
 	next.Unready = err != nil
-	out, encodeErr := o.OutcomeOf(next)
-	return out, errors.Join(err, encodeErr)
+	return o.OutcomeOf(next, o.run.SecretsWrittenTo(ctx, o.req, next.Live, next.Memory.Manager)...), err
+}
+
+// foresee warns, in the preview of an update with unknown inputs, of what it would overwrite.
+func (o *Object) foresee(ctx context.Context, stored state.State, declared doc.Object) {
+	if stored.Live == nil || o.run.ConfirmCluster(ctx, stored) != nil {
+		return
+	}
+	job, err := o.job(declared, stored)
+	if err == nil {
+		err = job.Foresee(ctx, declared, stored.Memory)
+	}
+	if err != nil {
+		o.req.Log.Warn("the object could not be read, so this preview may not name all that the update overwrites: " + err.Error())
+	}
 }
 
 // guess previews a write that the server cannot be asked about.
-func (o *Object) guess(stored state.State, declared doc.Object) (resource.Outcome, error) {
+func (o *Object) guess(stored state.State, declared doc.Object) resource.Outcome {
 	stored.Live, stored.Memory.Declared = doc.Overlay(stored.Live, declared), declared
 	return o.OutcomeOf(stored)
 }
 
-// OutcomeOf encodes a state, with its secrets marked.
-func (o *Object) OutcomeOf(s state.State) (resource.Outcome, error) {
-	if isNameless(o.req.News.Object) { // a name in __inputs would look, to the official provider, like one to remove
-		s.Memory.Declared = doc.Clone(s.Memory.Declared)
-		doc.Delete(s.Memory.Declared, "metadata", "name")
+// await waits until a written object is ready, and brings the state up to the last copy that it saw.
+func (o *Object) await(ctx context.Context, written apply.Result, next *state.State) error {
+	waiter := o.waiter(written.Memory.Declared)
+	live, err := waiter.Ready(ctx, written.Resource, written.Memory.Declared, written.Live)
+	if observeErr := o.observe(ctx, next, live); observeErr != nil && err == nil {
+		o.req.Log.Warn("it is ready, but its outputs are those from before the wait: " + observeErr.Error())
 	}
-	outputs, err := s.Encode()
-	if err != nil {
-		return resource.Outcome{}, err
+	if err == nil {
+		waiter.CheckBackends(ctx, live)
+	} else if errors.Is(err, await.ErrNotReady) {
+		err = fmt.Errorf("%w\nFix the cause and run `pulumi up` again. The annotation %s sets the limit, and %s skips the wait",
+			err, plan.TimeoutAnnotation, plan.SkipAwaitAnnotation)
 	}
-	return resource.Outcome{ID: object.RefOf(s.Live).ID(), Outputs: o.protect(outputs)}, nil
+	return err
 }
 
 // mayPassLater reports whether a dry run's failure says nothing certain about

@@ -111,8 +111,8 @@ func (r File) Update(ctx context.Context) (resource.Outcome, error) {
 			err = r.Delete(ctx)
 		}
 	}
-	out, encodeErr := r.object.OutcomeOf(state.State{Live: declared, Memory: plan.Memory{Declared: declared}, InitialAPIVersion: stored.InitialAPIVersion})
-	return out, cmp.Or(err, encodeErr)
+	out := r.object.OutcomeOf(state.State{Live: declared, Memory: plan.Memory{Declared: declared}, InitialAPIVersion: stored.InitialAPIVersion})
+	return out, err
 }
 
 func (r File) writeFile(file string, declared doc.Object) error {

@@ -27,6 +27,7 @@ type Run struct {
 	// ProviderID is the ID of the provider's own resource. Stacks of one name in two backends have different ones.
 	ProviderID string
 
+	interrupted interrupted
 	// exports holds the state of each stack that has been asked about.
 	exports memo.Memo[string, []wire.Stored]
 }

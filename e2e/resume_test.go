@@ -1,0 +1,91 @@
+package e2e
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"tenon/internal/doc"
+	. "tenon/internal/dev/testbed"
+)
+
+// killEngine kills pulumi and all that it started, as the loss of a CI runner does.
+func killEngine(pulumi *os.Process) error { return syscall.Kill(-pulumi.Pid, syscall.SIGKILL) }
+
+// held declares a ConfigMap whose create waits for ever while hold is set. metadata and options are entries for those maps.
+func held(resource, metadata, value, options string, hold bool) string {
+	waitFor := map[bool]string{true: "jsonpath={.data.never}", false: "jsonpath={.data.key}"}[hold]
+	return resource + `: {type: "kubernetes:core/v1:ConfigMap", options: {` + options + `}, properties: {data: {key: ` + value + `},
+		metadata: {labels: {of: ` + resource + `}, annotations: {pulumi.com/waitFor: "` + waitFor + `"}, ` + metadata + `}}}`
+}
+
+// made lists the UIDs of the ConfigMaps that a resource has made.
+func (p *project) made(resource string) []string {
+	return strings.Fields(p.Kubectl("get", "configmaps", "--selector=of="+resource, "--output=jsonpath={.items[*].metadata.uid}"))
+}
+
+func (p *project) storedUID(resource string) string {
+	return doc.String(p.stored(resource), "outputs", "metadata", "uid")
+}
+
+func oneLine(resources ...string) []string {
+	for i, text := range resources {
+		resources[i] = strings.Join(strings.Fields(text), " ")
+	}
+	return resources
+}
+
+func TestAKilledCreateIsResumedByItsOwnStackAlone(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	declare := func(p *project, hold bool, app string) {
+		deployment := strings.ReplaceAll(web("web:1", `pulumi.com/skipAwait: "`+map[bool]string{true: "false", false: "true"}[hold]+`"`, "minReadySeconds: 600"), "app: web", "app: "+app)
+		p.program(append(oneLine(held("fixed", "name: fixed", "a", "", hold), held("auto", "", "a", "", hold)), Dedent(deployment))...)
+	}
+	deployment := p.Object("apps/v1", "Deployment", "web")
+	declare(p, true, "web")
+	p.interrupt("up", killEngine, func(string) bool { return len(p.made("fixed"))+len(p.made("auto")) == 2 && deployment.Exists() })
+	p.pulumi("cancel", "--yes") // the engine's lock
+	fixed, auto := p.made("fixed"), p.made("auto")
+
+	t.Log("a stack of the same names in another backend")
+	other := &project{Space: p.Space, dir: t.TempDir(), env: append([]string{"PULUMI_BACKEND_URL=file://" + t.TempDir()}, p.env...)}
+	other.write("Pulumi.yaml", "name: $NS\nruntime: yaml\n")
+	other.tenon("install")
+	other.pulumi("stack", "init", p.Name)
+	other.program(oneLine(held("fixed", "name: fixed", "a", "", false), held("auto", "", "a", "", false))...)
+	Mentions(t, other.pulumiFails("up", "--continue-on-error"), "already exists")
+	other.pulumi("destroy")
+	Equal(t, "the objects after its destroy", [][]string{p.made("fixed"), p.made("auto")}, [][]string{fixed, auto})
+
+	t.Log("the stack itself, whose Deployment now has another selector")
+	declare(p, false, "shop")
+	Mentions(t, p.pulumi("preview"), "an interrupted run has created the object already", "deleted and made again")
+	p.pulumi("up")
+	Equal(t, "the objects", [][]string{p.made("fixed"), p.made("auto")}, [][]string{fixed, auto})
+	Equal(t, "the state", []string{p.storedUID("fixed"), p.storedUID("auto"), p.storedUID("web")}, []string{fixed[0], auto[0], deployment.UID()})
+	Equal(t, "selector", deployment.At("spec selector matchLabels app"), "shop")
+}
+
+func TestAReplacementResumesItsOwnCreateAndNoRetainedObject(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	const retain = "retainOnDelete: true"
+	fixed := held("fixed", "name: fixed", "a", retain, false)
+	p.program(oneLine(fixed, held("auto", "", "a", retain, false))...)
+	p.pulumi("up")
+	first := p.storedUID("auto")
+
+	t.Log("a replacement that is killed")
+	p.program(oneLine(fixed, held("auto", "", "b", retain, true))...)
+	p.interrupt("up", killProvider, func(string) bool { return len(p.made("auto")) == 2 })
+	p.program(oneLine(held("auto", "", "b", retain, false))...)
+	p.pulumi("up")
+	Equal(t, "objects, and whether the state still has the first", []any{len(p.made("auto")), p.storedUID("auto") == first}, []any{2, false})
+
+	t.Log("another replacement, and a resource that comes back")
+	p.program(oneLine(fixed, held("auto", "", "a", retain, false))...)
+	Mentions(t, p.pulumiFails("up", "--continue-on-error"), "already exists")
+	Equal(t, "objects, and whether the state has the first again", []any{len(p.made("auto")), p.storedUID("auto") == first}, []any{3, false})
+}

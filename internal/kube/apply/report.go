@@ -1,0 +1,57 @@
+package apply
+
+import (
+	"context"
+	"slices"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+)
+
+func (u *updater) explainer() plan.Explainer { return plan.Explainer{Declared: u.declared} }
+
+// announce names, before the write, what it changes that no diff has shown.
+func (u *updater) announce() {
+	unseen := slices.DeleteFunc(slices.Clone(u.plan.Unseen), func(c plan.Contested) bool {
+		return u.leaving || u.wrote && len(c.Owners) > 0 && c.Owners[0].Name == u.Manager // our own attempt of a moment ago
+	})
+	if len(unseen) > 0 {
+		u.Report.Warn(u.explainer().Unseen(unseen))
+	}
+	for _, c := range u.plan.Displaced {
+		u.Report.Warn(u.explainer().Displaced(c))
+	}
+	for _, t := range u.plan.Lost {
+		u.Report.Warn(u.explainer().Lost(t))
+	}
+}
+
+// report names, after the write, what it has left as it was.
+func (u *updater) report() {
+	for _, c := range u.plan.Yields {
+		u.Report.Info(u.explainer().Yield(c))
+	}
+	for _, c := range u.plan.Lingering {
+		u.Report.Warn(u.explainer().Lingering(c))
+	}
+	if u.noJournal {
+		u.warnOfNoJournal()
+	}
+}
+
+// Foresee previews an update whose inputs are not all known. The server cannot check it,
+// but the live object still shows what it would overwrite.
+func (j Job) Foresee(ctx context.Context, declared doc.Object, last plan.Memory) error {
+	u := updater{Job: j, declared: declared, last: last}
+	return j.retry(ctx, func() error {
+		r, live, err := j.Cluster.Find(ctx, object.GVK(declared), object.RefOf(last.Seen))
+		if err != nil || live == nil {
+			return err
+		}
+		if err = u.makePlan(ctx, r, live); err == nil {
+			u.announce()
+		}
+		return err
+	})
+}

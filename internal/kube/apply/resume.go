@@ -1,0 +1,74 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kballard/go-shellquote"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/ready"
+)
+
+// Resume goes on with the object that an interrupted create of this resource made. The program may
+// have changed since. If it has in a field that no update can change, the object is made again.
+func (j Job) Resume(ctx context.Context, declared, live doc.Object) (Result, error) {
+	j.Report.Info("an interrupted run has created the object already, so this one goes on with it")
+	u := j.takeOver(declared, plan.Resumed(*plan.CreateEntry(live, j.Token(object.RefOf(live)))))
+	result, err := u.run(ctx, object.UID(live))
+	if cluster.FaultOf(err) != cluster.Invalid || !u.plan.Replaces() {
+		return result, err
+	}
+
+	ref := object.RefOf(live)
+	if kinds.Of(ref.GroupKind).HoldsData && ready.Judge(u.read, ready.Surroundings{}).State == ready.Ready {
+		return Result{}, fmt.Errorf("%w\nAn interrupted run created it with other values, and it may hold data by now, so it is not made again. Restore those values, or run: %s",
+			err, shellquote.Join(append([]string{"kubectl", "delete"}, ref.Args()...)...))
+	}
+	r, err := j.Cluster.Resource(ctx, object.GVK(declared))
+	if err == nil {
+		err = u.tryAsNew(ctx, r, declared)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	j.Report.Warn("the program has since changed a field that no update can change, so that object is deleted and made again")
+	if j.Writer.dryRun() {
+		return Result{}, nil
+	}
+	err = j.retry(ctx, func() error {
+		_, err := r.Delete(ctx, live, metav1.DeletePropagationForeground, false)
+		return err
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return j.Create(ctx, declared, false, func(context.Context, doc.Object, journal.Entry) bool { return false })
+}
+
+// ListJournaled returns the metadata of those objects of a kind, in one namespace, that have a journal.
+// It returns none if the kind does not exist yet, or the account may not list it.
+func (j Job) ListJournaled(ctx context.Context, gvk schema.GroupVersionKind, namespace string) (objects []doc.Object, err error) {
+	err = j.retry(ctx, func() error {
+		r, err := j.Cluster.AnyVersion(ctx, gvk)
+		if err == nil && r.Standard {
+			objects, err = r.ListMetadata(ctx, namespace, func(obj metav1.Object) bool {
+				return slices.ContainsFunc(slices.Collect(maps.Keys(obj.GetAnnotations())), journal.IsKey)
+			})
+		}
+		if fault := cluster.FaultOf(err); fault == cluster.NotServed || fault.Forbidden() {
+			return nil
+		}
+		return err
+	})
+	return objects, err
+}

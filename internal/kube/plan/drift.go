@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"reflect"
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
+)
+
+// isServersReading reports whether a live value that differs from the declared one is only what
+// the server made of ours, by a default or an admission webhook. That is so if it is the value
+// that the server gave in answer to our last write. Any other is drift, even under our own
+// manager's name: an interrupted run may have written it, or another apply through a Secret's stringData.
+func (p *planner) isServersReading(path fieldpath.Path) bool {
+	return p.writtenByUs.Has(path) && p.isAsSeen(path) && !slices.ContainsFunc(p.Last.Drifted, path.Equals)
+}
+
+// isAsSeen reports whether a field's live value is the one that the state has.
+func (p *planner) isAsSeen(path fieldpath.Path) bool {
+	return reflect.DeepEqual(valueOf(p.seen.Find(path)), valueOf(p.live.Find(path)))
+}
+
+// driftedAmong returns those declared fields that are still ours, but whose live value is neither ours nor the server's reading of it.
+func (p *planner) driftedAmong(declared *field.Node, chosen func(fieldpath.Path) bool) []fieldpath.Path {
+	var paths []fieldpath.Path
+	for leaf := range declared.Leaves() {
+		if chosen(leaf.Path) && p.writtenByUs.Has(leaf.Path) && !leaf.Equal(p.live.Find(leaf.Path)) && !p.isServersReading(leaf.Path) {
+			paths = append(paths, leaf.Path)
+		}
+	}
+	return paths
+}
+
+// AgreesWith reports whether a later copy of the object has the same values as Seen in all declared
+// fields. If so, it can take Seen's place as it is. If not, call Observe, which needs the kind's schema.
+func (m Memory) AgreesWith(live doc.Object) bool {
+	declared := object.Content(m.Declared)
+	return agree(declared, object.Content(m.Seen), object.Content(live))
+}
+
+func agree(declared, a, b any) bool {
+	entries := doc.Map(declared)
+	if len(entries) == 0 || doc.Map(a) == nil || doc.Map(b) == nil {
+		return reflect.DeepEqual(a, b)
+	}
+	for key, child := range entries {
+		if !agree(child, doc.At(a, key), doc.At(b, key)) {
+			return false
+		}
+	}
+	return true
+}
+
+// Observe returns the memory with a later copy of the object as Seen, and with a note of where that has left the server's answer.
+func (m Memory) Observe(kind Kind, scope Scope, live doc.Object) (Memory, error) {
+	p, err := newPlanner(Input{Kind: kind, Scope: scope, Now: m.Declared, Last: m, Live: live, Manager: m.Manager})
+	if err != nil {
+		return m, err
+	}
+	m.Seen, m.Drifted = live, p.driftedAmong(p.now, func(fieldpath.Path) bool { return true })
+	return m, nil
+}
+
+// addGained makes what an interrupted write added part of what was declared last time, so that
+// the plan removes it if the program has gone back since.
+func (p *planner) addGained() {
+	if len(p.Last.Gained) == 0 {
+		return
+	}
+	last, gained := doc.Clone(doc.Map(p.last.Value)), fieldpath.NewSet(p.Last.Gained...)
+	for leaf := range p.live.Leaves() {
+		if gained.Has(leaf.Path) && p.writtenByUs.Has(leaf.Path) && p.last.Find(leaf.Path) == nil && p.now.Find(leaf.Path) == nil {
+			p.shape.Put(last, leaf.Path, leaf.Value)
+		}
+	}
+	p.last = p.shape.Tree(last)
+}
+
+// noteUnseen records that the plan changes a live value which no diff has shown, as the state does not have it.
+func (p *planner) noteUnseen(c Contested) {
+	if p.Last.Seen == nil || p.isAsSeen(c.Path) {
+		return
+	}
+	c.Owners = p.found.Of(c.Path)
+	if p.ref.GroupKind == kinds.Secret && len(c.Path) == 2 && c.At[0].Key == "data" {
+		c.Owners = append(p.found.Of(fieldpath.MakePathOrDie("stringData", c.At[1].Key)), c.Owners...)
+	}
+	if others := slices.DeleteFunc(slices.Clone(c.Owners), p.isUs); len(others) > 0 {
+		c.Owners = others
+	}
+	p.plan.Unseen = append(p.plan.Unseen, c)
+}
+
+// noteUnseenRemovals does the same for the values that the apply prunes or gives back.
+func (p *planner) noteUnseenRemovals(sent *field.Node) {
+	ours := p.ours()
+	for n := range p.live.Leaves() {
+		gone := ours.Has(n.Path) && p.now.Find(n.Path) == nil && len(p.others(n.Path)) == 0
+		isNoted := slices.ContainsFunc(p.plan.Displaced, func(c Contested) bool { return c.Path.Equals(n.Path) })
+		if gone && !isNoted && !n.IsKey() && !n.Path.Equals(HolderPath) && !n.Equal(sent.Find(n.Path)) {
+			c := p.contestedLive(n)
+			c.Ours = valueOf(sent.Find(n.Path))
+			p.noteUnseen(c)
+		}
+	}
+}

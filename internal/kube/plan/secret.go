@@ -1,0 +1,48 @@
+package plan
+
+import (
+	"slices"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
+)
+
+// contested describes a declared field whose live value differs.
+func (p *planner) contested(leaf *field.Node) Contested {
+	return Contested{
+		Path: leaf.Path, At: leaf.At, Ours: leaf.Value, Theirs: valueOf(p.live.Find(leaf.Path)), Owners: p.others(leaf.Path),
+		Secret: overlaps(p.Secrets, leaf.At) || p.isOwnersSecret(leaf),
+	}
+}
+
+// contestedLive describes a live field that the program does not declare. Its position in
+// a list says nothing about the program's, so a list with any secret in it counts as secret.
+func (p *planner) contestedLive(n *field.Node) Contested {
+	return Contested{
+		Path: n.Path, At: n.At, Theirs: n.Value, Owners: slices.DeleteFunc(p.found.Of(n.Path), p.isUs),
+		Secret: overlaps(slices.Concat(p.Secrets, p.StoredSecrets), n.At.UpToList()) || p.isOwnersSecret(n),
+	}
+}
+
+// isOwnersSecret reports whether a field's live value is secret by its kind, or by the journal of one of its owners.
+func (p *planner) isOwnersSecret(n *field.Node) bool {
+	return overlaps(object.SecretPaths(p.Live), n.At) || slices.ContainsFunc(p.found.Of(n.Path), func(m field.Manager) bool {
+		e := journal.Of(p.entries, m.Name)
+		return e != nil && overlaps(e.SecretPaths(), n.At)
+	})
+}
+
+// mayBeSecret reports whether a value must stay out of the journal. A Pulumi resource
+// with no journal of its own does not say which of its values are secret.
+func (p *planner) mayBeSecret(c Contested) bool {
+	return c.Secret || slices.ContainsFunc(c.Owners, func(m field.Manager) bool {
+		return IsPulumis(m) && journal.Of(p.entries, m.Name) == nil
+	})
+}
+
+// overlaps reports whether the position lies inside one of the paths, or has one inside it.
+func overlaps(paths []doc.Path, at doc.Path) bool {
+	return slices.ContainsFunc(paths, func(path doc.Path) bool { return at.HasPrefix(path) || path.HasPrefix(at) })
+}

@@ -1,0 +1,132 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/apply"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/state"
+	"tenon/internal/memo"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/wire"
+)
+
+// interrupted is what the run has found out in order to tell which objects an interrupted create has left.
+type interrupted struct {
+	// stored holds the UIDs of the objects whose state the engine has shown in this run.
+	stored Set[string]
+	stacks memo.Memo[string, *plan.Stack]
+	lists  memo.Memo[object.Ref, []doc.Object]
+}
+
+// NoteStored records that the state has a resource for the object.
+func (r *Run) NoteStored(live doc.Object) { r.interrupted.stored.Add(object.UID(live)) }
+
+// Token returns the function that gives a resource's journal.Token for an object.
+func (r *Run) Token(req *resource.Request) func(object.Ref) string {
+	return func(ref object.Ref) string { return journal.Token(r.ProviderID, string(req.URN), ref) }
+}
+
+// AbandonedObject reports whether the create that wrote an entry on an object never reached the state.
+// Without the stack's state and history that cannot be known, and the answer is no.
+func (r *Run) AbandonedObject(ctx context.Context, req *resource.Request, live doc.Object, created journal.Entry) bool {
+	if r.interrupted.stored.Has(object.UID(live)) {
+		return false
+	}
+	stack := r.pastOf(ctx, req)
+	return stack != nil && stack.Abandoned(live, created)
+}
+
+// AbandonedPatch is AbandonedObject for a Patch. Going on with the fields of a Patch that
+// was retained does no harm, so all that matters is that no stored resource has its manager.
+func (r *Run) AbandonedPatch(ctx context.Context, req *resource.Request, created journal.Entry) bool {
+	stored := r.ownStackState(ctx, req)
+	if stored == nil {
+		return !r.Record.Diffed.Has(req.URN)
+	}
+	return !slices.ContainsFunc(stored, func(s wire.Stored) bool { return !s.Creating && state.UsesManager(s.Outputs, created.Manager) })
+}
+
+// LeftoverName returns the name of the object that an interrupted create of an auto-named resource has left, or "".
+// All the resources of one kind and namespace share one request.
+func (r *Run) LeftoverName(ctx context.Context, req *resource.Request, job apply.Job, obj doc.Object) (string, error) {
+	place := object.RefOf(obj)
+	place.Name = ""
+	listed, err := r.interrupted.lists.Get(place, func() ([]doc.Object, error) { return job.ListJournaled(ctx, object.GVK(obj), place.Namespace) })
+	token := r.Token(req)
+	if !slices.ContainsFunc(listed, func(live doc.Object) bool {
+		return !r.interrupted.stored.Has(object.UID(live)) && plan.CreateEntry(live, token(object.RefOf(live))) != nil
+	}) {
+		return "", err
+	}
+	stack := r.pastOf(ctx, req)
+	if stack == nil {
+		req.Log.Warn("an earlier run made an object for this resource, and `pulumi stack export` or `pulumi stack history` failed, " +
+			"so it is not known whether that run was interrupted. A new object is made; `tenon doctor` names any that is left over")
+		return "", nil
+	}
+	return object.RefOf(stack.Leftover(listed, token)).Name, nil
+}
+
+// ownStackState is StackState, checked to be this provider's own stack and not one of the same name in another backend or organisation.
+func (r *Run) ownStackState(ctx context.Context, req *resource.Request) []wire.Stored {
+	stored := r.StackState(ctx, req)
+	if !slices.ContainsFunc(stored, func(s wire.Stored) bool { return s.ID == r.ProviderID }) {
+		return nil
+	}
+	return stored
+}
+
+// historyLength is how many of the stack's latest runs are looked at.
+const historyLength = 50
+
+// pastOf returns what the stack's state and history say, or nil if they cannot be had.
+func (r *Run) pastOf(ctx context.Context, req *resource.Request) *plan.Stack {
+	stack, _ := r.interrupted.stacks.Get(req.Stack(), func() (*plan.Stack, error) {
+		stored := r.ownStackState(ctx, req)
+		if stored == nil {
+			return nil, errors.New("the stack's state cannot be had")
+		}
+		text, err := askCLI(ctx, req, "history", "--json", "--page-size="+strconv.Itoa(historyLength))
+		if err != nil {
+			return nil, err
+		}
+		history, err := wire.ReadHistory(text)
+		if err != nil {
+			return nil, err
+		}
+		return describeStack(stored, history), nil
+	})
+	return stack
+}
+
+func describeStack(stored []wire.Stored, history []wire.PastRun) *plan.Stack {
+	stack := &plan.Stack{UIDs: map[string]bool{}, IDs: map[string]bool{}, Forgetful: len(history) >= historyLength}
+	for _, s := range stored {
+		token, err := state.ParseToken(string(s.URN.Type()))
+		if err != nil || s.Creating || token.IsPatchOf(doc.String(s.Outputs, "kind")) {
+			continue
+		}
+		for _, obj := range append([]any{s.Outputs}, doc.List(s.Outputs, "items")...) {
+			if stack.UIDs[object.UID(doc.Map(obj))] = true; doc.IsUnknown(doc.At(obj, "metadata", "uid")) {
+				stack.IDs[s.ID] = true
+			}
+		}
+	}
+	for _, past := range history {
+		run := plan.PastRun{Start: past.Start.UnixMilli()}
+		if past.Start.Nanosecond() == 0 {
+			run.Start += 999 // the CLI rounds down to a second
+		}
+		// A failed run counts a replacement as soon as it begins, and may be the very run that was interrupted.
+		run.Dropped = past.Kind != "refresh" && (past.Changes["delete"] > 0 || past.Result == "succeeded" && past.Changes["replace"] > 0)
+		stack.Runs = append(stack.Runs, run)
+	}
+	return stack
+}
