@@ -305,6 +305,27 @@ func TestTroubleWithAWholeCluster(t *testing.T) {
 	tr.env = tr.env[:len(tr.env)-1]
 	tr.unchanged("up", "--refresh")
 
+	t.Log("the two share a gateway, and differ only in the address's path")
+	toHome := home.Proxy().Config.Handler
+	tr.proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
+		if strings.HasPrefix(req.URL.Path, "/home/") {
+			http.StripPrefix("/home", toHome).ServeHTTP(w, req)
+		} else {
+			http.StripPrefix("/other", server).ServeHTTP(w, req)
+		}
+	})
+	use := func(space Space, path string) {
+		tr.env = append(tr.env, "KUBECONFIG="+space.Kubeconfig(func(cluster *api.Cluster, _ *api.AuthInfo) {
+			cluster.Server, cluster.CertificateAuthorityData = tr.proxy.URL+path, CertificateOf(tr.proxy.Server)
+		}))
+	}
+	use(other, "/other")
+	tr.unchanged("refresh")
+	use(home, "/home")
+	Mentions(t, tr.pulumiFails("destroy", "--refresh"), "another cluster")
+	Equal(t, "writes to the namesake", namesake.Writes(), 0)
+	tr.env = tr.env[:len(tr.env)-2]
+
 	t.Log("the API server restarts in mid-rollout")
 	tr.declare("slow-3s")
 	out := tr.interrupt("up", func(*os.Process) error { return cluster.RestartAPIServer() }, waiting)

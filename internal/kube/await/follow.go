@@ -2,6 +2,8 @@ package await
 
 import (
 	"context"
+	"errors"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -11,9 +13,16 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// pollEvery is the pace of reads for an account that may not watch, and of the
-// check on an object that the watch does not show.
-const pollEvery = time.Second
+const (
+	// pollEvery is the pace of reads while the watch is refused, broken or behind.
+	pollEvery = time.Second
+	// A watch can stay open and deliver nothing, so a read verifies it now and then. The pause doubles from the first to the longest.
+	firstVerification, longestVerification = 5 * time.Second, 30 * time.Second
+	// readLimit keeps an unanswered read from holding up the wait.
+	readLimit = 30 * time.Second
+	// lastWordLimit is for the requests that are made once a wait has ended.
+	lastWordLimit = 3 * time.Second
+)
 
 // A follower keeps up with one object through its kind's shared watch.
 type follower struct {
@@ -24,68 +33,139 @@ type follower struct {
 	// current is the newest copy seen, and never older than the one that we started from.
 	current doc.Object
 	gone    bool
+	// delivered is the copy in the watch's latest event, which the mirror no longer has if that was a deletion.
+	delivered atomic.Pointer[doc.Object]
 	// mirrored records that the watch has shown the object, so that its absence there is news.
 	mirrored bool
-	// expired records that the last read was refused for its credentials.
-	expired bool
+	// unread is the failure of the last read, if it failed, and failingSince is when reads began to fail in that way.
+	unread       error
+	failingSince time.Time
+
 	// ticks counts the times that pollEvery has passed.
 	ticks  int
 	ticker *time.Ticker
+	// verifier fires when the watches are due to be verified, after pause.
+	verifier *time.Timer
+	pause    time.Duration
 }
+
+// A cue is what ended one step of a wait.
+type cue int
+
+const (
+	woken cue = iota
+	ticked
+	// verifying calls for a read, whatever the watches show.
+	verifying
+)
 
 func follow(r cluster.Resource, start doc.Object) *follower {
 	ref := object.RefOf(start)
-	f := &follower{resource: r, watch: r.Watch(ref.Namespace), wake: make(chan struct{}, 1), current: start, ticker: time.NewTicker(pollEvery)}
+	f := &follower{
+		resource: r, watch: r.Watch(ref.Namespace), wake: make(chan struct{}, 1), current: start,
+		ticker: time.NewTicker(pollEvery), verifier: time.NewTimer(firstVerification), pause: firstVerification,
+	}
 	f.wake <- struct{}{}
-	f.stop = f.watch.Notify(f.wake, func(obj doc.Object) bool { return doc.String(obj, "metadata", "name") == ref.Name })
+	f.stop = f.watch.Notify(f.wake, func(obj doc.Object) bool {
+		if object.UID(obj) == object.UID(start) {
+			f.delivered.Store(&obj)
+		}
+		return doc.String(obj, "metadata", "name") == ref.Name
+	})
 	return f
 }
 
 func (f *follower) close() {
 	f.stop()
 	f.ticker.Stop()
+	f.verifier.Stop()
 }
 
-// next waits until something may have changed. With expectGone, an object that
-// the watch does not show is looked up at once instead of after a pause.
-func (f *follower) next(ctx context.Context, expectGone bool) error {
-	ticked := false
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-f.wake:
-	case <-f.ticker.C:
-		f.ticks++
-		ticked = true
+// await waits until something may have changed. A timeout is reported only after one last verification.
+func (f *follower) await(ctx context.Context) (cue, error) {
+	if ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-f.wake:
+			return woken, nil
+		case <-f.ticker.C:
+			f.ticks++
+			return ticked, nil
+		case <-f.verifier.C:
+			f.pause = min(2*f.pause, longestVerification)
+			f.verifier.Reset(f.pause)
+			return verifying, nil
+		}
 	}
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return verifying, ctx.Err()
+	}
+	return woken, ctx.Err()
+}
 
-	ref := object.RefOf(f.current)
-	seen, listed := f.watch.Get(ref.Name)
-	same := seen != nil && object.UID(seen) == object.UID(f.current)
-	switch working := f.watch.Working(); {
+// forReads returns the context for the reads of one step. After a timeout they get a moment more.
+func forReads(ctx context.Context) (context.Context, context.CancelFunc) {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return context.WithTimeout(context.WithoutCancel(ctx), lastWordLimit)
+	}
+	return context.WithTimeout(ctx, readLimit)
+}
+
+// catchUp brings current and gone up to date. With expectGone, an object that
+// the watch does not show is looked up at once instead of after a pause.
+func (f *follower) catchUp(ctx context.Context, why cue, expectGone bool) error {
+	seen, listed := f.watch.Get(object.RefOf(f.current).Name)
+	same, working := seen != nil && object.UID(seen) == object.UID(f.current), f.watch.Working()
+	switch {
 	case same && working:
 		f.mirrored = true
-		if !older(seen, f.current) {
+		behind := older(seen, f.current)
+		if !behind {
 			f.current = seen
+		}
+		if why == verifying || why == ticked && behind {
+			_ = f.read(ctx) // the wait can do without it: an account may be allowed to watch, but not to get
 		}
 	case f.mirrored && working:
 		f.gone = true
-	case ticked || expectGone && (listed || !working):
+	case why != woken || expectGone && (listed || !working):
 		// The watch is refused, or broken, or lags, or has missed the object's whole life.
-		live, err := f.resource.Reread(ctx, ref)
-		// A credential plugin renews its token after a refusal, so only the second in a row is final.
-		expired := cluster.FaultOf(err) == cluster.Unauthorized
-		if cluster.FaultOf(err) == cluster.Denied || expired && f.expired {
+		if err := f.read(ctx); err != nil {
 			return err
 		}
-		f.expired = expired
-		if err == nil { // any other failure may pass, and the timeout bounds it
-			if f.gone = object.UID(live) != object.UID(f.current); !f.gone {
-				f.current = live
-			}
+	}
+	if last := f.delivered.Load(); f.gone && last != nil && !older(*last, f.current) {
+		f.current = *last
+	}
+	return nil
+}
+
+// read asks the server for the object. It returns only the failures that will not pass; the timeout bounds the rest.
+func (f *follower) read(ctx context.Context) error {
+	live, err := f.resource.Reread(ctx, object.RefOf(f.current))
+	fault := cluster.FaultOf(err)
+	again := f.unread != nil && cluster.FaultOf(f.unread) == fault
+	if f.unread = err; !again {
+		f.failingSince = time.Now()
+	}
+	switch {
+	case fault == cluster.Denied,
+		fault == cluster.Unauthorized && again: // a credential plugin renews its token after the first refusal
+		return err
+	case err == nil:
+		if f.gone = object.UID(live) != object.UID(f.current); !f.gone {
+			f.current = live
 		}
 	}
 	return nil
+}
+
+// doubt is a line for a timeout's message, if what it says of the object may be out of date.
+func (f *follower) doubt() string {
+	if !cluster.FaultOf(f.unread).Passing() {
+		return ""
+	}
+	return "\nThat is as it was last seen; reading it again failed: " + f.unread.Error()
 }
 
 // older reports whether a is an earlier copy than b of one object.

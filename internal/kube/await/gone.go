@@ -1,16 +1,21 @@
 package await
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/plan"
 )
+
+// foreignLimit is how long a gateway may answer in the cluster's place before the wait gives up.
+const foreignLimit = 30 * time.Second
 
 // Gone waits until an object that is being deleted has gone.
 func (w Waiter) Gone(ctx context.Context, r cluster.Resource, live doc.Object) error {
@@ -20,12 +25,17 @@ func (w Waiter) Gone(ctx context.Context, r cluster.Resource, live doc.Object) e
 	f := follow(r, live)
 	defer f.close()
 	for {
-		err := f.next(ctx, true)
+		why, ended := f.await(ctx)
+		readCtx, done := forReads(ctx)
+		err := cmp.Or(ended, f.catchUp(readCtx, why, true))
+		done()
 		switch {
 		case f.gone:
 			return nil
-		case errors.Is(err, context.DeadlineExceeded):
-			return fmt.Errorf("it is still being deleted after %s: %s\nIt stays in the state; run the command again once that is cleared", limit, blockers(f.current))
+		case errors.Is(ended, context.DeadlineExceeded):
+			return fmt.Errorf("it is still being deleted after %s: %s%s\nIt stays in the state; run the command again once that is cleared", limit, blockers(f.current), f.doubt())
+		case cluster.FaultOf(f.unread) == cluster.Foreign && (!f.mirrored || !f.watch.Working()) && time.Since(f.failingSince) > foreignLimit:
+			return fmt.Errorf("waiting for its deletion: %w", f.unread)
 		case err != nil:
 			return fmt.Errorf("waiting for its deletion: %w", err)
 		case f.ticks > 0:

@@ -1,6 +1,7 @@
 package await
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
@@ -73,30 +75,34 @@ func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written
 	defer cancel()
 	f := follow(r, written)
 	defer f.close()
-	endpoints, pods := neighbours{kind: sliceKind, owned: true}, neighbours{kind: podKind}
-	defer endpoints.close()
+	backing, pods := endpoints{neighbours: neighbours{kind: sliceKind}}, neighbours{kind: podKind}
+	defer backing.close()
 	defer pods.close()
 	g.around.StorageClass = w.storageClass(waitCtx, written)
 
 	for {
-		ticks := f.ticks
-		err := f.next(waitCtx, false)
+		why, ended := f.await(waitCtx)
+		readCtx, done := forReads(waitCtx)
+		err := cmp.Or(ended, f.catchUp(readCtx, why, false))
 		if ready.HasEndpoints(f.current) && !w.Around.NoEndpoints {
-			g.around.EndpointSlices, g.around.NoEndpoints = endpoints.read(waitCtx, w.Cluster, f)
+			g.around.EndpointSlices, g.around.NoEndpoints = backing.read(readCtx, w.Cluster, f, why)
 		}
-		if ready.HasPods(f.current) && f.ticks > ticks { // a quick rollout needs no explanation, and a slow one only now and then
-			g.around.Pods, _ = pods.read(waitCtx, w.Cluster, f)
+		if ready.HasPods(f.current) && why == ticked { // a quick rollout needs no explanation, and a slow one only now and then
+			g.around.Pods = pods.all(readCtx, w.Cluster, f)
 		}
+		done()
 		v := g.verdict(f.current)
 		switch {
 		case f.gone:
-			return f.current, errors.New("it was deleted before it became ready")
+			return g.vanished(ctx, r, f.current)
 		case v.State == ready.Ready:
 			return f.current, nil
 		case v.State == ready.Failed:
 			return f.current, fmt.Errorf("it cannot become ready: %s", w.fullReason(ctx, g, f.current))
-		case errors.Is(err, context.DeadlineExceeded):
-			return f.current, fmt.Errorf("%w after %s: %s", ErrNotReady, limit, w.fullReason(ctx, g, f.current))
+		case errors.Is(ended, context.DeadlineExceeded) && f.doubt() != "":
+			return f.current, fmt.Errorf("%w after %s: %s%s", ErrNotReady, limit, v.Reason, f.doubt())
+		case errors.Is(ended, context.DeadlineExceeded):
+			return f.current, fmt.Errorf("%w after %s: %s", ErrNotReady, limit, w.fullReason(context.WithoutCancel(ctx), g, f.current))
 		case errors.Is(err, context.Canceled):
 			return f.current, fmt.Errorf("cancelled before it was ready: %s", v.Reason)
 		case err != nil:
@@ -105,6 +111,30 @@ func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written
 			w.Report.Status("Waiting: " + v.Reason)
 		}
 	}
+}
+
+// vanished ends the wait for an object that has gone. That is a failure, except for a Job that had completed.
+func (g judge) vanished(ctx context.Context, r cluster.Resource, last doc.Object) (doc.Object, error) {
+	if object.RefOf(last).GroupKind != kinds.Job {
+		return last, errors.New("it was deleted before it became ready")
+	}
+	if !ready.HasFinished(last) && !object.Terminating(last) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWordLimit)
+		defer cancel()
+		final := r.LastCopy(ctx, last)
+		if final == nil {
+			return last, errors.New("the Job vanished before it was seen to finish, so whether it succeeded is unknown. " +
+				"If ttlSecondsAfterFinished removed it, raise that, or let the account list and watch Jobs")
+		}
+		last = final
+	}
+	switch v := g.verdict(last); {
+	case !ready.HasFinished(last):
+		return last, errors.New("the Job was deleted before it finished")
+	case v.State != ready.Ready:
+		return last, fmt.Errorf("it cannot become ready, and has been deleted since: %s", v.Reason)
+	}
+	return last, nil
 }
 
 // CheckBackends warns of each Service that an Ingress routes to and that does not exist.

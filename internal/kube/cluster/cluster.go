@@ -36,6 +36,7 @@ type Cluster struct {
 	index     memo.Memo[struct{}, openAPIIndex]
 	models    memo.Memo[string, field.Models]
 	shapes    memo.Memo[shapeKey, field.Shape]
+	uid       memo.Memo[struct{}, string]
 	undefined memo.Memo[schema.GroupKind, struct{}] // the kinds that are known to have no CRD
 	watches   memo.Memo[watchKey, *Watch]
 

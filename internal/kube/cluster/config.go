@@ -19,26 +19,45 @@ type Target struct {
 	Context, Cluster string
 }
 
-// ClientConfig reads the target's kubeconfig.
+// ClientConfig reads the target's kubeconfig. If that cannot be parsed, the error is a MalformedError.
+// No error has the loader's own words, which can quote a credential.
 func (t Target) ClientConfig() (clientcmd.ClientConfig, error) {
 	overrides := &clientcmd.ConfigOverrides{CurrentContext: t.Context, Context: api.Context{Cluster: t.Cluster}}
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.MigrationRules = nil // reading must not move the user's files
-	if t.Kubeconfig == "" {
-		return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides), nil
+	if t.Kubeconfig != "" {
+		rules.Precedence = existingPaths(t.Kubeconfig)
 	}
 
-	// The errors leave out the parser's own words, which can quote a credential.
-	var file *api.Config
-	var err error
-	if rules.Precedence = existingPaths(t.Kubeconfig); len(rules.Precedence) > 0 {
-		if file, err = rules.Load(); err != nil {
-			return nil, fmt.Errorf("%s is not a readable kubeconfig file", strings.Join(rules.Precedence, " or "))
+	file, err := rules.Load()
+	switch {
+	case err != nil:
+		return nil, whyUnreadable(rules.Precedence)
+	case t.Kubeconfig == "":
+		return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides), nil
+	case len(rules.Precedence) == 0:
+		if file, err = clientcmd.Load([]byte(t.Kubeconfig)); err != nil && looksLikeContent(t.Kubeconfig) {
+			return nil, findMistake("", []byte(t.Kubeconfig))
+		} else if err != nil { // the file may be one that the run is still to write
+			return nil, errors.New("the kubeconfig setting is neither the path of a file that exists nor a kubeconfig's content")
 		}
-	} else if file, err = clientcmd.Load([]byte(t.Kubeconfig)); err != nil {
-		return nil, errors.New("the kubeconfig setting is neither the path of a file that exists nor a kubeconfig's content")
 	}
 	return clientcmd.NewNonInteractiveClientConfig(*file, t.Context, overrides, nil), nil
+}
+
+func whyUnreadable(paths []string) error {
+	for _, path := range paths {
+		content, _ := os.ReadFile(path) // a file that cannot be read has no mistake to point to
+		if err := findMistake(path, content); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%s is not a readable kubeconfig file", strings.Join(paths, " or "))
+}
+
+func looksLikeContent(setting string) bool {
+	setting = strings.TrimSpace(setting)
+	return strings.Contains(setting, "\n") || strings.Contains(setting, ": ") || strings.HasPrefix(setting, "{")
 }
 
 func existingPaths(setting string) []string {

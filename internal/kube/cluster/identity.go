@@ -1,16 +1,22 @@
 package cluster
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
 )
 
 // An Identity is what tells clusters apart with no request: digests of the server's
-// address and, after a dot, of its certificate authority.
+// address, with its path, and, after a dot, of its certificate authority.
 type Identity string
 
 func identify(config *rest.Config) Identity {
@@ -32,10 +38,22 @@ func address(config *rest.Config) string {
 // Identity returns the cluster's.
 func (c *Cluster) Identity() Identity { return c.identity }
 
-// Differs reports whether two identities have nothing in common. A tunnel changes
-// a cluster's address and a rotation its authority, but hardly both at once.
-func (i Identity) Differs(other Identity) bool {
-	address, authority, _ := strings.Cut(string(i), ".")
-	otherAddress, otherAuthority, _ := strings.Cut(string(other), ".")
-	return i != "" && other != "" && address != otherAddress && (authority != otherAuthority || authority == "")
+// UID returns a digest of the UID of namespace kube-system, which lasts as long as the cluster, at
+// whatever address. It is "" if the account may not read that namespace, or there is none.
+func (c *Cluster) UID(ctx context.Context) (string, error) {
+	return shared(ctx, c, &c.uid, struct{}{}, func(ctx context.Context) (string, error) {
+		namespaces := Resource{GVK: kinds.Namespace.WithVersion("v1"), plural: "namespaces", cluster: c}
+		var system doc.Object
+		err := RetryRead(ctx, func() (err error) {
+			system, err = namespaces.Get(ctx, object.Ref{Name: metav1.NamespaceSystem})
+			return err
+		})
+		switch {
+		case err != nil && !FaultOf(err).Forbidden():
+			return "", err
+		case object.UID(system) == "":
+			return "", nil
+		}
+		return fmt.Sprintf("%.6x", sha256.Sum256([]byte(object.UID(system)))), nil
+	})
 }

@@ -74,11 +74,20 @@ func (r Resource) Reread(ctx context.Context, ref object.Ref) (doc.Object, error
 
 // List returns the objects of a namespace, or of all if it is "", that a field selector matches.
 func (r Resource) List(ctx context.Context, namespace, selector string) ([]doc.Object, error) {
+	return r.list(ctx, namespace, metav1.ListOptions{FieldSelector: selector})
+}
+
+// ListLabelled is List with a label selector.
+func (r Resource) ListLabelled(ctx context.Context, namespace, selector string) ([]doc.Object, error) {
+	return r.list(ctx, namespace, metav1.ListOptions{LabelSelector: selector})
+}
+
+func (r Resource) list(ctx context.Context, namespace string, selection metav1.ListOptions) ([]doc.Object, error) {
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		return r.in(namespace).List(ctx, options)
 	})
 	var objects []doc.Object
-	err := pages.EachListItem(ctx, metav1.ListOptions{FieldSelector: selector}, func(item runtime.Object) error {
+	err := pages.EachListItem(ctx, selection, func(item runtime.Object) error {
 		objects = append(objects, item.(*unstructured.Unstructured).Object)
 		return nil
 	})

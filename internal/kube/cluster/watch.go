@@ -7,6 +7,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
@@ -71,8 +72,27 @@ type listThenWatch struct{ *cache.ListWatch }
 
 func (listThenWatch) IsWatchListSemanticsUnSupported() bool { return true }
 
+// LastCopy asks the server, which remembers recent changes, how an object that has
+// gone ended. seen is the latest copy at hand. It returns nil if the server does not tell.
+func (r Resource) LastCopy(ctx context.Context, seen doc.Object) doc.Object {
+	ref := object.RefOf(seen)
+	events, err := r.in(ref.Namespace).Watch(ctx, metav1.ListOptions{
+		FieldSelector: fields.OneTermEqualSelector("metadata.name", ref.Name).String(), ResourceVersion: object.ResourceVersion(seen),
+	})
+	if err != nil {
+		return nil
+	}
+	defer events.Stop()
+	for event := range events.ResultChan() {
+		if last, is := event.Object.(*unstructured.Unstructured); is && event.Type == watch.Deleted && object.UID(last.Object) == object.UID(seen) {
+			return last.Object
+		}
+	}
+	return nil
+}
+
 // Notify sends on wake, without blocking, whenever an object that matches may have
-// changed. The returned function stops that.
+// changed. matches sees each new copy, and a deleted object's last. The returned function stops that.
 func (w *Watch) Notify(wake chan<- struct{}, matches func(doc.Object) bool) (stop func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

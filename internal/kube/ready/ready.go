@@ -82,10 +82,16 @@ func Judge(obj doc.Object, around Surroundings) Verdict {
 	switch {
 	case judge == nil:
 		return Verdict{}
-	case object.Terminating(obj):
+	case object.Terminating(obj) && !HasFinished(obj):
 		return failed("it is being deleted")
 	}
 	return judge(obj, around)
+}
+
+// HasFinished reports whether the object is a Job that has run to its end. Its outcome
+// stands though it is deleted, as ttlSecondsAfterFinished has it be.
+func HasFinished(obj doc.Object) bool {
+	return object.RefOf(obj).GroupKind == kinds.Job && (holds(obj, "Complete") || holds(obj, "Failed"))
 }
 
 func waiting(format string, args ...any) Verdict {

@@ -55,6 +55,8 @@ func TestJudge(t *testing.T) {
 		{daemonSet("status: {observedGeneration: 2, desiredNumberScheduled: 2, updatedNumberScheduled: 1, numberAvailable: 2}"), none, ready.Waiting, "1 of 2"},
 		{daemonSet("status: {observedGeneration: 2}"), none, ready.Ready, ""},
 		{job("status: {active: 1}"), none, ready.Waiting, "1 pods active"},
+		{"{apiVersion: batch/v1, kind: Job, metadata: {deletionTimestamp: now}, status: {conditions: [{type: Complete, status: 'True'}]}}", none, ready.Ready, ""},
+		{"{apiVersion: batch/v1, kind: Job, metadata: {deletionTimestamp: now}, status: {active: 1}}", none, ready.Failed, "being deleted"},
 		{job("spec: {suspend: true}"), none, ready.Ready, ""},
 		{job("status: {conditions: [{type: Failed, status: 'True', reason: PodFailurePolicy}]}"), none, ready.Failed, "PodFailurePolicy"},
 		{pod("status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}"), none, ready.Waiting, "Unschedulable"},

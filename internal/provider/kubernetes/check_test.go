@@ -2,6 +2,7 @@ package kubernetes_test
 
 import (
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -51,12 +52,22 @@ func TestOnlyAnotherClusterReplacesAProvider(t *testing.T) {
 	rotated := content(func(cluster *api.Cluster, user *api.AuthInfo) {
 		cluster.ProxyURL, cluster.CertificateAuthorityData, user.Token = "http://127.0.0.1:1", []byte("new"), "new"
 	})
+	ambient := "kubeconfig: " + os.Getenv("KUBECONFIG") // as the SDKs copy it in
+	const two = `kubeconfig: {current-context: a, contexts: [{name: a, context: {cluster: a}}, {name: b, context: {cluster: b}}],
+		clusters: [{name: a, cluster: {server: "https://127.0.0.1:1/a"}}, {name: b, cluster: {server: "https://127.0.0.1:1/b"}}]}`
 	for _, c := range []struct{ olds, news, want string }{
 		{here, rotated, ""},
 		{here, here + ", namespace: other, version: 4.34.2", ""},
 		{"", elsewhere, ""},
 		{here, elsewhere, "kubeconfig"},
 		{here, "kubeconfig: UNKNOWN", "kubeconfig"},
+		{elsewhere, "", ""},
+		{elsewhere, "kubeconfig: ''", ""},
+		{elsewhere, ambient, ""},
+		{ambient, elsewhere, "kubeconfig"},
+		{two + ", context: a", two + ", context: b", "context"},
+		{two + ", context: b", two, ""},
+		{two, two + ", cluster: b", "cluster"},
 		{here + ", clusterIdentifier: a", elsewhere + ", clusterIdentifier: a", ""},
 		{here + ", clusterIdentifier: a", here + ", clusterIdentifier: b", "clusterIdentifier"},
 	} {
@@ -80,10 +91,45 @@ func TestSettingsThatCannotBeHonouredAreRefused(t *testing.T) {
 	}
 }
 
-func TestABrokenKubeconfigFailsOnlyWhatNeedsTheCluster(t *testing.T) {
-	r := start(t, `kubeconfig: "token: [hidden-token"`).resource("v1", "ConfigMap", "c")
+const malformedKubeconfig = "kind: Config\nusers:\n- name: hidden-token: x\n"
+
+func TestAMalformedKubeconfigIsRefusedWithItsLine(t *testing.T) {
+	run := start(t)
+	file := filepath.Join(run.Folder(Files{"config": malformedKubeconfig}), "config")
+	check := func(settings string) []*pulumirpc.CheckFailure {
+		checked, err := run.provider.CheckConfig(t.Context(), &pulumirpc.CheckRequest{News: run.bag("{" + settings + "}")})
+		Must(t, err)
+		return checked.GetFailures()
+	}
+	for settings, subject := range map[string]string{
+		"kubeconfig: " + file: file, "clusterIdentifier: a, kubeconfig: " + file: file, "kubeconfig: " + strconv.Quote(malformedKubeconfig): "content",
+	} {
+		failures := check(settings)
+		Mentions(t, failures, subject, "line 3")
+		Omits(t, failures, "hidden-token")
+		Equal(t, "the property, whose value the engine prints", failures[0].GetProperty(), "")
+	}
+
+	later := "kubeconfig: " + file + ".later"
+	Equal(t, "failures for a file that does not exist yet", len(check(later)), 0)
+	r := configure(run.Space, later).resource("v1", "ConfigMap", "c")
 	Must(t, r.tryPreview("{}"))
-	err := r.tryUp("{}")
-	Mentions(t, err, "no cluster is configured")
-	Omits(t, []any{err, r.logged()}, "hidden-token")
+	Mentions(t, r.tryUp("{}"), "no cluster is configured")
+}
+
+// It runs alone, since it changes the environment.
+func TestAMalformedAmbientKubeconfigFailsOnlyWhatNeedsTheCluster(t *testing.T) {
+	space := Use(t)
+	r := configure(space).resource("v1", "ConfigMap", "c")
+	r.up("{}")
+	file := filepath.Join(space.Folder(Files{"config": malformedKubeconfig}), "config")
+	t.Setenv("KUBECONFIG", file)
+	checked, err := r.provider.CheckConfig(t.Context(), &pulumirpc.CheckRequest{News: r.bag("kubeconfig: " + file)})
+	Must(t, err)
+	Equal(t, "failures", len(checked.GetFailures()), 0)
+	r.run = configure(space, "deleteUnreachable: true")
+	r.wantDiff("{}")
+	err = r.tryDestroy()
+	Mentions(t, err, file, "line 3")
+	Omits(t, err, "hidden-token")
 }

@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"context"
 	"os"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -19,11 +20,17 @@ func (p *Provider) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (
 		return nil, err
 	}
 	s, faults := settings.Read(news.Object, os.Getenv)
-	return wire.ConfigResponse(req, append(faults, s.Contradictions(news.Object, urn.URN(req.GetUrn()))...)), nil
+	faults = slices.Concat(faults, s.Contradictions(news.Object, urn.URN(req.GetUrn())), s.KubeconfigMistakes())
+	for i, fault := range faults {
+		if fault.Key == "kubeconfig" { // given the setting's name in a field of its own, the engine would print its value
+			faults[i] = wire.SettingError{Err: fault}
+		}
+	}
+	return wire.ConfigResponse(req, faults), nil
 }
 
 // DiffConfig implements the protocol. Replacing a provider replaces all its
-// resources, so that happens only if it now leads to another cluster.
+// resources, so that happens only if the program points it at another cluster.
 func (p *Provider) DiffConfig(_ context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	return wire.ConfigDiff(req, settings.MovedBy)
 }
@@ -39,7 +46,7 @@ func (p *Provider) Configure(_ context.Context, req *pulumirpc.ConfigureRequest)
 		return nil, faults[0]
 	}
 	p.run = run.Start(&p.Engine, s)
-	p.run.ProviderID = req.GetId()
+	p.run.ProviderID, p.run.ProviderURN = req.GetId(), urn.URN(req.GetUrn())
 	p.OnCancel(p.run.Close)
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
 }

@@ -186,7 +186,7 @@ func TestAWebhookThatIsNotUpYetIsWaitedForButADenialIsNot(t *testing.T) {
 		if json.NewDecoder(req.Body).Decode(&review) != nil || !up.Load() {
 			panic(http.ErrAbortHandler)
 		}
-		fmt.Fprintf(w, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"uid": %q, "allowed": %t, "status": {"message": "not that name"}}}`,
+		fmt.Fprintf(w, `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": {"uid": %q, "allowed": %t, "status": {"code": 403, "message": "containers cannot run as root"}}}`,
 			review.Request.UID, review.Request.Name != "denied")
 	}))
 	defer server.Close()
@@ -202,7 +202,9 @@ func TestAWebhookThatIsNotUpYetIsWaitedForButADenialIsNot(t *testing.T) {
 	up.Store(true)
 	Must(t, done())
 	denied := run.resource(v1, "Widget", "denied")
-	Mentions(t, denied.tryUp("{}"), "not that name")
+	err := denied.tryUp("{}")
+	Mentions(t, err, "admission webhook", "cannot run as root")
+	Omits(t, err, "Role")
 	Equal(t, "attempts", denied.live.Writes(), 1)
 }
 

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+
 	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/memo"
@@ -26,10 +28,17 @@ type Run struct {
 
 	// ProviderID is the ID of the provider's own resource. Stacks of one name in two backends have different ones.
 	ProviderID string
+	// ProviderURN names the stack where no resource's request is at hand.
+	ProviderURN urn.URN
 
 	interrupted interrupted
 	// exports holds the state of each stack that has been asked about.
 	exports memo.Memo[string, []wire.Stored]
+
+	// witnessed holds the stored digests that have proved to be this cluster's, and witnessSearches those that the stack has been searched for.
+	witnessed       Set[string]
+	witnessSearches memo.Memo[string, struct{}]
+	uidToStore      memo.Memo[struct{}, string]
 }
 
 // Unconfigured returns the run of a provider that has not been given its settings.
@@ -49,7 +58,10 @@ func Start(engine *wire.Engine, s settings.Settings) *Run {
 	if r.Settings.Namespace = namespace; err == nil {
 		r.Cluster, err = cluster.New(config)
 	}
-	if err != nil {
+	// A mistake in the kubeconfig says nothing about the cluster, so it does not count as unreachable. Rendering needs neither.
+	if _, malformed := errors.AsType[*cluster.MalformedError](err); malformed && s.RenderTo == "" {
+		r.NoCluster = err
+	} else if err != nil {
 		r.NoCluster = cluster.NotConfigured(err)
 	}
 	return r

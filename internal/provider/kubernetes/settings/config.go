@@ -30,14 +30,32 @@ func (s Settings) Contradictions(values doc.Object, provider urn.URN) []wire.Set
 		}
 	}
 	for _, key := range []string{"cluster", "context", "kubeconfig"} {
-		ambient := key == "kubeconfig" && s.Target.Kubeconfig == os.Getenv("KUBECONFIG") // the SDKs copy it in
-		refuse(s.RenderTo != "" && given(key) && !ambient, key, "it has no meaning beside renderYamlToDirectory: drop one of them")
+		refuse(s.RenderTo != "" && given(key) && (key != "kubeconfig" || s.pinsKubeconfig()), key, "it has no meaning beside renderYamlToDirectory: drop one of them")
 	}
 	refuse(s.AlwaysRender && !given("renderYamlToDirectory"), "alwaysRender", "it needs renderYamlToDirectory")
 	return faults
 }
 
-// MovedBy returns those of the changed settings that point the provider at another cluster.
+// pinsKubeconfig reports whether the program chose the kubeconfig. The SDKs copy $KUBECONFIG into a provider that has none.
+func (s Settings) pinsKubeconfig() bool {
+	return s.Target.Kubeconfig != "" && s.Target.Kubeconfig != os.Getenv("KUBECONFIG")
+}
+
+// KubeconfigMistakes reports a kubeconfig that the program chose and that cannot be parsed. An
+// ambient one is reported only when a cluster is needed, and so is a file that does not exist yet.
+func (s Settings) KubeconfigMistakes() []wire.SettingError {
+	if !s.pinsKubeconfig() {
+		return nil
+	}
+	_, err := s.Target.ClientConfig()
+	if _, malformed := errors.AsType[*cluster.MalformedError](err); !malformed {
+		return nil
+	}
+	return []wire.SettingError{{Key: "kubeconfig", Err: err}}
+}
+
+// MovedBy returns those of the changed settings by which the program points the provider at another cluster.
+// A change of the environment is none, and nor is a setting that is dropped, which leaves the choice to the environment.
 func MovedBy(changed []string, olds, news doc.Object) []string {
 	before, _ := Read(olds, os.Getenv)
 	after, _ := Read(news, os.Getenv)
@@ -50,8 +68,12 @@ func MovedBy(changed []string, olds, news doc.Object) []string {
 	if slices.Contains(changed, "renderYamlToDirectory") && (before.RenderTo != after.RenderTo || doc.HasUnknown(news["renderYamlToDirectory"])) {
 		return []string{"renderYamlToDirectory"}
 	}
+	pinned := map[string]bool{
+		"kubeconfig": after.pinsKubeconfig(), "context": after.Target.Context != "", "cluster": after.Target.Cluster != "",
+	}
 	keys := slices.DeleteFunc(slices.Clone(changed), func(key string) bool {
-		return key != "kubeconfig" && key != "context" && key != "cluster"
+		isPinned, choosesCluster := pinned[key]
+		return !choosesCluster || !isPinned && !doc.HasUnknown(news[key])
 	})
 	if len(keys) == 0 || slices.ContainsFunc(keys, func(key string) bool { return doc.HasUnknown(news[key]) }) {
 		return keys
