@@ -64,9 +64,9 @@ func TestAGatewayLosesNoRelease(t *testing.T) {
 	p.env = append(p.env, "KUBECONFIG="+proxy.Kubeconfig(nil))
 	p.program(release(greetingChart(p, nil), "", ""))
 	p.pulumi("up")
-	answer := func(resource string, code int) {
+	answer := func(method, resource string, code int) {
 		proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
-			if !strings.Contains(req.URL.Path, resource) {
+			if req.Method != method || !strings.Contains(req.URL.Path, resource) {
 				server.ServeHTTP(w, req)
 				return
 			}
@@ -75,9 +75,9 @@ func TestAGatewayLosesNoRelease(t *testing.T) {
 			_, _ = w.Write([]byte("{}"))
 		})
 	}
-	answer("/secrets", http.StatusOK)
+	answer(http.MethodGet, "/secrets", http.StatusOK)
 	Mentions(t, p.pulumiFails("refresh"), "as a Kubernetes API server would")
-	answer("/configmaps", http.StatusNotFound)
+	answer(http.MethodDelete, "/configmaps", http.StatusNotFound)
 	Mentions(t, p.pulumiFails("destroy"), "as a Kubernetes API server would")
 	proxy.Inject(nil)
 	p.pulumi("destroy")
