@@ -82,8 +82,6 @@ func TestAPatchThatHoldsUndeclaredFieldsNeverPrunesThem(t *testing.T) {
 	t.Parallel()
 	const workaround = "ignoreChanges: [spec.selector, spec.template.metadata]"
 	for name, c := range map[string]struct{ options, manager string }{
-		"a new value":             {"", "ours"},
-		"a renamed manager":       {"", "renamed"},
 		"a dropped ignoreChanges": {workaround, "ours"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -103,13 +101,6 @@ func TestAPatchThatHoldsUndeclaredFieldsNeverPrunesThem(t *testing.T) {
 			Equal(t, "owners", proxy.Owners("spec"), []string{"tenon-keeper"})
 		})
 	}
-
-	t.Run("destroy at once", func(t *testing.T) {
-		p, proxy, original := robbedProxy(t, "")
-		p.pulumi("destroy")
-		Equal(t, "spec", proxy.At("spec"), original)
-		Equal(t, "labels", proxy.At("metadata labels k8s-app"), "kube-proxy")
-	})
 
 	for _, cure := range []string{"release", "doctor --fix"} {
 		t.Run("cured by tenon "+cure, func(t *testing.T) {

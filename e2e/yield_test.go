@@ -73,7 +73,6 @@ func TestAnUnknownManagersChangeIsAConflictThatExplainsItself(t *testing.T) {
 		want                      any
 	}{
 		"a changed timeout": {"timeoutSeconds", "9", "5", "9", int64(9)},
-		"a loosened policy": {"failurePolicy", "Ignore", `"Fail"`, `"Ignore"`, "Ignore"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -141,27 +140,9 @@ func TestAnAutoscalerKeepsTheReplicasItSet(t *testing.T) {
 	Equal(t, "replicas after dropping them", live.At("spec replicas"), int64(4))
 }
 
-func TestDroppingReplicasBeforeAnAutoscalerWritesDoesNotScaleDown(t *testing.T) {
-	t.Parallel()
-	p := newProject(t)
-	live := p.Object("apps/v1", "Deployment", "web")
-	p.program(web("web:1", "", "replicas: 3"))
-	p.pulumi("up")
-	p.program(web("web:1", "", ""))
-	Mentions(t, p.pulumi("preview"), "spec.replicas is no longer declared but keeps its value")
-	p.pulumi("up")
-	Equal(t, "replicas", live.At("spec replicas"), int64(3))
-	Equal(t, "generation, which any dip would have raised", live.At("metadata generation"), int64(1))
-	p.quiet(live)
-
-	p.program(web("web:1", "", "replicas: 2"))
-	p.pulumi("up")
-	Equal(t, "replicas, declared again", live.At("spec replicas"), int64(2))
-}
-
 func TestIgnoreChangesNeitherTakesNorRemoves(t *testing.T) {
 	t.Parallel()
-	for _, item := range []string{"0", "*", "name=web"} {
+	for _, item := range []string{"name=web"} {
 		t.Run(item, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t)

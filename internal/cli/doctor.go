@@ -108,6 +108,13 @@ func printReport(out io.Writer, report doctor.Report) {
 			fmt.Fprintf(out, "  cure: %s\n\n", f.Cure)
 		}
 	}
+	for _, c := range report.Cascades {
+		fmt.Fprintf(out, "%s: cascade\n  deleting it today would also delete\n", c.Object)
+		for _, line := range c.Lines {
+			fmt.Fprintf(out, "    %s\n", line)
+		}
+		fmt.Fprintf(out, "  resource: %s\n\n", c.URN)
+	}
 	for _, line := range report.Unchecked {
 		fmt.Fprintf(out, "not checked: %s\n", line)
 	}

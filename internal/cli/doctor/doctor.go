@@ -50,6 +50,8 @@ type Report struct {
 	Findings  []Finding `json:"findings"`
 	// Unchecked says what could not be looked at.
 	Unchecked []string `json:"unchecked"`
+	// Cascades has no bearing on Healthy.
+	Cascades []Cascade `json:"cascades"`
 }
 
 // Healthy reports whether nothing that was found remains.
@@ -66,19 +68,20 @@ type Options struct {
 
 // Examine looks at each of the stack's clusters.
 func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report, error) {
-	report := Report{Findings: []Finding{}, Unchecked: []string{}}
+	report := Report{Findings: []Finding{}, Unchecked: []string{}, Cascades: []Cascade{}}
 	sites, err := sitesOf(stored, options.Target)
 	if err != nil {
 		return report, err
 	}
 	for _, s := range sites {
-		if err := s.examine(ctx, options.Fix, &report); err != nil {
+		if err := s.examine(ctx, stored, options.Fix, &report); err != nil {
 			return report, err
 		}
 	}
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Object, b.Object), cmp.Compare(a.Problem, b.Problem))
 	})
+	slices.SortStableFunc(report.Cascades, func(a, b Cascade) int { return cmp.Compare(a.Object, b.Object) })
 	return report, nil
 }
 
@@ -92,7 +95,7 @@ type site struct {
 // parallel bounds the requests in flight.
 const parallel = 8
 
-func (s *site) examine(ctx context.Context, fix bool, report *Report) error {
+func (s *site) examine(ctx context.Context, stored []wire.Stored, fix bool, report *Report) error {
 	c, err := cluster.New(s.config)
 	if err != nil {
 		return err
@@ -117,6 +120,11 @@ func (s *site) examine(ctx context.Context, fix bool, report *Report) error {
 	err = c.Classify(err)
 	report.Resources += len(s.members)
 	report.Findings = slices.Concat(report.Findings, slices.Concat(found...), sharedObjects(s.members, lives), strays)
-	report.Unchecked = append(report.Unchecked, unchecked...)
-	return err
+	if err != nil {
+		return err
+	}
+	cascades, unsearched := s.cascades(ctx, c, lives, stored)
+	report.Cascades = append(report.Cascades, cascades...)
+	report.Unchecked = append(report.Unchecked, slices.Concat(unchecked, unsearched)...)
+	return ctx.Err()
 }
