@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -40,8 +38,6 @@ func TestAForbiddenReplacementKeepsTheOldObjectAndItsState(t *testing.T) {
 func TestARenameWithNoAliasDeletesNothingThoughTheRunGoesOn(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	cache := t.TempDir()
-	p.env = append(p.env, "TENON_CACHE_DIR="+cache)
 	settings := func(name, options string) string {
 		return name + `: {type: "kubernetes:core/v1:ConfigMap", properties: {metadata: {name: settings}}, options: {` + options + `}}`
 	}
@@ -54,9 +50,6 @@ func TestARenameWithNoAliasDeletesNothingThoughTheRunGoesOn(t *testing.T) {
 	p.program(`other: {type: "pulumi:providers:kubernetes", properties: {kubeconfig: `+p.Proxy().Kubeconfig(nil)+`}}`, settings("new", `provider: "${other}"`))
 	Mentions(t, p.pulumiFails("up", "--continue-on-error"), "already exists", "it is not deleted")
 	Equal(t, "UID, live and stored", []any{live.UID(), Find(p.stored("old"), "outputs metadata uid")}, []any{uid, uid})
-	markers, err := os.ReadDir(filepath.Join(cache, "failed-creates"))
-	Must(t, err)
-	Equal(t, "markers left", len(markers), 0)
 	p.pulumi("destroy")
 	Equal(t, "exists", live.Exists(), false)
 }

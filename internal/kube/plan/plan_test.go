@@ -11,7 +11,6 @@ import (
 )
 
 // A story carries plans out on a model of the server, and checks the values and owners that result.
-// The rules that the tests are named for are the numbered ones of the design.
 type stories map[string]func(t *testing.T, s *fieldtest.Server)
 
 // play gives each story a server for a Deployment that does not exist yet.

@@ -46,12 +46,12 @@ func (o *Object) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 			doc.Set(obj, o.run.Settings.Namespace, "metadata", "namespace")
 		}
 	}
-	o.noteChecked(obj)
 	if unnamed && len(bad) == 0 {
 		if err := o.nameAfterLeftover(ctx, obj, n); err != nil {
 			return o.req.News, nil, err
 		}
 	}
+	o.noteChecked(obj)
 	secrets := inputSecrets(o.req.News)
 	if len(secrets) > 0 && !o.isPatch() {
 		o.run.Record.Secrets.Put(object.RefOf(obj), secrets)
