@@ -209,3 +209,26 @@ func TestAChartMovesFromV3ToV4WithItsObjects(t *testing.T) {
 	p.pulumi("up")
 	Equal(t, "UIDs", uids(), before)
 }
+
+func TestWhatATemplateMakesOfASecretIsInNoOutputAndNoPlainState(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	folder := p.Chart("app", Files{"templates/map.yaml": `
+		apiVersion: v1
+		kind: ConfigMap
+		metadata: {name: "{{ .Release.Name }}", annotations: {sum: "{{ sha1sum .Values.tls.key | trunc 8 }}"}}
+		data:
+		  greeting: {{ .Values.greeting }}
+		  url: db://u:{{ urlquery .Values.tls.key }}@db
+		  tls: |{{ toYaml .Values.tls | nindent 4 }}`})
+	var out string
+	for _, n := range []string{"1", "2"} {
+		values := `values: {greeting: hello-` + n + `, tls: {key: {fn::secret: "-----BEGIN KEY-----\nhidden` + n + `\n"}}}`
+		p.program(release(folder, values, ""), `chart: {type: "kubernetes:helm.sh/v4:Chart", properties: {chart: "`+folder+`", `+values+`}}`)
+		out += p.pulumi("preview") + p.pulumi("up", "--diff") + p.pulumi("stack", "export")
+	}
+	live := p.Object("v1", "ConfigMap", "chart")
+	Mentions(t, live.At("data url"), "hidden2")
+	Mentions(t, out, `data.greeting: "hello-1" => "hello-2"`, `"greeting": "hello-2"`)
+	Omits(t, out, "hidden", fmt.Sprint(live.At("metadata annotations sum")))
+}

@@ -10,7 +10,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 )
 
-// A connection is the provider's cluster as the SDK wants it, for one operation.
+// A connection gives the SDK its clients for the provider's cluster. It caches discovery, so each operation has its own.
 type connection struct {
 	config    *rest.Config
 	namespace string
@@ -40,7 +40,7 @@ func (c *connection) ToRawKubeConfigLoader() clientcmd.ClientConfig {
 	return clientcmd.NewDefaultClientConfig(api.Config{}, &clientcmd.ConfigOverrides{Context: api.Context{Namespace: c.namespace}})
 }
 
-// warnings passes the server's on.
+// warnings passes the API server's warnings on to the user.
 type warnings func(string)
 
 func (w warnings) HandleWarningHeader(_ int, _, text string) { w(text) }

@@ -2,6 +2,7 @@ package release
 
 import (
 	"strconv"
+	"time"
 
 	"helm.sh/helm/v4/pkg/release/common"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
@@ -30,8 +31,8 @@ func (v *Revision) Exists() bool { return v != nil && v.record.Info.Status != co
 // Number counts from 1.
 func (v *Revision) Number() int { return v.record.Version }
 
-// FirstDeployed tells the release from a namesake.
-func (v *Revision) FirstDeployed() int64 { return v.record.Info.FirstDeployed.Unix() }
+// FirstDeployed is the first install's time, which tells apart releases of one name, as on two clusters.
+func (v *Revision) FirstDeployed() time.Time { return v.record.Info.FirstDeployed }
 
 // Status is Helm's word for the revision's state.
 func (v *Revision) Status() string { return v.record.Info.Status.String() }
@@ -48,7 +49,7 @@ func (v *Revision) Chart() (name, version, appVersion string) {
 	return m.Name, m.Version, m.AppVersion
 }
 
-// Checksum is the chart's, or "" if the record does not tell: it lacks the chart's dependencies.
+// Checksum returns the chart's checksum. It returns "" for a chart with dependencies, since Helm does not store those.
 func (v *Revision) Checksum() string {
 	if c := v.record.Chart; c != nil && c.Metadata != nil && len(c.Metadata.Dependencies) == 0 {
 		return fetch.Chart{Loaded: c}.Checksum()
@@ -56,7 +57,7 @@ func (v *Revision) Checksum() string {
 	return ""
 }
 
-// Values returns those that the user gave.
+// Values returns the values that the user gave, without the chart's defaults.
 func (v *Revision) Values() doc.Object {
 	return doc.Rewrite(doc.Overlay(v.record.Config, nil), doc.Whole)
 }
@@ -70,7 +71,7 @@ func (v *Revision) Objects() ([]manifest.Document, error) {
 	return manifest.Flatten(documents)
 }
 
-// IsFailureOf reports whether the revision is the owner's own, and did not succeed.
+// IsFailureOf reports whether the given owner wrote this revision, and it did not succeed.
 func (v *Revision) IsFailureOf(owner string) bool {
 	return v.record.Labels[ownerLabel] == owner && v.isTenons() && v.Status() != Deployed
 }

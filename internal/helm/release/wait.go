@@ -20,25 +20,14 @@ import (
 	"tenon/internal/kube/report"
 )
 
-// waitingClient has the SDK wait by our rules, which share watches, fail at once on
-// what cannot recover, and say why.
-type waitingClient struct {
-	kube.Interface
-	waiter waiter
-}
-
-func (c waitingClient) GetWaiter(strategy kube.WaitStrategy) (kube.Waiter, error) {
-	c.waiter.hooksOnly = strategy == kube.HookOnlyStrategy
-	return c.waiter, nil
-}
-
+// A waiter implements the SDK's waits. With hooksOnly, it waits for nothing but hooks.
 type waiter struct {
 	Release
 	ctx       context.Context
 	hooksOnly bool
 }
 
-// each runs work, side by side, on those of the chosen objects that exist.
+// each runs work concurrently on every object that exists and whose kind is chosen.
 func (w waiter) each(resources kube.ResourceList, chosen func(schema.GroupKind) bool, work func(context.Context, cluster.Resource, doc.Object) error) error {
 	group, ctx := errgroup.WithContext(w.ctx)
 	for _, info := range resources {
@@ -89,7 +78,7 @@ func (w waiter) WatchUntilReady(resources kube.ResourceList, timeout time.Durati
 	return w.await(resources, timeout, true, func(kind schema.GroupKind) bool { return kind == kinds.Job || kind == kinds.Pod })
 }
 
-// WaitForDelete serves hooks too, which must be gone before they are made again, so it never skips theirs.
+// WaitForDelete waits for a deleted hook even with skipAwait, because Helm is about to create it again.
 func (w waiter) WaitForDelete(resources kube.ResourceList, timeout time.Duration) error {
 	return w.each(resources, func(schema.GroupKind) bool { return true }, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
 		if w.hooksOnly && object.Annotation(live, render.HookAnnotation) == "" || !object.Terminating(live) {
@@ -99,7 +88,7 @@ func (w waiter) WaitForDelete(resources kube.ResourceList, timeout time.Duration
 	})
 }
 
-// about names an object in the release's status line.
+// about puts an object's name before the release's status line.
 type about struct {
 	report.Reporter
 	ref object.Ref

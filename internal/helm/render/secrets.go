@@ -68,6 +68,9 @@ func FindSecrets(ctx context.Context, c fetch.Chart, t Template, documents []man
 	return s
 }
 
+// AllSecret is for objects whose chart cannot be rendered again.
+func AllSecret() Secrets { return Secrets{Undecided: true, trials: []objectSet{nil}} }
+
 // In returns the paths in an object, as it was rendered, that depend on a secret. If a map's keys or
 // a list's length do, the path is that of the whole map or list. The object's name is never among them.
 func (s Secrets) In(obj doc.Object) []doc.Path {
@@ -138,6 +141,15 @@ func (s Secrets) Texts(obj doc.Object) []string {
 	texts = slices.DeleteFunc(texts, s.public.covers) // a map that is secret as a whole is mostly ordinary words
 	for _, path := range object.SecretPaths(obj) {
 		texts = append(texts, textsIn(path.Get(obj), false)...)
+	}
+	return texts
+}
+
+// SecretData returns the data of the Secrets among the documents.
+func SecretData(documents []manifest.Document) []string {
+	var texts []string
+	for _, d := range manifest.Items(documents) {
+		texts = append(texts, Secrets{}.Texts(d.Object)...)
 	}
 	return texts
 }

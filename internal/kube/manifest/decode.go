@@ -186,3 +186,14 @@ func convert(raw any) (v any, err error) {
 	}
 	return raw, nil
 }
+
+// Salvage returns whatever documents can be read from a text, and the items of any Lists
+// among them. It is for finding secrets in a manifest that may be faulty, so it checks nothing.
+func Salvage(text []byte) []Document {
+	var documents []Document
+	for line, piece := range pieces(1, text) {
+		found, _ := new(Decoder).DecodeAt("", line, piece)
+		documents = append(documents, found...)
+	}
+	return Items(documents)
+}

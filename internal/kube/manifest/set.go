@@ -92,3 +92,18 @@ func Order(objects []Document) ([]Member, error) {
 	}
 	return members, nil
 }
+
+// Items is Flatten without its checks.
+func Items(documents []Document) []Document {
+	var objects []Document
+	for _, d := range documents {
+		items := doc.List(d.Object, "items")
+		if items == nil {
+			objects = append(objects, d)
+		}
+		for _, item := range items {
+			objects = append(objects, Items([]Document{{doc.Map(item), d.Source}})...)
+		}
+	}
+	return objects
+}

@@ -1,6 +1,10 @@
 package state
 
-import "tenon/internal/doc"
+import (
+	"time"
+
+	"tenon/internal/doc"
+)
 
 // A Release is what is stored for a Helm release. The rest of its outputs repeat its inputs.
 type Release struct {
@@ -14,9 +18,15 @@ type Release struct {
 	ResourceNames doc.Object
 	Cluster       Cluster
 	// FirstDeployed is the first install's time, which tells apart releases of one name on two clusters.
-	FirstDeployed int64
+	// It is in seconds; FirstDeployedNanos is the fraction. Older state has 0 for the fraction, or for both.
+	FirstDeployed, FirstDeployedNanos int64
 	// Inherited marks state that another provider wrote.
 	Inherited bool
+}
+
+// IsInstall reports whether a release that was first installed at the given time is known to be this one.
+func (r Release) IsInstall(at time.Time) bool {
+	return at.Unix() == r.FirstDeployed && (r.FirstDeployedNanos == 0 || int64(at.Nanosecond()) == r.FirstDeployedNanos)
 }
 
 // ReleaseStatus is the output named status.
@@ -39,7 +49,7 @@ func DecodeRelease(outputs doc.Object) (Release, error) {
 	r := Release{
 		Inputs: doc.Map(outputs, InputsKey), Values: doc.Map(outputs, "values"), Version: doc.String(outputs, "version"),
 		ResourceNames: doc.Map(outputs, "resourceNames"), Inherited: own == nil,
-		Cluster: decodeCluster(own), FirstDeployed: doc.Int(own, "firstDeployed"),
+		Cluster: decodeCluster(own), FirstDeployed: doc.Int(own, "firstDeployed"), FirstDeployedNanos: doc.Int(own, "firstDeployedNanos"),
 	}
 	if own != nil {
 		if err := checkFormat(own); err != nil {
@@ -56,7 +66,7 @@ func (r Release) Encode() doc.Object {
 	outputs[InputsKey], outputs["values"], outputs["version"] = r.Inputs, doc.Overlay(r.Values, nil), r.Version
 	outputs["resourceNames"], outputs["status"] = doc.Overlay(r.ResourceNames, nil), doc.From(r.Status)
 	if !r.Inherited {
-		outputs[TenonKey] = r.Cluster.encode(doc.Object{"format": format, "firstDeployed": r.FirstDeployed})
+		outputs[TenonKey] = r.Cluster.encode(doc.Object{"format": format, "firstDeployed": r.FirstDeployed, "firstDeployedNanos": r.FirstDeployedNanos})
 	}
 	return outputs
 }

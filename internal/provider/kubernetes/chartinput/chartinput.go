@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
@@ -72,7 +73,10 @@ func MergedValues(inputs wire.Document) (wire.Document, error) {
 			return merged, errors.New(fileAt.String() + " must be an asset, such as a FileAsset")
 		}
 		documents, err := manifest.Decode(cmp.Or(name, fileAt.String()), []byte(doc.String(content)))
-		if err != nil {
+		if err != nil && inputs.HasSecret(fileAt) && !manifest.IsPastLimit(err) {
+			place, _, _ := strings.Cut(err.Error(), ": ")
+			return merged, errors.New(place + ": it is not a valid YAML map; the parser's message is left out, since the file is secret")
+		} else if err != nil {
 			return merged, err
 		}
 		if values = render.MergeValues(values, documents); inputs.HasSecret(fileAt) {

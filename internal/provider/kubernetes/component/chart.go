@@ -18,8 +18,8 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// capabilities asks the cluster what a chart may count on. If lenient, one that
-// has never answered gives Helm's defaults and a warning.
+// capabilities asks the cluster for its version and APIs. If lenient, a cluster that
+// has not answered at all in this run gives Helm's defaults and a warning.
 func capabilities(r *run.Run, log *wire.Log, lenient bool) (capabilities render.Capabilities, err error) {
 	if err = r.NoCluster; r.Cluster != nil {
 		capabilities, err = render.CapabilitiesOf(r.Cluster)
@@ -72,7 +72,8 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 
 	t := render.Template{
 		Name: cmp.Or(in.Name, c.name), Namespace: c.namespace(), Values: doc.Map(values.Object, "values"), CRDs: !in.SkipCRDs, PostRenderer: in.PostRenderer,
-		Integers: c.run.Settings.Helm.Integers,
+		Integers:     c.run.Settings.Helm.Integers,
+		SecretValues: chartinput.SecretValues(values), SecretPostRenderer: c.inputs.HasSecret(doc.Keys("postRenderer")),
 	}
 	if t.Capabilities, err = capabilities(c.run, c.log, c.mayGuess()); err != nil {
 		return nil, err
@@ -80,17 +81,39 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 		t.Lookup = c.run.Cluster
 	}
 	rendered, err := render.Render(ctx, chart, t)
+	if err != nil {
+		redact := chartinput.Redactor(render.SecretData(rendered.Objects)) // a post-renderer's complaint may quote them
+		return nil, errors.New(redact(render.MaskError(ctx, chart, t, err).Error()))
+	}
+	c.findSecrets(ctx, chart, t, rendered)
 	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return render.IsTest(d.Object) })
 	if in.IncludeHooks && c.run.Settings.RenderTo != "" {
-		return append(rendered.Objects, hooks...), err
+		return append(rendered.Objects, hooks...), nil
 	}
 	var skipped []string
 	for _, hook := range hooks {
-		skipped = append(skipped, object.RefOf(hook.Object).String()+" ("+object.Annotation(hook.Object, render.HookAnnotation)+")")
+		name := object.RefOf(hook.Object).String()
+		if c.templated.InName(hook.Object) {
+			name = object.RefOf(hook.Object).Kind + " [secret]"
+		}
+		skipped = append(skipped, name+" ("+object.Annotation(hook.Object, render.HookAnnotation)+")")
 	}
 	if skipped != nil && !c.run.Settings.QuietHooks {
 		c.log.Warn("a Chart runs no hooks, so these are skipped: " + strings.Join(skipped, ", ") +
 			". helm.v3.Release runs them; suppressHelmHookWarnings hides this")
 	}
-	return rendered.Objects, err
+	return rendered.Objects, nil
+}
+
+// findSecrets works out what the chart's templates have made of its secret values, and says where that falls short.
+func (c *construction) findSecrets(ctx context.Context, chart fetch.Chart, t render.Template, rendered render.Rendered) {
+	if c.templated = render.FindSecrets(ctx, chart, t, rendered.Objects); c.templated.Undecided {
+		c.log.Info("the chart cannot be rendered with other secrets, so there is no telling which values depend on them: all are marked secret")
+		return
+	}
+	for _, d := range manifest.Items(rendered.Objects) {
+		if c.templated.InName(d.Object) {
+			c.log.Warn(d.Source + ": this object's name is random or depends on a secret value. Pulumi shows and stores names in clear text")
+		}
+	}
 }

@@ -28,13 +28,16 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 		c.run.NoteScope(d.Object)
 	}
 	placed := map[object.Ref]bool{}
+	templated := map[object.Ref][]doc.Path{}
 	for _, d := range objects {
+		paths := c.templated.In(d.Object) // it needs the object as it was rendered, before it gets a namespace
 		if object.RefOf(d.Object).Namespace == "" {
 			if err := c.place(ctx, d.Object); err != nil {
 				return nil, fmt.Errorf("%s: %w", d.Source, err)
 			}
 			placed[object.RefOf(d.Object)] = true
 		}
+		templated[object.RefOf(d.Object)] = paths
 	}
 	members, err := manifest.Order(objects)
 	if err != nil {
@@ -56,7 +59,7 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 		ref := object.RefOf(m.Object)
 		children[i] = wire.Child{
 			Type: state.Token{GroupVersionKind: object.GVK(m.Object)}.String(), Name: prefix + ref.ID(), Needs: m.Needs,
-			Inputs:   wire.Document{Object: state.Exact(m.Object), Secrets: c.secretsIn(m.Document)},
+			Inputs:   wire.Document{Object: state.Exact(m.Object), Secrets: append(c.secretsIn(m.Document), templated[ref]...)},
 			OldTypes: otherVersions(object.GVK(m.Object)),
 			Retain:   object.Annotation(m.Object, "helm.sh/resource-policy") == "keep",
 		}

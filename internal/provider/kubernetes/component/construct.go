@@ -11,6 +11,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
@@ -25,9 +26,10 @@ type construction struct {
 
 	redactor wire.Redactor
 	log      *wire.Log
-	// derived finds the secret inputs again in the children, and secretSources lists
-	// the documents that are secret from end to end.
+	// Three things make a child's value secret: derived finds a secret input's text in it, templated finds
+	// that a chart made it of one, or secretSources lists its whole document.
 	derived       wire.Redactor
+	templated     render.Secrets
 	secretSources map[string]bool
 }
 

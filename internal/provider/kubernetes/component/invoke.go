@@ -147,7 +147,9 @@ func (o templateOptions) source() (fetch.Source, error) {
 func template(ctx context.Context, r *run.Run, text string, log *wire.Log) ([]manifest.Document, string, error) {
 	var raw doc.Object
 	var o templateOptions
-	if json.Unmarshal([]byte(text), &raw) != nil {
+	if err := manifest.Check("the chart's options and values", []byte(text)); err != nil {
+		return nil, "", err
+	} else if json.Unmarshal([]byte(text), &raw) != nil {
 		return nil, "", errors.New("jsonOpts is not a JSON object")
 	} else if err := doc.Into(raw, &o); err != nil {
 		return nil, "", err

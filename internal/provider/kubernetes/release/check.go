@@ -50,6 +50,8 @@ func (r Release) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 		r.req.Log.Warn("allowNullValues has no effect: a null always deletes the chart's default")
 	}
 
+	r.noteAwaited(in, len(r.req.OldInputs.Object) == 0) // the engine gives no old inputs exactly when it is going to create
+
 	var bad []resource.BadInput
 	if err := helmrelease.ValidateName(in.Name); err != nil && !doc.IsUnknown(news["name"]) {
 		bad = append(bad, resource.Bad(doc.Keys("name"), err.Error()))
@@ -60,7 +62,7 @@ func (r Release) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 			inputs[key] = news[key]
 		}
 	}
-	for key, old := range r.req.OldInputs.Object { // each version of the official provider has its own flags, and would miss one
+	for key, old := range r.req.OldInputs.Object { // each version of the official provider has its own flags, and would see a diff if one were missing
 		if old == false && inputs[key] == nil {
 			inputs[key] = false
 		}

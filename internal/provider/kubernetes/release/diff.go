@@ -31,7 +31,7 @@ func (r Release) Diff(ctx context.Context) (resource.Difference, error) {
 	applied := doc.Overlay(stored.Inputs, nil)
 	if stored.Inputs == nil {
 		applied = doc.Overlay(r.req.OldInputs.Object, nil)
-	} else if applied[state.ChecksumKey] == nil { // a step with no change has stored it in the engine's copy alone
+	} else if applied[state.ChecksumKey] == nil { // a step with no change stores new inputs, but keeps the old outputs
 		applied[state.ChecksumKey] = r.req.OldInputs.Object[state.ChecksumKey]
 	}
 
@@ -61,12 +61,12 @@ func releaseEdits(applied, now doc.Object) []doc.Difference {
 	case before == nil || after == nil:
 		delete(old, state.ChecksumKey)
 		delete(now, state.ChecksumKey)
-	case before == after: // the very same chart, wherever it is now
+	case before == after: // it is the same chart, so its location does not matter
 		for _, key := range sourceKeys {
 			delete(old, key)
 			delete(now, key)
 		}
-	case old["version"] != now["version"]: // which says it better
+	case old["version"] != now["version"]: // the version says more than a checksum would
 		delete(old, state.ChecksumKey)
 		delete(now, state.ChecksumKey)
 	}
@@ -104,7 +104,7 @@ func releaseDrift(stored state.Release, now doc.Object) []doc.Difference {
 	return drift
 }
 
-// ignores reports whether ignoreChanges covers a path. The engine sees to edits, but not to drift.
+// ignores reports whether ignoreChanges covers a path. The engine applies it to the program's edits, but not to drift.
 func (r Release) ignores(at doc.Path) bool {
 	path, err := pulumi.ParsePropertyPath(at.String())
 	return err == nil && slices.ContainsFunc(r.req.IgnoreChanges, func(text string) bool {

@@ -29,7 +29,7 @@ type Release struct {
 // New returns the resource that a request is about.
 func New(r *run.Run, req *resource.Request) Release { return Release{r, req} }
 
-// releaseInputs are its inputs, values aside.
+// releaseInputs are a Release's inputs, except for its values.
 type releaseInputs struct {
 	chartinput.Inputs
 	helmrelease.Options
@@ -59,19 +59,21 @@ func (r Release) loadChart(ctx context.Context, in releaseInputs) (fetch.Chart, 
 }
 
 // find returns the means to work on the release, and its newest revision, which may be nil.
+// Neither a missing release nor another one of the same name is believed until the cluster is confirmed.
 func (r Release) find(ctx context.Context, in releaseInputs, stored state.Release) (helmrelease.Release, *helmrelease.Revision, error) {
 	helm := r.run.Settings.Helm
 	h := helmrelease.Release{
 		Settings: helmrelease.Settings{Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs},
 		Cluster:  r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
-		Owner: fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
+		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
+		BeforeDelete: r.checkCascade,
 	}
 	if r.run.Cluster == nil {
 		return h, nil, r.run.NoCluster
 	}
-	last, err := h.Last(ctx)
-	if err == nil && r.run.HasMoved(stored.Cluster) && (!last.Exists() || last.FirstDeployed() != stored.FirstDeployed) {
-		err = run.ErrOtherCluster
+	last, err := h.Last()
+	if h.Secrets = r.secrets(last); err == nil && stored.Status.Name != "" && (!last.Exists() || !stored.IsInstall(last.FirstDeployed())) {
+		err = r.run.ConfirmAbsence(ctx, r.req, stored.Cluster)
 	}
 	return h, last, err
 }
@@ -84,23 +86,6 @@ func (r Release) findStored(ctx context.Context, stored state.Release) (helmrele
 	}
 	in.Name, in.Namespace = cmp.Or(stored.Status.Name, in.Name), cmp.Or(stored.Status.Namespace, in.Namespace)
 	return r.find(ctx, in, stored)
-}
-
-// Delete implements resource.Resource.
-func (r Release) Delete(ctx context.Context) error {
-	stored, err := state.DecodeRelease(r.req.Outputs.Object)
-	if err != nil {
-		return err
-	}
-	h, last, err := r.findStored(ctx, stored)
-	switch {
-	case err != nil || last == nil:
-	case last.AdoptedAfter(stored.Status.Revision):
-		r.req.Log.Info("another resource has adopted the release, so it is not uninstalled")
-	default:
-		err = h.Uninstall(ctx)
-	}
-	return r.run.AfterDelete(r.req, err)
 }
 
 // Read implements resource.Resource.
@@ -147,7 +132,7 @@ func (r Release) adopt(ctx context.Context, id string) (resource.Outcome, error)
 	return out, nil
 }
 
-// outcomeOf lays what a revision says over a release's state.
+// outcomeOf returns the state, brought up to date from a revision.
 func (r Release) outcomeOf(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision, s state.Release) resource.Outcome {
 	objects, err := last.Objects()
 	if err != nil {
@@ -156,25 +141,8 @@ func (r Release) outcomeOf(ctx context.Context, h helmrelease.Release, last *hel
 	s.Status = state.ReleaseStatus{Name: h.Name, Namespace: h.Namespace, Revision: last.Number(), Status: last.Status()}
 	s.Status.Chart, s.Status.Version, s.Status.AppVersion = last.Chart()
 	s.Values, s.Version, s.ResourceNames = last.Values(), s.Status.Version, resourceNames(objects)
-	s.Cluster, s.FirstDeployed = r.run.Here(ctx), last.FirstDeployed()
+	s.Cluster, s.FirstDeployed, s.FirstDeployedNanos = r.run.Here(ctx), last.FirstDeployed().Unix(), int64(last.FirstDeployed().Nanosecond())
 	return resource.Outcome{ID: h.Namespace + "/" + h.Name, Outputs: r.protect(s.Encode())}
-}
-
-var passwordPath = doc.Keys("repositoryOpts", "password")
-
-// protect marks what is secret in a release's outputs. The release can hold a value that
-// the program has dropped, so what was secret once stays so.
-func (r Release) protect(outputs doc.Object) wire.Document {
-	secrets := []doc.Path{doc.Keys(state.InputsKey), passwordPath} // the official provider needs the first, secret or not
-	for _, path := range slices.Concat(r.req.News.Secrets, r.req.OldInputs.Secrets, r.req.Outputs.Secrets) {
-		if !path.HasPrefix(secrets[0]) {
-			secrets = append(secrets, path.UpToList())
-		}
-	}
-	for _, path := range doc.Where(outputs["values"], r.req.Redactor.Finds) {
-		secrets = append(secrets, slices.Concat(doc.Keys("values"), path))
-	}
-	return wire.Document{Object: outputs, Secrets: secrets}
 }
 
 // resourceNames lists objects under keys such as Deployment.apps/apps/v1.

@@ -31,7 +31,7 @@ func (r Release) Update(ctx context.Context) (resource.Outcome, error) {
 }
 
 // write installs or upgrades, whichever the cluster calls for.
-func (r Release) write(ctx context.Context, stored state.Release, creating bool) (resource.Outcome, error) {
+func (r Release) write(ctx context.Context, stored state.Release, creating bool) (out resource.Outcome, failure error) {
 	if doc.HasUnknown(r.req.News.Object) {
 		return r.guess(), nil
 	}
@@ -42,21 +42,31 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	if r.ignores(doc.Keys("version")) {
 		in.Version = cmp.Or(stored.Version, in.Version)
 	}
-	chart, err := r.loadChart(ctx, in)
-	if err != nil {
-		return resource.Outcome{}, err
+	r.noteAwaited(in, false)
+	h, last, err := r.find(ctx, in, stored)
+	chart, loadErr := r.loadChart(ctx, in)
+	values := doc.Map(r.req.News.Object, "values")
+	defer func() {
+		if creating && failure != nil && out.ID == "" && !r.req.Preview {
+			var objects []manifest.Document
+			if h.Cluster != nil && loadErr == nil {
+				objects, _ = h.Render(ctx, chart, values, nil)
+			}
+			r.noteFailedCreate(h, last, objects)
+		}
+	}()
+	if loadErr != nil {
+		return resource.Outcome{}, loadErr
 	}
-	defer func(crds []doc.Object) {
-		for _, crd := range crds {
+	defer func() {
+		for _, crd := range chart.DefinedKinds() {
 			r.run.NoteWrite(crd)
 		}
-	}(chart.DefinedKinds())
+	}()
 
-	h, last, err := r.find(ctx, in, stored)
 	if err == nil && creating && last.Exists() {
 		err = r.mayAdopt(ctx, h, last)
 	}
-	values := doc.Map(r.req.News.Object, "values")
 	if r.req.Preview {
 		if err == nil {
 			err = r.showChanges(ctx, h, chart, values, last)
@@ -68,13 +78,21 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	} else if err != nil {
 		return resource.Outcome{}, err
 	}
+	return r.apply(ctx, h, chart, last, creating)
+}
 
-	err = h.Write(ctx, chart, values, last, creating)
-	written, readErr := h.Last(context.WithoutCancel(ctx)) // a release that was cancelled must still reach the state
-	if !written.Exists() || err != nil && last != nil && written.Number() == last.Number() {
+// apply has Helm write the release. If that fails after a revision was stored, it returns the new state with the error.
+func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, creating bool) (resource.Outcome, error) {
+	written, err := h.Write(ctx, chart, doc.Map(r.req.News.Object, "values"), last, creating)
+	newest, readErr := h.Last()
+	if !newest.Exists() || err != nil && last != nil && newest.Number() == last.Number() {
 		return resource.Outcome{}, cmp.Or(err, readErr, errors.New("it was uninstalled while it was being written"))
 	}
-	return r.outcomeOf(ctx, h, written, state.Release{Inputs: r.req.News.Object}), err
+	out := r.outcomeOf(context.WithoutCancel(ctx), h, newest, state.Release{Inputs: r.req.News.Object}) // a cancelled release must still reach the state
+	if written.SecretNames {
+		out.Outputs.Secrets = append(out.Outputs.Secrets, doc.Keys("resourceNames"))
+	}
+	return out, err
 }
 
 // mayAdopt says why a create must leave an existing release alone, if it must.
@@ -93,7 +111,7 @@ func (r Release) mayAdopt(ctx context.Context, h helmrelease.Release, last *helm
 		"\n  - to take it over, add the resource option import: %q, or set the provider's upsertExistingObjects", hint, id)
 }
 
-// guess is a preview's outcome.
+// guess returns the outputs for a preview, in which the status is not known yet.
 func (r Release) guess() resource.Outcome {
 	outputs := state.Release{Inputs: r.req.News.Object}.Encode()
 	outputs["values"], outputs["version"] = r.req.News.Object["values"], r.req.News.Object["version"]
@@ -103,28 +121,21 @@ func (r Release) guess() resource.Outcome {
 
 // showChanges renders the chart, and tells what an upgrade would do to the objects.
 func (r Release) showChanges(ctx context.Context, h helmrelease.Release, chart fetch.Chart, values doc.Object, last *helmrelease.Revision) error {
-	rendered, err := h.Render(ctx, chart, values, last)
-	for _, d := range rendered.Objects {
+	var preview helmrelease.UpgradePreview
+	var err error
+	if last.Exists() {
+		preview, err = h.PreviewUpgrade(ctx, chart, values, last)
+	} else {
+		preview.Objects, err = h.Render(ctx, chart, values, nil)
+	}
+	for _, d := range preview.Objects {
 		r.run.NoteScope(d.Object)
 		r.run.NoteWrite(d.Object)
 	}
-	if err != nil || !last.Exists() {
-		return err
-	}
-	before, err := last.Objects()
-	if err != nil {
-		return err
-	}
-	after, err := manifest.Flatten(rendered.Objects)
-	if err != nil {
-		return err
-	}
-	// The outputs can hold a secret that the inputs no longer do.
-	secrets := wire.NewRedactor(r.req.News, r.req.OldInputs, wire.Document{Object: r.req.Outputs.Object, Secrets: r.req.Outputs.Sub(doc.Keys("values")).SecretsAt(doc.Keys("values"))})
-	if lines := helmrelease.Changes(before, after, secrets.Finds); lines != nil {
-		r.req.Log.Info("the upgrade changes these objects:\n  " + strings.Join(lines, "\n  "))
-	} else {
+	if preview.Changes != nil {
+		r.req.Log.Info("the upgrade changes these objects:\n  " + strings.Join(preview.Changes, "\n  "))
+	} else if last.Exists() && err == nil {
 		r.req.Log.Info("the upgrade changes no object")
 	}
-	return nil
+	return err
 }

@@ -35,13 +35,13 @@ func (r *Run) keepsRelease(stored wire.Stored) bool {
 
 // CheckCascade is for a resource that deletes its objects by other means than apply.Job, as a Helm release does. Call it with
 // each live object that is about to go. It warns of what would be lost with it, or returns the delete guard's refusal.
-// The resource's own objects count as going too.
-func (r *Run) CheckCascade(ctx context.Context, req *resource.Request, live doc.Object) error {
+// The resource's own objects count as going too, unless they are in Record.Declared. replacing is that of Cascade.
+func (r *Run) CheckCascade(ctx context.Context, req *resource.Request, live doc.Object, replacing bool) error {
 	ref := object.RefOf(live)
 	if !plan.Cascades(ref) || object.Terminating(live) {
 		return nil
 	}
-	switch found := r.Cascade(ctx, req, live, false); {
+	switch found := r.Cascade(ctx, req, live, replacing); {
 	case found.Empty():
 	case plan.Guarded(live, nil, r.Settings.DeleteGuard):
 		return errors.New(found.Refusal(ref))
