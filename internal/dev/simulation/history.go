@@ -1,0 +1,119 @@
+package simulation
+
+import (
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"testing"
+)
+
+// A history is the life of one stack in one namespace: program edits, commands, other managers' writes and faults.
+type history struct {
+	t     *testing.T
+	world *World
+	// random makes the history's choices, and names seeds the auto-names.
+	random, names *rand.Rand
+	counter       int
+	story         []string
+
+	program program
+	// versions holds the program as each command found it.
+	versions [][]content
+
+	stack      *stack
+	proxy      *proxy
+	logs       *logService
+	logAddress string
+	ledger     *ledger
+	oracle     *oracle
+}
+
+// play returns the requests of the command that the ID's strike aims at, through struck, as soon as they are known.
+func (h *history) play(id ID, struck *[]request) {
+	h.random, h.names = rand.New(rand.NewPCG(id.Seed, 0)), rand.New(rand.NewPCG(id.Seed, 1))
+	h.invent()
+	h.pulumi(command{verb: verbUp, skipPreview: true}, strike{})
+	h.versions = append(h.versions, h.program.version())
+	if h.chance(30) {
+		h.round(strike{})
+	}
+	*struck = h.round(id.strike).requests
+
+	digest := fnv.New64()
+	fmt.Fprint(digest, id)
+	h.random = rand.New(rand.NewPCG(id.Seed, digest.Sum64()))
+	if h.chance(45) {
+		h.revert(h.versions[len(h.versions)-2])
+	}
+	if h.chance(45) {
+		var second strike
+		if id.strike.fault != "" && h.chance(40) {
+			second = strike{request{write: true, number: 1 + h.random.IntN(2)}, pick(h, writeFaults)}
+		}
+		h.round(second)
+	}
+	if h.chance(25) {
+		h.interfere()
+	}
+	if h.chance(15) {
+		h.revert(pick(h, h.versions))
+	}
+	h.conclude()
+}
+
+// round is some writes by others, some edits, and a command.
+func (h *history) round(s strike) *outcome {
+	for range h.random.IntN(3) {
+		h.interfere()
+	}
+	for range 1 + h.random.IntN(3) {
+		h.editProgram()
+	}
+	h.versions = append(h.versions, h.program.version())
+
+	c := command{verb: verbUp, refresh: h.chance(35) || h.world.Calm, continueOnError: h.chance(15), skipPreview: h.chance(15)}
+	switch roll := h.random.IntN(100); {
+	case roll < 5:
+		c = command{verb: verbRefresh, skipPreview: true}
+	case roll < 15:
+		c.verb = verbDestroy
+	case roll < 40 && !h.world.Calm:
+		if mend := h.blunder(&c); mend != nil {
+			defer mend()
+		}
+	}
+	o := h.pulumi(c, s)
+	for _, failure := range o.failures() {
+		if isConflict(failure.err) && h.chance(60) {
+			h.setForce(failure.resource, true)
+		}
+	}
+	return o
+}
+
+func (h *history) tell(format string, args ...any) {
+	h.story = append(h.story, fmt.Sprintf(format, args...))
+}
+
+func (h *history) chance(percent int) bool { return h.random.IntN(100) < percent }
+
+func pick[S ~[]T, T any](h *history, choices S) T { return choices[h.random.IntN(len(choices))] }
+
+// next returns a number that the history has not used. None is a default, and none is the start of another.
+func (h *history) next() int {
+	h.counter++
+	return 100 + h.counter
+}
+
+// value returns a value that nobody has written before, and that tells who wrote it.
+func (h *history) value(k *kind, e editable, author string) string {
+	if e.format == "" {
+		return fmt.Sprint(h.next())
+	}
+	word := fmt.Sprintf("%s-%d", author, h.next())
+	if e.secret && (k == secret || author == "ours") {
+		word = "hush-" + word
+		h.oracle.secrets = append(h.oracle.secrets, secretOf(word))
+	}
+	return fmt.Sprintf(e.format, word)
+}

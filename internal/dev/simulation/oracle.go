@@ -1,0 +1,251 @@
+package simulation
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A property is one of the things that must hold in every history.
+type property string
+
+const (
+	declaredHolds  property = "1 (the program's values hold)"
+	othersUnharmed property = "2 (what belongs to others is unharmed)"
+	sameObjects    property = "3 (the state and the cluster agree)"
+	changesShown   property = "4 (the preview named each change)"
+	givenBack      property = "5 (a Patch gives back what it took)"
+	secretsKept    property = "6 (no secret is shown)"
+)
+
+// An oracle judges a history by the documented rules, from its own ledger.
+type oracle struct {
+	*ledger
+	stack *stack
+	// violated reports a broken property, and does not return.
+	violated func(p property, text string)
+
+	secrets []secretValue
+	// warnings holds all that the providers have warned of.
+	warnings []string
+	// sent holds, for each resource, the fields of its last successful write and of all attempts since.
+	sent map[*resource]fields
+	// unanswered holds the resources that had a write stored in a step which then failed.
+	unanswered map[*resource]bool
+	leftovers  []*leftover
+}
+
+// A leftover is the stored write of a create that the state never learnt of.
+type leftover struct {
+	resource *resource
+	urn      string
+	object   *object
+	// abandoned is set once the engine has stopped asking for that create. Only doctor can find it then.
+	abandoned bool
+}
+
+func (j *oracle) fail(p property, format string, args ...any) {
+	j.violated(p, fmt.Sprintf(format, args...))
+}
+
+func show(value string) string { return cmp.Or(value, "(absent)") }
+
+// beginRun is told of each real run before its first step.
+func (j *oracle) beginRun(o *outcome) {
+	for _, l := range j.leftovers {
+		if o.declared != nil && !slices.ContainsFunc(o.declared, func(r *resource) bool { return j.stack.urnOf(r) == l.urn }) {
+			l.abandoned = true
+		}
+	}
+}
+
+// judgeStep reads again what a step has written to, and checks what it did.
+func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
+	j.judgeMessages(s)
+	if isConflict(s.err) {
+		j.judgeConflict(s)
+	}
+	if len(o.written) > 0 && (preview || s.op == opRefresh || s.op == opSame || s.op == opPlan) {
+		j.fail(changesShown, "a step that should only read wrote to %s", o.written[0])
+	}
+	if preview {
+		return
+	}
+	for _, path := range slices.Compact(o.written) {
+		j.judgeWrite(o, s, j.addressOf(path))
+	}
+	switch {
+	case s.op.creates():
+		j.judgeCreate(o, s)
+	case s.err == nil && s.stored == nil:
+		j.judgeDeparture(s)
+	}
+
+	if r := s.resource; s.op.creates() || s.op == opUpdate {
+		if s.err == nil || j.sent[r] == nil {
+			j.sent[r] = fields{}
+		}
+		maps.Copy(j.sent[r], r.fields())
+	}
+	for _, l := range j.leftovers {
+		if l.urn == s.urn && (s.op == opSame || s.op == opUpdate) { // the edit that called for a replacement was reverted
+			l.abandoned = true
+		}
+	}
+}
+
+func (j *oracle) addressOf(path string) address {
+	_, rest, _ := strings.Cut(path, "/namespaces/"+j.namespace+"/")
+	steps := strings.Split(rest, "/")
+	i := slices.IndexFunc(kinds, func(k *kind) bool { return k.resource.Resource == steps[0] })
+	if i < 0 || len(steps) < 2 {
+		j.fail(othersUnharmed, "the provider wrote to %s, which the program does not have", path)
+	}
+	return address{kinds[i], steps[1]}
+}
+
+// judgeWrite compares an object with how it was before the step.
+func (j *oracle) judgeWrite(o *outcome, s *step, a address) {
+	known := j.objects[a]
+	var before object
+	if known != nil {
+		before = *known
+	}
+	now, r := j.note(a, j.read(a)), s.resource
+	if known != nil && known != now {
+		j.judgeRemoval(o, s, known)
+	}
+	if now == nil {
+		return
+	}
+	j.judgeAnnotations(now)
+	switch {
+	case known != now && (r.patch || !s.op.creates()):
+		j.fail(othersUnharmed, "%s of %s created %s", s.op, r.name, a)
+	case known != now:
+		now.maker = r
+	case !wasWritten(&before, now):
+		return
+	case r.patch && a != r.address(), !r.patch && (now.maker != r || now.retained):
+		j.fail(othersUnharmed, "%s of %s wrote to %s, which is not its own", s.op, r.name, a)
+	default:
+		for _, path := range differences(before.fields, now.fields) {
+			j.judgeOverwrite(s, &before, path, now.fields[path])
+			if s.op == opUpdate || s.op.creates() && r.patch {
+				j.judgeNotice(o, s, &before, path, now.fields[path])
+			}
+			if !r.patch {
+				delete(now.theirs, path) // only a Patch gives back
+			}
+		}
+	}
+	if s.err != nil {
+		j.unanswered[r] = true
+	}
+	if s.op.creates() && s.stored == nil {
+		j.leftovers = append(j.leftovers, &leftover{resource: r, urn: s.urn, object: now})
+	}
+}
+
+func wasWritten(before, now *object) bool {
+	return encode(before.live["metadata"]) != encode(now.live["metadata"])
+}
+
+// judgeOverwrite checks that the rules let a step change a field.
+func (j *oracle) judgeOverwrite(s *step, before *object, path, now string) {
+	r, manager := s.resource, before.holder(path)
+	declared := r.fields()[path] != "" && !s.op.deletes()
+	givesWay, had := manager == person || manager == secretSync, j.sent[r][path] != ""
+	switch {
+	case manager == "", declared && r.force:
+	case givesWay && !r.patch && (declared || had):
+	case givesWay && r.patch && declared && had:
+	default:
+		j.fail(othersUnharmed, "%s of %s changed %s of %s from %s, which %s had set, to %s",
+			s.op, r.name, path, before, show(before.fields[path]), manager, show(now))
+	}
+}
+
+// judgeRemoval checks that a step was entitled to delete an object.
+func (j *oracle) judgeRemoval(o *outcome, s *step, gone *object) {
+	r := s.resource
+	switch {
+	case gone.maker != r || gone.retained:
+		j.fail(othersUnharmed, "%s of %s deleted %s, which is not its own", s.op, r.name, gone)
+	case s.op.creates() && j.isLeftover(gone):
+	case !s.op.deletes() || s.old.uid() != gone.uid:
+		j.fail(sameObjects, "%s of %s deleted %s", s.op, r.name, gone)
+	case s.op == opDelete && r.objectName != "" && slices.Contains(o.declared, r):
+		j.fail(sameObjects, "%s was deleted, though the program still declares it as %s", gone, r.name)
+	case !o.skipPreview && !slices.ContainsFunc(o.preview, func(p *step) bool { return p.op.deletes() && p.old.id == s.old.id }):
+		j.fail(changesShown, "%s was deleted, and the preview did not say so", gone)
+	}
+}
+
+func (j *oracle) isLeftover(o *object) bool {
+	return slices.ContainsFunc(j.leftovers, func(l *leftover) bool { return l.object == o })
+}
+
+// isAbandoned reports whether an object is, or holds, what a create wrote before its resource left the program.
+func (j *oracle) isAbandoned(o *object) bool {
+	return slices.ContainsFunc(j.leftovers, func(l *leftover) bool { return l.object == o && l.abandoned })
+}
+
+// judgeCreate checks what a create has put in the state, or what its failure has cost.
+func (j *oracle) judgeCreate(o *outcome, s *step) {
+	r := s.resource
+	if s.stored == nil {
+		deletedFirst := slices.ContainsFunc(o.real, func(d *step) bool { return d.op == opDeleteReplaced && d.resource == r && d.err == nil })
+		if deletedFirst && o.struck == "" && j.objects[r.address()] == nil {
+			j.fail(sameObjects, "%s was deleted for a replacement that the server then refused", r.address())
+		}
+		return
+	}
+	made := j.objects[s.stored.address()]
+	if !r.patch && made != nil && (made.maker != r || made.retained || len(j.stack.holders(made.uid)) > 1) {
+		j.fail(sameObjects, "the create of %s took over %s, which was not left by an interrupted create", r.name, made)
+	}
+	j.leftovers = slices.DeleteFunc(j.leftovers, func(l *leftover) bool {
+		resumed := l.object == made && (!r.patch || l.urn == s.urn && !l.abandoned)
+		if l.urn == s.urn && !resumed && !l.abandoned && j.objects[l.object.address] == l.object {
+			j.fail(sameObjects, "the create of %s did not resume %s, which its interrupted create had left", r.name, l.object)
+		}
+		return resumed
+	})
+}
+
+// judgeDeparture checks a resource that a refresh or a delete has taken out of the state.
+func (j *oracle) judgeDeparture(s *step) {
+	r, o := s.resource, j.objects[s.old.address()]
+	switch {
+	case o == nil || o.uid != s.old.uid() || s.old.pendingReplacement:
+	case s.op.deletes() && r.retain:
+		o.retained = true
+	case s.op == opRefresh || !r.patch:
+		j.fail(sameObjects, "%s of %s took it out of the state, though %s exists", s.op, r.name, o)
+	}
+}
+
+func isConflict(err error) bool { return err != nil && strings.Contains(err.Error(), "patchForce") }
+
+// judgeConflict checks that a conflict names a field which somebody else really holds.
+func (j *oracle) judgeConflict(s *step) {
+	r, o := s.resource, j.objects[s.resource.address()]
+	if !r.patch && s.old != nil {
+		o = j.objects[s.old.address()]
+	}
+	if o != nil && !r.force {
+		// A Patch that was renamed with no alias is another resource, and so a rival.
+		predecessor := r.patch && (j.isAbandoned(o) || slices.ContainsFunc(j.stack.entriesOf(r), func(e *entry) bool { return s.old == nil || e.urn != s.old.urn }))
+		for path, value := range r.fields() {
+			manager := o.holder(path)
+			opposed := predecessor || manager != "" && (r.patch || manager != person)
+			if opposed && o.fields[path] != value && strings.Contains(s.err.Error(), path) {
+				return
+			}
+		}
+	}
+	j.fail(declaredHolds, "%s of %s reports a conflict, but no rival holds the field", s.op, r.name)
+}

@@ -1,0 +1,84 @@
+package simulation_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/go-logr/logr"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/klog/v2"
+
+	"tenon/internal/dev/simulation"
+	. "tenon/internal/dev/testbed"
+)
+
+func TestMain(m *testing.M) {
+	klog.SetLogger(logr.Discard()) // as in the binary
+	Main(m, nil)
+}
+
+// regular lists the histories that every test run plays.
+const regular = "1 2 3"
+
+// parallel is how many histories are played at once. Most of each is spent waiting for the server.
+const parallel = 8
+
+// TestHistories plays the regular histories, or those that the settings in docs/simulation.md ask for.
+func TestHistories(t *testing.T) {
+	world := simulation.NewWorld(t, simulation.Options{
+		Provider: os.Getenv(simulation.ProviderSetting), Calm: os.Getenv(simulation.CalmSetting) == "true",
+	})
+	var group errgroup.Group
+	group.SetLimit(parallel)
+	start := func(id simulation.ID) {
+		group.Go(func() error {
+			world.Play(t, id)
+			return nil
+		})
+	}
+
+	if left := number(t, "TENON_SIM_HISTORIES"); left > 0 {
+		for seed := number(t, "TENON_SIM_FIRST_SEED"); left > 0; seed++ {
+			if left--; world.Calm {
+				start(simulation.ID{Seed: seed})
+				continue
+			}
+			for _, id := range world.Play(t, simulation.ID{Seed: seed}) {
+				if left > 0 {
+					left--
+					start(id)
+				}
+			}
+		}
+	} else {
+		var ids []simulation.ID
+		for text := range strings.FieldsSeq(cmp.Or(os.Getenv(simulation.ReplaySetting), regular)) {
+			id, err := simulation.ParseID(text)
+			Must(t, err)
+			ids = append(ids, id)
+		}
+		for _, id := range ids {
+			start(id)
+		}
+	}
+	Must(t, group.Wait())
+
+	counts := world.Counts()
+	for _, what := range slices.Sorted(maps.Keys(counts)) {
+		fmt.Printf("%6d %s\n", counts[what], what)
+	}
+}
+
+func number(t *testing.T, setting string) uint64 {
+	n, err := strconv.ParseUint(cmp.Or(os.Getenv(setting), "0"), 10, 64)
+	if err != nil {
+		t.Fatalf("%s must be a whole number: %v", setting, err)
+	}
+	return n
+}
