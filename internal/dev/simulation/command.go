@@ -73,19 +73,21 @@ func (h *history) pulumi(c command, s strike) *outcome {
 	h.oracle.beginRun(o)
 	started := time.Now()
 	if h.deploy(ctx, o, false); ctx.Err() == nil {
-		h.stack.record(strings.Replace(string(c.verb), "up", "update", 1), started, len(o.failures()) > 0, countChanges(o.real))
+		h.stack.record(strings.Replace(string(c.verb), "up", "update", 1), started, len(o.failures()) > 0, countChanges(o))
 	}
 	return o
 }
 
 // countChanges returns a run's resourceChanges, which count a replacement once.
-func countChanges(steps []*step) map[string]int {
+func countChanges(o *outcome) map[string]int {
 	changes := map[string]int{string(opSame): 2} // the stack and its provider
-	for _, s := range steps {
+	for _, s := range o.real {
 		switch {
-		case s.err != nil, s.op == opDeleteReplaced, s.op == opRefresh && s.stored != nil:
-		case s.op == opRefresh:
+		case s.err != nil, s.op == opDeleteReplaced, s.op == opRefresh && o.verb != verbRefresh:
+		case s.op == opRefresh && s.stored == nil:
 			changes[string(opDelete)]++
+		case s.op == opRefresh:
+			changes[string(opSame)]++
 		case s.op == opCreateReplacement:
 			changes["replace"]++
 		default:

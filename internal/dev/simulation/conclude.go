@@ -18,6 +18,10 @@ func (h *history) conclude() {
 		j.judgeValues(r, h.objectOf(r), last)
 	}
 	h.judgeObjects()
+	// To save time, only some histories go on, and all that have a Patch.
+	if h.chance(70) && !slices.ContainsFunc(h.program, func(r *resource) bool { return r.patch }) {
+		return
+	}
 	for _, s := range h.pulumi(command{verb: verbPreview}, strike{}).preview {
 		if s.op != opSame {
 			j.fail(declaredHolds, "the next preview still has a step: %s of %s", s.op, s.resource.name)

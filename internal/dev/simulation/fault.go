@@ -66,7 +66,8 @@ func ParseID(text string) (ID, error) {
 	spaced := strings.NewReplacer("/read-", " read ", "/write-", " write ", "/", " ").Replace(text)
 	_, _ = fmt.Sscan(spaced, &id.Seed, &sort, &id.strike.at.number, &id.strike.fault) // the comparison below finds any mistake
 	id.strike.at.write = sort == "write"
-	if id.String() != text || id.strike.fault != "" && !slices.Contains(writeFaults, id.strike.fault) {
+	possible := id.strike.at.number > 0 && slices.Contains(writeFaults, id.strike.fault)
+	if id.String() != text || id.strike.fault != "" && !possible {
 		return id, fmt.Errorf("%q is not a history such as 12 or 12/write-1/kill-after; the faults are %v", text, writeFaults)
 	}
 	return id, nil

@@ -28,8 +28,9 @@ type history struct {
 	oracle     *oracle
 }
 
-// play returns the requests of the command that the ID's strike aims at, through struck, as soon as they are known.
-func (h *history) play(id ID, struck *[]request) {
+// play lives through the history. As soon as it knows them, it stores the requests of the command that
+// the ID's strike aims at, since a violation that comes later ends its goroutine.
+func (h *history) play(id ID, requests *[]request) {
 	h.random, h.names = rand.New(rand.NewPCG(id.Seed, 0)), rand.New(rand.NewPCG(id.Seed, 1))
 	h.invent()
 	h.pulumi(command{verb: verbUp, skipPreview: true}, strike{})
@@ -37,7 +38,7 @@ func (h *history) play(id ID, struck *[]request) {
 	if h.chance(30) {
 		h.round(strike{})
 	}
-	*struck = h.round(id.strike).requests
+	*requests = h.round(id.strike).requests
 
 	digest := fnv.New64()
 	fmt.Fprint(digest, id)
@@ -47,7 +48,7 @@ func (h *history) play(id ID, struck *[]request) {
 	}
 	if h.chance(45) {
 		var second strike
-		if id.strike.fault != "" && h.chance(40) {
+		if id.strike.fault != "" && !h.world.Calm && h.chance(40) {
 			second = strike{request{write: true, number: 1 + h.random.IntN(2)}, pick(h, writeFaults)}
 		}
 		h.round(second)

@@ -38,7 +38,11 @@ type object struct {
 }
 
 // A write is a value that another manager set. It is "" for a removal.
-type write struct{ manager, value string }
+type write struct {
+	manager, value string
+	// inOurItem is set for an edit inside a list item that only the stack has put there. It goes when the stack drops the item.
+	inOurItem bool
+}
 
 // holder returns the other manager whose value the field has now, or "".
 func (o *object) holder(path string) string {

@@ -136,8 +136,8 @@ func (j *oracle) judgeWrite(o *outcome, s *step, a address) {
 			if s.op == opUpdate || s.op.creates() && r.patch {
 				j.judgeNotice(o, s, &before, path, now.fields[path])
 			}
-			if !r.patch {
-				delete(now.theirs, path) // only a Patch gives back
+			if !r.patch || now.theirs[path].inOurItem && now.fields[path] == "" {
+				delete(now.theirs, path) // there is nothing to give back
 			}
 		}
 	}
@@ -160,6 +160,7 @@ func (j *oracle) judgeOverwrite(s *step, before *object, path, now string) {
 	givesWay, had := manager == person || manager == secretSync, j.sent[r][path] != ""
 	switch {
 	case manager == "", declared && r.force:
+	case before.theirs[path].inOurItem && had && !declared && now == "":
 	case givesWay && !r.patch && (declared || had):
 	case givesWay && r.patch && declared && had:
 	default:

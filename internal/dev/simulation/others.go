@@ -99,7 +99,7 @@ func (h *history) objectOf(r *resource) *object {
 // credit records that a manager has written the fields.
 func (h *history) credit(o *object, manager string, written fields) {
 	for path, value := range written {
-		o.theirs[path] = write{manager, value}
+		o.theirs[path] = write{manager: manager, value: value}
 	}
 }
 
@@ -132,13 +132,16 @@ func (h *history) forceApply(o *object, manager string, body doc.Object) error {
 
 func (h *history) edit(o *object, path, value string) {
 	h.tell("%s sets %s of %s to %s", person, path, o, show(value))
+	earlier := o.theirs[path]
+	inOurItem := strings.HasSuffix(path, "].value") && o.fields[path] != "" && (earlier.manager == "" || earlier.inOurItem)
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		live := h.ledger.read(o.address)
 		put(live, path, o.kind.stored(path, value))
 		_, err := h.ledger.api(o.kind).Update(h.t.Context(), &unstructured.Unstructured{Object: live}, metav1.UpdateOptions{FieldManager: person})
 		return err
 	})
-	h.wrote(o, person, fields{path: value}, err)
+	h.wrote(o, person, nil, err)
+	o.theirs[path] = write{person, value, inOurItem}
 }
 
 func (h *history) scale(o *object) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,11 +21,23 @@ import (
 
 func TestMain(m *testing.M) {
 	klog.SetLogger(logr.Discard()) // as in the binary
+	debug.SetGCPercent(400) // each short-lived provider makes much garbage
 	Main(m, nil)
 }
 
-// regular lists the histories that every test run plays.
-const regular = "1 2 3"
+// regular lists the histories that every test run plays. docs/simulation.md says what the first
+// release does in each. A change to what a seed generates calls for a new list.
+const regular = `
+	18/write-2/kill-after 2/write-2/kill-after 2/write-1/504-then-404
+	13/read-3/404 13/write-1/404
+	8 9
+	3/write-1/kill-after 21/write-2/kill-after
+	17/write-1/kill-before 5/write-2/kill-after 4/write-1/kill-after
+	17/read-5/503
+	15/read-14/kill-before
+	11/read-1/404
+	1
+	0 10/write-1/504 14/write-1/dropped 20/write-1/503 23/write-1/kill-before 26/write-1/504`
 
 // parallel is how many histories are played at once. Most of each is spent waiting for the server.
 const parallel = 8

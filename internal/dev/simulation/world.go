@@ -135,6 +135,7 @@ func NewWorld(t *testing.T, options Options) *World {
 		w.server.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/openapi/v3", nil))
 		return strings.Contains(answer.Body.String(), widget.apiVersion())
 	})
+	w.server = rememberDescriptions(w.server)
 	return w
 }
 
