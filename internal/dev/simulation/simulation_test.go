@@ -21,7 +21,7 @@ import (
 
 func TestMain(m *testing.M) {
 	klog.SetLogger(logr.Discard()) // as in the binary
-	debug.SetGCPercent(400) // each short-lived provider makes much garbage
+	debug.SetGCPercent(400)        // each short-lived provider makes much garbage
 	Main(m, nil)
 }
 
