@@ -74,6 +74,8 @@ func (h *history) pulumi(c command, s strike) *outcome {
 	started := time.Now()
 	if h.deploy(ctx, o, false); ctx.Err() == nil {
 		h.stack.record(strings.Replace(string(c.verb), "up", "update", 1), started, len(o.failures()) > 0, countChanges(o))
+	} else {
+		h.oracle.noteKill(o)
 	}
 	return o
 }

@@ -101,11 +101,11 @@ func (j *oracle) judgeValues(r *resource, o *object, last *outcome) {
 }
 
 // withheld describes how a field differs from what others last made of it, or returns "". A
-// secret value that was lost with a write's answer need not come back, if a warning has said so.
+// secret value that the Patch's state never had need not come back, if a warning has said so.
 func (j *oracle) withheld(r *resource, o *object, e editable) string {
 	have, want := o.fields[e.path], o.theirs[e.path].value
 	warned := slices.ContainsFunc(j.warnings, func(text string) bool { return strings.Contains(text, e.path) })
-	if have == want || e.secret && j.unanswered[r] && have != "" && want != "" && warned {
+	if have == want || e.secret && j.forgetful[r] && have != "" && want != "" && warned {
 		return ""
 	}
 	return e.path + " of " + o.String() + " is " + show(have) + ", and should be " + show(want)

@@ -31,6 +31,8 @@ type object struct {
 	maker *resource
 	// retained is set once retainOnDelete has taken it out of the state.
 	retained bool
+	// resumable is set if that happened in a killed run. The stack's history then does not tell it from an interrupted create's object.
+	resumable bool
 	// theirs holds the last write of another manager to each field.
 	theirs map[string]write
 	// applied holds what each other manager applies, so that its next apply prunes nothing.

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"tenon/internal/doc"
 )
 
 // A property is one of the things that must hold in every history.
@@ -32,9 +34,10 @@ type oracle struct {
 	warnings []string
 	// sent holds, for each resource, the fields of its last successful write and of all attempts since.
 	sent map[*resource]fields
-	// unanswered holds the resources that had a write stored in a step which then failed.
-	unanswered map[*resource]bool
-	leftovers  []*leftover
+	// forgetful holds the Patches whose state may lack a value that they took: a write was stored
+	// in a step that then failed, or the Patch was created beside its former self, after a rename.
+	forgetful map[*resource]bool
+	leftovers []*leftover
 }
 
 // A leftover is the stored write of a create that the state never learnt of.
@@ -61,6 +64,17 @@ func (j *oracle) beginRun(o *outcome) {
 	}
 }
 
+// noteKill is told of each real run that was killed.
+func (j *oracle) noteKill(o *outcome) {
+	for _, s := range o.real {
+		if s.op.deletes() && s.err == nil {
+			if kept := j.objects[s.old.address()]; kept != nil && kept.retained && kept.uid == s.old.uid() {
+				kept.resumable = true
+			}
+		}
+	}
+}
+
 // judgeStep reads again what a step has written to, and checks what it did.
 func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
 	j.judgeMessages(s)
@@ -72,6 +86,9 @@ func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
 	}
 	if preview {
 		return
+	}
+	if s.op == opCreate {
+		j.allowResumption(s)
 	}
 	for _, path := range slices.Compact(o.written) {
 		j.judgeWrite(o, s, j.addressOf(path))
@@ -93,6 +110,18 @@ func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
 		if l.urn == s.urn && (s.op == opSame || s.op == opUpdate) { // the edit that called for a replacement was reverted
 			l.abandoned = true
 		}
+	}
+}
+
+// allowResumption lets a resource that is declared anew go on with an object that it had retained in a killed run.
+func (j *oracle) allowResumption(s *step) {
+	a := address{s.resource.kind, doc.String(plain(s.inputs), "metadata", "name")}
+	o := j.objects[a]
+	if o == nil || !o.resumable || o.maker != s.resource {
+		return
+	}
+	if o.retained = s.stored == nil; !o.retained {
+		o.resumable = false
 	}
 }
 
@@ -128,7 +157,7 @@ func (j *oracle) judgeWrite(o *outcome, s *step, a address) {
 		now.maker = r
 	case !wasWritten(&before, now):
 		return
-	case r.patch && a != r.address(), !r.patch && (now.maker != r || now.retained):
+	case r.patch && a != r.address(), !r.patch && (now.maker != r || now.retained && (!now.resumable || s.op != opCreate)):
 		j.fail(othersUnharmed, "%s of %s wrote to %s, which is not its own", s.op, r.name, a)
 	default:
 		for _, path := range differences(before.fields, now.fields) {
@@ -141,8 +170,8 @@ func (j *oracle) judgeWrite(o *outcome, s *step, a address) {
 			}
 		}
 	}
-	if s.err != nil {
-		j.unanswered[r] = true
+	if s.err != nil || s.op == opCreate && len(j.stack.entriesOf(r)) > 1 {
+		j.forgetful[r] = true
 	}
 	if s.op.creates() && s.stored == nil {
 		j.leftovers = append(j.leftovers, &leftover{resource: r, urn: s.urn, object: now})

@@ -220,7 +220,7 @@ func (w *World) newHistory(t *testing.T) *history {
 	h.logAddress = listener.Addr().String()
 	h.stack = newStack(name, w.dir, doc.Object{"kubeconfig": kubeconfig(front.URL), "namespace": name})
 	h.ledger = &ledger{t: t, client: w.client, namespace: name, objects: map[address]*object{}}
-	h.oracle = &oracle{ledger: h.ledger, stack: h.stack, sent: map[*resource]fields{}, unanswered: map[*resource]bool{}}
+	h.oracle = &oracle{ledger: h.ledger, stack: h.stack, sent: map[*resource]fields{}, forgetful: map[*resource]bool{}}
 	h.oracle.violated = func(p property, text string) {
 		w.count("violations of property " + string(p))
 		t.Fatalf("VIOLATION of property %s: %s", p, text)
