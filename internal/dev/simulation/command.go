@@ -3,6 +3,7 @@ package simulation
 import (
 	"context"
 	"encoding/binary"
+	"net"
 	"slices"
 	"strings"
 	"time"
@@ -108,7 +109,11 @@ func (h *history) deploy(ctx context.Context, o *outcome, preview bool) {
 		provider.stop()
 		h.logs.take() // a killed provider's last words reach nobody
 	}()
-	testbed.Must(h.t, provider.configure(ctx, h.logAddress, h.stack))
+	// Each run has an address of its own, as a real engine's does. It stays taken until the history ends.
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	testbed.Must(h.t, err)
+	go func() { _ = h.engine.Serve(listener) }() // it ends with Stop
+	testbed.Must(h.t, provider.configure(ctx, listener.Addr().String(), h.stack))
 
 	d := deployer{ctx: ctx, provider: provider, stack: h.stack, entries: &h.stack.entries, preview: preview, continueOnError: o.continueOnError}
 	steps := &o.real

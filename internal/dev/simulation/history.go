@@ -5,6 +5,8 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"testing"
+
+	"google.golang.org/grpc"
 )
 
 // A history is the life of one stack in one namespace: program edits, commands, other managers' writes and faults.
@@ -20,12 +22,12 @@ type history struct {
 	// versions holds the program as each command found it.
 	versions [][]content
 
-	stack      *stack
-	proxy      *proxy
-	logs       *logService
-	logAddress string
-	ledger     *ledger
-	oracle     *oracle
+	stack  *stack
+	proxy  *proxy
+	logs   *logService
+	engine *grpc.Server
+	ledger *ledger
+	oracle *oracle
 }
 
 // play lives through the history. As soon as it knows them, it stores the requests of the command that

@@ -9,7 +9,6 @@ import (
 	"io"
 	"log"
 	"maps"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -210,14 +209,10 @@ func (w *World) newHistory(t *testing.T) *history {
 		front.CloseClientConnections()
 		front.Close()
 	})
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testbed.Must(t, err)
-	engine := grpc.NewServer()
-	pulumirpc.RegisterEngineServer(engine, h.logs)
-	go func() { _ = engine.Serve(listener) }() // it ends with Stop
-	t.Cleanup(engine.Stop)
+	h.engine = grpc.NewServer()
+	pulumirpc.RegisterEngineServer(h.engine, h.logs)
+	t.Cleanup(h.engine.Stop)
 
-	h.logAddress = listener.Addr().String()
 	h.stack = newStack(name, w.dir, doc.Object{"kubeconfig": kubeconfig(front.URL), "namespace": name})
 	h.ledger = &ledger{t: t, client: w.client, namespace: name, objects: map[address]*object{}}
 	h.oracle = &oracle{ledger: h.ledger, stack: h.stack, sent: map[*resource]fields{}, forgetful: map[*resource]bool{}}
