@@ -218,6 +218,7 @@ func (w *World) newHistory(t *testing.T) *history {
 	h.oracle = &oracle{ledger: h.ledger, stack: h.stack, sent: map[*resource]fields{}, forgetful: map[*resource]bool{}}
 	h.oracle.violated = func(p property, text string) {
 		w.count("violations of property " + string(p))
+		fmt.Printf("%s breaks property %s\n", t.Name(), p) // the full report waits for the end of the sweep
 		t.Fatalf("VIOLATION of property %s: %s", p, text)
 	}
 	return h
