@@ -40,7 +40,7 @@ func TestAKilledCreateIsResumedByItsOwnStackAlone(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	declare := func(p *project, hold bool, app string) {
-		deployment := strings.ReplaceAll(web("web:1", `pulumi.com/skipAwait: "`+map[bool]string{true: "false", false: "true"}[hold]+`"`, "minReadySeconds: 600"), "app: web", "app: "+app)
+		deployment := strings.ReplaceAll(web("web:1", `pulumi.com/skipAwait: "`+map[bool]string{true: "false", false: "true"}[hold]+`"`, "minReadySeconds: 500"), "app: web", "app: "+app)
 		p.program(append(oneLine(held("fixed", "name: fixed", "a", "", hold), held("auto", "", "a", "", hold)), Dedent(deployment))...)
 	}
 	deployment := p.Object("apps/v1", "Deployment", "web")
