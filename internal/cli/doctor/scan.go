@@ -141,7 +141,7 @@ func orphan(ref object.Ref) Finding {
 	return Finding{
 		Problem: Orphan, Object: ref.String(),
 		Summary: "this stack created it, but its state does not have it: a run was interrupted, or the resource was retained on delete",
-		Cure: fmt.Sprintf("adopt it with the resource option import: %q, or remove it with: %s",
+		Cure: fmt.Sprintf("if the program still declares it, the next `pulumi up` goes on with an interrupted create; otherwise adopt it with the resource option import: %q, or remove it with: %s",
 			ref.ID(), shellquote.Join(append([]string{"kubectl", "delete"}, ref.Args()...)...)),
 	}
 }
