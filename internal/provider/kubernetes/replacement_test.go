@@ -127,6 +127,25 @@ func TestWhatTheRunMayStillCureOnlyWarnsUntilTheDelete(t *testing.T) {
 	Equal(t, "image", r.live.At("spec containers c image"), "web:2")
 }
 
+func TestAWebhookThatIsDownOnlyWarnsUntilTheDelete(t *testing.T) {
+	r := start(t).resource("v1", "Pod", "web")
+	r.up(barePod("web:1", "", ""))
+	uid, closed := r.live.UID(), r.Proxy()
+	closed.Close()
+	r.Object(admission, "ValidatingWebhookConfiguration", "$NS").Create("admin", `webhooks: [{name: down.example.com,
+		sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: "`+closed.URL+`"},
+		namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}},
+		rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]}]`)
+	Eventually(t, "the webhook is in force", func() bool {
+		next := r.anotherRun()
+		Must(t, next.tryPreview(barePod("web:2", "", "")))
+		return strings.Contains(next.logged(), "failed calling webhook")
+	})
+	r.timeout = 3
+	Mentions(t, r.anotherRun().tryDeleteFirst(barePod("web:2", "", "")), "left as it is", "failed calling webhook")
+	Equal(t, "UID", r.live.UID(), uid)
+}
+
 func TestAFullQuotaStopsAReplacementOnlyIfTheOldObjectDoesNotFreeIt(t *testing.T) {
 	r := start(t).resource("v1", "Pod", "web")
 	asking := func(image, cpu string) string { return barePod(image, "", "resources: {requests: {cpu: "+cpu+"}}") }
