@@ -8,14 +8,22 @@ import (
 )
 
 // defaults lists the default values that the server fills into built-in types but does not publish in its
-// schema. They matter in two places only: inside a value that is owned as a whole, and inside a struct that is
-// invalid if it holds nothing but its defaults. Anywhere else, a default is just a field that the program did
-// not declare.
+// schema. They matter in three places only: inside a value that is owned as a whole, inside a struct that is
+// invalid if it holds nothing but its defaults, and in an immutable field, where dropping the default value must
+// not replace the object. Anywhere else, a default is just a field that the program did not declare.
 var defaults = map[string]any{
+	"CSIDriverSpec.attachRequired":                    true,
+	"CSIDriverSpec.volumeLifecycleModes":              []any{"Persistent"},
 	"ConfigMapVolumeSource.defaultMode":               int64(0o644),
+	"DeviceRequest.allocationMode":                    "ExactCount",
+	"DeviceRequest.count":                             int64(1),
+	"DeviceSubRequest.allocationMode":                 "ExactCount",
+	"DeviceSubRequest.count":                          int64(1),
 	"DownwardAPIVolumeSource.defaultMode":             int64(0o644),
 	"EndpointPort.name":                               "",
 	"EndpointPort.protocol":                           "TCP",
+	"ExactDeviceRequest.allocationMode":               "ExactCount",
+	"ExactDeviceRequest.count":                        int64(1),
 	"HTTPGetAction.path":                              "/",
 	"HTTPGetAction.scheme":                            "HTTP",
 	"HostPathVolumeSource.type":                       "",

@@ -102,5 +102,5 @@ func (s Shape) isDefault(key string, v any) bool {
 	if field, named := s.structField(key); named && isScalar(field.Default) && s.child(key).equal(field.Default, v, false) {
 		return true
 	}
-	return s.builtIn() && isScalar(v) && s.child(key).equal(serverDefault(s.name(), key), v, false)
+	return s.builtIn() && v != nil && s.child(key).equal(serverDefault(s.name(), key), v, false)
 }

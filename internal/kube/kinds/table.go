@@ -8,6 +8,7 @@ import (
 
 // table has an entry for each of Kubernetes' own API groups, and in it a row for each
 // kind that there is something to say about. docs/ownership.md lists the Yields.
+// `go run ./internal/dev/immutable` looks for Immutable fields that are missing here.
 var table = map[string]map[string]Facts{
 	"": {
 		"ComponentStatus": {ClusterScoped: true},
@@ -31,10 +32,11 @@ var table = map[string]map[string]Facts{
 			Readiness: PodReady, SkipAwaitCoversDelete: true,
 			Immutable: slices.Concat(under("spec.containers[*]", containerFields...), under("spec.initContainers[*]", containerFields...),
 				under("spec", "affinity", "automountServiceAccountToken", "dnsConfig", "dnsPolicy", "enableServiceLinks",
-					"hostAliases", "hostIPC", "hostNetwork", "hostPID", "hostname", "imagePullSecrets", "nodeName", "nodeSelector",
-					"overhead", "preemptionPolicy", "priority", "priorityClassName", "readinessGates", "restartPolicy",
-					"runtimeClassName", "schedulerName", "securityContext", "serviceAccount", "serviceAccountName",
-					"shareProcessNamespace", "subdomain", "terminationGracePeriodSeconds", "topologySpreadConstraints", "volumes")),
+					"hostAliases", "hostIPC", "hostNetwork", "hostPID", "hostUsers", "hostname", "hostnameOverride", "imagePullSecrets",
+					"nodeName", "nodeSelector", "os", "overhead", "preemptionPolicy", "priority", "priorityClassName", "readinessGates",
+					"resourceClaims", "restartPolicy", "runtimeClassName", "schedulerName", "securityContext", "serviceAccount",
+					"serviceAccountName", "setHostnameAsFQDN", "shareProcessNamespace",
+					"subdomain", "terminationGracePeriodSeconds", "topologySpreadConstraints", "volumes")),
 		},
 		"ReplicationController": {Readiness: ReplicasAvailable, SkipAwaitCoversDelete: true},
 		"ResourceQuota":         {Readiness: QuotaEnforced, Immutable: paths("spec.scopes")},
@@ -62,7 +64,8 @@ var table = map[string]map[string]Facts{
 		"APIService": {ClusterScoped: true, Yields: []Yield{{Paths: paths("spec.caBundle")}}},
 	},
 	"apps": {
-		"DaemonSet": {OtherGroups: extensions, Readiness: DaemonSetRolledOut, SkipAwaitCoversDelete: true, Immutable: paths("spec.selector")},
+		"ControllerRevision": {Immutable: paths("data")},
+		"DaemonSet":          {OtherGroups: extensions, Readiness: DaemonSetRolledOut, SkipAwaitCoversDelete: true, Immutable: paths("spec.selector")},
 		"Deployment": {
 			OtherGroups: extensions, Readiness: DeploymentRolledOut, SkipAwaitCoversDelete: true, Immutable: paths("spec.selector"),
 			Yields: []Yield{{Paths: paths("metadata.annotations[deployment.kubernetes.io/revision]"), Manager: ControllerManager}},
@@ -77,14 +80,19 @@ var table = map[string]map[string]Facts{
 	"batch": {
 		"Job": {
 			Readiness: JobComplete, SkipAwaitCoversDelete: true,
-			Immutable: under("spec", "completionMode", "completions", "podFailurePolicy", "selector", "template"),
+			Immutable: under("spec", "backoffLimitPerIndex", "completionMode", "completions", "managedBy", "podFailurePolicy",
+				"selector", "successPolicy", "template"),
 		},
 	},
 	"certificates.k8s.io": {
-		"CertificateSigningRequest": {ClusterScoped: true},
-		"ClusterTrustBundle":        {ClusterScoped: true},
+		// The server answers an update of a request's spec with success, and keeps the old one.
+		"CertificateSigningRequest": {ClusterScoped: true, Immutable: under("spec", "expirationSeconds", "request", "signerName", "usages")},
+		"ClusterTrustBundle":        {ClusterScoped: true, Immutable: paths("spec.signerName")},
+		"PodCertificateRequest":     {Immutable: paths("spec")},
 	},
-	"coordination.k8s.io": {},
+	"coordination.k8s.io": {
+		"LeaseCandidate": {Immutable: paths("spec.leaseName")},
+	},
 	"discovery.k8s.io": {
 		"EndpointSlice": {Immutable: paths("addressType")},
 	},
@@ -95,7 +103,7 @@ var table = map[string]map[string]Facts{
 		"PriorityLevelConfiguration": {ClusterScoped: true},
 	},
 	"networking.k8s.io": {
-		"IPAddress":     {ClusterScoped: true},
+		"IPAddress":     {ClusterScoped: true, Immutable: paths("spec.parentRef")},
 		"Ingress":       {OtherGroups: extensions, Readiness: IngressHasAddress},
 		"IngressClass":  {ClusterScoped: true, Immutable: paths("spec.controller")},
 		"NetworkPolicy": {OtherGroups: extensions},
@@ -115,21 +123,26 @@ var table = map[string]map[string]Facts{
 	"resource.k8s.io": {
 		"DeviceClass":               {ClusterScoped: true},
 		"DeviceTaintRule":           {ClusterScoped: true},
+		"ResourceClaim":             {Immutable: paths("spec")},
+		"ResourceClaimTemplate":     {Immutable: paths("spec")},
 		"ResourcePoolStatusRequest": {ClusterScoped: true},
-		"ResourceSlice":             {ClusterScoped: true},
+		"ResourceSlice":             {ClusterScoped: true, Immutable: under("spec", "driver", "nodeName", "pool.name")},
 	},
 	"scheduling.k8s.io": {
+		"PodGroup":      {Immutable: under("spec", "parentCompositePodGroupName", "priorityClassName", "resourceClaims", "workloadRef")},
 		"PriorityClass": {ClusterScoped: true, Immutable: paths("preemptionPolicy", "value")},
+		"Workload":      {Immutable: paths("spec.controllerRef")},
 	},
 	"storage.k8s.io": {
-		"CSIDriver":             {ClusterScoped: true},
+		"CSIDriver":             {ClusterScoped: true, Immutable: under("spec", "attachRequired", "volumeLifecycleModes")},
 		"CSINode":               {ClusterScoped: true},
+		"CSIStorageCapacity":    {Immutable: paths("nodeTopology", "storageClassName")},
 		"StorageClass":          {ClusterScoped: true, Immutable: paths("parameters", "provisioner", "reclaimPolicy", "volumeBindingMode")},
-		"VolumeAttachment":      {ClusterScoped: true},
-		"VolumeAttributesClass": {ClusterScoped: true},
+		"VolumeAttachment":      {ClusterScoped: true, Immutable: paths("spec")},
+		"VolumeAttributesClass": {ClusterScoped: true, Immutable: paths("driverName", "parameters")},
 	},
 	"storagemigration.k8s.io": {
-		"StorageVersionMigration": {ClusterScoped: true},
+		"StorageVersionMigration": {ClusterScoped: true, Immutable: paths("spec.resource")},
 	},
 }
 
@@ -148,8 +161,8 @@ var (
 	// The server can change a Pod's image in place, but programs expect a new Pod for it.
 	containerFields = []string{
 		"args", "command", "env", "envFrom", "image", "imagePullPolicy", "lifecycle", "livenessProbe", "name", "ports",
-		"readinessProbe", "resources", "securityContext", "startupProbe", "stdin", "stdinOnce", "terminationMessagePath",
-		"terminationMessagePolicy", "tty", "volumeDevices", "volumeMounts", "workingDir",
+		"readinessProbe", "resources", "restartPolicy", "restartPolicyRules", "securityContext", "startupProbe", "stdin",
+		"stdinOnce", "terminationMessagePath", "terminationMessagePolicy", "tty", "volumeDevices", "volumeMounts", "workingDir",
 	}
 )
 

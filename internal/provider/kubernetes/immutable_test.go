@@ -1,0 +1,108 @@
+package kubernetes_test
+
+import (
+	"crypto/ed25519"
+	"crypto/x509/pkix"
+	"encoding/base64"
+	"strings"
+	"testing"
+
+	"k8s.io/client-go/util/cert"
+
+	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
+)
+
+func TestAChangeToACSIDriversAttachRequiredReplacesIt(t *testing.T) {
+	r := start(t).resource("storage.k8s.io/v1", "CSIDriver", "$NS.example.com")
+	r.live = r.live.In("")
+	r.up("spec: {attachRequired: true, volumeLifecycleModes: [Persistent], podInfoOnMount: false}")
+	uid := r.live.UID()
+
+	t.Log("a field that can change is updated in place, and dropping a default changes nothing")
+	r.up("spec: {podInfoOnMount: true}")
+	Equal(t, "UID and values", []any{r.live.UID(), r.live.At("spec podInfoOnMount"), r.live.At("spec attachRequired")}, []any{uid, true, true})
+
+	for _, edit := range []struct {
+		program, diff string
+		want          bool
+	}{
+		{"spec: {podInfoOnMount: true, attachRequired: false}", "_REPLACE spec.attachRequired", false},
+		{"spec: {podInfoOnMount: true}", "DELETE_REPLACE spec.attachRequired", true},
+	} {
+		Mentions(t, r.diff(edit.program), edit.diff)
+		r.up(edit.program)
+		Equal(t, "attachRequired, and whether the UID is the old one", []any{r.live.At("spec attachRequired"), r.live.UID() == uid}, []any{edit.want, false})
+		r.settled(edit.program)
+		uid = r.live.UID()
+	}
+}
+
+func signingRequest(t *testing.T) string {
+	_, key, err := ed25519.GenerateKey(nil)
+	Must(t, err)
+	request, err := cert.MakeCSR(key, &pkix.Name{CommonName: "test"}, nil, nil)
+	Must(t, err)
+	return base64.StdEncoding.EncodeToString(request)
+}
+
+// In each program, VALUE is first from and then to. The server shows that the change needs a new object, or does not.
+func TestAnEditReplacesOnlyIfTheServerCannotMakeIt(t *testing.T) {
+	t.Parallel()
+	const (
+		job     = "spec: {suspend: true, completionMode: Indexed, completions: 2, template: {spec: {restartPolicy: Never, containers: [{name: c, image: c}]}}, VALUE}"
+		pod     = "spec: {schedulerName: none, containers: [{name: c, image: c}], VALUE}"
+		devices = "{devices: {requests: [{name: a, exactly: {VALUE}}]}}"
+		slice   = "spec: {pool: {name: a, generation: 1, resourceSliceCount: 1}, VALUE}"
+	)
+	request := "spec: {request: " + signingRequest(t) + ", usages: [client auth], VALUE}"
+	for _, c := range []struct {
+		kind, program, from, to string
+		replaces                bool
+	}{
+		{"apps/v1 ControllerRevision", "{revision: 1, data: {a: VALUE}}", "one", "two", true},
+		{"apps/v1 ControllerRevision", "{revision: VALUE, data: {a: one}}", "1", "2", false},
+		{"batch/v1 Job", job, "backoffLimitPerIndex: 1", "backoffLimitPerIndex: 2", true},
+		{"batch/v1 Job", job, "managedBy: example.com/a", "managedBy: example.com/b", true},
+		{"batch/v1 Job", job, "", "successPolicy: {rules: [{succeededCount: 1}]}", true},
+		{"batch/v1 Job", job, "backoffLimit: 1", "backoffLimit: 2", false},
+		{"certificates.k8s.io/v1 CertificateSigningRequest", request, "signerName: example.com/a", "signerName: example.com/b", true},
+		{"networking.k8s.io/v1 IPAddress", "spec: {parentRef: {group: example.com, resource: widgets, name: VALUE}}", "a", "b", true},
+		{"resource.k8s.io/v1 ResourceClaim", "spec: " + devices, "deviceClassName: a", "deviceClassName: b", true},
+		{"resource.k8s.io/v1 ResourceClaim", "spec: " + devices, "deviceClassName: a", "deviceClassName: a, count: 1", false},
+		{"resource.k8s.io/v1 ResourceClaim", "spec: " + devices, "deviceClassName: a, allocationMode: ExactCount", "deviceClassName: a", false},
+		{"resource.k8s.io/v1 ResourceClaimTemplate", "spec: {spec: " + devices + "}", "deviceClassName: a", "deviceClassName: a, count: 2", true},
+		{"resource.k8s.io/v1 ResourceSlice", slice, "allNodes: true, driver: a.example.com", "allNodes: true, driver: b.example.com", true},
+		{"resource.k8s.io/v1 ResourceSlice", slice, "allNodes: true, driver: c.example.com", "allNodes: true, driver: c.example.com, devices: [{name: a}]", false},
+		{"storage.k8s.io/v1 CSIDriver", "spec: {volumeLifecycleModes: [VALUE]}", "Persistent", "Persistent, Ephemeral", true},
+		{"storage.k8s.io/v1 CSIStorageCapacity", "{storageClassName: VALUE}", "a", "b", true},
+		{"storage.k8s.io/v1 CSIStorageCapacity", "{storageClassName: a, nodeTopology: {matchLabels: {zone: VALUE}}}", "a", "b", true},
+		{"storage.k8s.io/v1 CSIStorageCapacity", "{storageClassName: a, capacity: VALUE}", "1Gi", "2Gi", false},
+		{"storage.k8s.io/v1 VolumeAttachment", "spec: {attacher: example.com, nodeName: VALUE, source: {persistentVolumeName: a}}", "a", "b", true},
+		{"storage.k8s.io/v1 VolumeAttributesClass", "{driverName: example.com, parameters: {speed: VALUE}}", "slow", "fast", true},
+		{"v1 Pod", pod, "", "os: {name: linux}", true},
+		{"v1 Pod", pod, "setHostnameAsFQDN: true", "setHostnameAsFQDN: false", true},
+		{"v1 Pod", pod, "activeDeadlineSeconds: 9000", "activeDeadlineSeconds: 8000", false},
+	} {
+		apiVersion, kind, _ := strings.Cut(c.kind, " ")
+		t.Run(kind+" "+c.to, func(t *testing.T) {
+			name := "$NS"
+			if kind == "IPAddress" {
+				name = "192.0.2.1"
+			}
+			r := start(t).resource(apiVersion, kind, name)
+			doc.Set(r.identity, "true", "metadata", "annotations", "pulumi.com/skipAwait")
+			from, to := strings.Replace(c.program, "VALUE", c.from, 1), strings.Replace(c.program, "VALUE", c.to, 1)
+			r.up(from)
+			before := r.state().Object
+			r.live = r.live.In(doc.String(before, "metadata", "namespace"))
+			if c.replaces && r.live.TryEdit("someone", to) == nil {
+				Equal(t, "the spec after an update that the server did not refuse", r.live.At("spec"), before["spec"])
+			}
+			r.up(to)
+			Equal(t, "replaced", r.live.UID() != doc.String(before, "metadata", "uid"), c.replaces)
+			r.settled(to)
+			r.destroy()
+		})
+	}
+}
