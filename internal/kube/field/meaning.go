@@ -33,9 +33,12 @@ func (n *Node) Vacant() bool {
 	return !n.IsItem() && n.Parent.shape.vacant(n.Name(), n.Value)
 }
 
-// IsDefault reports whether the node holds what the server fills in by itself.
+// IsDefault reports whether the node holds what the server fills in by itself. An item does if its whole list does.
 func (n *Node) IsDefault() bool {
-	return !n.IsItem() && n.Parent.shape.isDefault(n.Name(), n.Value)
+	if n.IsItem() {
+		return n.Parent.IsDefault()
+	}
+	return n.Parent.shape.isDefault(n.Name(), n.Value)
 }
 
 func (s Shape) equal(a, b any, partial bool) bool {
