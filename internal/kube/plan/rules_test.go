@@ -34,7 +34,7 @@ func TestRule1CompareByMeaning(t *testing.T) {
 			up(t, r, pod("resources: {limits: {cpu: 1001m}}", ""), "update "+cAt+".resources.limits.cpu")
 			s.Has(c+"resources limits cpu", "1001m", "us")
 		},
-		"nor is it a conflict": func(t *testing.T, s *fieldtest.Server) {
+		"nor is it a conflict": func(_ *testing.T, s *fieldtest.Server) {
 			s.Apply("vendor", pod("resources: {limits: {cpu: 500m}}", ""))
 			s.Patch("us").Up(pod("resources: {limits: {cpu: '0.5'}}", ""))
 			s.Has(c+"resources limits cpu", "500m", "us", "vendor")
@@ -73,14 +73,14 @@ func TestListOrder(t *testing.T) {
 			up(t, r, pod(ba, ""), "update "+cAt+".env")
 			s.Has(c+"env", "[{name: B, value: b}, {name: A, value: a}]", "us")
 		},
-		"another's new order is not": func(t *testing.T, s *fieldtest.Server) {
+		"another's new order is not": func(_ *testing.T, s *fieldtest.Server) {
 			r := s.Whole("us")
 			r.Up(pod(ab, ""))
 			s.Edit("sorter", pod(ba, ""))
 			r.Settled(pod(ab, ""))
 			s.Has(c+"env", "[{name: B, value: b}, {name: A, value: a}]", "us")
 		},
-		"a Patch follows the live order, also when it gives back": func(t *testing.T, s *fieldtest.Server) {
+		"a Patch follows the live order, also when it gives back": func(_ *testing.T, s *fieldtest.Server) {
 			s.Apply("vendor", pod(ab, ""))
 			r := s.Patch("us").Forced()
 			r.Up(pod("env: [{name: B, value: y2}, {name: A, value: x2}]", ""))
