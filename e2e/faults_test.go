@@ -255,8 +255,6 @@ func TestAnInterruptedRunIsMendedByTheNext(t *testing.T) {
 			} else {
 				report, _ := tr.fails("tenon", "doctor")
 				Mentions(t, report, "orphan", tr.Name+"/web")
-				Mentions(t, tr.pulumiFails("up"), "this stack made it", `import: "`+tr.Name+`/web"`)
-				tr.declare("0", "  options: {import: $NS/web}")
 			}
 			tr.pulumi("up")
 			tr.converged("0")

@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -76,7 +77,7 @@ func (j Job) lastTrial(ctx context.Context, successor, old doc.Object) (needsRoo
 	j.Timeout = j.limit(arrivalLimit)
 	t := j.try(ctx, successor, old)
 	switch {
-	case ctx.Err() != nil:
+	case errors.Is(ctx.Err(), context.Canceled):
 		return false, ctx.Err()
 	case t.Admission == cluster.Undecided:
 		j.Report.Warn(fmt.Sprintf("its replacement could not be checked beforehand: %v", t.Answer))

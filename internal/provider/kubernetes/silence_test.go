@@ -1,6 +1,7 @@
 package kubernetes_test
 
 import (
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -82,4 +83,23 @@ func TestAJobThatIsRemovedWhenItEnds(t *testing.T) {
 	}
 	Must(t, lookLate("late", nil))
 	Mentions(t, lookLate("unseen", answering(http.StatusForbidden, "text/plain", "no")), "vanished before it was seen to finish", "ttlSecondsAfterFinished")
+}
+
+func TestATimeoutEndsAWriteThatIsNeverAnswered(t *testing.T) {
+	run, proxy := behindProxy(t, "deleteUnreachable: true")
+	old, fresh, annotated := run.resource("v1", "ConfigMap", "old"), run.resource("v1", "ConfigMap", "new"), run.resource("v1", "ConfigMap", "annotated")
+	old.up("{}")
+	proxy.Inject(onlyFor(func(req *http.Request) bool { return req.Method != http.MethodGet }, func(_ http.ResponseWriter, req *http.Request, _ http.Handler) {
+		_, _ = io.Copy(io.Discard, req.Body)
+		<-req.Context().Done()
+	}))
+	old.timeout, fresh.timeout, annotated.timeout = 2, 2, 0
+	for _, done := range []func() error{
+		fresh.startUp("{}"), annotated.startUp("metadata: {annotations: {pulumi.com/timeoutSeconds: '2'}}"),
+		old.in(run).startUp("metadata: {labels: {a: b}}"), Meanwhile(old.tryDestroy),
+	} {
+		err := done()
+		Mentions(t, err, "timed out after 2s", "did not answer in time")
+		Omits(t, err, "no answer came") // the limit that every request has
+	}
 }

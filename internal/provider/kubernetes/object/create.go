@@ -7,6 +7,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
@@ -15,6 +16,8 @@ import (
 
 // Create implements resource.Resource.
 func (o *Object) Create(ctx context.Context) (resource.Outcome, error) {
+	ctx, cancel := cluster.WithTimeout(ctx, o.timeout(o.req.News.Object))
+	defer cancel()
 	ended := o.noteCreate()
 	out, err := o.create(ctx)
 	ended(out, err)

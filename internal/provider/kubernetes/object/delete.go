@@ -6,6 +6,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/report"
@@ -17,6 +18,8 @@ import (
 // Delete implements resource.Resource.
 func (o *Object) Delete(ctx context.Context) error {
 	return o.onDoomed(ctx, func(job apply.Job, d apply.Doomed) error {
+		ctx, cancel := cluster.WithTimeout(ctx, job.Timeout)
+		defer cancel()
 		deletion, err := job.Delete(ctx, d)
 		if deletion.Object != nil {
 			err = o.waiter(d.Last.Declared).Gone(ctx, deletion.Resource, deletion.Object)

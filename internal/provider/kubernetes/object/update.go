@@ -5,12 +5,15 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/provider/kubernetes/resource"
 )
 
 // Update implements resource.Resource.
 func (o *Object) Update(ctx context.Context) (resource.Outcome, error) {
+	ctx, cancel := cluster.WithTimeout(ctx, o.timeout(o.req.News.Object))
+	defer cancel()
 	stored, err := o.Stored()
 	if err != nil {
 		return resource.Outcome{}, err

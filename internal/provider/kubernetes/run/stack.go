@@ -40,7 +40,8 @@ func (r *Run) FindStored(ctx context.Context, req *resource.Request, match func(
 
 // askCLI runs a subcommand of pulumi stack on the resource's stack.
 func askCLI(ctx context.Context, req *resource.Request, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	// All resources share the answer, so the timeout of the one that happens to ask first must not end it.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
 	args = slices.Concat([]string{"stack"}, args, []string{"--non-interactive", "--stack=" + string(req.URN.Stack())})
 	return exec.CommandContext(ctx, "pulumi", args...).Output()
