@@ -30,6 +30,36 @@ func TestAGatewayCannotMakeAReleaseLeaveTheState(t *testing.T) {
 	Equal(t, "exists", r.live.Exists(), false)
 }
 
+func TestAReleaseOnAnotherClusterIsLeftAlone(t *testing.T) {
+	run, proxy := behindProxy(t)
+	folder, empty, occupied := webChart(run.Space, greeting, nil), Use(t), Use(t)
+	r := run.release()
+	r.up("chart: " + folder)
+	occupied.Helm("install", "app", folder)
+	refuses := func(r *resource) {
+		t.Helper()
+		_, err := r.readID()
+		for _, err := range []error{err, r.tryUp("values: {greeting: hi}\nchart: " + folder), r.tryDestroy()} {
+			Mentions(t, err, "another cluster")
+		}
+	}
+	elsewhere := func(other Space) *Proxy {
+		second := run.Proxy()
+		second.Inject(asOtherCluster(run.Space, other))
+		return second
+	}
+	for _, other := range []Space{empty, occupied} {
+		proxy.Inject(asOtherCluster(run.Space, other))
+		refuses(r.in(through(run.Space, proxy)))
+	}
+	t.Log("a cluster at another address with a copy of the release is another cluster too")
+	refuses(r.in(through(run.Space, elsewhere(run.Space))))
+	t.Log("with the first release's state, the address and the install time tell")
+	r.forgetUID()
+	refuses(r.in(through(run.Space, elsewhere(occupied))))
+	Equal(t, "data", []any{r.live.At("data greeting"), occupied.Object("v1", "ConfigMap", "app").At("data greeting")}, []any{"hello", "hello"})
+}
+
 func TestAnUninstallSparesWhatIsNoLongerOurs(t *testing.T) {
 	r := start(t).release()
 	folder := webChart(r.Space, greeting, nil)

@@ -72,7 +72,10 @@ func (r Release) find(ctx context.Context, in releaseInputs, stored state.Releas
 		return h, nil, r.run.NoCluster
 	}
 	last, err := h.Last()
-	if h.Secrets = r.secrets(last); err == nil && stored.Status.Name != "" && (!last.Exists() || !stored.IsInstall(last.FirstDeployed())) {
+	h.Secrets = r.secrets(last)
+	isOurs := last.Exists() && stored.IsInstall(last.FirstDeployed())
+	mayBeCopy := r.run.HasMoved(stored.Cluster) && stored.Cluster.UID != "" // a backup restored to another cluster has the same install time
+	if err == nil && stored.Status.Name != "" && (!isOurs || mayBeCopy) {
 		err = r.run.ConfirmAbsence(ctx, r.req, stored.Cluster)
 	}
 	return h, last, err
