@@ -13,15 +13,13 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
-	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	"tenon/internal/kube/ready"
 )
 
 // Resume goes on with the object that an interrupted create of this resource made. The program may
-// have changed since. If it has in a field that no update can change, the object is made again.
-func (j Job) Resume(ctx context.Context, declared, live doc.Object) (Result, error) {
+// have changed since. If it has in a field that no update can change, the object is made again, given mayRemake.
+func (j Job) Resume(ctx context.Context, declared, live doc.Object, mayRemake bool) (Result, error) {
 	j.Report.Info("an interrupted run has created the object already, so this one goes on with it")
 	u := j.takeOver(declared, plan.Resumed(*plan.CreateEntry(live, j.Token(object.RefOf(live)))))
 	result, err := u.run(ctx, object.UID(live))
@@ -30,8 +28,8 @@ func (j Job) Resume(ctx context.Context, declared, live doc.Object) (Result, err
 	}
 
 	ref := object.RefOf(live)
-	if kinds.Of(ref.GroupKind).HoldsData && ready.Judge(u.read, ready.Surroundings{}).State == ready.Ready {
-		return Result{}, fmt.Errorf("%w\nAn interrupted run created it with other values, and it may hold data by now, so it is not made again. Restore those values, or run: %s",
+	if !mayRemake {
+		return Result{}, fmt.Errorf("%w\nAn earlier run created it with other values, and it may hold data by now, so it is not made again. Restore those values, or run: %s",
 			err, shellquote.Join(append([]string{"kubectl", "delete"}, ref.Args()...)...))
 	}
 	r, err := j.Cluster.Resource(ctx, object.GVK(declared))

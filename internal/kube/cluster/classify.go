@@ -15,7 +15,7 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 )
 
-// This is the only file that reads the text of an error. The server and client-go
+// This file and admission.go are the only ones that read the text of an error. The server and client-go
 // give several failures no type or reason of their own.
 
 // forbidden matches the start of a 403's message, which names the resource and the object if there are any.

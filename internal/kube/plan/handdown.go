@@ -17,7 +17,7 @@ func (p *planner) handDown() {
 		return
 	}
 	for _, e := range p.entries {
-		if !e.Patch || e.Overflow || p.isUs(field.Manager{Name: e.Manager}) && !(p.Leaving && p.isSuperseded()) {
+		if !e.Patch || e.Overflow || p.isUs(field.Manager{Name: e.Manager}) && (!p.Leaving || !p.isSuperseded()) {
 			continue
 		}
 		p.plan.Lock = true // its own delete may be running

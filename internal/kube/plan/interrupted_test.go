@@ -160,5 +160,9 @@ func TestOnlyACreateThatNeverReachedTheStateIsResumed(t *testing.T) {
 	} {
 		Equal(t, name, object.RefOf(c.stack.Leftover(c.made, func(object.Ref) string { return "token" })).Name, c.want)
 	}
+	claim, since := doc.Object{"apiVersion": "v1", "kind": "PersistentVolumeClaim"}, plan.Stack{Runs: []plan.PastRun{{End: 30, Converged: true}}}
+	at := func(time int64) journal.Entry { return journal.Entry{Mark: journal.Mark{At: time}} }
+	Equal(t, "may be made again: a ConfigMap, a claim, a claim made since the last good update",
+		[]bool{since.MayRemake(newer, at(20)), since.MayRemake(claim, at(20)), since.MayRemake(claim, at(40))}, []bool{true, false, true})
 	Equal(t, "for another resource", plan.Stack{}.Leftover([]doc.Object{newer}, func(object.Ref) string { return "other" }), doc.Object(nil))
 }

@@ -6,6 +6,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -23,8 +24,10 @@ type Stack struct {
 
 // A PastRun is one entry of a stack's history.
 type PastRun struct {
-	// Start is the latest time at which it can have begun, in milliseconds since 1970.
-	Start int64
+	// Start and End are the latest times at which it can have begun and ended, in milliseconds since 1970.
+	Start, End int64
+	// Converged is set for an update that succeeded.
+	Converged bool
 	// Dropped is set if some resource left the state, which with retainOnDelete leaves its object behind.
 	Dropped bool
 }
@@ -56,6 +59,14 @@ func (s Stack) Abandoned(live doc.Object, created journal.Entry) bool {
 		return false
 	}
 	return !s.Forgetful || slices.ContainsFunc(s.Runs, func(run PastRun) bool { return run.Start < created.At })
+}
+
+// MayRemake reports whether an abandoned object may be deleted and made again, because the program has changed an immutable
+// field. That is what a replacement would do. But once some update has succeeded, the object may have been in use and then
+// been taken out of the state on purpose, so one that can hold data is kept.
+func (s Stack) MayRemake(live doc.Object, created journal.Entry) bool {
+	return !kinds.Of(object.RefOf(live).GroupKind).HoldsData ||
+		!slices.ContainsFunc(s.Runs, func(run PastRun) bool { return run.Converged && run.End >= created.At })
 }
 
 // isClaimedByAnother reports whether some other whole resource has adopted or written the object.

@@ -11,6 +11,7 @@ type PastRun struct {
 	Kind   string    `json:"kind"`
 	Result string    `json:"result"`
 	Start  time.Time `json:"startTime"`
+	End    time.Time `json:"endTime"`
 	// Changes counts the finished steps by their operation, such as create or delete.
 	Changes map[string]int `json:"resourceChanges"`
 }

@@ -39,7 +39,7 @@ func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 		case !found:
 			return result, err
 		case exists.Outcome == plan.Resume:
-			return job.Resume(ctx, declared, exists.Live)
+			return job.Resume(ctx, declared, exists.Live, o.run.MayRemake(ctx, o.req, exists.Live))
 		case o.req.Preview && o.run.Record.Diffed.Has(o.req.URN): // the object that is to be replaced is still there
 			return apply.Result{}, o.previewReplacement(ctx, job, declared)
 		case exists.Outcome == plan.Adopt:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"time"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
@@ -41,6 +42,12 @@ func (r *Run) AbandonedObject(ctx context.Context, req *resource.Request, live d
 	}
 	stack := r.pastOf(ctx, req)
 	return stack != nil && stack.Abandoned(live, created)
+}
+
+// MayRemake reports whether an abandoned object may be deleted, so that it can be made again with other values.
+func (r *Run) MayRemake(ctx context.Context, req *resource.Request, live doc.Object) bool {
+	stack := r.pastOf(ctx, req)
+	return stack != nil && stack.MayRemake(live, *plan.CreateEntry(live, r.Token(req)(object.RefOf(live))))
 }
 
 // AbandonedPatch is AbandonedObject for a Patch. Going on with the fields of a Patch that
@@ -120,13 +127,18 @@ func describeStack(stored []wire.Stored, history []wire.PastRun) *plan.Stack {
 		}
 	}
 	for _, past := range history {
-		run := plan.PastRun{Start: past.Start.UnixMilli()}
-		if past.Start.Nanosecond() == 0 {
-			run.Start += 999 // the CLI rounds down to a second
-		}
+		run := plan.PastRun{Start: roundedUp(past.Start), End: roundedUp(past.End), Converged: past.Kind == "update" && past.Result == "succeeded"}
 		// A failed run counts a replacement as soon as it begins, and may be the very run that was interrupted.
 		run.Dropped = past.Kind != "refresh" && (past.Changes["delete"] > 0 || past.Result == "succeeded" && past.Changes["replace"] > 0)
 		stack.Runs = append(stack.Runs, run)
 	}
 	return stack
+}
+
+// roundedUp returns the last millisecond that a time in the history can stand for: the CLI rounds down to a second.
+func roundedUp(t time.Time) int64 {
+	if t.Nanosecond() == 0 {
+		return t.UnixMilli() + 999
+	}
+	return t.UnixMilli()
 }
