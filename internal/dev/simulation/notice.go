@@ -82,7 +82,7 @@ func warnsOf(s *step, before *object, path, now string) bool {
 		return slices.ContainsFunc(s.messages, func(m message) bool { return m.warning && strings.Contains(m.text, path[:item+1]) })
 	}
 	was, manager := before.fields[path], before.holder(path)
-	if was == "" || manager == secretSync {
+	if was == "" || manager == secretSync || manager == unrecorded {
 		manager = "" // the server has no record of it
 	}
 	// A list that holds a secret is secret as a whole in the state.

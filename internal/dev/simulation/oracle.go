@@ -188,7 +188,7 @@ func (j *oracle) judgeOverwrite(s *step, before *object, path, now string) {
 	declared := r.fields()[path] != "" && !s.op.deletes()
 	givesWay, had := manager == person || manager == secretSync, j.sent[r][path] != ""
 	switch {
-	case manager == "", declared && r.force:
+	case manager == "", declared && (r.force || manager == unrecorded):
 	case before.theirs[path].inOurItem && had && !declared && now == "":
 	case givesWay && !r.patch && (declared || had):
 	case givesWay && r.patch && declared && had:

@@ -23,6 +23,8 @@ const (
 	autoscaler = "autoscaler"
 	// secretSync applies stringData, which changes a Secret's key and does not take it from its owner.
 	secretSync = "secret-sync"
+	// unrecorded stands for an autoscaler whose write the server left out of managedFields, as it does if the replicas had no owner.
+	unrecorded = "unrecorded"
 )
 
 // install makes an object that is not the stack's.
@@ -147,9 +149,13 @@ func (h *history) edit(o *object, path, value string) {
 func (h *history) scale(o *object) {
 	count := h.value(o.kind, editable{}, autoscaler)
 	h.tell("%s scales %s to %s", autoscaler, o, count)
-	_, err := h.ledger.api(o.kind).Patch(h.t.Context(), o.name, types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%s}}`, count),
+	answer, err := h.ledger.api(o.kind).Patch(h.t.Context(), o.name, types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%s}}`, count),
 		metav1.PatchOptions{FieldManager: autoscaler}, "scale")
-	h.wrote(o, autoscaler, fields{replicas: count}, err)
+	writer := autoscaler
+	if err == nil && len(answer.GetManagedFields()) == 0 {
+		writer = unrecorded
+	}
+	h.wrote(o, writer, fields{replicas: count}, err)
 }
 
 func (h *history) remove(o *object) {

@@ -37,7 +37,8 @@ const regular = `
 	15/read-14/kill-before
 	11/read-1/404
 	1
-	0 10/write-1/504 14/write-1/dropped 20/write-1/503 23/write-1/kill-before 26/write-1/504`
+	0 10/write-1/504 14/write-1/dropped 20/write-1/503 23/write-1/kill-before 26/write-1/504
+	113/write-3/504-then-404 120`
 
 // parallel is how many histories are played at once. Most of each is spent waiting for the server.
 const parallel = 8

@@ -86,7 +86,9 @@ func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 		}
 		p.plan.Force, p.plan.Lock = true, true
 	}
-	p.noteUnseen(contested)
+	if !leaf.IsKey() || len(leaf.Parent.Children()) == 1 { // an item's other fields name it too
+		p.noteUnseen(contested)
+	}
 	if len(others) > 0 || live != nil && !ours {
 		p.take(contested, overwritten)
 	}
