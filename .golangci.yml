@@ -52,7 +52,7 @@ linters:
           files:
             - "${base-path}/internal/doc/**"
             - "${base-path}/internal/kube/{field,object,journal,kinds,plan,ready,state}/**"
-            - "${base-path}/internal/aws/{schema,plan}/**"
+            - "${base-path}/internal/aws/{facts,schema,plan}/**"
             - "!$test"
           list-mode: lax
           deny:
@@ -65,6 +65,8 @@ linters:
             - { pkg: tenon/, desc: a pure package imports only pure packages }
           allow:
             - tenon/internal/doc$
+            - tenon/internal/memo$
+            - tenon/internal/aws/facts$
             - tenon/internal/kube/field$
             - tenon/internal/kube/object$
             - tenon/internal/kube/journal$

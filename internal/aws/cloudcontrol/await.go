@@ -2,7 +2,6 @@ package cloudcontrol
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	mathrand "math/rand/v2"
@@ -14,28 +13,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 )
-
-// retry repeats a write that failed for a passing reason, if attempt says that it
-// may be repeated. Each attempt has a new idempotency token; the SDK's own
-// retries keep it, so a lost answer never makes a second resource.
-func (r Resources) retry(ctx context.Context, attempt func(token string) (repeatable bool, err error)) error {
-	if err := r.admit(ctx); err != nil {
-		return err
-	}
-	for n := 1; ; n++ {
-		repeatable, err := attempt(rand.Text())
-		code := codeOf(err)
-		passing := slices.Contains([]string{"Throttling", "NetworkFailure", "ServiceInternalError", "ResourceConflict"}, code)
-		// Another operation on the resource ends when it ends, so waiting for it uses up no attempts.
-		if !repeatable || code != "ConcurrentOperation" && (!passing || n >= r.settings.MaxAttempts) {
-			return err
-		}
-		r.Status("Retrying after " + code)
-		if stopped := sleep(ctx, backoff(n+1)); stopped != nil {
-			return fmt.Errorf("%w, while retrying after %w", stopped, err)
-		}
-	}
-}
 
 func isFinal(event *types.ProgressEvent) bool {
 	return slices.Contains([]types.OperationStatus{
@@ -60,7 +37,7 @@ func (r Resources) await(ctx context.Context, event *types.ProgressEvent) (*type
 		}
 		out, err := r.api.GetResourceRequestStatus(ctx, &cloudcontrol.GetResourceRequestStatusInput{RequestToken: event.RequestToken})
 		if err != nil || out.ProgressEvent == nil {
-			// With its code hidden, this is not retried as if the write itself had failed.
+			// The error is not wrapped, so that its code is not taken for the result of the write.
 			return event, fmt.Errorf("the request's progress cannot be read: %v", explain(err)) //nolint:errorlint // see above
 		}
 		if out.ProgressEvent.Identifier == nil {
@@ -75,7 +52,7 @@ func (r Resources) await(ctx context.Context, event *types.ProgressEvent) (*type
 	case types.OperationStatusCancelComplete:
 		return event, errors.New("the request was cancelled in AWS")
 	}
-	failure := &Error{Code: string(event.ErrorCode), Message: aws.ToString(event.StatusMessage)}
+	failure := &Error{Code: string(event.ErrorCode), Message: aws.ToString(event.StatusMessage), fromHandler: true}
 	for _, hook := range hooks {
 		if strings.HasSuffix(aws.ToString(hook.HookStatus), "FAILED") {
 			failure.Message += fmt.Sprintf("; hook %s: %s", aws.ToString(hook.HookTypeName), aws.ToString(hook.HookStatusMessage))

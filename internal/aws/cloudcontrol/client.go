@@ -7,7 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -34,6 +37,8 @@ type Settings struct {
 	// Endpoints maps a service, such as cloudcontrol or sts, to its URL.
 	Endpoints   map[string]string
 	MaxAttempts int
+	// S3PathStyle puts a bucket's name in the path of a URL, and not in its host.
+	S3PathStyle bool
 
 	SkipValidation                     bool
 	AllowedAccounts, ForbiddenAccounts []string
@@ -52,9 +57,14 @@ type Client struct {
 	settings Settings
 	config   aws.Config
 	api      *cloudcontrol.Client
+	// redirected is set if Cloud Control's endpoint is not one of AWS's. The requests
+	// that the provider can do without then go only to services that have an endpoint set.
+	redirected bool
 
 	account   memo.Memo[struct{}, string]
 	described memo.Memo[description, described]
+	// unreachable holds the error of a DescribeType request that got no answer. No more are sent after one.
+	unreachable atomic.Pointer[error]
 }
 
 // New prepares a client. It makes no request.
@@ -82,7 +92,17 @@ func New(ctx context.Context, s Settings) (*Client, error) {
 		c.config.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(c.sts(), s.AssumeRole.RoleArn, s.AssumeRole.apply))
 	}
 	c.api = cloudcontrol.NewFromConfig(c.config, func(o *cloudcontrol.Options) { c.override("cloudcontrol", &o.BaseEndpoint) })
+	c.redirected = isOutsideAWS(aws.ToString(c.api.Options().BaseEndpoint), s.Region)
 	return c, nil
+}
+
+func isOutsideAWS(endpoint, region string) bool {
+	parsed, err := url.Parse(endpoint)
+	if endpoint == "" || err != nil {
+		return false
+	}
+	_, domain, _ := Partition(region) // which fails only for an empty region
+	return !strings.HasSuffix(parsed.Hostname(), "."+domain) && !strings.HasSuffix(parsed.Hostname(), ".api.aws")
 }
 
 func (r *Role) apply(o *stscreds.AssumeRoleOptions) {
@@ -124,10 +144,10 @@ func (c *Client) Account(ctx context.Context) (string, error) {
 
 var errWrongAccount = errors.New("check the profile and the credentials")
 
-// admit comes before each request. The lists of accounts hold even where validation is skipped.
+// admit checks the credentials before a request. The lists of accounts apply even where validation is skipped.
 func (c *Client) admit(ctx context.Context) error {
 	allowed, forbidden := c.settings.AllowedAccounts, c.settings.ForbiddenAccounts
-	if c.settings.SkipValidation && len(allowed)+len(forbidden) == 0 {
+	if len(allowed)+len(forbidden) == 0 && (c.settings.SkipValidation || c.redirected && c.sts().Options().BaseEndpoint == nil) {
 		return nil
 	}
 	switch account, err := c.Account(ctx); {

@@ -1,8 +1,10 @@
 package cloudcontrol
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -39,6 +41,9 @@ type described struct {
 // Describe returns the schema that AWS has for a type, asking at most once a run.
 // Unless fresh is set, a recent answer on disk will do.
 func (c *Client) Describe(ctx context.Context, name string, fresh bool) (*schema.Type, error) {
+	if c.redirected && c.cloudFormation().Options().BaseEndpoint == nil {
+		return nil, ErrNoEndpoint
+	}
 	answer, _ := c.described.Get(description{name, fresh}, func() (described, error) {
 		var d described
 		if fresh {
@@ -71,20 +76,36 @@ func (c *Client) recall(name string) *schema.Type {
 }
 
 func (c *Client) describe(ctx context.Context, name string) (*schema.Type, error) {
+	if earlier := c.unreachable.Load(); earlier != nil {
+		return nil, *earlier
+	}
 	if err := c.admit(ctx); err != nil {
 		return nil, err
 	}
-	out, err := c.cloudFormation().DescribeType(ctx, &cloudformation.DescribeTypeInput{Type: types.RegistryTypeResource, TypeName: &name})
-	if err != nil {
-		return nil, explain(err)
+	// The table can serve instead, so this request is not worth a long wait. Other
+	// resources share its answer, so it does not end with the call that made it.
+	const attempts, patience = 3, 15 * time.Second
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	out, err := c.cloudFormation().DescribeType(ctx, &cloudformation.DescribeTypeInput{Type: types.RegistryTypeResource, TypeName: &name},
+		func(o *cloudformation.Options) { o.RetryMaxAttempts = min(attempts, c.settings.MaxAttempts) })
+	if err = explain(err); err != nil {
+		if codeOf(err) == "" {
+			c.unreachable.Store(&err)
+		}
+		return nil, err
 	}
 	text := aws.ToString(out.Schema)
+	t, err := schema.Parse([]byte(text))
+	if err != nil || len(t.Properties) == 0 {
+		return nil, cmp.Or(err, errors.New("the schema that it returned has no properties"))
+	}
 	// A cache that cannot be written only costs the next run a request.
 	if file, err := c.cacheFile(name); err == nil && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
 		_ = atomic.WriteFile(file, strings.NewReader(text))
 	}
-	return schema.Parse([]byte(text))
+	return t, nil
 }
 
-// IsDenied reports whether the credentials are good, but lack the permission.
-func IsDenied(err error) bool { return codeOf(err) == "AccessDenied" }
+// ErrNoEndpoint says why Describe sent no request.
+var ErrNoEndpoint = errors.New("endpoints.cloudcontrol is set and endpoints.cloudformation is not")

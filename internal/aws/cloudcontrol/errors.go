@@ -12,6 +12,8 @@ import (
 type Error struct {
 	// Code is the handler's error code, or the exception's name without "Exception".
 	Code, Message string
+	// fromHandler is set if AWS accepted the request, and the failure came later.
+	fromHandler bool
 }
 
 const replaceAdvice = "name the property in the replaceOnChanges option to have the resource made anew"

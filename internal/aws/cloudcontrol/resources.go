@@ -1,19 +1,20 @@
 package cloudcontrol
 
 import (
+	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
-	"fmt"
-	"time"
+	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
-	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"tenon/internal/aws/plan"
 	"tenon/internal/doc"
-	"tenon/internal/lifetime"
 )
 
 // Resources reads and writes the resources of one type.
@@ -25,12 +26,17 @@ type Resources struct {
 }
 
 // Get returns a resource's model, or nil if it does not exist. Only Cloud
-// Control's own word counts for that: a bare 404 may come from a wrong endpoint.
+// Control's own exception proves that, since a bare 404 may come from a wrong endpoint.
 func (r Resources) Get(ctx context.Context, id string) (doc.Object, error) {
+	return r.get(ctx, id, r.settings.MaxAttempts)
+}
+
+func (r Resources) get(ctx context.Context, id string, attempts int) (doc.Object, error) {
 	if err := r.admit(ctx); err != nil {
 		return nil, err
 	}
-	out, err := r.api.GetResource(ctx, &cloudcontrol.GetResourceInput{TypeName: &r.Type, Identifier: &id, RoleArn: optional(r.settings.ServiceRole)})
+	out, err := r.api.GetResource(ctx, &cloudcontrol.GetResourceInput{TypeName: &r.Type, Identifier: &id, RoleArn: optional(r.settings.ServiceRole)},
+		func(o *cloudcontrol.Options) { o.RetryMaxAttempts = attempts })
 	if err = explain(err); codeOf(err) == "ResourceNotFound" {
 		return nil, nil
 	} else if err != nil {
@@ -57,95 +63,63 @@ func (r Resources) GetWritten(ctx context.Context, id string) (doc.Object, error
 	return nil, errors.New("the write succeeded, but the resource cannot be read yet")
 }
 
-// Create returns the new resource's identifier. It does so beside an error too,
-// if the resource exists or may come to.
-func (r Resources) Create(ctx context.Context, desired doc.Object) (string, error) {
-	body, err := json.Marshal(desired)
-	if err != nil {
-		return "", err
-	}
-	var id string
-	err = r.retry(ctx, func(token string) (bool, error) {
-		// A request that is cut off may still be carried out, and then nobody would know of it.
-		sending, done := lifetime.Linger(ctx, grace)
-		defer done()
-		out, err := r.api.CreateResource(sending, &cloudcontrol.CreateResourceInput{
-			TypeName: &r.Type, DesiredState: aws.String(string(body)), ClientToken: &token, RoleArn: optional(r.settings.ServiceRole),
-		})
-		if err != nil {
-			return true, explain(err)
-		}
-		event, err := r.await(ctx, out.ProgressEvent)
-		if !isFinal(event) {
-			event, err = r.abandon(sending, event, err)
-		}
-		id = aws.ToString(event.Identifier)
-		if id != "" && event.OperationStatus == types.OperationStatusFailed {
-			if model, readErr := r.Get(sending, id); codeOf(err) == "AlreadyExists" || model == nil && readErr == nil {
-				id = ""
-			}
-		}
-		return id == "", err
-	})
-	return id, err
-}
-
-// abandon stops waiting for a create. It looks on for a moment, to learn the
-// identifier, or that the name belongs to another's resource. Failing that it
-// asks AWS to cancel, since the state could not record the resource.
-func (r Resources) abandon(ctx context.Context, event *types.ProgressEvent, cause error) (*types.ProgressEvent, error) {
-	brief, cancel := context.WithTimeout(ctx, grace/2)
-	defer cancel()
-	event.RetryAfter = nil
-	event, err := r.await(brief, event)
-	switch {
-	case isFinal(event):
-		return event, err
-	case event.Identifier == nil:
-		_, _ = r.api.CancelResourceRequest(ctx, &cloudcontrol.CancelResourceRequestInput{RequestToken: event.RequestToken})
-		return event, fmt.Errorf("%w; AWS had not named the resource yet. To see whether it was made, run: "+
-			"aws cloudcontrol get-resource-request-status --request-token %s", cause, aws.ToString(event.RequestToken))
-	}
-	return event, cause
-}
-
 // ErrGone says that a resource to update does not exist.
 var ErrGone = errors.New("it was deleted outside Pulumi: run `pulumi refresh`, and the next `pulumi up` creates it again")
 
 // Update patches a resource. Each attempt reads the model afresh and has decide make the patch for it.
-func (r Resources) Update(ctx context.Context, id string, decide func(live doc.Object) []plan.Operation) error {
-	return r.retry(ctx, func(token string) (bool, error) {
-		live, err := r.Get(ctx, id)
-		if err != nil {
-			return false, err
-		} else if live == nil {
-			return false, ErrGone
+//
+// If AWS refuses a patch, decide is asked again and told the reason. A different patch is then sent too.
+func (r Resources) Update(ctx context.Context, id string, decide func(live doc.Object, refusals string) []plan.Operation) error {
+	const mostRefusals = 3
+	var refusals []string
+	var refused []byte
+	var refusal error
+	return r.retry(ctx, temporary, func(a attempt) (bool, error) {
+		for {
+			live, err := r.Get(ctx, id)
+			if err != nil {
+				return false, errors.Join(refusal, err)
+			} else if live == nil {
+				return false, ErrGone
+			}
+			operations := decide(live, strings.Join(refusals, "\n"))
+			if len(operations) == 0 {
+				return false, refusal // AWS accepts an empty patch, and never finishes it
+			}
+			patch, err := json.Marshal(operations)
+			if err != nil {
+				return false, err
+			}
+			// The patch must have changed because of the refusal, and not because a failed handler changed the model.
+			if refusal != nil && (bytes.Equal(patch, refused) || reflect.DeepEqual(operations, decide(live, ""))) {
+				return false, refusal
+			}
+			err = r.patch(ctx, id, patch, a)
+			if !slices.Contains([]string{"Validation", "InvalidRequest", "GeneralServiceException"}, codeOf(err)) || len(refusals) == mostRefusals || *a.left <= 0 {
+				return true, err
+			}
+			refusals, refused, refusal, a.token = append(refusals, err.Error()), patch, err, rand.Text()
 		}
-		operations := decide(live)
-		if len(operations) == 0 {
-			return false, nil // AWS accepts an empty patch, and never finishes it
-		}
-		patch, err := json.Marshal(operations)
-		if err != nil {
-			return false, err
-		}
-		out, err := r.api.UpdateResource(ctx, &cloudcontrol.UpdateResourceInput{
-			TypeName: &r.Type, Identifier: &id, PatchDocument: aws.String(string(patch)), ClientToken: &token, RoleArn: optional(r.settings.ServiceRole),
-		})
-		if err != nil {
-			return true, explain(err)
-		}
-		_, err = r.await(ctx, out.ProgressEvent)
-		return true, err
 	})
+}
+
+func (r Resources) patch(ctx context.Context, id string, patch []byte, a attempt) error {
+	out, err := r.api.UpdateResource(ctx, &cloudcontrol.UpdateResourceInput{
+		TypeName: &r.Type, Identifier: &id, PatchDocument: aws.String(string(patch)), ClientToken: &a.token, RoleArn: optional(r.settings.ServiceRole),
+	}, a.limit)
+	if err != nil {
+		return explain(err)
+	}
+	_, err = r.await(ctx, out.ProgressEvent)
+	return err
 }
 
 // Delete succeeds also if the resource is gone already.
 func (r Resources) Delete(ctx context.Context, id string) error {
-	err := r.retry(ctx, func(token string) (bool, error) {
+	err := r.retry(ctx, temporary, func(a attempt) (bool, error) {
 		out, err := r.api.DeleteResource(ctx, &cloudcontrol.DeleteResourceInput{
-			TypeName: &r.Type, Identifier: &id, ClientToken: &token, RoleArn: optional(r.settings.ServiceRole),
-		})
+			TypeName: &r.Type, Identifier: &id, ClientToken: &a.token, RoleArn: optional(r.settings.ServiceRole),
+		}, a.limit)
 		if err != nil {
 			return true, explain(err)
 		}
@@ -158,5 +132,26 @@ func (r Resources) Delete(ctx context.Context, id string) error {
 	return err
 }
 
-// grace is how long a create goes on after it is cancelled.
-const grace = 6 * time.Second
+// List returns one page of the identifiers of the type's resources, and the token of the next page, if there is one.
+// A type that belongs to a parent needs that in the query.
+func (r Resources) List(ctx context.Context, query doc.Object, size int32, token string) (ids []string, next string, err error) {
+	if err := r.admit(ctx); err != nil {
+		return nil, "", err
+	}
+	input := &cloudcontrol.ListResourcesInput{TypeName: &r.Type, MaxResults: &size, NextToken: optional(token), RoleArn: optional(r.settings.ServiceRole)}
+	if len(query) > 0 {
+		model, err := json.Marshal(query)
+		if err != nil {
+			return nil, "", err
+		}
+		input.ResourceModel = aws.String(string(model))
+	}
+	out, err := r.api.ListResources(ctx, input)
+	if err != nil {
+		return nil, "", explain(err)
+	}
+	for _, description := range out.ResourceDescriptions {
+		ids = append(ids, aws.ToString(description.Identifier))
+	}
+	return ids, aws.ToString(out.NextToken), nil
+}

@@ -22,6 +22,9 @@ const (
 	// realised compares a declaration with a live model, which has the service's
 	// own properties and spellings, and none of the write-only ones.
 	realised
+	// similar is realised, and also allows what a service is merely likely to have respelled.
+	// It can hide a real difference, so it is used only to find a value again, or to hold back a replacement.
+	similar
 )
 
 func (p place) compare(how comparison, a, b any) bool {
@@ -29,85 +32,63 @@ func (p place) compare(how comparison, a, b any) bool {
 	switch {
 	case doc.IsUnknown(a) || doc.IsUnknown(b):
 		return false
-	case how == realised && (p.writeOnly() || p.readOnly()):
+	case how >= realised && (p.writeOnly() || p.readOnly()):
 		return true
 	}
-	return p.compareAsWritten(how, a, b) || how == realised && p.transforms(b)
+	return p.compareAsWritten(how, a, b) || how >= realised && p.transforms(b)
 }
 
 func (p place) compareAsWritten(how comparison, a, b any) bool {
 	if p.isDocument() {
 		if x, y := asDocument(a), asDocument(b); x != nil && y != nil {
-			return sameDocument(x, y, x["Statement"] != nil)
+			if same := sameDocument(x, y, doc.At(x, "Statement") != nil); same || how != similar {
+				return same
+			}
+			a, b = x, y
 		}
 	}
 	switch {
 	case doc.Map(a) != nil && b == nil && p.shape.IsStruct() && isEmpty(a):
 		return false // an empty struct can be a switch
-	case doc.Map(a) != nil && (doc.Map(b) != nil || b == nil && how == realised):
+	case doc.Map(a) != nil && (doc.Map(b) != nil || b == nil && how >= realised):
 		names := []any{a, b}
-		if how != equal && p.shape.IsStruct() {
+		if how == similar || how != equal && p.shape.IsStruct() {
 			names = names[:1]
 		}
 		for _, inner := range p.fields(names...) {
-			name := inner.path[len(inner.path)-1]
-			if !inner.compare(how, inner.now, doc.Map(b)[name]) {
+			if !inner.compare(how, doc.Map(a)[inner.name()], doc.Map(b)[inner.name()]) {
 				return false
 			}
 		}
 		return true
 	case doc.List(a) != nil && doc.List(b) != nil:
-		return len(doc.List(a)) == len(doc.List(b)) && !slices.Contains(p.pair(how, doc.List(a), doc.List(b)), -1)
+		return (how == similar || len(doc.List(a)) == len(doc.List(b))) && !slices.Contains(p.pair(how, doc.List(a), doc.List(b)), -1)
 	case a == nil || b == nil:
-		return a == nil && b == nil || how == realised && isEmpty(a) && isEmpty(b) // services leave out and invent empty lists
+		return a == nil && b == nil || how >= realised && isEmpty(a) && isEmpty(b) // services leave out and invent empty lists
 	}
-	return isScalar(a) && isScalar(b) && (a == b || how == realised && fmt.Sprint(a) == fmt.Sprint(b))
+	return isScalar(a) && isScalar(b) &&
+		(a == b || how >= realised && fmt.Sprint(a) == fmt.Sprint(b) || how == similar && spelledAlike(fmt.Sprint(a), fmt.Sprint(b)))
 }
 
 func isScalar(v any) bool { return doc.Map(v) == nil && doc.List(v) == nil }
-
-func (p place) item() place {
-	return place{t: p.t, shape: p.shape.Item(), path: p.path.Child("*"), scopes: p.scopes}
-}
-
-// pair returns for each item of a the index of its match in b, or -1. In an
-// unordered list one item can fit several, so an earlier match gives way if it has another.
-func (p place) pair(how comparison, a, b []any) []int {
-	item, unordered := p.item(), p.shape.Unordered()
-	partner, holder := slices.Repeat([]int{-1}, len(a)), slices.Repeat([]int{-1}, len(b))
-	var seat func(i int, tried []bool) bool
-	seat = func(i int, tried []bool) bool {
-		for offset := range b {
-			j := (i + offset) % len(b)
-			if tried[j] || !unordered && i != j || !item.compare(how, a[i], b[j]) {
-				continue
-			}
-			if tried[j] = true; holder[j] < 0 || seat(holder[j], tried) {
-				partner[i], holder[j] = j, i
-				return true
-			}
-		}
-		return false
-	}
-	for i := range a {
-		seat(i, make([]bool, len(b)))
-	}
-	return partner
-}
 
 var documentName = regexp.MustCompile(`Policy|Document|Json|JSON|Definition|Body`)
 
 // isDocument reports whether a string here is JSON that the service parses. In any other, spacing may matter.
 func (p place) isDocument() bool {
-	return len(p.path) > 0 && (p.shape.IsFree() || !p.shape.IsStruct() && documentName.MatchString(p.path[len(p.path)-1]))
+	return !p.isRoot() && (p.shape.IsFree() || !p.shape.IsStruct() && documentName.MatchString(p.name()))
 }
 
-func asDocument(v any) doc.Object {
-	var parsed doc.Object
-	if text, isText := v.(string); isText && strings.HasPrefix(strings.TrimSpace(text), "{") && json.Unmarshal([]byte(text), &parsed) == nil {
-		return parsed
+// asDocument returns an object, or the object or list that a text holds as JSON, or nil.
+func asDocument(v any) any {
+	var parsed any
+	if text := strings.TrimSpace(doc.String(v)); strings.IndexAny(text, "{[") == 0 && json.Unmarshal([]byte(text), &parsed) == nil {
+		return doc.Rewrite(doc.Object{"": parsed}, doc.Whole)[""]
 	}
-	return doc.Map(v)
+	if obj := doc.Map(v); obj != nil {
+		return obj
+	}
+	return nil
 }
 
 // sameDocument compares JSON. In an IAM policy every list is a set, and one item is a list of one.

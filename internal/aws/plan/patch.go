@@ -1,10 +1,11 @@
 package plan
 
 import (
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
-	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
 )
 
@@ -15,109 +16,156 @@ type Operation struct {
 	Value any    `json:"value,omitempty"`
 }
 
-// Patch returns the update, which is valid against in.Live. It can be empty, and must then not be sent.
-//
-// Cloud Control applies it to a model that lacks the write-only properties, so
-// each of those is added again. What the program never declared is not touched.
-func Patch(in Input) []Operation {
-	in.Now = in.Tags.withForeign(in.Now, in.Before, in.Live)
-	changes, repairs := in.root().patch()
-	if len(changes) == 0 {
-		return nil
-	}
-	return append(changes, repairs...)
+// An Update is a patch, with what the user must be told about it.
+type Update struct {
+	// Operations can be empty, and must then not be sent.
+	Operations []Operation
+	Notices    []Notice
 }
 
-// patch returns the operations for a struct that the live model has. Repairs
-// remove empty lists that the service invented, and that would fail its own validation.
-func (p place) patch() (changes, repairs []Operation) {
-	for _, f := range p.fields(p.now, p.before, p.live) {
-		descend := func() {
-			inner, innerRepairs := f.patch()
-			changes, repairs = append(changes, inner...), append(repairs, innerRepairs...)
-		}
-		fixedInside := p.t.CreateOnly.Inside(f.path, f.live) || p.t.ReadOnly.Inside(f.path, f.live)
-		switch {
-		case f.readOnly() || f.createOnly():
-		case f.now == nil && f.live == nil:
-		case f.now == nil && !f.dropped():
-			if doc.List(f.live) != nil && isEmpty(f.live) && f.shape.NeedsItems() {
-				repairs = append(repairs, f.operation("remove", nil))
-			}
-		case f.now == nil && fixedInside && f.shape.IsStruct():
-			descend()
-		case f.now == nil:
-			changes = append(changes, f.operation("remove", nil))
-		case f.writeOnly():
-			changes = append(changes, f.operation("add", f.sendable()))
-		case f.live == nil:
-			// An empty struct can be a switch, but an empty list is the same as none.
-			if !isEmpty(f.sendable()) || doc.Map(f.now) != nil && isEmpty(f.now) && f.shape.IsStruct() {
-				changes = append(changes, f.operation("add", f.sendable()))
-			}
-		case f.isStruct() && doc.Map(f.live) != nil:
-			descend()
-		case p.t.WriteOnly.Inside(f.path, f.now):
-			changes = append(changes, f.operation("add", f.sendable()))
-		case !f.compare(realised, f.now, f.live) || f.differs(!f.compare(equal, f.now, f.before)):
-			changes = append(changes, f.operation("replace", f.sendable()))
-		}
+// Evidence is what is known about the values that AWS will refuse.
+type Evidence struct {
+	// SchemaIsCurrent is set if the schema came from AWS, and not from the table.
+	SchemaIsCurrent bool
+	// Refusals holds AWS's objections to earlier patches of this update.
+	Refusals string
+}
+
+// Patch returns the update for a model that has just been read.
+//
+// It changes what Compare reports, and nothing else. But AWS applies a patch to what a read
+// returns and validates the whole result. So the patch also adds the write-only values
+// again, and removes what the read returned that AWS would then refuse.
+func Patch(in Input, live doc.Object, known Evidence) Update {
+	root, live := in.root(), Readable(in.Type, live)
+	b := builder{changes: Compare(in), known: known}
+	desired := doc.Map(b.desired(root, doc.Clone(live)))
+	if b.changes.touches([]string{in.Tags.Property}) {
+		desired = in.Tags.add(desired, in.Tags.foreign(live, desired))
 	}
-	return changes, repairs
+	desired = doc.Map(b.leaveOut(root, desired))
+	if len(b.operations(root, "", live, desired)) == 0 {
+		for _, change := range b.changes.Changes {
+			hidden := in.Type.WriteOnly
+			if hidden.Cover(change.Path) || hidden.Inside(change.Path, first(change.Path.Select(in.Before))) {
+				b.found.Notices = append(b.found.Notices, Notice{change.Path, NothingToSend})
+			}
+		}
+		return Update{Notices: b.found.Notices}
+	}
+	desired = doc.Map(b.repair(root, desired))
+	b.findUnsendable(root, desired)
+	return Update{b.operations(root, "", live, desired), b.found.Notices}
+}
+
+func first(values []any) any {
+	if len(values) == 0 {
+		return nil
+	}
+	return values[0]
+}
+
+// A builder makes one patch. It first works out the model that the handler should get.
+type builder struct {
+	changes Diff
+	known   Evidence
+	// found collects the notices.
+	found Diff
+}
+
+// desired returns a live value with the diff's changes and the write-only values put in. It may edit live.
+func (b *builder) desired(p place, live any) any {
+	changed := b.changes.touches(p.path)
+	atThisPlace := slices.ContainsFunc(b.changes.Changes, func(c Change) bool { return slices.Equal(c.Path, p.path) })
+	dropsLocked := p.now == nil && p.shape.IsStruct() && p.holdsLocked(live)
+	switch {
+	case p.locked(p.path):
+		return live
+	case p.writeOnly():
+		return p.sendable(p.now, nil)
+	case live == nil:
+		// A value that was there at the last read and is gone now is drift, which waits for a refresh.
+		if changed || p.neverRead() && p.mustAccompany() {
+			return p.absentUnlessItMatters(p.sendable(p.now, nil))
+		}
+		return nil
+	case atThisPlace && !dropsLocked:
+		return p.merged(live)
+	case doc.Map(live) != nil && (p.isStruct() || changed):
+		for _, f := range p.fields(p.now, p.before, p.attempted) {
+			inner := doc.Map(live)[f.name()]
+			if atThisPlace && !f.locked(f.path) && !f.holdsLocked(inner) {
+				inner = nil // a dropped struct keeps only the parts that cannot be removed
+			} else {
+				inner = b.desired(f, inner)
+			}
+			put(doc.Map(live), f.name(), inner)
+		}
+		return live
+	case p.isShared() && p.t.WriteOnly.Inside(p.path, p.now):
+		_, partners := p.locate(doc.List(p.now), func(int) bool { return true }, doc.List(live))
+		for i, j := range partners {
+			if j >= 0 {
+				doc.List(live)[j] = p.item().withWriteOnly(doc.List(live)[j], doc.List(p.now)[i])
+			}
+		}
+		return live
+	}
+	return p.withWriteOnly(live, p.now)
+}
+
+// neverRead reports whether the stored model has no value here. It may have the objects that held write-only ones.
+func (p place) neverRead() bool {
+	return !doc.Any(p.path.Select(p.in.Stored), func(leaf any) bool { return leaf != nil })
+}
+
+// mustAccompany reports whether an unchanged value that AWS does not return goes with every update.
+func (p place) mustAccompany() bool {
+	parent := p.t.Shape()
+	for _, step := range p.path[:len(p.path)-1] {
+		parent = parent.Step(step)
+	}
+	return p.t.WriteOnly.Inside(p.path, p.now) || parent.Requires(p.name()) || slices.Contains(p.t.Notes.MaybeWriteOnly, p.path.Text())
+}
+
+// absentUnlessItMatters returns nil for an empty value that is the same as none. An empty struct can be a switch.
+func (p place) absentUnlessItMatters(v any) any {
+	isSwitch := p.shape.IsStruct() && doc.Map(p.now) != nil && isEmpty(p.now)
+	if isEmpty(v) && !isSwitch {
+		return nil
+	}
+	return v
 }
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
-func (p place) operation(op string, value any) Operation {
-	var path strings.Builder
-	for _, step := range p.path {
-		path.WriteString("/" + pointerEscapes.Replace(step))
-	}
-	return Operation{op, path.String(), value}
-}
-
-// sendable returns the declared value with its read-only and create-only parts as
-// they are live. AWS refuses any difference in those, even an unchanged value that
-// is write-only too and so is not in its model.
-func (p place) sendable() any {
-	fixed := func(path schema.Pointer) bool { return p.t.ReadOnly.Cover(path) || p.t.CreateOnly.Cover(path) }
-	return p.graft(without(p.now, p.path, fixed), p.live, fixed)
-}
-
-// graft copies what chosen accepts from the source into the value, pairing list items by meaning.
-func (p place) graft(v, source any, chosen func(schema.Pointer) bool) any {
-	if obj := doc.Map(v); obj != nil {
-		for name, from := range doc.Map(source) {
-			inner := p.field(name)
-			if chosen(inner.path) {
-				obj[name] = doc.Clone(from)
-			} else if obj[name] != nil {
-				obj[name] = inner.graft(obj[name], from, chosen)
-			} else if made := doc.Map(inner.graft(doc.Object{}, from, chosen)); len(made) > 0 {
-				obj[name] = made
+// operations returns the steps that turn a live value, at a JSON pointer, into the desired one.
+func (b *builder) operations(p place, pointer string, live, desired any) []Operation {
+	var steps []Operation
+	switch liveItems, items := doc.List(live), doc.List(desired); {
+	case reflect.DeepEqual(live, desired):
+	case desired == nil:
+		steps = append(steps, Operation{"remove", pointer, nil})
+	case live == nil:
+		steps = append(steps, Operation{"add", pointer, desired})
+	case doc.Map(live) != nil && doc.Map(desired) != nil && (p.isRoot() || p.shape.IsStruct()):
+		for _, f := range p.fields(live, desired) {
+			at := pointer + "/" + pointerEscapes.Replace(f.name())
+			was, has := doc.Map(live)[f.name()]
+			if _, stays := doc.Map(desired)[f.name()]; has && was == nil && !stays {
+				steps = append(steps, Operation{"remove", at, nil}) // the read returned a null
 			}
+			steps = append(steps, b.operations(f, at, was, doc.Map(desired)[f.name()])...)
 		}
-	}
-	items, sources := doc.List(v), doc.List(source)
-	if len(items) == 0 || len(sources) == 0 {
-		return v
-	}
-	partners := p.pair(realised, items, sources)
-	for i, j := range p.pair(realised, sources, items) { // whichever side is the declared one
-		if j >= 0 && partners[j] < 0 && !slices.Contains(partners, i) {
-			partners[j] = i
+	// AWS reads the model again, so an index is safe only if the list's order is fixed.
+	case len(items) > 0 && len(items) == len(liveItems) && (len(items) == 1 || !p.isSet()) && !b.changes.covers(p.path):
+		for i := range items {
+			steps = append(steps, b.operations(p.item(), pointer+"/"+strconv.Itoa(i), liveItems[i], items[i])...)
 		}
+	case p.t.WriteOnly.Inside(p.path, desired) && p.name() != "*": // at an index, add would insert
+		steps = append(steps, Operation{"add", pointer, desired})
+	default:
+		steps = append(steps, Operation{"replace", pointer, desired})
 	}
-	for i := range items {
-		// An item that was edited matches none, and takes the first that is left.
-		for j := 0; partners[i] < 0 && j < len(sources); j++ {
-			if !slices.Contains(partners, j) {
-				partners[i] = j
-			}
-		}
-		if partners[i] >= 0 {
-			items[i] = p.item().graft(items[i], sources[partners[i]], chosen)
-		}
-	}
-	return v
+	return steps
 }

@@ -10,38 +10,55 @@ import (
 	"tenon/internal/doc"
 )
 
-// Input is all that a decision depends on.
+// Input is what the program and the state say about a resource. Every decision depends on it.
 type Input struct {
 	Type *schema.Type
+	Tags TagRules
 	// Now is what the program declares, and Before what it declared in the last run.
 	Now, Before doc.Object
 	// Baseline is what was last sent, with any drift that a refresh has found.
+	// It is empty after an import, until the first update or refresh under a program.
 	Baseline doc.Object
-	// Live is the model as last read. It has no write-only properties.
-	Live doc.Object
-	Tags TagRules
+	// Stored is the model in the state. It has no write-only properties.
+	Stored doc.Object
+	// Attempted holds the values of an update that failed, which AWS may have applied in part.
+	Attempted doc.Object
+	Origin    Origin
+
+	// justImported is set while Before is what an import read, and not what a program declared.
+	justImported bool
 }
 
-// A place is one position in the models, with what each has there.
+// A place is one position in the models, with the value that each has there.
 type place struct {
+	in    *Input
 	t     *schema.Type
 	shape schema.Shape
 	path  schema.Pointer
 	// scopes are the declared objects around the value, innermost last. Transforms read them.
 	scopes []doc.Object
 
-	now, before, baseline, live any
+	now, before, baseline, attempted, stored any
 }
 
 func (in Input) root() place {
-	return place{t: in.Type, shape: in.Type.Shape(), now: in.Now, before: in.Before, baseline: in.Baseline, live: in.Live}
+	return place{
+		in: &in, t: in.Type, shape: in.Type.Shape(),
+		now: in.Now, before: in.Before, baseline: in.Baseline, attempted: in.Attempted, stored: in.Tags.withoutForeign(in.Stored, in.Now),
+	}
 }
 
 func (p place) field(name string) place {
 	return place{
-		t: p.t, shape: p.shape.Field(name), path: p.path.Child(name), scopes: append(slices.Clip(p.scopes), doc.Map(p.now)),
-		now: doc.Map(p.now)[name], before: doc.Map(p.before)[name], baseline: doc.Map(p.baseline)[name], live: doc.Map(p.live)[name],
+		in: p.in, t: p.t, shape: p.shape.Field(name), path: p.path.Child(name), scopes: append(slices.Clip(p.scopes), doc.Map(p.now)),
+		now: doc.Map(p.now)[name], before: doc.Map(p.before)[name], baseline: doc.Map(p.baseline)[name],
+		attempted: doc.Map(p.attempted)[name], stored: doc.Map(p.stored)[name],
 	}
+}
+
+// item returns the place of a list's items, with no values.
+func (p place) item() place {
+	return place{in: p.in, t: p.t, shape: p.shape.Item(), path: p.path.Child("*"), scopes: p.scopes}
 }
 
 // fields returns the places of the properties that any of the objects has.
@@ -57,21 +74,43 @@ func (p place) fields(objects ...any) []place {
 	return places
 }
 
-// isStruct reports whether the program declares a struct here. Its properties are
-// decided one by one; lists, maps and free-form JSON are owned whole.
+func (p place) isRoot() bool { return len(p.path) == 0 }
+
+// name returns the last step of the path, or "" at the root.
+func (p place) name() string {
+	if p.isRoot() {
+		return ""
+	}
+	return p.path[len(p.path)-1]
+}
+
+// isStruct reports whether the program declares an object here whose properties are decided one by one.
+// An empty struct that the resource lacks is decided as one value, since it can be a switch.
 func (p place) isStruct() bool {
-	return len(p.path) == 0 || p.shape.IsStruct() && doc.Map(p.now) != nil
+	return p.isRoot() || p.shape.IsStruct() && doc.Map(p.now) != nil && (!isEmpty(p.now) || p.stored != nil)
 }
 
 func (p place) readOnly() bool   { return p.t.ReadOnly.Cover(p.path) }
 func (p place) writeOnly() bool  { return p.t.WriteOnly.Cover(p.path) }
 func (p place) createOnly() bool { return p.t.CreateOnly.Cover(p.path) }
 
-// dropped reports whether the program has stopped declaring the value. Both
-// records must have it, since older state has the service's defaults in its baseline.
-func (p place) dropped() bool { return p.now == nil && p.before != nil && p.baseline != nil }
+// immutable reports whether only a replacement can change the value.
+func (p place) immutable() bool { return p.createOnly() || !p.isRoot() && p.t.Lacks("update") }
 
-// without returns a copy of the value at a path, less all that drop accepts.
+// locked reports whether AWS refuses a patch that changes the value at a path.
+func (p place) locked(path schema.Pointer) bool {
+	return p.t.ReadOnly.Cover(path) || p.t.CreateOnly.Cover(path)
+}
+
+// holdsLocked reports whether the value has a read-only or create-only part.
+func (p place) holdsLocked(v any) bool {
+	return p.t.ReadOnly.Inside(p.path, v) || p.t.CreateOnly.Inside(p.path, v)
+}
+
+// edited reports whether the program has changed the value since the last run.
+func (p place) edited() bool { return !p.compare(equal, p.now, p.before) }
+
+// without returns a copy of the value at a path, less every property that drop accepts.
 func without(v any, path schema.Pointer, drop func(schema.Pointer) bool) any {
 	switch v := v.(type) {
 	case doc.Object:
@@ -92,18 +131,6 @@ func without(v any, path schema.Pointer, drop func(schema.Pointer) bool) any {
 	return v
 }
 
-// Desired returns what a create sends.
-func Desired(t *schema.Type, declared doc.Object) doc.Object {
-	return doc.Map(without(declared, nil, t.ReadOnly.Cover))
-}
-
-// Importable returns the inputs of a program that describes a live model.
-func Importable(t *schema.Type, live doc.Object, tags TagRules) doc.Object {
-	return doc.Map(without(tags.withoutForeign(live, nil), nil, func(p schema.Pointer) bool {
-		return t.ReadOnly.Cover(p) || t.WriteOnly.Cover(p) || len(p) == 1 && !t.IsInput(p[0])
-	}))
-}
-
 func isEmpty(v any) bool {
 	switch v := v.(type) {
 	case doc.Object:
@@ -114,17 +141,19 @@ func isEmpty(v any) bool {
 	return v == nil
 }
 
+// put sets a property, or deletes it if the value is nil.
+func put(obj doc.Object, name string, v any) {
+	if obj[name] = v; v == nil {
+		delete(obj, name)
+	}
+}
+
+// Desired returns what a create sends.
+func Desired(t *schema.Type, declared doc.Object) doc.Object {
+	return doc.Map(without(declared, nil, t.ReadOnly.Cover))
+}
+
 // Readable returns a model without its write-only properties, as a read would.
 func Readable(t *schema.Type, model doc.Object) doc.Object {
 	return doc.Map(without(model, nil, t.WriteOnly.Cover))
-}
-
-// Settled fills in the baseline of an imported resource, which starts empty so
-// that what the program leaves out is left alone. Once the engine holds the
-// program's own inputs, and no longer the imported ones, those are the baseline.
-func (in Input) Settled() Input {
-	if len(in.Baseline) == 0 && !in.root().compare(equal, in.Before, Importable(in.Type, in.Live, in.Tags)) {
-		in.Baseline = in.Before
-	}
-	return in
 }

@@ -52,18 +52,18 @@ func TestPlans(t *testing.T) {
 		"a transform's pattern":                        {"Name: 'arn:aws:a'", "Name: a", "Name: 'arn:aws:a'", "", ""},
 		"which must fit whole":                         {"Name: ab", "Name: a", "Name: 'arn:aws:ab'", "[Name]!", ""},
 		"a pattern that fits anything hides no edit":   {"Any: a", "Any: b", "Any: a", "[Any]", "replace /Any b;"},
-		"a dropped create-only value":                  {"Net: {Zone: a, Mode: m}", "", "Net: {Zone: a, Mode: m}", "[Net Mode]", "remove /Net/Mode <nil>;"},
+		"a dropped create-only value":                  {"Net: {Zone: a, Mode: m}", "", "Net: {Zone: a, Mode: m}", "[Net Mode][Net Zone]!", "remove /Net/Mode <nil>;"},
 		"a nested create-only value":                   {"Net: {Zone: a}", "Net: {Zone: b}", "Net: {Zone: a}", "[Net Zone]!", ""},
 	} {
 		parse := func(text string) doc.Object { return Parse(t, "{"+text+"}") }
-		in := plan.Input{Type: thing(t), Before: parse(c.before), Baseline: parse(c.before), Now: parse(c.now), Live: parse(c.live)}
+		in := plan.Input{Type: thing(t), Before: parse(c.before), Baseline: parse(c.before), Now: parse(c.now), Stored: parse(c.live)}
 		var diff, patch string
 		for _, change := range plan.Compare(in).Changes {
 			if diff += fmt.Sprint(change.Path); change.Replaces {
 				diff += "!"
 			}
 		}
-		for _, operation := range plan.Patch(in) {
+		for _, operation := range plan.Patch(in, in.Stored, plan.Evidence{}).Operations {
 			patch += fmt.Sprint(operation.Op, " ", operation.Path, " ", operation.Value, ";")
 		}
 		Equal(t, name, []string{diff, patch}, []string{c.diff, c.patch})
@@ -71,7 +71,7 @@ func TestPlans(t *testing.T) {
 }
 
 // Whatever was declared before and whatever is live, the patch applies, brings
-// every declared value, and leaves what was never declared.
+// the edits and the write-only values, and leaves everything else as it is live.
 func TestAPatchFitsAnyLiveModel(t *testing.T) {
 	kind, random := thing(t), rand.New(rand.NewPCG(1, 2))
 	paths := [][]string{{"Size"}, {"Password"}, {"Net", "Mode"}, {"Net", "Token"}}
@@ -85,22 +85,24 @@ func TestAPatchFitsAnyLiveModel(t *testing.T) {
 		return m
 	}
 	for range 500 {
-		in := plan.Input{Type: kind, Before: model(), Now: model(), Live: plan.Readable(kind, model())}
-		in.Baseline = in.Before
-		doc.Set(in.Live, "chosen", "Net", "Address")
-		operations, err := json.Marshal(append([]plan.Operation{}, plan.Patch(in)...))
+		in := plan.Input{Type: kind, Before: model(), Now: model()}
+		in.Baseline, in.Stored = in.Before, plan.Readable(kind, in.Before)
+		current := plan.Readable(kind, model())
+		doc.Set(in.Stored, "chosen", "Net", "Address")
+		doc.Set(current, "chosen", "Net", "Address")
+		operations, err := json.Marshal(append([]plan.Operation{}, plan.Patch(in, current, plan.Evidence{}).Operations...))
 		Must(t, err)
 		patch, err := jsonpatch.DecodePatch(operations)
 		Must(t, err)
-		live, err := json.Marshal(in.Live)
+		live, err := json.Marshal(current)
 		Must(t, err)
 		patched, err := patch.Apply(live)
 		Must(t, err)
 		after := Parse(t, string(patched))
 		for _, path := range append(paths, []string{"Net", "Address"}) {
 			want := doc.At(in.Now, path...)
-			if want == nil && doc.At(in.Before, path...) == nil {
-				want = doc.At(in.Live, path...)
+			if want == doc.At(in.Before, path...) && !kind.WriteOnly.Cover(path) {
+				want = doc.At(current, path...)
 			}
 			Equal(t, fmt.Sprint(path, " after ", string(operations), " on ", string(live)), doc.At(after, path...), want)
 		}

@@ -9,13 +9,21 @@ import (
 	"tenon/internal/doc"
 )
 
-// TagRules say where a resource's tags are, and which of them are not the program's business.
+// TagRules say where a resource's tags are, and which of them others manage.
 type TagRules struct {
 	Property string
 	Style    schema.TagStyle
 	// IgnoredKeys and IgnoredPrefixes come on top of AWS's own aws: tags.
 	IgnoredKeys, IgnoredPrefixes []string
 }
+
+// isTags reports whether this is the property that holds the resource's tags.
+func (p place) isTags() bool {
+	return len(p.path) == 1 && p.in.Tags.Style != schema.NoTags && p.name() == p.in.Tags.Property
+}
+
+// isSystemTag reports whether a tag is one that only AWS can set.
+func isSystemTag(key string) bool { return strings.HasPrefix(key, "aws:") }
 
 // byKey returns a model's tags. For a list, each value is the whole item.
 func (r TagRules) byKey(model doc.Object) doc.Object {
@@ -37,7 +45,7 @@ func (r TagRules) foreign(live, declared doc.Object) doc.Object {
 	tags, own := maps.Clone(r.byKey(live)), r.byKey(declared)
 	maps.DeleteFunc(tags, func(key string, _ any) bool {
 		hasPrefix := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
-		return own[key] != nil || !hasPrefix("aws:") && !slices.Contains(r.IgnoredKeys, key) && !slices.ContainsFunc(r.IgnoredPrefixes, hasPrefix)
+		return own[key] != nil || !isSystemTag(key) && !slices.Contains(r.IgnoredKeys, key) && !slices.ContainsFunc(r.IgnoredPrefixes, hasPrefix)
 	})
 	return tags
 }
@@ -57,14 +65,6 @@ func (r TagRules) withoutForeign(live, declared doc.Object) doc.Object {
 		delete(live, r.Property)
 	}
 	return live
-}
-
-// withForeign adds the foreign tags to the declared ones, since tags are sent whole.
-func (r TagRules) withForeign(declared, before, live doc.Object) doc.Object {
-	if declared[r.Property] == nil && before[r.Property] == nil {
-		return declared
-	}
-	return r.add(declared, r.foreign(live, declared))
 }
 
 // WithDefaults returns the model with those default tags that it lacks.

@@ -10,7 +10,9 @@ import (
 	jsonata "github.com/blues/jsonata-go"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
+	"tenon/internal/memo"
 )
 
 // transforms reports whether the schema's propertyTransform turns the declared value into the live one.
@@ -33,6 +35,8 @@ func (p place) transforms(live any) bool {
 	return false
 }
 
+var expressions memo.Memo[string, *jsonata.Expr]
+
 // evaluating lets one expression run at a time: the library keeps a call's context in its global functions.
 var evaluating sync.Mutex
 
@@ -45,7 +49,9 @@ func evaluate(expression string, scope doc.Object) (result any) {
 			result = nil
 		}
 	}()
-	compiled, err := jsonata.Compile(expression)
+	compiled, err := expressions.Get(expression, func() (*jsonata.Expr, error) {
+		return jsonata.Compile(schema.Lookaround.ReplaceAllString(expression, ""))
+	})
 	if err != nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"tenon/internal/doc"
 )
@@ -68,6 +69,12 @@ func mapItems(list []any, convert func(any) any) []any {
 	return out
 }
 
+// Known returns a model as it would be after a trip through the state: without nulls, or properties that the schema lacks.
+func (s Shape) Known(model doc.Object) doc.Object {
+	known, _ := s.FromSDK(doc.Map(s.ToSDK(model)))
+	return known
+}
+
 // A Misfit is a value in the SDKs' names that the schema has no place for.
 type Misfit struct {
 	At     doc.Path
@@ -87,20 +94,17 @@ func (s Shape) fromSDK(v any, at doc.Path, misfits *[]Misfit) any {
 	}
 	switch v := v.(type) {
 	case doc.Object:
-		names := map[string]string{}
-		for _, name := range s.Fields() {
-			names[s.SDKName(name)] = name
-		}
 		out := make(doc.Object, len(v))
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			name, known := names[key]
-			if !s.IsStruct() {
-				name, known = key, true
-			}
-			if v[key] != nil && known {
-				out[name] = s.Field(name).fromSDK(v[key], at.Key(key), misfits)
-			} else if v[key] != nil {
+			name, known := s.modelName(key, v)
+			switch kind := kindOf(v[key]); {
+			case v[key] == nil:
+			case !known:
 				*misfits = append(*misfits, Misfit{at.Key(key), "there is no such property"})
+			case !s.IsStruct() && slices.Contains([]string{"integer", "number", "boolean"}, kind) && !s.Field(name).Allows(kind) && s.Field(name).Allows("string"):
+				out[name] = fmt.Sprint(v[key]) // a YAML program may put a number in a map of strings
+			default:
+				out[name] = s.Field(name).fromSDK(v[key], at.Key(key), misfits)
 			}
 		}
 		return out
@@ -112,6 +116,28 @@ func (s Shape) fromSDK(v any, at doc.Path, misfits *[]Misfit) any {
 		})
 	}
 	return v
+}
+
+// modelName is the reverse of SDKName, for a key of an object.
+//
+// A nested property may also have CloudFormation's name. Programs and state have
+// that wherever an SDK, or an older schema, took the place for free-form JSON.
+func (s Shape) modelName(key string, obj doc.Object) (name string, known bool) {
+	if !s.IsStruct() {
+		return key, true
+	}
+	for _, n := range s.nodes {
+		for candidate := range n.Properties {
+			mayFit := candidate == "Id" || len(candidate) == len(key) && strings.EqualFold(candidate, key)
+			if mayFit && s.SDKName(candidate) == key && candidate > name { // two names can differ only in case
+				name = candidate
+			}
+		}
+	}
+	if name == "" && !s.top && obj[s.SDKName(key)] == nil && s.has(func(n *node) bool { return n.Properties[key] != nil }) {
+		name = key
+	}
+	return name, name != ""
 }
 
 func kindOf(v any) string {
@@ -130,6 +156,20 @@ func kindOf(v any) string {
 		return "number"
 	}
 	return ""
+}
+
+// SDKText spells a pointer in the SDKs' names, such as rules[*].port.
+func (s Shape) SDKText(p Pointer) string {
+	text := ""
+	for _, step := range p {
+		if step == "*" {
+			text += "[*]"
+		} else {
+			text += "." + s.SDKName(step)
+		}
+		s = s.Step(step)
+	}
+	return strings.TrimPrefix(text, ".")
 }
 
 // SDKPath returns the path in the SDKs' names, as far as the first list.

@@ -43,6 +43,15 @@ func PropertyName(name string) string {
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
+// TypeWord returns a name as it appears in the name of one of the SDKs' types.
+func TypeWord(name string) string {
+	if name == "" {
+		return ""
+	}
+	name = fold(name)
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
 // TopName is PropertyName for a resource's own properties, where id is Pulumi's.
 func TopName(name string) string {
 	if name == "Id" {

@@ -3,11 +3,13 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"tenon/internal/aws/facts"
 	"tenon/internal/doc"
 )
 
@@ -19,6 +21,9 @@ func (p *Pointer) UnmarshalText(text []byte) error {
 	*p = strings.Split(strings.TrimPrefix(strings.TrimPrefix(string(text), "#"), "/properties/"), "/")
 	return nil
 }
+
+// Text spells the pointer as A/*/B.
+func (p Pointer) Text() string { return strings.Join(p, "/") }
 
 // Child returns a new pointer, one step longer.
 func (p Pointer) Child(step string) Pointer { return append(slices.Clip(p), step) }
@@ -69,11 +74,33 @@ type Type struct {
 	Tagging             struct {
 		Property Pointer `json:"tagProperty"`
 	} `json:"tagging"`
-	// Handlers is nil in the table's schemas, which do not say.
-	Handlers map[string]struct{} `json:"handlers"`
+	// OtherIdentifiers lists more groups of properties whose values are unique.
+	OtherIdentifiers []Pointers `json:"additionalIdentifiers"`
+	// Handlers is nil if the table's source for the type does not list them.
+	Handlers map[string]handler `json:"handlers"`
+
+	Notes Notes       `json:"tenon"`
+	Facts facts.Facts `json:"-"`
 
 	node
 	Definitions map[string]*node `json:"definitions"`
+}
+
+type handler struct {
+	// Input describes what a list handler must be told, such as the parent's name.
+	Input *node `json:"handlerSchema"`
+}
+
+// Notes are what the table's generator learned about a type outside its schema.
+type Notes struct {
+	// HoldsData is set if AWS's tools list the type among those whose replacement loses data.
+	HoldsData bool `json:"holdsData,omitempty"`
+	// NameLength is the linter's limit for the type's name.
+	NameLength int `json:"nameLength,omitempty"`
+	// Defaults maps a create-only property's path to the default that AWS's description of it states.
+	Defaults map[string]string `json:"defaults,omitempty"`
+	// MaybeWriteOnly lists the paths that come from a source which does not tell what is write-only.
+	MaybeWriteOnly []string `json:"maybeWriteOnly,omitempty"`
 }
 
 // Parse reads a schema.
@@ -82,21 +109,52 @@ func Parse(data []byte) (*Type, error) {
 	if err := json.Unmarshal(data, t); err != nil {
 		return nil, fmt.Errorf("its CloudFormation schema cannot be read: %w", err)
 	}
-	// What is read-only and create-only too is the user's to choose.
+	t.Facts = facts.About(t.Name)
+	// A property that is both read-only and create-only can be set by the program.
 	t.ReadOnly = slices.DeleteFunc(t.ReadOnly, func(p Pointer) bool {
 		return slices.ContainsFunc(t.CreateOnly, func(other Pointer) bool { return slices.Equal(p, other) })
 	})
 	return t, nil
 }
 
-// CannotUpdate reports whether the type is known to have no update handler.
-func (t *Type) CannotUpdate() bool {
-	_, can := t.Handlers["update"]
-	return t.Handlers != nil && !can
+// Lacks reports whether the type is known to have no handler for an operation, such as "update".
+func (t *Type) Lacks(operation string) bool {
+	_, has := t.Handlers[operation]
+	return len(t.Handlers) > 0 && !has
 }
 
 // Shape returns the shape of the whole model.
-func (t *Type) Shape() Shape { return Shape{t: t, nodes: t.alternatives(&t.node, 0), top: true} }
+func (t *Type) Shape() Shape {
+	return Shape{t: t, written: []*node{&t.node}, nodes: t.alternatives(&t.node, 0), top: true}
+}
+
+// ListQuery returns the shape of what the list handler can be told.
+func (t *Type) ListQuery() Shape {
+	return Shape{t: t, nodes: t.alternatives(t.Handlers["list"].Input, 0), top: true}
+}
+
+// WithNotesOf returns a schema from AWS with the notes that the table has about the same type.
+func (t *Type) WithNotesOf(other *Type) *Type {
+	noted := *t
+	noted.Notes = other.Notes
+	noted.Notes.MaybeWriteOnly = nil // AWS's schema tells
+	return &noted
+}
+
+// Defaults returns the values that are known or said to be a property's default, as text.
+func (t *Type) Defaults(p Pointer) []string {
+	shape := t.Shape()
+	for _, step := range p {
+		shape = shape.Step(step)
+	}
+	known := []string{cmp.Or(t.Facts.Defaults[p.Text()], t.Notes.Defaults[p.Text()])}
+	for _, n := range slices.Concat(shape.written, shape.nodes) {
+		if n.Default != nil {
+			known = append(known, fmt.Sprint(doc.Whole(n.Default)))
+		}
+	}
+	return slices.DeleteFunc(known, func(text string) bool { return text == "" })
+}
 
 // IsInput reports whether a program may set the top-level property.
 func (t *Type) IsInput(name string) bool {
@@ -128,35 +186,4 @@ func (t *Type) Tags() (string, TagStyle) {
 		return name, TagMap
 	}
 	return name, NoTags
-}
-
-// A NameRule says which property takes an automatic name, and how long that may be.
-type NameRule struct {
-	Property             string
-	MinLength, MaxLength int
-}
-
-// NameRule returns the type's rule. Its Property is "" if it has none.
-func (t *Type) NameRule() NameRule {
-	short := strings.ToLower(t.Name[strings.LastIndex(t.Name, ":")+1:])
-	var suffixed []string
-	chosen := ""
-	for _, name := range t.Shape().Fields() {
-		stem, isName := strings.CutSuffix(strings.ToLower(name), "name")
-		shape := t.Shape().Field(name)
-		switch {
-		case !isName || !t.IsInput(name) || shape.IsFree() || !shape.Allows("string"):
-		case stem == "", stem == short && chosen == "":
-			chosen = name
-		case strings.HasSuffix(short, stem):
-			suffixed = append(suffixed, name)
-		}
-	}
-	if chosen == "" && len(suffixed) == 1 {
-		chosen = suffixed[0]
-	}
-	if chosen == "" {
-		return NameRule{}
-	}
-	return NameRule{chosen, int(t.Properties[chosen].MinLength), int(t.Properties[chosen].MaxLength)}
 }

@@ -1,5 +1,5 @@
-// Package table holds the CloudFormation schemas that Tenon ships. They are
-// older than AWS's and have no handlers. update.sh makes the archive.
+// Package table holds the CloudFormation schemas that Tenon ships. The generator in
+// internal/dev/awstable makes the archive.
 package table
 
 import (
@@ -12,7 +12,7 @@ import (
 )
 
 // archive has an entry for each type, by its name. Each is compressed alone, so
-// that loading one costs no more than that one. An empty entry is a name alone.
+// that loading one costs no more than that one.
 //
 //go:embed types.zip
 var archive []byte
@@ -25,7 +25,7 @@ var open = sync.OnceValue(func() *zip.Reader {
 	return reader
 })
 
-// Names lists every type, sorted, including those known only by name.
+// Names lists every type, sorted.
 func Names() []string {
 	names := make([]string, len(open().File))
 	for i, file := range open().File {

@@ -18,9 +18,14 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// Configure returns a provider with the given settings.
-func Configure(ctx context.Context, settings doc.Object) (*awsnative.Provider, error) {
+// Configure returns a provider with the given settings. Its messages go to the listener, unless that is nil.
+func Configure(ctx context.Context, settings doc.Object, listener *Messages) (*awsnative.Provider, error) {
 	provider := awsnative.New()
+	if listener != nil {
+		if err := provider.Engine.Attach(listener.Address); err != nil {
+			return nil, err
+		}
+	}
 	_, err := provider.Configure(ctx, &pulumirpc.ConfigureRequest{Args: wire.Document{Object: settings}.Encode(), AcceptSecrets: true})
 	return provider, err
 }
@@ -70,6 +75,18 @@ func (r *Resource) Diff(ctx context.Context, program doc.Object) ([]string, erro
 	}
 	slices.Sort(lines)
 	return lines, err
+}
+
+// Preview makes the calls of `pulumi preview` for an update, so that the provider gives its warnings.
+func (r *Resource) Preview(ctx context.Context, program doc.Object) error {
+	news, d, err := r.diff(ctx, program)
+	if err != nil || len(d.GetReplaces()) > 0 || d.GetChanges() != pulumirpc.DiffResponse_DIFF_SOME && !r.Failed {
+		return err
+	}
+	_, err = r.Provider.Update(ctx, &pulumirpc.UpdateRequest{
+		Urn: r.URN, Id: r.ID, Olds: r.Outputs, OldInputs: r.Inputs, News: news, IgnoreChanges: r.IgnoreChanges, Preview: true,
+	})
+	return err
 }
 
 // Up creates, updates or replaces the resource.

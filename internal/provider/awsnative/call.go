@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -15,10 +14,6 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/provider/wire"
 )
-
-// inputsKey holds, as one secret among the outputs, the inputs as they were last
-// sent, with any drift since. The official provider needs it in just that form.
-const inputsKey = "__inputs"
 
 // A call is one of the engine's requests about one resource, decoded.
 type call struct {
@@ -32,7 +27,7 @@ type call struct {
 	isExtension bool
 	// kind is set by load.
 	kind kind
-	// described records that the kind has its schema from AWS.
+	// described is set if the kind has its schema from AWS, and not from the table.
 	described bool
 
 	redactor wire.Redactor
@@ -53,6 +48,8 @@ type kind interface {
 	// inputPath and outputPath find a property among the inputs, and an input among the outputs.
 	inputPath(schema.Pointer) doc.Path
 	outputPath(input doc.Path) doc.Path
+	// inputName spells a property for a message, also one inside a list.
+	inputName(schema.Pointer) string
 }
 
 func (p *Provider) newCall(name, id string, news, oldInputs, outputs *structpb.Struct) (*call, error) {
@@ -74,8 +71,8 @@ func (p *Provider) newCall(name, id string, news, oldInputs, outputs *structpb.S
 	switch {
 	case c.isExtension:
 		c.typeName = doc.String(doc.Overlay(c.baseline(), c.news.Object), "type")
-	case parsed.Type() == "aws-native:cloudformation:CustomResourceEmulator":
-		return nil, errors.New("this version of Tenon has no CustomResourceEmulator; `tenon uninstall` returns to the official provider")
+	case parsed.Type() == emulatorToken:
+		c.typeName = "CustomResourceEmulator"
 	case c.typeName == "":
 		if c.typeName = schema.GuessTypeName(string(parsed.Type())); c.typeName != "" {
 			break
@@ -84,6 +81,8 @@ func (p *Provider) newCall(name, id string, news, oldInputs, outputs *structpb.S
 	}
 	return c, errors.Join(errs[:]...)
 }
+
+func (c *call) isEmulator() bool { return c.urn.Type() == emulatorToken }
 
 func (c *call) baseline() doc.Object { return doc.Map(c.outputs.Object, inputsKey) }
 
@@ -96,35 +95,7 @@ func (c *call) tagRules() plan.TagRules {
 	return plan.TagRules{Property: property, Style: style, IgnoredKeys: c.settings.ignoreTags.Keys, IgnoredPrefixes: c.settings.ignoreTags.KeyPrefixes}
 }
 
-// planInput describes the call to the plan, with the stored outputs as the live model.
-func (c *call) planInput() plan.Input {
-	t := c.kind.schema()
-	in := plan.Input{
-		Type: t, Tags: c.tagRules(), Now: c.kind.declared(c.news.Object), Before: c.kind.declared(c.oldInputs.Object),
-		Baseline: c.kind.declared(c.baseline()), Live: plan.Readable(t, c.kind.stored(c.outputs.Object)),
-	}
-	return in.Settled()
-}
-
-// state returns the outputs for a live model, and for the inputs that it stands for.
-func (c *call) state(live, baseline doc.Object) wire.Document {
-	declared := c.kind.declared(c.news.Object)
-	outputs := wire.Document{Object: c.kind.asOutputs(plan.Outputs(c.kind.schema(), live, declared)), Secrets: []doc.Path{doc.Keys(inputsKey)}}
-	outputs.Object[inputsKey] = c.kind.asInputs(baseline, c.news.Object)
-	for _, path := range c.news.Secrets {
-		// The live list may have another order.
-		outputs.Secrets = append(outputs.Secrets, c.kind.outputPath(path.UpToList()), slices.Concat(doc.Keys(inputsKey), path.UpToList()))
-	}
-	// A secret's value can outlast its place in the program.
-	for _, path := range c.outputs.Secrets {
-		if path = path.UpToList(); path[0].Key != inputsKey && (c.isExtension || path.Get(c.news.Object) == nil) {
-			outputs.Secrets = append(outputs.Secrets, path)
-		}
-	}
-	return outputs
-}
-
-// fail words an error for the user: it names the resource and shows no secret.
+// fail prepares an error for the user: it names the resource and shows no secret.
 func (c *call) fail(err error) error {
 	if err == nil {
 		return nil

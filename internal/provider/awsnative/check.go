@@ -17,11 +17,12 @@ func (p *Provider) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pul
 	if err != nil {
 		return nil, err
 	}
-	if err := c.load(ctx, sufficient); err != nil {
-		return nil, c.fail(err)
+	check := c.check
+	if c.isEmulator() {
+		check = c.checkEmulator
 	}
 	response := &pulumirpc.CheckResponse{Inputs: req.GetNews()}
-	inputs, misfits, err := c.check(ctx, req)
+	inputs, misfits, err := check(ctx, req)
 	for _, m := range misfits {
 		// With a property, the engine would print its value.
 		response.Failures = append(response.Failures, &pulumirpc.CheckFailure{Reason: m.At.String() + ": " + m.Reason})
@@ -33,6 +34,10 @@ func (p *Provider) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pul
 }
 
 func (c *call) check(ctx context.Context, req *pulumirpc.CheckRequest) (wire.Document, []schema.Misfit, error) {
+	if err := c.load(ctx, sufficient); err != nil {
+		return wire.Document{}, nil, err
+	}
+	c.names.set(c.urn, nameRecord{})
 	_, misfits := c.kind.schema().Shape().FromSDK(c.news.Object)
 	if k, isExtension := c.kind.(extension); isExtension {
 		misfits = k.misfits()
@@ -55,6 +60,10 @@ func (c *call) check(ctx context.Context, req *pulumirpc.CheckRequest) (wire.Doc
 	for _, path := range c.news.Secrets {
 		if doc.HasNull(c.news.Object) { // dropping nulls moves a list's items
 			path = path.UpToList()
+		}
+		// A nested property that was given CloudFormation's name now has the SDKs'.
+		for len(path) > 1 && path.Get(inputs.Object) == nil && path.Get(c.news.Object) != nil {
+			path = path[:len(path)-1]
 		}
 		inputs.Secrets = append(inputs.Secrets, path)
 	}

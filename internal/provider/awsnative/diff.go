@@ -2,14 +2,11 @@ package awsnative
 
 import (
 	"context"
-	"fmt"
 	"reflect"
-	"slices"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/aws/plan"
-	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
 	"tenon/internal/provider/wire"
 )
@@ -20,23 +17,25 @@ func (p *Provider) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulum
 	if err != nil {
 		return nil, err
 	}
-	if reflect.DeepEqual(c.news.Object, c.oldInputs.Object) && reflect.DeepEqual(c.news.Object, c.baseline()) {
+	if c.isEmulator() {
+		return c.diffEmulator(), nil
+	}
+	edited := !reflect.DeepEqual(c.news.Object, c.oldInputs.Object)
+	if !edited && reflect.DeepEqual(c.news.Object, c.baseline()) && c.outputs.Object[attemptedKey] == nil {
 		return c.unchanged(), nil
 	}
-	if err := c.load(ctx, recent); err != nil {
-		return nil, c.fail(err)
-	}
-	d := c.compare(req.GetIgnoreChanges())
-	if d.Replaces() { // nothing is destroyed on the word of an old schema
-		if err := c.load(ctx, current); err != nil {
+	var d plan.Diff
+	// A schema is asked of AWS only for a resource that changes, and afresh before anything is destroyed.
+	for _, want := range []freshness{sufficient, recent, current} {
+		if want == recent && !edited && len(d.Changes) == 0 || want == current && !d.Replaces() {
+			break
+		}
+		if err := c.load(ctx, want); err != nil {
 			return nil, c.fail(err)
 		}
 		d = c.compare(req.GetIgnoreChanges())
 	}
-	for _, doubt := range d.Doubts {
-		c.log.Warn(fmt.Sprintf("%s cannot be updated, and nothing shows that the live resource differs, so it is left as it is; "+
-			"`pulumi up --replace` would make it anew", c.kind.inputPath(doubt)))
-	}
+	c.warn(d.Notices)
 	return c.answer(d), nil
 }
 
@@ -56,7 +55,8 @@ func (c *call) compare(ignoreChanges []string) plan.Diff {
 	if c.isExtension && doc.IsUnknown(c.news.Object["properties"]) {
 		return plan.Diff{Changes: []plan.Change{{}}}
 	}
-	return plan.Compare(c.ignoring(ignoreChanges, c.planInput()))
+	in := c.planInput()
+	return plan.Compare(c.ignoring(ignoreChanges, in, in.Stored))
 }
 
 func (c *call) answer(d plan.Diff) *pulumirpc.DiffResponse {
@@ -78,15 +78,6 @@ func (c *call) answer(d plan.Diff) *pulumirpc.DiffResponse {
 	return response
 }
 
-// collides reports whether a replacement could not stand beside the old resource:
-// the schema says so, or it would have the same name or identifier.
 func (c *call) collides() bool {
-	t, in, rule := c.kind.schema(), c.planInput(), c.kind.nameRule()
-	stays := func(p schema.Pointer) bool {
-		now := p.Select(in.Now)
-		generated := len(now) == 1 && p[0] == rule.Property && looksGenerated(doc.String(now[0]), c.urn.Name())
-		return len(now) > 0 && !generated && reflect.DeepEqual(now, p.Select(in.Before))
-	}
-	identifierStays := !slices.ContainsFunc(t.Identifier, func(p schema.Pointer) bool { return !stays(p) })
-	return t.ReplacementStrategy == "delete_then_create" || identifierStays || stays(schema.Pointer{rule.Property})
+	return plan.Collides(c.planInput(), c.kind.nameRule().Property, c.names.get(c.urn).renewed)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"tenon/internal/aws/facts"
 	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
 )
@@ -11,13 +12,14 @@ import (
 const extensionToken = "aws-native:index:ExtensionResource"
 
 // extension is the kind of an ExtensionResource: any type, in CloudFormation's
-// own names, with its inputs saying the little that a schema would.
+// own names, whose inputs say which properties are create-only and write-only.
 type extension struct {
 	t      *schema.Type
 	inputs doc.Object
 }
 
-func newExtension(inputs doc.Object) extension {
+// newExtension takes the notes that the table has, if the type is one of AWS's.
+func newExtension(inputs doc.Object, notes schema.Notes) extension {
 	pointers := func(key string) schema.Pointers {
 		var list schema.Pointers
 		for _, name := range doc.List(inputs, key) {
@@ -25,7 +27,8 @@ func newExtension(inputs doc.Object) extension {
 		}
 		return list
 	}
-	return extension{&schema.Type{Name: doc.String(inputs, "type"), CreateOnly: pointers("createOnly"), WriteOnly: pointers("writeOnly")}, inputs}
+	name := doc.String(inputs, "type")
+	return extension{&schema.Type{Name: name, CreateOnly: pointers("createOnly"), WriteOnly: pointers("writeOnly"), Facts: facts.About(name), Notes: notes}, inputs}
 }
 
 func (k extension) schema() *schema.Type { return k.t }
@@ -63,6 +66,8 @@ func (extension) asOutputs(model doc.Object) doc.Object { return doc.Object{"out
 func (extension) inputPath(p schema.Pointer) doc.Path {
 	return doc.Keys(slices.Concat([]string{"properties"}, p)...)
 }
+
+func (k extension) inputName(p schema.Pointer) string { return k.inputPath(p).String() }
 
 func (extension) outputPath(input doc.Path) doc.Path {
 	return slices.Concat(doc.Keys("outputs"), input[1:])

@@ -172,7 +172,7 @@ func TestSettingsThatCannotWork(t *testing.T) {
 		"maxRetries: many":      "maxRetries",
 		"insecure: true":        "AWS_CA_BUNDLE",
 	} {
-		_, err := trial.Configure(t.Context(), a.settings(setting))
+		_, err := trial.Configure(t.Context(), a.settings(setting), nil)
 		Mentions(t, err, want)
 		Omits(t, err, "hidden")
 	}

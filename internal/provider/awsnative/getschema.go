@@ -27,6 +27,10 @@ type packageSchema struct {
 
 	// structs holds the token of each struct of the type being added.
 	structs map[any]string
+	// resource is the token of that type.
+	resource string
+	// taken holds the token of every struct so far.
+	taken map[string]bool
 }
 
 var (
@@ -36,6 +40,7 @@ var (
 	flag     = property{Type: "boolean"}
 	secret   = property{Type: "string", Secret: true}
 	anything = property{Ref: "pulumi.json#/Any"}
+	anyMap   = property{Type: "object", AdditionalProperties: &anything}
 )
 
 func object(props properties) objectType { return objectType{Type: "object", Properties: props} }
@@ -49,17 +54,27 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 	if req.GetVersion() != 0 {
 		return nil, errors.New("only version 0 of the schema exists")
 	}
-	s := packageSchema{Package: pulumischema.Package{
+	s := packageSchema{taken: map[string]bool{}, Package: pulumischema.Package{
 		Name: "aws-native", DisplayName: "AWS Cloud Control (Tenon)", Types: map[string]objectType{},
 		Settings: properties{
 			"region": text, "profile": text, "sharedCredentialsFile": text, "accessKey": secret, "secretKey": secret, "token": secret,
 			"roleArn": text, "maxRetries": integer, "skipCredentialsValidation": flag, "allowedAccountIds": texts, "forbiddenAccountIds": texts,
-			"assumeRole": anything, "endpoints": anything, "defaultTags": anything, "ignoreTags": anything, "autoNaming": anything,
+			"insecure": flag, "s3UsePathStyle": flag, "skipGetEc2Platforms": flag, "skipMetadataApiCheck": flag, "skipRegionValidation": flag,
+			"skipRequestingAccountId": flag,
+			"assumeRole":              anything, "endpoints": anything, "defaultTags": anything, "ignoreTags": anything, "autoNaming": anything,
 		},
 		Resources: map[string]objectType{extensionToken: {
 			Type: "object", Properties: properties{"outputs": anything},
 			InputProperties: properties{
 				"type": text, "properties": anything, "createOnly": texts, "writeOnly": texts, "tagsProperty": text, "tagsStyle": text, "autoNaming": anything,
+			},
+		}, emulatorToken: {
+			Type: "object",
+			Properties: properties{
+				"physicalResourceId": text, "data": anyMap, "stackId": text, "serviceToken": text, "bucket": text, "resourceType": text, "noEcho": flag,
+			},
+			InputProperties: properties{
+				"bucketKeyPrefix": text, "bucketName": text, customProperties: anyMap, "resourceType": text, "serviceToken": text, "stackId": text,
 			},
 		}},
 		Functions: map[string]function{
@@ -79,9 +94,14 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		if t != nil {
-			s.add(t)
+		s.add(t)
+		if err := s.Compact(); err != nil {
+			return nil, err
 		}
+	}
+	var err error
+	if s.Language, err = languages(); err != nil {
+		return nil, err
 	}
 	data, err := s.Encode()
 	return &pulumirpc.GetSchemaResponse{Schema: string(data)}, err
@@ -89,15 +109,15 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 
 func (s *packageSchema) add(t *schema.Type) {
 	token := schema.Token(t.Name)
-	s.structs = map[any]string{}
+	s.structs, s.resource = map[any]string{}, token
 	resource := objectType{Type: "object", Properties: properties{}, InputProperties: properties{}}
 	arguments, results := properties{}, properties{}
 	for _, name := range t.Shape().Fields() {
-		prop, pointer := s.property(t.Shape().Field(name), token+name, 0), schema.Pointer{name}
-		if schema.TopName(name) == "urn" { // Pulumi reserves the name
-			continue
+		prop, pointer := s.property(t.Shape().Field(name), token+schema.TypeWord(name), 0), schema.Pointer{name}
+		if schema.TopName(name) != "urn" { // Pulumi reserves that output
+			resource.Properties[schema.TopName(name)] = prop
 		}
-		if resource.Properties[schema.TopName(name)] = prop; t.IsInput(name) {
+		if t.IsInput(name) {
 			resource.InputProperties[schema.TopName(name)] = prop
 		}
 		if t.Identifier.Cover(pointer) {
@@ -107,13 +127,21 @@ func (s *packageSchema) add(t *schema.Type) {
 			results[schema.PropertyName(name)] = prop
 		}
 	}
+	if !t.Lacks("list") {
+		query := object(properties{})
+		for _, name := range t.ListQuery().Fields() {
+			query.Properties[schema.TopName(name)] = s.property(t.ListQuery().Field(name), token+schema.TypeWord(name), 0)
+		}
+		resource.ListInputs = &query
+	}
 	s.Resources[token] = resource
-	if split := strings.LastIndex(token, ":") + 1; len(arguments) == len(t.Identifier) {
+	if split := strings.LastIndex(token, ":") + 1; len(arguments) == len(t.Identifier) && len(arguments) > 0 {
 		s.Functions[token[:split]+"get"+token[split:]] = lookup(arguments, results)
 	}
 }
 
-// property describes a shape. A struct becomes a type, named after the first place where it stands.
+// property describes a shape. A struct becomes a type. As in the SDKs, that is named after
+// its definition, or else after the first place where it stands, which token spells.
 func (s *packageSchema) property(shape schema.Shape, token string, depth int) property {
 	kinds := slices.DeleteFunc([]string{"object", "array", "string", "boolean", "number", "integer"}, func(kind string) bool { return !shape.Allows(kind) })
 	const deepest = 8 // of lists and maps within each other, which can be circular
@@ -122,8 +150,10 @@ func (s *packageSchema) property(shape schema.Shape, token string, depth int) pr
 		return property{Type: "number"}
 	case len(kinds) != 1 || depth > deepest:
 		return anything
+	case shape.IsUntypedMap(): // YAML programs for the first release have CloudFormation's names in these
+		return anything
 	case kinds[0] == "array":
-		item := s.property(shape.Item(), token, depth+1)
+		item := s.property(shape.Item(), token+"Item", depth+1)
 		return property{Type: "array", Items: &item}
 	case kinds[0] != "object":
 		return property{Type: kinds[0]}
@@ -132,18 +162,31 @@ func (s *packageSchema) property(shape schema.Shape, token string, depth int) pr
 		return property{Type: "object", AdditionalProperties: &value}
 	}
 	if s.structs[shape.Identity()] == "" {
-		base := token
-		token += "Properties"
-		for n := 2; s.Types[token].Type != "" || schema.TypeName(token) != ""; n++ {
-			token = fmt.Sprint(base, "Properties", n)
+		base := token + "Properties"
+		if name := shape.Definition(); name != "" {
+			base = s.definitionToken(name)
+		}
+		token = base
+		for n := 2; s.taken[token] || schema.TypeName(token) != ""; n++ {
+			token = fmt.Sprint(base, n)
 		}
 		fields := properties{}
-		s.structs[shape.Identity()], s.Types[token] = token, object(fields)
+		s.structs[shape.Identity()], s.Types[token], s.taken[token] = token, object(fields), true
 		for _, name := range shape.Fields() {
-			fields[schema.PropertyName(name)] = s.property(shape.Field(name), base+notInToken.Replace(name), 0)
+			fields[schema.PropertyName(name)] = s.property(shape.Field(name), token+schema.TypeWord(notInToken.Replace(name)), 0)
 		}
 	}
 	return property{Ref: "#/types/" + s.structs[shape.Identity()]}
+}
+
+// definitionToken puts the resource's name before a definition's, unless it starts with that already.
+func (s *packageSchema) definitionToken(name string) string {
+	split := strings.LastIndex(s.resource, ":") + 1
+	name = schema.TypeWord(notInToken.Replace(name))
+	if resource := s.resource[split:]; !strings.HasPrefix(name, resource) || name == resource {
+		name = resource + name
+	}
+	return s.resource[:split] + name
 }
 
 var notInToken = strings.NewReplacer(".", "", "-", "", ":", "", "/", "", " ", "")

@@ -7,14 +7,14 @@ import (
 	"tenon/internal/doc"
 )
 
-// ignoring makes the plan's input agree with the live model at the paths under
+// ignoring makes the plan's input agree with a model from AWS at the paths under
 // ignoreChanges. The engine has undone the program's edits there; this covers drift.
-func (c *call) ignoring(paths []string, in plan.Input) plan.Input {
+func (c *call) ignoring(paths []string, in plan.Input, model doc.Object) plan.Input {
 	if len(paths) == 0 {
 		return in
 	}
 	// A write-only value is not in the live model, and stays as declared.
-	live := c.kind.asInputs(plan.Outputs(in.Type, in.Live, in.Now), nil)
+	live := c.kind.asInputs(plan.Outputs(in.Type, model, in.Now), nil)
 	follow := func(model doc.Object) doc.Object {
 		inputs := doc.Clone(c.kind.asInputs(model, nil))
 		for _, text := range paths {

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,6 +32,7 @@ func TestMain(m *testing.M) {
 	for key, value := range map[string]string{
 		"HOME": scratch, userdir.CacheSetting: scratch, "AWS_EC2_METADATA_DISABLED": "true", "PULUMI_SKIP_UPDATE_CHECK": "true",
 		"AWS_ENDPOINT_URL": "http://127.0.0.1:1", // for any service that a test forgets to point at its stand-in
+		"HTTPS_PROXY":      "http://127.0.0.1:1", // and for the test that sets no other endpoint
 	} {
 		os.Setenv(key, value)
 	}
@@ -48,7 +50,7 @@ func endpoints(address string) (doc.Object, error) {
 	if host, err := netip.ParseAddr(parsed.Hostname()); err != nil || !host.IsLoopback() {
 		return nil, fmt.Errorf("the tests talk to loopback only, not to %s", address)
 	}
-	return doc.Object{"cloudcontrol": address, "cloudformation": address, "sts": address, "ssm": address, "ec2": address}, nil
+	return doc.Object{"cloudcontrol": address, "cloudformation": address, "sts": address, "ssm": address, "ec2": address, "s3": address, "lambda": address}, nil
 }
 
 // An account is one test's stand-in, with a provider for it.
@@ -56,6 +58,7 @@ type account struct {
 	*cloud.Server
 	t        *testing.T
 	provider *awsnative.Provider
+	messages *trial.Messages
 }
 
 func start(t *testing.T, settings ...string) *account {
@@ -64,6 +67,8 @@ func start(t *testing.T, settings ...string) *account {
 	Must(t, err)
 	t.Cleanup(server.Close)
 	a := &account{Server: server, t: t}
+	a.messages, err = trial.ListenForMessages(t.Context())
+	Must(t, err)
 	a.configure(settings...)
 	return a
 }
@@ -78,7 +83,7 @@ func (a *account) settings(entries ...string) doc.Object {
 // configure starts a new run. Settings are entries of a YAML map.
 func (a *account) configure(settings ...string) {
 	var err error
-	a.provider, err = trial.Configure(a.t.Context(), a.settings(settings...))
+	a.provider, err = trial.Configure(a.t.Context(), a.settings(settings...), a.messages)
 	Must(a.t, err)
 }
 
@@ -90,7 +95,7 @@ type resource struct {
 }
 
 func (a *account) resource(typeName string) resource {
-	return resource{trial.Declare(a.provider, schema.Token(typeName), "subject"), a, typeName}
+	return a.named(typeName, "subject")
 }
 
 func (r resource) program(entries string) doc.Object {
@@ -150,4 +155,43 @@ func (r resource) wantPatch(want ...string) {
 		}
 	}
 	Equal(r.t, "patch", lines, want)
+}
+
+// live returns the value at a path of what a read would return.
+func (r resource) live(path ...string) any { return doc.At(r.Model(r.typeName, r.ID), path...) }
+
+// column returns one property of each item of a live list, sorted.
+func (r resource) column(list, property string) string {
+	var values []string
+	for _, item := range doc.List(r.live(list)) {
+		values = append(values, fmt.Sprint(doc.At(item, property)))
+	}
+	slices.Sort(values)
+	return strings.Join(values, " ")
+}
+
+// warnings previews a program, and returns what the provider said meanwhile.
+func (r resource) warnings(program string) string {
+	r.t.Helper()
+	r.messages.Take()
+	Must(r.t, r.Preview(r.t.Context(), r.program(program)))
+	return strings.Join(r.messages.Take(), "\n")
+}
+
+// imported returns the same resource as another stack has it after an import.
+func (r resource) imported() resource {
+	r.t.Helper()
+	other := r.named(r.typeName, "imported")
+	other.ID = r.ID
+	other.refresh()
+	return other
+}
+
+func (a *account) named(typeName, name string) resource {
+	return resource{trial.Declare(a.provider, schema.Token(typeName), name), a, typeName}
+}
+
+// setState replaces the stored inputs and outputs by those of another provider, or of an earlier release.
+func (r resource) setState(inputs, outputs string) {
+	r.Inputs, r.Outputs = wire.Document{Object: r.program(inputs)}.Encode(), wire.Document{Object: r.program(outputs)}.Encode()
 }

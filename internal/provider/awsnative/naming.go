@@ -3,23 +3,58 @@ package awsnative
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"regexp"
+	"slices"
+	"sync"
 
 	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
 )
 
+// A nameRecord is what only Check can know about a name, since a chosen one may look like an automatic one.
+type nameRecord struct {
+	// renewed is set if the program gives no name, and a replacement would get another.
+	renewed bool
+	// random is set if the name was drawn in this run, with enough digits that nothing else has it.
+	random bool
+}
+
+// nameRecords holds them by URN. The engine checks a resource before it diffs or creates it.
+type nameRecords struct{ records sync.Map }
+
+func (n *nameRecords) set(resource urn.URN, record nameRecord) { n.records.Store(resource, record) }
+
+func (n *nameRecords) get(resource urn.URN) nameRecord {
+	stored, _ := n.records.Load(resource)
+	record, _ := stored.(nameRecord)
+	return record
+}
+
 // name returns the name for a resource whose program gives none, or nil if it is to have none.
 func (c *call) name(rule schema.NameRule, model doc.Object, req *pulumirpc.CheckRequest) (any, error) {
-	if old := c.kind.declared(c.oldInputs.Object)[rule.Property]; old != nil {
+	old := c.kind.declared(c.oldInputs.Object)[rule.Property]
+	// A resource that exists without a name is not given one, since that could replace it.
+	if old != nil || len(c.oldInputs.Object) > 0 && !slices.Contains(c.kind.schema().Required, rule.Property) {
+		next, _ := c.newName(rule, model, req)
+		c.names.set(c.urn, nameRecord{renewed: req.GetAutonaming() == nil || next != old})
 		return old, nil
 	}
+	name, err := c.newName(rule, model, req)
+	c.names.set(c.urn, nameRecord{random: req.GetAutonaming() == nil && endsInDigits.MatchString(doc.String(name))})
+	return name, err
+}
+
+// endsInDigits matches a name that had room for all of its random digits.
+var endsInDigits = regexp.MustCompile(`-[0-9a-f]{7,}(\.\w+)?$`)
+
+func (c *call) newName(rule schema.NameRule, model doc.Object, req *pulumirpc.CheckRequest) (any, error) {
 	suffix := ""
-	if c.typeName == "AWS::SQS::Queue" && model["FifoQueue"] == true { // no schema tells of this rule
-		suffix = ".fifo"
+	if facts := c.kind.schema().Facts; model[facts.SuffixIf] == true {
+		suffix = facts.NameSuffix
 	}
 	options := req.GetAutonaming()
 	switch {
@@ -57,10 +92,4 @@ func randomName(prefix, suffix string, rule schema.NameRule, settings namingSett
 	}
 	name, err := pulumi.NewUniqueName(seed, prefix, digits, 0, nil)
 	return name + suffix, err
-}
-
-// looksGenerated reports whether a name is one that randomName could give the resource.
-func looksGenerated(name, resourceName string) bool {
-	digits, found := strings.CutPrefix(strings.TrimSuffix(name, ".fifo"), resourceName+"-")
-	return found && len(digits) >= 7 && strings.Trim(digits, "0123456789abcdef") == ""
 }

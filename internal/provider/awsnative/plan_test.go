@@ -205,8 +205,11 @@ func TestDrift(t *testing.T) {
 	r.wantDiff(program + "messageRetentionPeriod: 100")
 
 	t.Log("with no refresh, the patch still fits the live model")
+	Must(t, r.tryUp("delaySeconds: 1, visibilityTimeout: 41"))
+	r.wantPatch("add /VisibilityTimeout")
+	r.refresh()
 	r.up(program)
-	r.wantPatch("replace /DelaySeconds", "add /VisibilityTimeout")
+	r.wantPatch("replace /DelaySeconds", "replace /VisibilityTimeout")
 
 	r.alter("DelaySeconds: 9")
 	r.refresh()
@@ -340,7 +343,7 @@ func TestAWSsSchemaBeatsTheTable(t *testing.T) {
 
 func TestATypeThatTheTableLacks(t *testing.T) {
 	a := start(t)
-	for _, name := range []string{"AWS::DynamoDB::Backup", "AWS::EC2::NewerThanTenon"} {
+	for _, name := range []string{"AWS::EC2::NewerThanTenon"} {
 		r := a.resource(name)
 		Mentions(t, r.tryUp("kmsKey: k"), name, "not in Tenon's table", "TypeNotFound")
 		Must(t, a.Redefine(name, func(schema doc.Object) {

@@ -1,11 +1,12 @@
 // Package awsnative is Tenon's provider for AWS Cloud Control: the plugin
-// protocol's verbs, driven by CloudFormation schemas with no code for any one type.
+// protocol's calls, driven by CloudFormation schemas with no code for any one type.
 package awsnative
 
 import (
 	"context"
 	"errors"
 	"os"
+	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -25,6 +26,10 @@ type Provider struct {
 	client   *cloudcontrol.Client
 	// tableTypes holds the parsed schemas of the table, by name.
 	tableTypes memo.Memo[string, *schema.Type]
+	// names tells Diff and Create what Check knew of each resource's name.
+	names nameRecords
+	// fallback says once that the table is used in place of AWS's schemas.
+	fallback sync.Once
 }
 
 // New returns a provider that is not configured yet.
@@ -67,6 +72,9 @@ func (p *Provider) Configure(ctx context.Context, req *pulumirpc.ConfigureReques
 		return nil, errors.New("no AWS region is set: run `pulumi config set aws-native:region REGION`, or set AWS_REGION")
 	}
 	p.settings = s
+	if warning := s.ambiguousCredentials(os.Getenv); warning != "" {
+		p.Engine.Log("", wire.Redactor{}).Warn(warning)
+	}
 	if p.client, err = cloudcontrol.New(ctx, s.aws); err != nil {
 		return nil, err
 	}

@@ -19,6 +19,9 @@ func (p *Provider) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulum
 		return nil, err
 	}
 	importing := c.baseline() == nil
+	if c.isEmulator() {
+		return c.readEmulator(req)
+	}
 	if importing && c.isExtension {
 		return nil, errors.New("an ExtensionResource cannot be imported, since its ID does not tell its type")
 	}
@@ -35,12 +38,15 @@ func (p *Provider) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulum
 
 	// The inputs stay what the program declared. Drift goes to the baseline, where Diff looks for it.
 	in := c.planInput()
-	if len(in.Baseline) == 0 && len(in.Before) > 0 {
+	if in.JustImported() {
 		return c.adopt(live), nil // no program has described it since its import
 	}
-	previous := in.Live
-	in.Live = live
-	return &pulumirpc.ReadResponse{Id: c.id, Properties: c.state(live, plan.Rebase(in, previous)).Encode(), Inputs: req.GetInputs()}, nil
+	for _, path := range plan.OthersAdded(in, live) {
+		c.log.Info(c.kind.inputName(path) + " has new items that the program does not declare. " +
+			"Other resources add to this list too, so they are left alone. " +
+			"To remove one, declare it, run `pulumi up`, and then drop it")
+	}
+	return &pulumirpc.ReadResponse{Id: c.id, Properties: c.state(plan.Refreshed(in, live)).Encode(), Inputs: req.GetInputs()}, nil
 }
 
 // adopt answers an import. The baseline starts empty: see plan.Input.Settled.
@@ -48,7 +54,7 @@ func (c *call) adopt(live doc.Object) *pulumirpc.ReadResponse {
 	t := c.kind.schema()
 	var hidden []string
 	for _, p := range t.WriteOnly {
-		hidden = append(hidden, c.kind.inputPath(p).String())
+		hidden = append(hidden, c.kind.inputName(p))
 	}
 	if len(hidden) > 0 {
 		c.log.Info("AWS never returns these properties, so they were not read: " + strings.Join(hidden, ", "))
@@ -58,5 +64,5 @@ func (c *call) adopt(live doc.Object) *pulumirpc.ReadResponse {
 		inputs.Secrets = append(inputs.Secrets, path.UpToList())
 	}
 	c.news.Object = nil
-	return &pulumirpc.ReadResponse{Id: c.id, Properties: c.state(live, doc.Object{}).Encode(), Inputs: inputs.Encode()}
+	return &pulumirpc.ReadResponse{Id: c.id, Properties: c.state(plan.Record{Stored: live, Baseline: doc.Object{}}).Encode(), Inputs: inputs.Encode()}
 }

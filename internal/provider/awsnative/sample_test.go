@@ -100,10 +100,11 @@ func (s sampler) value(node doc.Object, pointer string) any {
 
 func (s sampler) object(node doc.Object, pointer string) doc.Object {
 	obj := doc.Object{}
-	for name, inner := range doc.Map(node, "properties") {
-		wanted := slices.Contains(doc.List(node, "required"), any(name)) || s.rich && strings.Count(pointer, "/") < 5 && pointer != "/properties"
+	for _, name := range slices.Sorted(maps.Keys(doc.Map(node, "properties"))) {
+		wanted := slices.Contains(doc.List(node, "required"), any(name)) || int64(len(obj)) < doc.Int(node, "minProperties") ||
+			s.rich && strings.Count(pointer, "/") < 5 && pointer != "/properties" && node["maxProperties"] == nil
 		if wanted && !s.readOnly(pointer+"/"+name) {
-			obj[name] = s.value(doc.Map(inner), pointer+"/"+name)
+			obj[name] = s.value(doc.Map(node, "properties", name), pointer+"/"+name)
 		}
 	}
 	if len(doc.Map(node, "properties")) > 0 {

@@ -35,6 +35,7 @@ func readSettings(values doc.Object, getenv func(string) string) (settings, []wi
 		Profile: in.Text("profile", ""), CredentialsFile: expandHome(in.Text("sharedCredentialsFile", "")),
 		AccessKey: in.Text("accessKey", ""), SecretKey: in.Text("secretKey", ""), Token: in.Text("token", ""),
 		ServiceRole:    in.Text("roleArn", ""),
+		S3PathStyle:    in.Flag("s3UsePathStyle", ""),
 		SkipValidation: in.Flag("skipCredentialsValidation", "AWS_SKIP_CREDENTIALS_VALIDATION"),
 	}}
 	// Each form is tried in turn. The error leaves the value out, since it may be secret.
@@ -72,6 +73,21 @@ func readSettings(values doc.Object, getenv func(string) string) (settings, []wi
 		in.Check("insecure", errors.New("certificates are always verified: name your authority in AWS_CA_BUNDLE"))
 	}
 	return s, in.Faults
+}
+
+// ambiguousCredentials returns a warning if the environment has both a profile and keys. The AWS SDK then takes the
+// keys and the official provider takes the profile, so a switch between the providers could change the account.
+func (s settings) ambiguousCredentials(getenv func(string) string) string {
+	profile := cmp.Or(getenv("AWS_PROFILE"), getenv("AWS_DEFAULT_PROFILE"))
+	hasKeys := cmp.Or(getenv("AWS_ACCESS_KEY_ID"), getenv("AWS_ACCESS_KEY")) != "" && cmp.Or(getenv("AWS_SECRET_ACCESS_KEY"), getenv("AWS_SECRET_KEY")) != ""
+	switch {
+	case profile == "" || !hasKeys || s.aws.AccessKey+s.aws.SecretKey+s.aws.Token != "":
+		return ""
+	case s.aws.Profile != "":
+		return fmt.Sprintf("both AWS_PROFILE and AWS_ACCESS_KEY_ID are set. Tenon uses the profile %q, which the provider's profile setting names", s.aws.Profile)
+	}
+	return fmt.Sprintf("both AWS_PROFILE and AWS_ACCESS_KEY_ID are set. Tenon uses the keys in the environment, where the official provider "+
+		"uses the profile %q, and they may belong to different accounts. Unset one, or set aws-native:profile to use the profile", profile)
 }
 
 func merged(a, b map[string]string) map[string]string {

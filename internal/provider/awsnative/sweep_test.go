@@ -28,16 +28,13 @@ func TestTheTestsRefuseAnyEndpointButLoopback(t *testing.T) {
 	}
 }
 
-// TestSweep takes every type that has a schema through its life, and holds the docs to the result.
+// TestSweep takes every type through its life, and holds the docs to the result.
 func TestSweep(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short runs only the quick tests")
 	}
 	a := start(t)
-	names := slices.DeleteFunc(table.Names(), func(name string) bool {
-		data, _ := table.Schema(name)
-		return len(data) == 0
-	})
+	names := table.Names()
 	outcomes, errs := make([]string, len(names)), make([]error, len(names))
 	var group errgroup.Group
 	group.SetLimit(8)
@@ -60,12 +57,27 @@ func TestSweep(t *testing.T) {
 		if listed := strings.Contains(string(docs), "| `"+name+"` |"); listed != (errs[i] != nil) {
 			t.Errorf("%s: listed in the docs as failing: %v; error: %.600v", name, listed, errs[i])
 		}
+		unsendable := strings.Contains(string(docs), "| `"+name+"` | unsendable |")
+		if said := strings.Contains(fmt.Sprint(errs[i]), "no update can carry it"); unsendable != said || unsendable != (errs[i] != nil && noPatchIsValid(name)) {
+			t.Errorf("%s: listed in the docs as unsendable: %v; error: %.600v", name, unsendable, errs[i])
+		}
 	}
 	Mentions(t, strings.Join(strings.Fields(string(docs)), " "), fmt.Sprintf("%d of the %d types pass: %d are updated, %d are replaced, and %d have no input that can vary",
 		counts["pass"], len(names), counts["updated"], counts["replaced"], counts["fixed"]))
 	if counts["pass"]*100 < len(names)*98 {
 		t.Errorf("only %d of %d types pass", counts["pass"], len(names))
 	}
+}
+
+// noPatchIsValid reports whether a type requires a top-level property that is both write-only and
+// create-only. A patch without it fails validation, and one with it changes a create-only value.
+func noPatchIsValid(name string) bool {
+	data, _ := table.Schema(name)
+	var s sampler
+	return json.Unmarshal(data, &s.schema) == nil && slices.ContainsFunc(doc.List(s.schema, "required"), func(property any) bool {
+		pointer := "/properties/" + doc.String(property)
+		return s.listed("writeOnlyProperties", pointer) && s.listed("createOnlyProperties", pointer)
+	})
 }
 
 // sweep is create, no diff, refresh, no diff; the same after a change; and delete.
@@ -81,6 +93,9 @@ func (a *account) sweep(ctx context.Context, name string) (outcome string, err e
 		return "", fmt.Errorf("no valid input was found: %w", err)
 	}
 	second, outcome := a.vary(name, raw, first)
+	if outcome == "updated" && t.Lacks("update") {
+		outcome = "replaced"
+	}
 
 	r := a.resource(name)
 	for _, model := range []doc.Object{first, second} {
@@ -132,8 +147,8 @@ const variants = 6
 
 // sample returns a valid model with the required properties, and as many others as stay valid.
 func (a *account) sample(name string, raw doc.Object) (model doc.Object, err error) {
-	for variant := range variants {
-		model = doc.Map(sampler{schema: raw, variant: variant}.value(raw, "/properties"))
+	for attempt := range 2 * variants {
+		model = doc.Map(sampler{raw, attempt % variants, attempt >= variants}.value(raw, "/properties"))
 		if err = a.Validate(name, model); err == nil {
 			break
 		}

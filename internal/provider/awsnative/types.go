@@ -2,52 +2,63 @@ package awsnative
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tenon/internal/aws/cloudcontrol"
 	"tenon/internal/aws/schema"
 	"tenon/internal/aws/table"
 	"tenon/internal/doc"
+	"tenon/internal/provider/wire"
 )
 
-// A currency is how up to date a schema must be.
-type currency int
+// A freshness is how up to date a schema should be.
+type freshness int
 
 const (
 	// sufficient takes the table's, if that knows every property in the call.
-	sufficient currency = iota
+	sufficient freshness = iota
 	// recent takes AWS's, or a copy from the last day.
 	recent
 	// current takes what AWS says in this run.
 	current
 )
 
-// load sets the call's kind. It never goes back from AWS's schema to the table's.
-func (c *call) load(ctx context.Context, need currency) error {
-	if c.isExtension {
-		c.kind = newExtension(doc.Overlay(c.baseline(), c.news.Object))
-		return nil
-	}
-	if c.described && need < current {
-		return nil
-	}
+// load sets the call's kind. If AWS does not supply a schema, for whatever reason, the table serves.
+// Once a call has AWS's schema, it never goes back to the table's.
+func (c *call) load(ctx context.Context, want freshness) error {
 	t, err := c.tableType(c.typeName)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case c.isExtension:
+		notes := schema.Notes{HoldsData: t != nil && t.Notes.HoldsData}
+		c.kind = newExtension(doc.Overlay(c.baseline(), c.news.Object), notes)
+		return nil
+	case c.described && want < current:
+		return nil
+	case t != nil && want == sufficient && !lacksAny(t, c.news.Object, c.oldInputs.Object):
+		c.kind = typed{t}
+		return nil
 	}
-	if t == nil || need > sufficient || lacksAny(t, c.news.Object, c.oldInputs.Object) {
-		described, err := c.client.Describe(ctx, c.typeName, need == current)
-		switch {
-		case err == nil:
-			t, c.described = described, true
-		case t == nil:
-			return fmt.Errorf("its schema is not in Tenon's table, and cloudformation:DescribeType failed: %w", err)
-		case !cloudcontrol.IsDenied(err):
-			return fmt.Errorf("reading its schema with cloudformation:DescribeType: %w", err)
-		default:
-			c.log.Warn("the credentials may not call cloudformation:DescribeType, so Tenon goes by its own table of schemas, which is older than AWS's")
-		}
+	described, err := c.client.Describe(ctx, c.typeName, want == current)
+	switch {
+	case err == nil && t != nil:
+		t, c.described = described.WithNotesOf(t), true
+	case err == nil:
+		t, c.described = described, true
+	case c.described:
+		return nil
+	case t == nil:
+		return fmt.Errorf("its schema is not in Tenon's table, and cloudformation:DescribeType failed: %w", err)
+	case !errors.Is(err, cloudcontrol.ErrNoEndpoint):
+		c.fallback.Do(func() {
+			reason, _, _ := strings.Cut(err.Error(), "\n")
+			c.Engine.Log("", wire.Redactor{}).Warn("cloudformation:DescribeType failed, so Tenon goes by its own table of schemas, " +
+				"which may be older than AWS's (" + reason + ")")
+		})
 	}
 	c.kind = typed{t}
 	return nil
@@ -68,7 +79,7 @@ func lacksAny(t *schema.Type, documents ...doc.Object) bool {
 	})
 }
 
-// tableType returns nil for a type that the table has only by name.
+// tableType returns nil for a type that the table lacks.
 func (p *Provider) tableType(name string) (*schema.Type, error) {
 	return p.tableTypes.Get(name, func() (*schema.Type, error) { return parseTableType(name) })
 }
@@ -97,4 +108,5 @@ func (k typed) stored(outputs doc.Object) doc.Object    { return k.declared(outp
 func (k typed) asInputs(model, _ doc.Object) doc.Object { return k.asOutputs(model) }
 func (k typed) asOutputs(model doc.Object) doc.Object   { return doc.Map(k.t.Shape().ToSDK(model)) }
 func (k typed) inputPath(p schema.Pointer) doc.Path     { return k.t.Shape().SDKPath(p) }
+func (k typed) inputName(p schema.Pointer) string       { return k.t.Shape().SDKText(p) }
 func (typed) outputPath(input doc.Path) doc.Path        { return input }

@@ -5,6 +5,7 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,6 +33,8 @@ type ObjectType struct {
 	InputProperties Properties `json:"inputProperties,omitempty"`
 	IsComponent     bool       `json:"isComponent,omitempty"`
 	Aliases         []Alias    `json:"aliases,omitempty"`
+	// ListInputs describes the query of the List call. It is nil for a resource that cannot be listed.
+	ListInputs *ObjectType `json:"listInputs,omitempty"`
 }
 
 // An Alias is another type that a resource may have had.
@@ -56,19 +59,49 @@ type Package struct {
 	// Types, Resources and Functions are keyed by token.
 	Types, Resources map[string]ObjectType
 	Functions        map[string]Function
+
+	// compacted holds the entries that Compact has encoded, by section and token.
+	compacted map[string]map[string]json.RawMessage
+}
+
+// Compact encodes the types, resources and functions that have been added so far, and empties their
+// maps. They stay in the schema. A large schema takes far less memory if this is called as it grows.
+func (p *Package) Compact() error {
+	if p.compacted == nil {
+		p.compacted = map[string]map[string]json.RawMessage{"types": {}, "resources": {}, "functions": {}}
+	}
+	return errors.Join(move(p.Types, p.compacted["types"]), move(p.Resources, p.compacted["resources"]), move(p.Functions, p.compacted["functions"]))
+}
+
+func move[T any](from map[string]T, to map[string]json.RawMessage) (err error) {
+	for token, entry := range from {
+		if to[token], err = json.Marshal(entry); err != nil {
+			return err
+		}
+	}
+	clear(from)
+	return nil
 }
 
 // Encode returns the schema as JSON. Each entry has a line of its own, so that
 // changes to a generated file are easy to review.
 func (p Package) Encode() ([]byte, error) {
-	var e encoder
+	p.Types, p.Resources, p.Functions = maps.Clone(p.Types), maps.Clone(p.Resources), maps.Clone(p.Functions)
+	e := encoder{err: p.Compact()}
+	size := 1 << 16
+	for _, section := range p.compacted {
+		for token, entry := range section {
+			size += len(token) + len(entry) + len("\"\":,\n")
+		}
+	}
+	e.out.Grow(size)
 	e.write(`{"name":%s,"displayName":%s,`+"\n", p.Name, p.DisplayName)
 	e.write(`"config":{"variables":%s},`+"\n", p.Settings)
 	e.write(`"provider":{"type":"object","inputProperties":%s}`, p.Settings)
-	writeSection(&e, "language", p.Language)
-	writeSection(&e, "types", p.Types)
-	writeSection(&e, "resources", p.Resources)
-	writeSection(&e, "functions", p.Functions)
+	e.writeSection("language", p.Language)
+	for _, section := range []string{"types", "resources", "functions"} {
+		e.writeSection(section, p.compacted[section])
+	}
 	e.write("}\n")
 	return e.out.Bytes(), e.err
 }
@@ -91,7 +124,7 @@ func (e *encoder) write(format string, values ...any) {
 	fmt.Fprintf(&e.out, format, encoded...)
 }
 
-func writeSection[T any](e *encoder, name string, entries map[string]T) {
+func (e *encoder) writeSection(name string, entries map[string]json.RawMessage) {
 	if len(entries) == 0 {
 		return
 	}

@@ -19,6 +19,10 @@ type Fault struct {
 	// ErrorCode lets the handler fail; with LeavesResource, after it has done its work.
 	ErrorCode      string
 	LeavesResource bool
+	// HidesIdentifier keeps the resource's identifier out of the request's events.
+	HidesIdentifier bool
+	// Message is the handler's reason for failing.
+	Message string
 	// LosesAnswer carries the request out, and answers with a server error.
 	LosesAnswer bool
 	// Takes is how long the handler works.
@@ -31,6 +35,13 @@ func (s *Server) Inject(f Fault) {
 	defer s.mu.Unlock()
 	f.Times = max(f.Times, 1)
 	s.faults = append(s.faults, &f)
+}
+
+// ClearFaults removes the faults that have not happened yet.
+func (s *Server) ClearFaults() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.faults = nil
 }
 
 // receive records a call, and returns the fault that applies to it.
@@ -76,7 +87,24 @@ func (s *Server) Alter(typeName, id string, edit func(model doc.Object)) {
 	edit(s.resources[key{typeName, id}].model)
 }
 
-// Remove deletes a resource behind the provider's back.
+// Model returns what a read of a resource would.
+func (s *Server) Model(typeName, id string) doc.Object {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.settle(); s.resources[key{typeName, id}] == nil {
+		return nil
+	}
+	return doc.Clone(s.resources[key{typeName, id}].model)
+}
+
+// Replay makes the next create of a type succeed, and read back as a reply that was recorded on AWS.
+func (s *Server) Replay(typeName string, reply doc.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.recordings[typeName] = doc.Clone(reply)
+}
+
+// Remove deletes a resource without the provider.
 func (s *Server) Remove(typeName, id string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -104,6 +132,9 @@ func (s *Server) Validate(typeName string, desired doc.Object) error {
 	s.mu.Unlock()
 	if err != nil {
 		return err
+	}
+	if reason := objection(typeName, desired); reason != "" {
+		return refuse("InvalidRequestException", "%s", reason)
 	}
 	return t.validate(desired)
 }

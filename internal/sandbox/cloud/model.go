@@ -16,6 +16,8 @@ type key struct{ typeName, id string }
 type resource struct {
 	// desired is what the handler was given, and model what a read returns.
 	desired, model doc.Object
+	// recorded is set if the model is a reply of AWS itself. The stand-in then adds nothing of its own.
+	recorded bool
 }
 
 var lowercasing = regexp.MustCompile(`^\$lowercase\([\w.]+\)$`)
@@ -37,9 +39,7 @@ func (s *Server) readBack(t *resourceType, desired doc.Object) doc.Object {
 			}
 		})
 	}
-	for _, path := range t.paths("writeOnlyProperties") {
-		visit(model, path, func(parent doc.Object, name string) { delete(parent, name) })
-	}
+	t.hideWriteOnly(model)
 	for _, path := range slices.Concat(t.paths("readOnlyProperties"), t.paths("primaryIdentifier")) {
 		visit(model, path, func(parent doc.Object, name string) {
 			if parent[name] == nil {
@@ -47,7 +47,20 @@ func (s *Server) readBack(t *resourceType, desired doc.Object) doc.Object {
 			}
 		})
 	}
+	if habit := readHabits[doc.String(t.schema, "typeName")]; habit != nil {
+		habit(model)
+	}
 	return model
+}
+
+// hideWriteOnly removes the write-only values from a model, and each object that held nothing else.
+func (t *resourceType) hideWriteOnly(model doc.Object) {
+	for _, path := range t.paths("writeOnlyProperties") {
+		if !slices.Contains(path, "*") && doc.At(model, path...) != nil {
+			doc.Delete(model, path...)
+		}
+		visit(model, path, func(parent doc.Object, name string) { delete(parent, name) })
+	}
 }
 
 func (t *resourceType) respell(node doc.Object, v any) any {

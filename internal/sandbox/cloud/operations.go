@@ -3,8 +3,10 @@ package cloud
 import (
 	"cmp"
 	"crypto/rand"
+	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,6 +17,7 @@ import (
 
 type input struct {
 	TypeName, Identifier, DesiredState, PatchDocument, ClientToken, RequestToken string
+	ResourceModel, NextToken                                                     string
 }
 
 // A request is a write under way. It takes effect when it is due.
@@ -24,8 +27,16 @@ type request struct {
 	// id is the resource's identifier, which the event shows only from the first poll on if the service chose it.
 	id  string
 	due time.Time
+	// unnamed keeps the identifier out of the events.
+	unnamed bool
 	// finish does the handler's work, or returns why it fails.
 	finish func() (code, message string)
+}
+
+func (r *request) name(id string) {
+	if r.event.Identifier = id; r.unnamed {
+		r.event.Identifier = ""
+	}
 }
 
 type event struct {
@@ -55,7 +66,7 @@ func (s *Server) cloudControl(operation string, body []byte, fault Fault) (any, 
 	case "GetResource":
 		return s.get(in)
 	case "ListResources":
-		return s.list(in.TypeName)
+		return s.list(t, in)
 	case "CreateResource", "UpdateResource", "DeleteResource":
 		return s.write(t, strings.ToUpper(strings.TrimSuffix(operation, "Resource")), in, fault)
 	}
@@ -79,18 +90,46 @@ func (s *Server) get(in input) (any, error) {
 	return doc.Object{"TypeName": in.TypeName, "ResourceDescription": description}, err
 }
 
-func (s *Server) list(typeName string) (any, error) {
-	descriptions := []any{}
-	for k := range s.resources {
-		if k.typeName == typeName {
-			description, err := s.describeResource(k)
-			if err != nil {
-				return nil, err
-			}
-			descriptions = append(descriptions, description)
+// pageSize is the size of every page of a list. MaxResults is ignored, as AWS may do.
+const pageSize = 3
+
+func (s *Server) list(t *resourceType, in input) (any, error) {
+	if doc.At(t.schema, "handlers", "list") == nil {
+		return nil, refuse("UnsupportedActionException", "Resource type %s does not support LIST action", in.TypeName)
+	}
+	var query doc.Object
+	if json.Unmarshal([]byte(cmp.Or(in.ResourceModel, "{}")), &query) != nil {
+		return nil, refuse("ValidationException", "ResourceModel is not a JSON object")
+	}
+	for _, name := range doc.List(t.schema, "handlers", "list", "handlerSchema", "required") {
+		if query[doc.String(name)] == nil {
+			return nil, refuse("InvalidRequestException", "Missing or invalid ResourceModel property: required key [%s] not found", name)
 		}
 	}
-	return doc.Object{"TypeName": typeName, "ResourceDescriptions": descriptions}, nil
+	var ids []string
+	for k, r := range s.resources {
+		if k.typeName == in.TypeName && reflect.DeepEqual(doc.Overlay(r.model, query), r.model) {
+			ids = append(ids, k.id)
+		}
+	}
+	slices.Sort(ids)
+	start, err := strconv.Atoi(cmp.Or(in.NextToken, "0"))
+	if err != nil || start < 0 || start > len(ids) {
+		return nil, refuse("InvalidRequestException", "NextToken is not valid")
+	}
+	descriptions := []any{}
+	for _, id := range ids[start:min(start+pageSize, len(ids))] {
+		description, err := s.describeResource(key{in.TypeName, id})
+		if err != nil {
+			return nil, err
+		}
+		descriptions = append(descriptions, description)
+	}
+	page := doc.Object{"TypeName": in.TypeName, "ResourceDescriptions": descriptions}
+	if start+pageSize < len(ids) {
+		page["NextToken"] = strconv.Itoa(start + pageSize)
+	}
+	return page, nil
 }
 
 var validToken = regexp.MustCompile(`^[-A-Za-z0-9+/=]{0,128}$`)
@@ -108,7 +147,7 @@ func (s *Server) write(t *resourceType, operation string, in input, fault Fault)
 		return nil, refuse("UnsupportedActionException", "Resource type %s does not support %s action", in.TypeName, operation)
 	}
 
-	r := &request{input: in, id: in.Identifier, due: time.Now().Add(cmp.Or(fault.Takes, handlerTime))}
+	r := &request{input: in, id: in.Identifier, due: time.Now().Add(cmp.Or(fault.Takes, handlerTime)), unnamed: fault.HidesIdentifier}
 	r.event = event{
 		TypeName: in.TypeName, Identifier: in.Identifier, RequestToken: rand.Text(), Operation: operation,
 		OperationStatus: "IN_PROGRESS", EventTime: epoch(time.Now()), RetryAfter: epoch(r.due.Add(time.Millisecond)),
@@ -120,12 +159,13 @@ func (s *Server) write(t *resourceType, operation string, in input, fault Fault)
 	if slices.ContainsFunc(s.pending, func(other *request) bool { return other.TypeName == r.TypeName && other.id == r.id }) {
 		return nil, refuse("ConcurrentOperationException", "Concurrent operation found for resource %s", r.id)
 	}
+	r.name(r.event.Identifier)
 	if work := r.finish; fault.ErrorCode != "" {
 		r.finish = func() (string, string) {
 			if fault.LeavesResource {
 				work()
 			}
-			return fault.ErrorCode, "injected"
+			return fault.ErrorCode, cmp.Or(fault.Message, "injected")
 		}
 	}
 	s.requests[r.event.RequestToken], s.pending = r, append(s.pending, r)
@@ -139,6 +179,15 @@ func (s *Server) create(t *resourceType, r *request) error {
 	var desired doc.Object
 	if json.Unmarshal([]byte(r.DesiredState), &desired) != nil || desired == nil {
 		return refuse("ValidationException", "DesiredState is not a JSON object")
+	}
+	if model := s.recordings[r.TypeName]; model != nil {
+		delete(s.recordings, r.TypeName)
+		r.id = cmp.Or(t.identify(model), r.event.RequestToken)
+		r.finish = func() (string, string) {
+			s.resources[key{r.TypeName, r.id}] = &resource{desired, model, true}
+			return "", ""
+		}
+		return nil
 	}
 	for _, path := range t.paths("readOnlyProperties") {
 		if len(valuesAt(desired, path)) > 0 && !t.lists("createOnlyProperties", strings.Join(path, "/")) {
@@ -156,7 +205,14 @@ func (s *Server) create(t *resourceType, r *request) error {
 		if s.resources[key{r.TypeName, r.id}] != nil {
 			return "AlreadyExists", "Resource of type '" + r.TypeName + "' with identifier '" + r.id + "' already exists."
 		}
-		s.resources[key{r.TypeName, r.id}] = &resource{desired, model}
+		if s.isTaken(r.TypeName, desired) {
+			return "AlreadyExists", strings.Join(uniqueValues[r.TypeName], " and ") + " is already in use."
+		}
+		if reason := objection(r.TypeName, desired); reason != "" {
+			return "InvalidRequest", reason
+		}
+		s.resources[key{r.TypeName, r.id}] = &resource{desired: desired, model: model}
+		s.contribute(r.TypeName, nil, model)
 		return "", ""
 	}
 	return nil
@@ -172,11 +228,21 @@ func (s *Server) update(t *resourceType, r *request) error {
 		r.event.OperationStatus, r.event.RetryAfter, r.due = "PENDING", 0, time.Now().Add(24*time.Hour)
 	}
 	r.finish = func() (string, string) {
+		if reason := objection(r.TypeName, desired); reason != "" {
+			return "GeneralServiceException", reason
+		}
+		if existing.recorded {
+			existing.desired, existing.model = desired, doc.Clone(desired)
+			t.hideWriteOnly(existing.model)
+			return "", ""
+		}
 		// Every add-on counts as one whose Kubernetes objects somebody has changed.
 		if mode := desired["ResolveConflicts"]; r.TypeName == "AWS::EKS::Addon" && mode != "OVERWRITE" && mode != "PRESERVE" {
 			return "InvalidRequest", "Conflicts found when trying to apply. Will not continue due to resolve conflicts mode."
 		}
+		before := existing.model
 		existing.desired, existing.model = t.asGiven(existing, desired), s.readBack(t, desired)
+		s.contribute(r.TypeName, before, existing.model)
 		return "", ""
 	}
 	return err
@@ -187,6 +253,7 @@ func (s *Server) delete(_ *resourceType, r *request) error {
 		if s.resources[key{r.TypeName, r.id}] == nil {
 			return "NotFound", notFound(r.input).Error()
 		}
+		s.contribute(r.TypeName, s.resources[key{r.TypeName, r.id}].model, nil)
 		delete(s.resources, key{r.TypeName, r.id})
 		return "", ""
 	}
@@ -199,7 +266,8 @@ func (s *Server) settle() {
 		if time.Now().Before(r.due) {
 			return false
 		}
-		r.event.OperationStatus, r.event.Identifier, r.event.RetryAfter = "SUCCESS", r.id, 0
+		r.event.OperationStatus, r.event.RetryAfter = "SUCCESS", 0
+		r.name(r.id)
 		if r.event.ErrorCode, r.event.StatusMessage = r.finish(); r.event.ErrorCode != "" {
 			r.event.OperationStatus = "FAILED"
 		}
@@ -217,6 +285,6 @@ func (s *Server) follow(token string, cancel bool) (any, error) {
 	} else if cancel {
 		return nil, refuse("ValidationException", "Only a request that is pending or in progress can be cancelled")
 	}
-	r.event.Identifier = r.id
+	r.name(r.id)
 	return doc.Object{"ProgressEvent": r.event}, nil
 }

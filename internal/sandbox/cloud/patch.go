@@ -52,7 +52,18 @@ func (t *resourceType) patched(r *resource, document string) (doc.Object, error)
 			}
 		}
 	}
-	return desired, t.validate(t.asGiven(r, desired))
+	given := t.asGiven(r, desired)
+	if err = t.validate(given); err == nil {
+		return desired, nil
+	}
+	// The schema may need the identifier that the stand-in made up, as one of several ways to name the resource.
+	for _, path := range t.paths("primaryIdentifier") {
+		doc.Set(given, doc.At(desired, path...), path...)
+	}
+	if t.validate(given) == nil {
+		return desired, nil
+	}
+	return desired, err
 }
 
 func leadsInto(pointer string, path []string) bool {
@@ -66,8 +77,8 @@ func sameValues(a, b []any) bool {
 	})
 }
 
-// asGiven takes out of a desired state what the stand-in itself made up. The real
-// service's values fit its schema's patterns, and ours do not.
+// asGiven takes out of a desired state what the stand-in itself made up: the read-only values, the
+// identifier, the schema's defaults and its own spellings. The real service's fit its schema, and ours may not.
 func (t *resourceType) asGiven(r *resource, desired doc.Object) doc.Object {
 	given := doc.Clone(desired)
 	for _, path := range t.paths("readOnlyProperties") {
@@ -76,10 +87,13 @@ func (t *resourceType) asGiven(r *resource, desired doc.Object) doc.Object {
 		}
 	}
 	for name, v := range given {
-		if doc.Map(v) != nil || doc.List(v) != nil || v != r.model[name] {
+		if r.recorded || doc.Map(v) != nil || doc.List(v) != nil || v != r.model[name] {
 			continue
 		}
-		if given[name] = r.desired[name]; given[name] == nil {
+		isDefault := v == t.resolve(doc.Map(t.schema, "properties", name))["default"]
+		if r.desired[name] != nil && (t.lists("createOnlyProperties", name) || strings.EqualFold(doc.String(v), doc.String(r.desired, name)) && doc.String(v) != "") {
+			given[name] = r.desired[name]
+		} else if r.desired[name] == nil && (isDefault || t.lists("primaryIdentifier", name) || t.lists("readOnlyProperties", name)) {
 			delete(given, name)
 		}
 	}

@@ -1,6 +1,6 @@
 // Package cloud is a stand-in for AWS Cloud Control, and for the few other calls
-// that the aws-native provider makes. It is written from AWS's documentation and
-// its users' reports, and shares no logic with the provider, only the schemas.
+// that the aws-native provider makes. It is written from AWS's documentation, its
+// users' reports and recorded replies, and shares no logic with the provider, only the schemas.
 package cloud
 
 import (
@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"tenon/internal/doc"
 )
 
 // The stand-in's one account, and the access keys that behave specially. Any other key may do anything.
@@ -40,6 +42,11 @@ type Server struct {
 	faults    []*Fault
 	calls     []Call
 	serial    int
+	// recordings holds, by type, the model that the next create is to have.
+	recordings map[string]doc.Object
+	// functions and objects are Lambda's and S3's. An object's key starts with /BUCKET/.
+	functions map[string]Function
+	objects   map[string][]byte
 }
 
 // Start serves on a free port of loopback.
@@ -51,6 +58,7 @@ func Start() (*Server, error) {
 	s := &Server{
 		URL: "http://" + listener.Addr().String(), types: map[string]*resourceType{},
 		resources: map[key]*resource{}, requests: map[string]*request{}, byToken: map[string]*request{},
+		recordings: map[string]doc.Object{}, functions: map[string]Function{}, objects: map[string][]byte{},
 	}
 	s.http = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute}
 	go func() { _ = s.http.Serve(listener) }() // it ends with Close
@@ -80,7 +88,10 @@ var credentialScope = regexp.MustCompile(`^AWS4-HMAC-SHA256 Credential=([^/]+)/\
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, 4<<20))
 	scope := credentialScope.FindStringSubmatch(r.Header.Get("Authorization"))
-	if err != nil || scope == nil || r.Method != http.MethodPost {
+	if err == nil && r.Method == http.MethodPut { // a presigned URL has its signature in the query
+		scope = credentialScope.FindStringSubmatch("AWS4-HMAC-SHA256 Credential=" + r.URL.Query().Get("X-Amz-Credential"))
+	}
+	if err != nil || scope == nil || r.Method != http.MethodPost && scope[3] != "s3" {
 		writeJSON(w, nil, refuse("MissingAuthenticationTokenException", "this is not a signed AWS request"))
 		return
 	}
@@ -90,7 +101,14 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 
 	call, region, service := Call{AccessKey: scope[1], Body: string(body), At: time.Now()}, scope[2], scope[3]
 	target := r.Header.Get("X-Amz-Target")
-	if target == "" {
+	switch {
+	case service == "s3":
+		s.serveObject(w, r, call)
+		return
+	case service == "lambda":
+		s.serveInvoke(w, r, call)
+		return
+	case target == "":
 		s.serveQuery(w, call, region, service)
 		return
 	}

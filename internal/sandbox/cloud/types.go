@@ -34,7 +34,7 @@ func (s *Server) typeOf(name string) (*resourceType, error) {
 func newType(schema doc.Object) (*resourceType, error) {
 	t := &resourceType{schema: schema}
 	if schema["handlers"] == nil {
-		// The table does not say. A type with nothing to update is taken to have no handler for it.
+		// The table's source does not say. A type with nothing to update is taken to have no handler for it.
 		schema["handlers"] = doc.Object{"create": doc.Object{}, "read": doc.Object{}, "delete": doc.Object{}, "list": doc.Object{}}
 		for name := range doc.Map(schema, "properties") {
 			if !t.lists("createOnlyProperties", name) && !t.lists("readOnlyProperties", name) {

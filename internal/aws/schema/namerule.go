@@ -1,0 +1,90 @@
+package schema
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+)
+
+// A NameRule says which property takes an automatic name, and how long that may be.
+type NameRule struct {
+	Property             string
+	MinLength, MaxLength int
+}
+
+// NameRule returns the type's rule. Its Property is "" if it has none.
+func (t *Type) NameRule() NameRule {
+	short := strings.ToLower(t.Name[strings.LastIndex(t.Name, ":")+1:])
+	var suffixed []string
+	chosen := ""
+	for _, name := range t.Shape().Fields() {
+		stem, isName := strings.CutSuffix(strings.ToLower(name), "name")
+		shape := t.Shape().Field(name)
+		switch {
+		case !isName || !t.IsInput(name) || shape.IsFree() || !shape.Allows("string"):
+		case t.Handlers != nil && slices.Contains(t.Notes.MaybeWriteOnly, name): // AWS's own schema does not have it yet
+		case stem == "", stem == short && chosen == "":
+			chosen = name
+		case strings.HasSuffix(short, stem):
+			suffixed = append(suffixed, name)
+		}
+	}
+	if chosen == "" && len(suffixed) == 1 {
+		chosen = suffixed[0]
+	}
+	if chosen == "" {
+		return NameRule{}
+	}
+	rule := NameRule{Property: chosen}
+	limits := []int{t.Facts.NameLength, t.Notes.NameLength}
+	if nodes := t.Shape().Field(chosen).nodes; len(nodes) == 1 {
+		rule.MinLength = int(nodes[0].MinLength)
+		limits = append(limits, int(nodes[0].MaxLength), longestMatch(nodes[0].Pattern))
+	}
+	if limits = slices.DeleteFunc(limits, func(limit int) bool { return limit <= 0 }); len(limits) > 0 {
+		rule.MaxLength = slices.Min(limits)
+	}
+	return rule
+}
+
+// Lookaround finds the assertions, such as (?!aws), that Go's regular expressions lack.
+// Without them an expression matches a little more than it did.
+var Lookaround = regexp.MustCompile(`\(\?<?[=!](?:[^()\\]|\\.|\([^()]*\))*\)`)
+
+// longestMatch returns the length of the longest name that a pattern is meant to allow, or 0 if there is no limit.
+func longestMatch(pattern string) int {
+	parsed, err := syntax.Parse(Lookaround.ReplaceAllString(pattern, ""), syntax.Perl)
+	// A pattern with no anchor and no count, such as [a-z], says nothing of the length.
+	if err != nil || !strings.HasSuffix(pattern, "$") && !strings.HasSuffix(pattern, "}") {
+		return 0
+	}
+	if length := longest(parsed); length < unlimited {
+		return length
+	}
+	return 0
+}
+
+const unlimited = 1 << 20
+
+func longest(re *syntax.Regexp) int {
+	total := 0
+	for _, sub := range re.Sub {
+		if re.Op == syntax.OpAlternate {
+			total = max(total, longest(sub))
+		} else {
+			total += longest(sub)
+		}
+	}
+	switch {
+	case re.Op == syntax.OpLiteral:
+		return len(re.Rune)
+	case re.Op == syntax.OpCharClass || re.Op == syntax.OpAnyChar || re.Op == syntax.OpAnyCharNotNL:
+		return 1
+	case re.Op == syntax.OpStar || re.Op == syntax.OpPlus || re.Op == syntax.OpRepeat && re.Max < 0:
+		return unlimited
+	case re.Op == syntax.OpRepeat:
+		total *= re.Max
+	}
+	return min(total, unlimited)
+}

@@ -1,0 +1,160 @@
+package awsnative_test
+
+import (
+	"testing"
+
+	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
+)
+
+const taskType = "AWS::ECS::TaskDefinition"
+
+func task(container, rest string) string {
+	return "family: f, containerDefinitions: [{name: side, image: i}, {name: app, image: i, " + container + "}], " + rest
+}
+
+const (
+	privileged = "privileged: true, environment: [{name: A, value: a}], "
+	taskRole   = "taskRoleArn: 'arn:aws:iam::123456789012:role/r', "
+)
+
+func TestDroppingACreateOnlyValueReplaces(t *testing.T) {
+	r := start(t).resource(taskType)
+	r.up(task(privileged+"essential: false", taskRole))
+	r.wantDiff(task("essential: false", taskRole), "UPDATE_REPLACE containerDefinitions")
+	r.wantDiff(task(privileged, taskRole), "UPDATE_REPLACE containerDefinitions")
+	r.wantDiff(task(privileged+"essential: false", ""), "DELETE_REPLACE taskRoleArn")
+	r.up(task("", ""))
+	Omits(t, r.desired(), "Privileged", "TaskRoleArn")
+
+	t.Log("also where the service adds nothing to the model, so that the state looks like an import's")
+	subnet := r.resource("AWS::EC2::Subnet")
+	subnet.up("vpcId: v, availabilityZone: a")
+	subnet.wantDiff("vpcId: v", "DELETE_REPLACE availabilityZone")
+	subnet.alter("AvailabilityZoneId: az1")
+	subnet.refresh()
+	subnet.wantDiff("vpcId: v, availabilityZoneId: az1")
+}
+
+func TestWhatNeverReplacesWhenItIsDropped(t *testing.T) {
+	a := start(t)
+	t.Log("a default")
+	r := a.resource(taskType)
+	r.up(task("essential: true, privileged: false, portMappings: [{containerPort: 1, protocol: tcp}]", "networkMode: bridge"))
+	Mentions(t, r.warnings(task("portMappings: [{containerPort: 1}]", "")), "containerDefinitions[*].essential", "networkMode", "its default")
+	r.wantDiff(task("portMappings: [{containerPort: 1}]", ""))
+
+	t.Log("a value that the service chose, and the program declared only later")
+	vpc := a.resource(vpcType)
+	vpc.up("ipv4IpamPoolId: p, " + tag("a"))
+	vpc.alter("CidrBlock: 10.0.0.0/16")
+	vpc.refresh()
+	vpc.up("ipv4IpamPoolId: p, cidrBlock: 10.0.0.0/16, " + tag("b"))
+	vpc.wantDiff("ipv4IpamPoolId: p, " + tag("b"))
+
+	t.Log("an imported value, also after updates")
+	made := a.resource(taskType)
+	made.up(task(privileged, taskRole))
+	imported := made.imported()
+	imported.wantDiff(task("", ""))
+	imported.up(task(privileged, taskRole+tag("a")))
+	imported.up(task(privileged, taskRole+tag("b")))
+	Mentions(t, imported.warnings(task("", tag("b"))), "taskRoleArn", "already had", "pulumi up --replace")
+	imported.wantDiff(task("", tag("b")))
+
+	t.Log("a value that the official provider imported")
+	const official = "family: f, taskRoleArn: r, cpu: '256'"
+	made.setState(official, official+", taskDefinitionArn: a, __inputs: {SECRET: {"+official+"}}")
+	made.wantDiff("family: f, cpu: '256'")
+
+	t.Log("anything on a type that holds data")
+	db := a.resource(dbType)
+	db.up("dbClusterIdentifier: db, dbSubnetGroupName: g")
+	Mentions(t, db.warnings("dbClusterIdentifier: db"), "dbSubnetGroupName", "loses the resource's data", "pulumi up --replace '"+db.URN+"'")
+	db.wantDiff("dbClusterIdentifier: db")
+}
+
+// The first release took such a removal for no change, so the engine stored the new inputs beside the old outputs.
+func TestARemovalUnderTheFirstReleaseStaysWithoutEffect(t *testing.T) {
+	r := start(t).resource(taskType)
+	r.up(task(privileged+"user: root", taskRole))
+	id := r.ID
+	inputs, err := r.Check(t.Context(), r.program(task("user: root", "")), nil)
+	Must(t, err)
+	r.Inputs = inputs
+	r.wantDiff(task("user: root", ""))
+	r.up(task("user: root", tag("a")))
+	Equal(t, "ID", r.ID, id)
+	r.wantDiff(task("", tag("a")), "UPDATE_REPLACE containerDefinitions")
+}
+
+func TestAnImportIsNotReplacedForASpelling(t *testing.T) {
+	a := start(t)
+	const function = "authType: NONE, targetFunctionArn: 'arn:aws:lambda:eu-west-1:123456789012:function:"
+	url := a.resource("AWS::Lambda::Url")
+	url.up(function + "f'")
+	Equal(t, "read back", url.live("TargetFunctionArn"), "f")
+	url.imported().wantDiff(function + "f'")
+	url.imported().wantDiff(function+"g'", "UPDATE_REPLACE targetFunctionArn")
+	url.wantDiff("authType: NONE, targetFunctionArn: 'arn:aws:lambda:eu-west-1:210987654321:function:f'", "UPDATE_REPLACE targetFunctionArn")
+
+	t.Log("also where the schema does not announce it")
+	r := a.resource(taskType)
+	const program = "family: f, cpu: '256', containerDefinitions: [{name: app, image: i, credentialSpecs: ['arn:aws:s3:::b/spec'], user: Root}]"
+	r.Replay(taskType, Parse(t, "{TaskDefinitionArn: a, Family: f, Cpu: '256', ContainerDefinitions: [{Name: app, Image: i, CredentialSpecs: [spec], User: root}]}"))
+	r.up(program)
+	r.imported().wantDiff(program)
+}
+
+func TestTheOldResourceGoesFirstIfBothWouldNeedTheSameThing(t *testing.T) {
+	a := start(t)
+	const nodes = "clusterName: c, nodeRole: r, subnets: "
+	for _, c := range []struct {
+		typeName, before, after string
+		deletesFirst            bool
+	}{
+		{"AWS::EC2::NatGateway", "allocationId: e, subnetId: a", "allocationId: e, subnetId: b", true},
+		{"AWS::EC2::NatGateway", "allocationId: f, subnetId: a", "allocationId: g, subnetId: b", false},
+		{"AWS::EC2::Subnet", "vpcId: v, cidrBlock: 10.0.0.0/24, availabilityZone: a", "vpcId: v, cidrBlock: 10.0.0.0/24, availabilityZone: b", true},
+		{"AWS::EC2::Subnet", "vpcId: v, cidrBlock: 10.0.0.0/24", "vpcId: w, cidrBlock: 10.0.0.0/24", false},
+		{"AWS::EKS::Nodegroup", "nodegroupName: pool-20260101, " + nodes + "[a]", "nodegroupName: pool-20260101, " + nodes + "[b]", true},
+		{"AWS::EKS::Nodegroup", "nodegroupName: pool-abc1234, " + nodes + "[a]", "nodegroupName: pool-abc1234, " + nodes + "[b]", true},
+		{"AWS::EKS::Nodegroup", nodes + "[a]", nodes + "[b]", false},
+	} {
+		r := a.named(c.typeName, "pool")
+		r.up(c.before)
+		r.up(c.after)
+		creates, deletes := a.Calls("CreateResource", ""), a.Calls("DeleteResource", "")
+		Equal(t, c.after+" deleted first", deletes[len(deletes)-1].At.Before(creates[len(creates)-1].At), c.deletesFirst)
+	}
+}
+
+func TestAnAutomaticNameFitsTheServicesLimit(t *testing.T) {
+	a := start(t)
+	const long = "abcdefghijklmnopqrstuvwxyz"
+	targets := a.named("AWS::ElasticLoadBalancingV2::TargetGroup", long)
+	targets.up("")
+	Equal(t, "a target group's name", len(doc.String(targets.live("Name"))), 32)
+
+	a.configure("autoNaming: {autoTrim: true}")
+	for typeName, c := range map[string]struct {
+		program, property string
+		length            int
+	}{
+		"AWS::Lambda::Function":    {"role: 'arn:aws:iam::123456789012:role/r', code: {zipFile: z}", "FunctionName", 64},
+		roleType:                   {trust, "RoleName", 64},              // only the linter has this limit
+		"AWS::Backup::BackupVault": {"", "BackupVaultName", 50},          // this one is in a pattern
+		queueType:                  {"fifoQueue: true", "QueueName", 80}, // with its suffix
+	} {
+		r := a.named(typeName, long+long+long+long)
+		r.up(c.program)
+		Equal(t, typeName, len(doc.String(r.live(c.property))), c.length)
+	}
+}
+
+func TestAResourceWithoutANameIsNotGivenOne(t *testing.T) {
+	r := start(t).resource(queueType)
+	r.up("delaySeconds: 1")
+	r.setState("delaySeconds: 1", "delaySeconds: 1, queueUrl: u, __inputs: {SECRET: {delaySeconds: 1}}")
+	r.wantDiff("delaySeconds: 1")
+}

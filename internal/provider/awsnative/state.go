@@ -1,0 +1,58 @@
+package awsnative
+
+import (
+	"slices"
+
+	"tenon/internal/aws/plan"
+	"tenon/internal/doc"
+	"tenon/internal/provider/wire"
+)
+
+// The state is the resource's model in the SDKs' names, with these keys beside it.
+const (
+	// inputsKey holds, as one secret, the inputs as they were last sent, with any
+	// drift since. The official provider needs it in just that form.
+	inputsKey = "__inputs"
+	// attemptedKey holds, as one secret, the values of a failed update until one succeeds.
+	attemptedKey = "__attempted"
+	// originKey holds a plan.Origin, where there is one.
+	originKey = "__origin"
+)
+
+// planInput describes the call to the plan.
+func (c *call) planInput() plan.Input {
+	t := c.kind.schema()
+	in := plan.Input{
+		Type: t, Tags: c.tagRules(), Now: c.kind.declared(c.news.Object), Before: c.kind.declared(c.oldInputs.Object),
+		Baseline: c.kind.declared(c.baseline()), Stored: plan.Readable(t, c.kind.stored(c.outputs.Object)),
+		Origin: plan.Origin(doc.String(c.outputs.Object, originKey)),
+	}
+	if attempted := doc.Map(c.outputs.Object, attemptedKey); attempted != nil {
+		in.Attempted = doc.Overlay(c.kind.declared(attempted), nil)
+	}
+	return in.Settled()
+}
+
+// state returns the outputs that store a record.
+func (c *call) state(record plan.Record) wire.Document {
+	model := plan.Outputs(c.kind.schema(), record.Stored, c.kind.declared(c.news.Object))
+	outputs := wire.Document{Object: c.kind.asOutputs(model), Secrets: []doc.Path{doc.Keys(inputsKey), doc.Keys(attemptedKey)}}
+	outputs.Object[inputsKey] = c.kind.asInputs(record.Baseline, c.news.Object)
+	if record.Attempted != nil {
+		outputs.Object[attemptedKey] = c.kind.asInputs(record.Attempted, nil)
+	}
+	if record.Origin != "" {
+		outputs.Object[originKey] = string(record.Origin)
+	}
+	for _, path := range c.news.Secrets {
+		// The live list may have another order, so all of it becomes secret.
+		outputs.Secrets = append(outputs.Secrets, c.kind.outputPath(path.UpToList()), slices.Concat(doc.Keys(inputsKey), path.UpToList()))
+	}
+	// A secret's value can stay in the model after the program has dropped it.
+	for _, path := range c.outputs.Secrets {
+		if path = path.UpToList(); path[0].Key != inputsKey && path[0].Key != attemptedKey && (c.isExtension || path.Get(c.news.Object) == nil) {
+			outputs.Secrets = append(outputs.Secrets, path)
+		}
+	}
+	return outputs
+}
