@@ -44,6 +44,8 @@ type write struct {
 	manager, value string
 	// inOurItem is set for an edit inside a list item that only the stack has put there. It goes when the stack drops the item.
 	inOurItem bool
+	// halfReturned is set if a step that then failed has put the value back. The Patch may still own it, and so may set it again.
+	halfReturned bool
 }
 
 // holder returns the other manager whose value the field has now, or "".

@@ -187,8 +187,12 @@ func (j *oracle) judgeOverwrite(s *step, before *object, path, now string) {
 	r, manager := s.resource, before.holder(path)
 	declared := r.fields()[path] != "" && !s.op.deletes()
 	givesWay, had := manager == person || manager == secretSync, j.sent[r][path] != ""
+	if theirs, known := before.theirs[path]; known && s.err != nil && r.patch && theirs.value == now {
+		theirs.halfReturned = true
+		before.theirs[path] = theirs
+	}
 	switch {
-	case manager == "", declared && (r.force || manager == unrecorded):
+	case manager == "", declared && (r.force || manager == unrecorded || before.theirs[path].halfReturned):
 	case before.theirs[path].inOurItem && had && !declared && now == "":
 	case givesWay && !r.patch && (declared || had):
 	case givesWay && r.patch && declared && had:

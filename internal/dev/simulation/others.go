@@ -143,16 +143,16 @@ func (h *history) edit(o *object, path, value string) {
 		return err
 	})
 	h.wrote(o, person, nil, err)
-	o.theirs[path] = write{person, value, inOurItem}
+	o.theirs[path] = write{manager: person, value: value, inOurItem: inOurItem}
 }
 
 func (h *history) scale(o *object) {
 	count := h.value(o.kind, editable{}, autoscaler)
 	h.tell("%s scales %s to %s", autoscaler, o, count)
-	answer, err := h.ledger.api(o.kind).Patch(h.t.Context(), o.name, types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%s}}`, count),
+	_, err := h.ledger.api(o.kind).Patch(h.t.Context(), o.name, types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%s}}`, count),
 		metav1.PatchOptions{FieldManager: autoscaler}, "scale")
 	writer := autoscaler
-	if err == nil && len(answer.GetManagedFields()) == 0 {
+	if !slices.ContainsFunc(doc.List(h.ledger.read(o.address), "metadata", "managedFields"), func(m any) bool { return doc.String(m, "manager") == autoscaler }) {
 		writer = unrecorded
 	}
 	h.wrote(o, writer, fields{replicas: count}, err)

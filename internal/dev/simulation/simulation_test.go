@@ -38,7 +38,7 @@ const regular = `
 	11/read-1/404
 	1
 	0 10/write-1/504 14/write-1/dropped 20/write-1/503 23/write-1/kill-before 26/write-1/504
-	113/write-3/504-then-404 120`
+	113/write-3/504-then-404 120 38/write-3/kill-before`
 
 // parallel is how many histories are played at once. Most of each is spent waiting for the server.
 const parallel = 8
