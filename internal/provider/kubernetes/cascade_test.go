@@ -13,11 +13,10 @@ func TestANamespaceNamesWhatWouldBeLostWithIt(t *testing.T) {
 	r := start(t).resource("v1", "Namespace", "$NS-doomed")
 	r.up("{}")
 	inside := r.Name + "-doomed"
-	own := func(run *run, apiVersion, kind, name, program string) *resource {
+	own := func(run *run, apiVersion, kind, name, program string) {
 		res := run.resource(apiVersion, kind, name)
 		res.urn += "-" + name
 		res.up("metadata: {namespace: $NS-doomed}\n" + program)
-		return res
 	}
 	own(r.run, "v1", "Service", "ours", "spec: {clusterIP: None, selector: {app: none}}")
 	own(r.run, "apps/v1", "Deployment", "ours", deployment("replicas: 0", "", ""))

@@ -103,15 +103,14 @@ func TestAGatewaysAnswerProvesNothing(t *testing.T) {
 		proxy.Inject(fault)
 		later := through(run.Space, proxy, "deleteUnreachable: true")
 		for _, r := range resources {
-			want := func(verb string, err error) error {
+			want := func(verb string, err error) {
 				if err == nil || !strings.Contains(err.Error(), notAnAPIServer) {
 					t.Errorf("%s, %s of %s: %v", name, verb, r.id, err)
 				}
-				return nil
 			}
-			all.Go(func() error { return want("delete", r.in(later).tryDestroy()) })
+			all.Go(func() error { want("delete", r.in(later).tryDestroy()); return nil })
 			if refresh {
-				all.Go(func() error { _, err := r.in(later).readID(); return want("refresh", err) })
+				all.Go(func() error { _, err := r.in(later).readID(); want("refresh", err); return nil })
 			}
 		}
 	}

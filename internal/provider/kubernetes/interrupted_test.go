@@ -11,11 +11,11 @@ import (
 )
 
 // killedIn carries out an up whose result never reaches the state, and goes on with a new provider.
-func (r *resource) killedIn(program string, settings ...string) {
+func (r *resource) killedIn(program string) {
 	r.T.Helper()
 	lost := *r
 	Must(r.T, lost.tryUp(program))
-	r.run = configure(r.Space, settings...)
+	r.run = configure(r.Space)
 }
 
 // journals returns the values of an object's journal annotations.

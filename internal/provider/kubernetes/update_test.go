@@ -148,3 +148,10 @@ func TestAPatchsSecretIsSecretInItsTargetsOutputs(t *testing.T) {
 			[]bool{outputs.HasSecret(doc.Keys("data", "token")), outputs.HasSecret(doc.Keys("data", "a"))}, []bool{true, false})
 	}
 }
+
+func TestTheKeysOfAMapThatIsSecretAsAWholeAreHidden(t *testing.T) {
+	settings := start(t).resource("v1", "ConfigMap", "settings")
+	settings.up("data: {SECRET: {hidden-0001: a}}")
+	settings.wantDiff("data: {SECRET: {hidden-0002: a}}", "UPDATE data")
+	Equal(t, "managedFields is secret", settings.state().HasSecret(doc.Keys("metadata", "managedFields")), true)
+}

@@ -89,7 +89,7 @@ func (o *Object) planned(ctx context.Context, declared doc.Object, stored state.
 		case change.Drift && len(change.At) < len(change.Path):
 			o.req.Log.Info(field.Spell(change.Path) + " was changed outside Pulumi")
 		}
-		entries = append(entries, o.entry(change, declared))
+		entries = append(entries, o.hideSecretKeys(o.entry(change, declared)))
 	}
 	if offline != nil && len(entries) > 0 {
 		o.req.Log.Warn("these changes could not be checked against the cluster: " + offline.Error())

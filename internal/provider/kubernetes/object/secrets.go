@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
 	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
@@ -58,10 +60,36 @@ func (o *Object) protect(outputs doc.Object, known []doc.Path) wire.Document {
 
 	// These hold copies of other fields.
 	paths = append(slices.Concat(paths, state.Copies()), doc.Keys("metadata", "annotations", object.LastAppliedAnnotation))
+	if hasSecretKeys(o.req.News) {
+		paths = append(paths, doc.Keys("metadata", "managedFields"))
+	}
 	for _, path := range []doc.Path{doc.Keys("status"), doc.Keys("metadata", "managedFields")} {
 		if object.RefOf(outputs).GroupKind != kinds.Secret && o.req.Redactor.Finds(path.Get(outputs)) {
 			paths = append(paths, path)
 		}
 	}
 	return wire.Document{Object: outputs, Secrets: paths}
+}
+
+// hasSecretKeys reports whether the inputs have a map or a list that is secret as a whole, so that its keys may be.
+// The keys of a Secret's data are not.
+func hasSecretKeys(inputs wire.Document) bool {
+	return slices.ContainsFunc(inputs.Secrets, func(path doc.Path) bool { return mayHideKeys(inputs, path) })
+}
+
+func mayHideKeys(inputs wire.Document, path doc.Path) bool {
+	v := path.Get(inputs.Object)
+	return (doc.Map(v) != nil || doc.List(v) != nil) && !slices.ContainsFunc(object.SecretPaths(inputs.Object), path.HasPrefix)
+}
+
+// hideSecretKeys shows a change inside a map that is secret as a whole as a change of the map, since the engine prints a diff's paths.
+func (o *Object) hideSecretKeys(e wire.DiffEntry) wire.DiffEntry {
+	for _, inputs := range []wire.Document{o.req.News, o.req.OldInputs} {
+		for _, path := range inputs.Secrets {
+			if len(path) > 0 && len(path) < len(e.At) && e.At.HasPrefix(path) && mayHideKeys(inputs, path) {
+				e.At, e.Kind = path, pulumirpc.PropertyDiff_UPDATE
+			}
+		}
+	}
+	return e
 }
