@@ -6,8 +6,8 @@ import (
 	"syscall"
 	"testing"
 
-	"tenon/internal/doc"
 	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
 )
 
 // killEngine kills pulumi and all that it started, as the loss of a CI runner does.
@@ -88,4 +88,24 @@ func TestAReplacementResumesItsOwnCreateAndNoRetainedObject(t *testing.T) {
 	p.program(oneLine(fixed, held("auto", "", "a", retain, false))...)
 	Mentions(t, p.pulumiFails("up", "--continue-on-error"), "already exists")
 	Equal(t, "objects, and whether the state has the first again", []any{len(p.made("auto")), p.storedUID("auto") == first}, []any{3, false})
+}
+
+func TestAKilledInstallOfAnAutoNamedReleaseIsResumed(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	folder := greetingChart(p, Files{"templates/web.yaml": webTemplate})
+	declare := func(image string) {
+		p.program(strings.Replace(release(folder, "values: {image: '"+image+"'}", ""), "name: app, ", "", 1))
+	}
+	declare("web:slow-600s")
+	p.interrupt("up", killProvider, waiting)
+	first := strings.TrimSpace(p.Helm("list", "--short", "--pending"))
+	declare("web:1")
+	p.pulumi("up")
+	Equal(t, "the release in the state", doc.String(p.stored("app"), "id"), p.Name+"/"+first)
+
+	t.Log("killed after Helm's last write, which leaves a deployed release and no state")
+	p.pulumi("state", "delete", "--yes", doc.String(p.stored("app"), "urn"))
+	p.pulumi("up")
+	Equal(t, "releases", strings.Fields(p.Helm("list", "--short")), []string{first})
 }

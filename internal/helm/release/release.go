@@ -37,7 +37,9 @@ type Release struct {
 	Report          report.Reporter
 	Name, Namespace string
 	// Owner identifies the resource, so that a retry can tell its own failed install from another's.
-	Owner   string
+	Owner string
+	// Creator identifies it too, but differs between stacks of one name. It is empty under an old engine.
+	Creator string
 	Options Options
 	Secrets Secrets
 	// BeforeDelete is called with each live Namespace and CRD that is about to be deleted, and with the

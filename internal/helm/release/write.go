@@ -89,6 +89,9 @@ func (op *operation) write(c fetch.Chart, values doc.Object, last *Revision, ado
 	}
 	labels := map[string]string{ownerLabel: op.Owner}
 	if !last.Exists() {
+		if op.Creator != "" {
+			labels[creatorLabel] = op.Creator
+		}
 		return op.install(c, values, labels)
 	}
 	if adopting {

@@ -52,13 +52,13 @@ func (s Stack) Has(live doc.Object) bool {
 // The object of a finished create looks the same, whether a resource still has it or it was retained,
 // so the answer is yes only if nothing in the stack's past could have left such an object.
 func (s Stack) Abandoned(live doc.Object, created journal.Entry) bool {
-	if s.Has(live) || object.Terminating(live) || isClaimedByAnother(live, created.Manager) {
-		return false
-	}
-	if slices.ContainsFunc(s.Runs, func(run PastRun) bool { return run.Dropped && run.Start >= created.At }) {
-		return false
-	}
-	return !s.Forgetful || slices.ContainsFunc(s.Runs, func(run PastRun) bool { return run.Start < created.At })
+	return !s.Has(live) && !object.Terminating(live) && !isClaimedByAnother(live, created.Manager) && !s.MayHaveRetained(created.At)
+}
+
+// MayHaveRetained reports whether a run since the given time may have dropped a resource and left its object.
+func (s Stack) MayHaveRetained(since int64) bool {
+	return slices.ContainsFunc(s.Runs, func(run PastRun) bool { return run.Dropped && run.Start >= since }) ||
+		s.Forgetful && !slices.ContainsFunc(s.Runs, func(run PastRun) bool { return run.Start < since })
 }
 
 // MayRemake reports whether an abandoned object may be deleted and made again, because the program has changed an immutable

@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 
-	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
-
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	helmrelease "tenon/internal/helm/release"
@@ -35,7 +33,7 @@ func (r Release) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 		return r.req.News, nil, err
 	}
 	if in.Name = cmp.Or(in.Name, doc.String(r.req.OldInputs.Object, "name")); in.Name == "" {
-		if in.Name, err = pulumi.NewUniqueName(n.Seed, r.req.URN.Name()+"-", 0, 0, nil); err != nil {
+		if in.Name, err = r.nameFor(ctx, in, n); err != nil {
 			return r.req.News, nil, err
 		}
 	}

@@ -58,16 +58,22 @@ func (r Release) loadChart(ctx context.Context, in releaseInputs) (fetch.Chart, 
 	return r.run.Charts.Load(ctx, source)
 }
 
-// find returns the means to work on the release, and its newest revision, which may be nil.
-// Neither a missing release nor another one of the same name is believed until the cluster is confirmed.
-func (r Release) find(ctx context.Context, in releaseInputs, stored state.Release) (helmrelease.Release, *helmrelease.Revision, error) {
+// handle returns the means to work on the release.
+func (r Release) handle(in releaseInputs) helmrelease.Release {
 	helm := r.run.Settings.Helm
-	h := helmrelease.Release{
+	return helmrelease.Release{
 		Settings: helmrelease.Settings{Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs},
 		Cluster:  r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
+		Creator:      r.run.Token(r.req)(object.Ref{}),
 		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
 		BeforeDelete: r.checkCascade,
 	}
+}
+
+// find returns the means to work on the release, and its newest revision, which may be nil.
+// Neither a missing release nor another one of the same name is believed until the cluster is confirmed.
+func (r Release) find(ctx context.Context, in releaseInputs, stored state.Release) (helmrelease.Release, *helmrelease.Revision, error) {
+	h := r.handle(in)
 	if r.run.Cluster == nil {
 		return h, nil, r.run.NoCluster
 	}

@@ -98,7 +98,7 @@ func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.C
 // mayAdopt says why a create must leave an existing release alone, if it must.
 func (r Release) mayAdopt(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision) error {
 	replacing := r.req.Preview && r.run.Record.Diffed.Has(r.req.URN)
-	if replacing || r.run.Settings.Adopt || h.Options.TakeOwnership || last.IsFailureOf(h.Owner) || h.Options.Replace && last.Status() != helmrelease.Deployed {
+	if replacing || r.run.Settings.Adopt || h.Options.TakeOwnership || h.Options.Replace && last.Status() != helmrelease.Deployed || r.resumes(ctx, h, last) {
 		return nil
 	}
 	id, hint := h.Namespace+"/"+h.Name, ""

@@ -50,6 +50,14 @@ func (r *Run) MayRemake(ctx context.Context, req *resource.Request, live doc.Obj
 	return stack != nil && stack.MayRemake(live, *plan.CreateEntry(live, r.Token(req)(object.RefOf(live))))
 }
 
+// AbandonedRelease is AbandonedObject for the Helm release with the given ID and time of installation.
+func (r *Run) AbandonedRelease(ctx context.Context, req *resource.Request, id string, installed time.Time) bool {
+	stack := r.pastOf(ctx, req)
+	return stack != nil && !stack.MayHaveRetained(installed.UnixMilli()) && !slices.ContainsFunc(r.StackState(ctx, req), func(s wire.Stored) bool {
+		return s.ID == id && s.URN.Type() == req.URN.Type()
+	})
+}
+
 // AbandonedPatch is AbandonedObject for a Patch. Going on with the fields of a Patch that
 // was retained does no harm, so all that matters is that no stored resource has its manager.
 func (r *Run) AbandonedPatch(ctx context.Context, req *resource.Request, created journal.Entry) bool {
