@@ -61,6 +61,9 @@ func (r Resources) Create(ctx context.Context, c Creation) (string, error) {
 		}
 		switch r.leftBehind(sending, c, wasFree, event) {
 		case ours:
+			if !isFinal(event) {
+				err = Unfinished{err, aws.ToString(event.RequestToken)}
+			}
 			return false, err
 		case undecided:
 			err = fmt.Errorf("%w\nNothing proves that this run made a resource%s, so none is stored. To see what the request did, run: "+
@@ -72,6 +75,30 @@ func (r Resources) Create(ctx context.Context, c Creation) (string, error) {
 		return !named || r.isFree(sending, aws.ToString(event.Identifier)), err
 	})
 	return id, err
+}
+
+// Unfinished is the error of a create that was given up while AWS was still at work on it.
+type Unfinished struct {
+	error
+	// Token is the request's.
+	Token string
+}
+
+// AwaitRequest waits until an earlier run's request has ended, with whatever result.
+func (r Resources) AwaitRequest(ctx context.Context, token string) error {
+	if err := r.admit(ctx); err != nil {
+		return err
+	}
+	out, err := r.api.GetResourceRequestStatus(ctx, &cloudcontrol.GetResourceRequestStatusInput{RequestToken: &token})
+	if err = explain(err); codeOf(err) == "RequestTokenNotFound" { // AWS forgets a request after a week
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if event, err := r.await(ctx, out.ProgressEvent); !isFinal(event) {
+		return err
+	}
+	return nil
 }
 
 func identified(id string) string {

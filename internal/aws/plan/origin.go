@@ -45,8 +45,10 @@ func (in Input) Settled() Input {
 // JustImported reports whether the state still has the inputs that an import read.
 func (in Input) JustImported() bool { return in.justImported }
 
+// repeatsModel reports whether inputs are what an import of the stored model gives.
+// An import by an older schema may have read properties that are read-only now.
 func (in Input) repeatsModel(inputs doc.Object) bool {
-	return in.root().compare(equal, inputs, Importable(in.Type, in.Stored, in.Tags))
+	return in.root().compare(equal, without(inputs, nil, in.Type.ReadOnly.Cover), Importable(in.Type, in.Stored, in.Tags))
 }
 
 // looksImported recognises an import by the official provider, which stores the whole

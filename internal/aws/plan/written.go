@@ -25,10 +25,10 @@ func AfterFailedCreate(in Input, live doc.Object) Record {
 	return record
 }
 
-// Unfinished returns the input with each declared value that the stored model lacks counted as drift.
+// Unfinished returns the input with each value of the last run that the stored model lacks counted as drift.
 func (in Input) Unfinished() Input {
 	asDeclared := in
-	asDeclared.Stored = Readable(in.Type, in.Now)
+	asDeclared.Now, asDeclared.Stored = in.Before, Readable(in.Type, in.Before)
 	in.Baseline = Refreshed(asDeclared, in.Stored).Baseline
 	return in
 }

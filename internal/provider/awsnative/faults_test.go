@@ -111,6 +111,14 @@ func TestACreateThatIsCutShortReachesTheState(t *testing.T) {
 			r.Inject(cloud.Fault{Operation: "CreateResource", Takes: 8 * time.Second})
 			Mentions(t, cut(r), cause)
 			r.Timeout = 0
+			if cause == "cancelled" { // a read misses the resource until the create ends
+				refreshed, resumed := *r.Resource, *r.Resource
+				resuming := Meanwhile(func() error { return resumed.Up(t.Context(), r.program("")) })
+				Must(t, refreshed.Refresh(t.Context()))
+				Must(t, resuming())
+				Equal(t, "IDs after a refresh and an update, and resources", []any{refreshed.ID, resumed.ID, r.Count()}, []any{r.ID, r.ID, 1})
+				return
+			}
 			Must(t, r.Destroy(t.Context())) // which waits for the create to end
 			Equal(t, "resources left", r.Count(), 0)
 			Equal(t, "deletes refused as concurrent", len(r.Calls("DeleteResource", "")) > 1, true)

@@ -26,6 +26,9 @@ func (p *Provider) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulum
 		return nil, errors.New("an ExtensionResource cannot be imported, since its ID does not tell its type")
 	}
 	live, err := c.resources().Get(ctx, c.id)
+	if err == nil && live == nil && c.outputs.Object[requestKey] != nil {
+		live, err = c.awaitCreate(ctx)
+	}
 	if err != nil || live == nil {
 		return &pulumirpc.ReadResponse{}, c.fail(err)
 	}

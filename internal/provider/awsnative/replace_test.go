@@ -67,6 +67,10 @@ func TestWhatNeverReplacesWhenItIsDropped(t *testing.T) {
 	made.setState(official, official+", taskDefinitionArn: a, __inputs: {SECRET: {"+official+"}}")
 	made.wantDiff("family: f, cpu: '256'")
 
+	t.Log("a value that was imported by an older schema, in which a read-only property was an input")
+	made.setState(official+", taskDefinitionArn: a", official+", taskDefinitionArn: a, __inputs: {SECRET: {}}")
+	Equal(t, "warnings", made.warnings("family: f"), "")
+
 	t.Log("anything on a type that holds data")
 	db := a.resource(dbType)
 	db.up("dbClusterIdentifier: db, dbSubnetGroupName: g")

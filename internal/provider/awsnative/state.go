@@ -15,6 +15,8 @@ const (
 	inputsKey = "__inputs"
 	// attemptedKey holds, as one secret, the values of a failed update until one succeeds.
 	attemptedKey = "__attempted"
+	// requestKey holds the token of a create that AWS had not finished when its run ended.
+	requestKey = "__request"
 	// originKey holds a plan.Origin, where there is one.
 	originKey = "__origin"
 )

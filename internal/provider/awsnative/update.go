@@ -40,6 +40,15 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())
 	defer cancel()
 
+	if c.outputs.Object[requestKey] != nil {
+		live, err := c.awaitCreate(ctx)
+		if err != nil {
+			return nil, c.fail(err)
+		}
+		in.Stored = in.Type.Shape().Known(live)
+		in.Baseline = in.Unfinished().Baseline
+	}
+
 	var before doc.Object
 	var notices []plan.Notice
 	err = c.resources().Update(ctx, c.id, func(live doc.Object, refusals string) []plan.Operation {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
@@ -49,9 +50,23 @@ func (p *Provider) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*p
 		live = plan.Readable(c.kind.schema(), declared)
 	}
 	if err = cmp.Or(err, readErr); err != nil {
-		return nil, wire.PartialFailure(c.fail(err), c.id, c.state(plan.AfterFailedCreate(c.planInput(), live)), nil)
+		state := c.state(plan.AfterFailedCreate(c.planInput(), live))
+		if unfinished, is := errors.AsType[cloudcontrol.Unfinished](err); is {
+			state.Object[requestKey] = unfinished.Token
+		}
+		return nil, wire.PartialFailure(c.fail(err), c.id, state, nil)
 	}
 	return &pulumirpc.CreateResponse{Id: c.id, Properties: c.state(plan.AfterCreate(c.planInput(), live)).Encode()}, nil
+}
+
+// awaitCreate waits for a create that an earlier run left unfinished, and then reads the
+// resource. Until that create ends, a read can miss the resource without it being gone.
+func (c *call) awaitCreate(ctx context.Context) (doc.Object, error) {
+	defer c.log.Status("")
+	if err := c.resources().AwaitRequest(ctx, doc.String(c.outputs.Object, requestKey)); err != nil {
+		return nil, fmt.Errorf("waiting for its create, which an earlier run began: %w", err)
+	}
+	return c.resources().Get(ctx, c.id)
 }
 
 // readWritten reads the resource after a write, and makes sure that the schema fits it.
