@@ -46,7 +46,7 @@ func (r Resources) get(ctx context.Context, id string, attempts int) (doc.Object
 	if out.ResourceDescription == nil || json.Unmarshal([]byte(aws.ToString(out.ResourceDescription.Properties)), &model) != nil {
 		return nil, errors.New("the model that Cloud Control returned is not a JSON object")
 	}
-	return model, nil
+	return doc.Rewrite(model, doc.Whole), nil // some services write 1 as 1.0
 }
 
 // GetWritten is Get for a resource that was just written, which a first read can miss.

@@ -11,6 +11,8 @@ const (
 	apiModel   = "the service's API model in botocore 1.43.107"
 	reference  = "AWS's CloudFormation reference, as @aws-cdk/aws-service-spec 0.1.239 has it"
 	inferred   = "inferred, not confirmed: "
+
+	usualDefault = inferred + "the choice that existed before the property did"
 )
 
 func addedBy(types string) string { return "the schemas of the types that add to the list: " + types }
@@ -109,7 +111,16 @@ var Table = []Row{
 	// Defaults of create-only properties that the generator does not find in AWS's descriptions.
 	{"ECS::TaskDefinition", reference, defaults("NetworkMode=bridge ContainerDefinitions/*/Essential=true ContainerDefinitions/*/PortMappings/*/Protocol=tcp")},
 	{"ECS::Service", recordings, defaults("SchedulingStrategy=REPLICA")},
-	{"IAM::Role IAM::InstanceProfile IAM::ManagedPolicy", reference, defaults("Path=/")},
+	{"IAM::Role IAM::InstanceProfile IAM::ManagedPolicy IAM::VirtualMFADevice", reference, defaults("Path=/")},
+	{"EC2::NatGateway", reference, defaults("ConnectivityType=public")},
+	{"ECS::TaskSet", reference, defaults("PlatformVersion=LATEST")},
+	{"EKS::Cluster", reference, defaults("BootstrapSelfManagedAddons=true")},
+	{"EKS::Nodegroup", reference, defaults("InstanceTypes=t3.medium")},
+	{"ElasticLoadBalancingV2::LoadBalancer ElasticLoadBalancing::LoadBalancer", reference, defaults("Scheme=internet-facing")},
+	{"EC2::NatGateway", usualDefault, defaults("AvailabilityMode=zonal")},
+	{"EKS::AccessEntry", usualDefault, defaults("Type=STANDARD")},
+	{"EKS::Nodegroup", usualDefault, defaults("CapacityType=ON_DEMAND")},
+	{"Lambda::Function", usualDefault, defaults("PackageType=Zip")},
 	{"AmazonMQ::Broker", recordings, defaults("AuthenticationStrategy=SIMPLE EncryptionOptions/UseAwsOwnedKey=true")},
 	{"DataSync::Task", recordings, defaults("TaskMode=BASIC")},
 	{"EC2::Instance", recordings, defaults("NetworkInterfaces/*/DeleteOnTermination=true")},

@@ -116,6 +116,8 @@ func (d *Diff) dropNeedsNew(p place) bool {
 		d.notice(p, Unproven)
 	case p.t.Notes.HoldsData:
 		d.notice(p, DroppedOnData)
+	case p.shape.IsEnum() && len(p.t.Defaults(p.path)) == 0: // one of the choices is likely to be the default
+		d.notice(p, Unproven)
 	default:
 		return true
 	}

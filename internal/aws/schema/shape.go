@@ -177,6 +177,9 @@ func (s Shape) IsUntypedMap() bool {
 	return !s.IsStruct() && s.has(func(n *node) bool { return len(n.Types) == 0 && mapValues(n) != nil })
 }
 
+// IsEnum reports whether the schema lists the values that may stand here.
+func (s Shape) IsEnum() bool { return s.has(func(n *node) bool { return len(n.Enum) > 0 }) }
+
 // IsClosed reports whether an object here may have only the properties that the schema lists.
 func (s Shape) IsClosed() bool { return !s.has(func(n *node) bool { return !n.Additional.forbidden }) }
 

@@ -50,6 +50,7 @@ func Read(in io.Reader) ([]Record, error) {
 		if r.Name == "" {
 			r.Name = fmt.Sprint("line ", n)
 		}
+		r.Declared, r.Live = doc.Rewrite(r.Declared, doc.Whole), doc.Rewrite(r.Live, doc.Whole)
 		records = append(records, r)
 	}
 	if len(records) == 0 && lines.Err() == nil {

@@ -1,6 +1,7 @@
 package awsnative_test
 
 import (
+	"encoding/json"
 	"testing"
 
 	. "tenon/internal/dev/testbed"
@@ -82,6 +83,14 @@ func TestOnlyOneOfTwoSpellingsIsSent(t *testing.T) {
 	queue.Inject(cloud.Fault{Operation: "UpdateResource", ErrorCode: "InvalidRequest", Message: "Specify either KmsMasterKeyId or KmsMasterKeyArn"})
 	queue.up("kmsMasterKeyId: k, " + tag("b"))
 	queue.wantPatch("remove /KmsMasterKeyArn", "replace /Tags")
+}
+
+func TestAWholeNumberWithAPointIsTheSameNumber(t *testing.T) {
+	r := start(t).resource(queueType)
+	r.up(tag("a"))
+	r.Alter(queueType, r.ID, func(model doc.Object) { model["DelaySeconds"] = json.Number("5.0") })
+	r.up(tag("b"))
+	r.wantPatch("replace /Tags")
 }
 
 func TestANullInAListIsNoDrift(t *testing.T) {

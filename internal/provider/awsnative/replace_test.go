@@ -44,6 +44,12 @@ func TestWhatNeverReplacesWhenItIsDropped(t *testing.T) {
 	Mentions(t, r.warnings(task("portMappings: [{containerPort: 1}]", "")), "containerDefinitions[*].essential", "networkMode", "its default")
 	r.wantDiff(task("portMappings: [{containerPort: 1}]", ""))
 
+	t.Log("one of a list of choices, if no default is known")
+	document := a.resource("AWS::SSM::Document")
+	document.up("content: c, documentType: Command")
+	Mentions(t, document.warnings("content: c"), "documentType cannot be updated", "pulumi up --replace")
+	document.wantDiff("content: c")
+
 	t.Log("a value that the service chose, and the program declared only later")
 	vpc := a.resource(vpcType)
 	vpc.up("ipv4IpamPoolId: p, " + tag("a"))
