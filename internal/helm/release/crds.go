@@ -12,7 +12,7 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// manager is the SDK's field manager. The SDK takes it from the name of the provider's binary.
+// manager is the SDK's field manager, as under the official provider.
 const manager = "pulumi-resource-kubernetes"
 
 // refreshCRDs deals with the CRDs in the crds folder that differ from the cluster's: Helm

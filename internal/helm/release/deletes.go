@@ -11,11 +11,14 @@ import (
 	"helm.sh/helm/v4/pkg/kube"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage/driver"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/cli-runtime/pkg/resource"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/helm/render"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
@@ -29,21 +32,68 @@ func (r Release) Uninstall(ctx context.Context, last *Revision) error {
 	if err != nil {
 		return err
 	}
+	uninstall := action.NewUninstall(op.cfg)
 	if last.Exists() {
-		objects, _ := last.Objects() // the SDK reports a manifest that cannot be read
-		going := r.place(slices.DeleteFunc(slices.Clone(objects), func(d manifest.Document) bool { return !isNotKept(d.Object) }))
-		staying := r.place(slices.DeleteFunc(objects, func(d manifest.Document) bool { return isNotKept(d.Object) }))
-		if err := op.checkDeletes(going, refsOf(staying), r.owns); err != nil {
+		if uninstall.DisableHooks, err = op.prepareUninstall(last); err != nil {
 			return op.fail(err)
 		}
-		op.beforePurge = func() error { return op.checkGone(going) }
 	}
-	uninstall := action.NewUninstall(op.cfg)
 	uninstall.WaitStrategy, uninstall.Timeout, uninstall.DeletionPropagation = r.Options.waitStrategy(), r.Options.timeout(), "background"
 	if _, err = uninstall.Run(r.Name); errors.Is(err, driver.ErrReleaseNotFound) {
 		return nil
 	}
 	return op.fail(err)
+}
+
+// prepareUninstall reads the release's objects and settles which of them go. It reports whether some have moved to another owner.
+func (op *operation) prepareUninstall(last *Revision) (moved bool, err error) {
+	since, deployed, err := op.unfinished(last)
+	if err != nil {
+		return false, err
+	}
+	objects := op.objectsOf(slices.Concat([]*Revision{last, deployed}, since)...)
+	going := op.place(slices.DeleteFunc(slices.Clone(objects), func(d manifest.Document) bool { return !isNotKept(d.Object) }))
+	kept := op.place(slices.DeleteFunc(objects, func(d manifest.Document) bool { return isNotKept(d.Object) }))
+	existing, err := op.read(going)
+	if err != nil {
+		return false, err
+	}
+	for _, o := range kept {
+		f, err := op.read([]id{o})
+		if err != nil && !cluster.FaultOf(err).Forbidden() { // Helm needs no permission to read these
+			return false, err
+		}
+		existing = append(existing, f...)
+	}
+	moved = op.spare(existing)
+	if moved && slices.ContainsFunc(last.record.Hooks, isDeleteHook) {
+		op.Report.Warn("the chart's delete hooks are not run, because objects of the release live on under another owner")
+	}
+	going = slices.DeleteFunc(going, op.isSpared)
+	if err := op.checkDeletes(going, refsOf(kept), op.owns); err != nil {
+		return false, err
+	}
+	newest := op.Refs(op.objectsOf(last))
+	op.beforePurge = func() error {
+		// Helm deletes only what the newest manifest has, which after a failed upgrade is not all.
+		for _, f := range slices.Backward(existing) {
+			if ref := f.ref(); !slices.Contains(newest, ref) && !op.spared[ref] && op.owns(f.live) && isNotKept(f.live) {
+				if _, err := f.resource.Delete(op.ctx, f.live, metav1.DeletePropagationBackground, false); err != nil {
+					return fmt.Errorf("%s: %w", ref, err)
+				}
+				op.deleted[ref] = true
+			}
+		}
+		if err := op.checkGone(going); err != nil {
+			return err
+		}
+		return op.disown(existing)
+	}
+	return moved, nil
+}
+
+func isDeleteHook(h *releasev1.Hook) bool {
+	return slices.Contains(h.Events, releasev1.HookPreDelete) || slices.Contains(h.Events, releasev1.HookPostDelete)
 }
 
 // checkGone looks at the objects that an uninstall has not deleted. Helm passes over one that it
@@ -84,7 +134,7 @@ func (op *operation) checkDropped(after []manifest.Document) error {
 	before, _ := (&Revision{base.(*releasev1.Release)}).Objects()
 	staying := op.Refs(after)
 	dropped := slices.DeleteFunc(op.place(before), func(o id) bool { return slices.Contains(staying, o.ref) })
-	return op.checkDeletes(dropped, staying, isNotKept)
+	return op.checkDeletes(dropped, staying, func(live doc.Object) bool { return isNotKept(live) && !op.hasMoved(live) })
 }
 
 // checkDeletes calls BeforeDelete, once, for each Namespace and CRD among the objects. Given the live object, deletes says if Helm would delete it.
@@ -113,8 +163,7 @@ func isNotKept(obj doc.Object) bool {
 
 // owns is the test that an object must pass for Helm to uninstall it.
 func (r Release) owns(live doc.Object) bool {
-	return doc.String(live, "metadata", "labels", "app.kubernetes.io/managed-by") == "Helm" &&
-		object.Annotation(live, "meta.helm.sh/release-name") == r.Name && object.Annotation(live, "meta.helm.sh/release-namespace") == r.Namespace
+	return plan.HasHelmsLabel(live) && plan.ReleaseOf(live) == r.ID()
 }
 
 // An id is an object's identity, and the version to read it through.
@@ -151,13 +200,19 @@ func (r Release) Refs(objects []manifest.Document) []object.Ref {
 	return refs
 }
 
+func idOf(info *resource.Info) id {
+	gvk := info.Mapping.GroupVersionKind
+	o := id{gvk, object.Ref{GroupKind: kinds.Canonical(gvk.GroupKind()), Name: info.Name}}
+	if info.Namespaced() {
+		o.ref.Namespace = info.Namespace
+	}
+	return o
+}
+
 func idsOf(resources kube.ResourceList) []id {
 	ids := make([]id, len(resources))
 	for i, info := range resources {
-		gvk := info.Mapping.GroupVersionKind
-		if ids[i] = (id{gvk, object.Ref{GroupKind: kinds.Canonical(gvk.GroupKind()), Name: info.Name}}); info.Namespaced() {
-			ids[i].ref.Namespace = info.Namespace
-		}
+		ids[i] = idOf(info)
 	}
 	return ids
 }

@@ -39,6 +39,10 @@ type operation struct {
 	revision *Revision
 	// checked holds the objects that BeforeDelete has let go, and deleted those that the SDK has deleted.
 	checked, deleted map[object.Ref]bool
+	// spared holds the objects that must not be deleted, and taken those that the operation takes over from somebody else.
+	spared, taken map[object.Ref]bool
+	// attempts are the unfinished revisions whose writes are still to be undone.
+	attempts []*Revision
 	// deleteErrors are the failures that an uninstall would report without their causes.
 	deleteErrors []error
 }
@@ -52,6 +56,7 @@ func (r Release) begin(ctx context.Context, isTemplated func(doc.Object) bool, f
 		return nil, err
 	}
 	op := &operation{Release: r, ctx: ctx, cfg: cfg, masker: m, checked: map[object.Ref]bool{}, deleted: map[object.Ref]bool{}}
+	op.spared, op.taken = map[object.Ref]bool{}, map[object.Ref]bool{}
 	cfg.KubeClient = client{cfg.KubeClient, op}
 	cfg.Releases.Driver = recorder{cfg.Releases.Driver, op}
 	return op, nil
@@ -91,16 +96,11 @@ func (c client) Build(reader io.Reader, validate bool) (kube.ResourceList, error
 	return c.Interface.Build(bytes.NewReader(text), validate)
 }
 
-// Update deletes the objects that target lacks. An upgrade has checked those already, but a rollback has not.
-func (c client) Update(original, target kube.ResourceList, options ...kube.ClientUpdateOption) (*kube.Result, error) {
-	if err := c.op.checkDeletes(idsOf(original.Difference(target)), refsOf(idsOf(target)), isNotKept); err != nil {
-		return &kube.Result{}, err
-	}
-	return c.Interface.Update(original, target, options...)
-}
-
 // Delete serves an uninstall, cleanupOnFail and the hooks' delete policies.
 func (c client) Delete(resources kube.ResourceList, policy metav1.DeletionPropagation) (result *kube.Result, errs []error) {
+	if resources = c.op.withoutSpared(resources); len(resources) == 0 {
+		return &kube.Result{}, nil
+	}
 	ids := idsOf(resources)
 	if err := c.op.checkDeletes(ids, nil, func(doc.Object) bool { return true }); err != nil {
 		errs = []error{err}
@@ -130,6 +130,9 @@ func (r recorder) Create(key string, record anyrelease.Releaser) error {
 	}
 	labels := map[string]string{}
 	maps.Copy(labels, created.Labels)
+	if created.Info.Status == common.StatusPendingInstall {
+		labels[installLabel] = strconv.Itoa(created.Version)
+	}
 	if r.op.recordKind() != "" {
 		labels[revisionLabel] = strconv.Itoa(created.Version)
 	}

@@ -70,7 +70,7 @@ func (op *operation) isBeating(key string) (bool, error) {
 	return false, nil
 }
 
-// recoverPending marks a revision that an interrupted run left unfinished as failed, so that it can be upgraded.
+// recoverPending marks a revision that an interrupted run left unfinished as failed, so that another can follow.
 func (op *operation) recoverPending(last *Revision) error {
 	info := last.record.Info
 	if !info.Status.IsPending() && info.Status != common.StatusUninstalling {
@@ -90,7 +90,7 @@ func (op *operation) recoverPending(last *Revision) error {
 		return fmt.Errorf("revision %d is %s since %s, and another tool may still be working on it. If none is, run "+
 			"`helm rollback %s -n %s`, or try again once it is an hour old", last.Number(), info.Status, info.LastDeployed.UTC().Format(time.RFC3339), op.Name, op.Namespace)
 	}
-	op.Report.Warn(fmt.Sprintf("an interrupted run left revision %d %s; it is marked as failed, and the release is upgraded", last.Number(), info.Status))
+	op.Report.Warn(fmt.Sprintf("an interrupted run left revision %d %s; it is marked as failed, and a new revision follows", last.Number(), info.Status))
 	last.record.SetStatus(common.StatusFailed, "Interrupted")
 	return op.cfg.Releases.Update(last.record)
 }

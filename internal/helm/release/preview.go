@@ -27,6 +27,9 @@ func (r Release) template(values doc.Object, last *Revision) (render.Template, e
 		if t.UpgradeTo = last.Number() + 1; r.Options.KeepsValues() {
 			t.Values, t.SecretValues = doc.Overlay(last.Values(), values), slices.Concat(r.Secrets.Values, r.Secrets.StoredValues)
 		}
+		if r.resumesInstall(last) {
+			t.UpgradeTo = 0
+		}
 	}
 	return t, err
 }

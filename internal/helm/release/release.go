@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"helm.sh/helm/v4/pkg/action"
@@ -17,6 +18,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 	"tenon/internal/kube/report"
 )
 
@@ -28,6 +30,10 @@ type Settings struct {
 	Integers bool
 	// UpgradeCRDs has a release's upgrade apply the chart's crds folder, which Helm never does.
 	UpgradeCRDs bool
+	// Adopt lets a release take over existing objects that no other release has.
+	Adopt bool
+	// Ownership says which fields an upgrade leaves to controllers.
+	Ownership plan.Options
 }
 
 // A Release names a Helm release, and holds what is needed to work on it.
@@ -45,6 +51,8 @@ type Release struct {
 	// BeforeDelete is called with each live Namespace and CRD that is about to be deleted, and with the
 	// release's objects that are meant to stay. If it returns an error, that object is not deleted.
 	BeforeDelete func(ctx context.Context, live doc.Object, staying []object.Ref) error
+	// IsDeclared reports whether the program declares an object as a resource of its own.
+	IsDeclared func(object.Ref) bool
 }
 
 // Options are the inputs of a Release resource that say how to install it.
@@ -95,8 +103,12 @@ func (o Options) waitStrategy() kube.WaitStrategy {
 // ValidateName says why Helm would refuse a release's name.
 func ValidateName(name string) error { return chartutil.ValidateReleaseName(name) }
 
+// nameManager sets the SDK's field manager, which would otherwise depend on the name of the binary.
+var nameManager = sync.OnceFunc(func() { kube.ManagedFieldsManager = manager })
+
 // configuration sets the SDK up for the release's cluster and namespace.
 func (r Release) configuration() (*action.Configuration, error) {
+	nameManager()
 	config := r.Cluster.Config()
 	config.WarningHandler = warnings(r.Report.Warn)
 	conn, err := connect(config, r.Namespace)

@@ -20,6 +20,8 @@ const (
 	revisionLabel = "tenon-revision"
 	// adoptedLabel is the revision with which a resource last took the release over.
 	adoptedLabel = "tenon-adopted"
+	// installLabel is the last revision that was an install.
+	installLabel = "tenon-install"
 )
 
 // A Revision is one record in a release's history.
@@ -73,7 +75,7 @@ func (v *Revision) Objects() ([]manifest.Document, error) {
 
 // IsFailureOf reports whether the given owner wrote this revision, and it did not succeed.
 func (v *Revision) IsFailureOf(owner string) bool {
-	return v.record.Labels[ownerLabel] == owner && v.isTenons() && v.Status() != Deployed
+	return v.IsWrittenBy(owner) && v.Status() != Deployed
 }
 
 // AdoptedAfter reports whether a resource has taken the release over since the given revision.
@@ -83,3 +85,12 @@ func (v *Revision) AdoptedAfter(number int) bool {
 }
 
 func (v *Revision) isTenons() bool { return v.record.Labels[revisionLabel] == strconv.Itoa(v.Number()) }
+
+func (v *Revision) isInstall() bool {
+	return v.Number() == 1 || v.record.Labels[installLabel] == strconv.Itoa(v.Number())
+}
+
+// IsWrittenBy reports whether the given owner wrote this very revision.
+func (v *Revision) IsWrittenBy(owner string) bool {
+	return v.record.Labels[ownerLabel] == owner && v.isTenons()
+}

@@ -2,6 +2,7 @@ package release
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -92,12 +93,42 @@ func (op *operation) write(c fetch.Chart, values doc.Object, last *Revision, ado
 		if op.Creator != "" {
 			labels[creatorLabel] = op.Creator
 		}
-		return op.install(c, values, labels)
+		return explainClash(op.install(c, values, nil, labels))
+	}
+	for _, key := range []string{adoptedLabel, creatorLabel} { // an install inherits no labels
+		if value := last.record.Labels[key]; value != "" {
+			labels[key] = value
+		}
 	}
 	if adopting {
 		labels[adoptedLabel] = strconv.Itoa(last.Number() + 1)
 	}
-	return op.upgrade(c, values, last, labels)
+	resumes := op.resumesInstall(last)
+	if err := op.recoverPending(last); err != nil {
+		return err
+	}
+	if err := op.refreshCRDs(op.ctx, c, values, false); err != nil {
+		return err
+	}
+	if !resumes {
+		return explainClash(op.upgrade(c, values, last, labels, adopting))
+	}
+	if op.Options.KeepsValues() {
+		values = doc.Overlay(last.record.Config, values)
+	}
+	return explainClash(op.install(c, values, last, labels))
+}
+
+// crdsOf returns the CRDs that an install makes from the chart's crds folder.
+func (op *operation) crdsOf(c fetch.Chart, values doc.Object) []id {
+	if op.Options.SkipCRDs {
+		return nil
+	}
+	var ids []id
+	for _, crd := range c.EnabledBy(values).DefinedKinds() {
+		ids = append(ids, id{object.GVK(crd), object.RefOf(crd)})
+	}
+	return ids
 }
 
 func (op *operation) postRenderer() postrenderer.PostRenderer {
@@ -121,31 +152,67 @@ func (p postRendering) Run(rendered *bytes.Buffer) (*bytes.Buffer, error) {
 
 // Both install and upgrade write client-side, as Helm 3 does. Helm 4's server-side
 // apply would conflict with every autoscaler or injector that has changed the release's objects.
-func (op *operation) install(c fetch.Chart, values doc.Object, labels map[string]string) error {
+func (op *operation) install(c fetch.Chart, values doc.Object, resumed *Revision, labels map[string]string) error {
 	o, install := op.Options, action.NewInstall(op.cfg)
 	install.ReleaseName, install.Namespace, install.CreateNamespace = op.Name, op.Namespace, o.CreateNamespace
-	install.ServerSideApply, install.TakeOwnership = false, o.TakeOwnership
-	install.Replace = true // Write has seen that there is no release, or only an uninstalled one's history
+	install.ServerSideApply, install.TakeOwnership = false, o.TakeOwnership || op.Settings.Adopt
+	install.Replace = true // Write has seen that there is no release, or only an uninstalled or an unfinished one
 	install.WaitStrategy, install.WaitForJobs, install.Timeout = o.waitStrategy(), o.WaitForJobs, o.timeout()
 	install.RollbackOnFailure, install.DisableHooks, install.SkipCRDs = o.Atomic, o.NoInstallHooks, o.SkipCRDs
 	install.DisableOpenAPIValidation, install.SubNotes = o.DisableOpenAPIValidation, o.SubchartNotes
 	install.Description, install.Labels = o.Description, labels
 	install.PostRenderer, install.PostRenderStrategy = op.postRenderer(), action.PostRenderStrategyNoHooks
+	attempts, _, err := op.unfinished(resumed)
+	if err != nil {
+		return err
+	}
+	crds := op.crdsOf(c, values)
+	op.beforeRevision = func(next *Revision) error {
+		existing, err := op.read(op.place(op.objectsOf(next)))
+		if err != nil {
+			return err
+		}
+		if resumed != nil {
+			op.attempts = attempts
+			resume(resumed, next, slices.ContainsFunc(existing, func(f found) bool { return op.owns(f.live) }))
+		}
+		err = op.takeOver(existing, crds)
+		if o.Atomic && (resumed != nil || len(op.taken) > 0) {
+			install.RollbackOnFailure = false
+			op.Report.Info("atomic does not uninstall the release if this install fails, since some of its objects are older")
+		}
+		return err
+	}
 	attempt, err := install.Run(c.Loaded, values)
 	return explainDeadlock(attempt, releasev1.HookPostInstall, err)
 }
 
-func (op *operation) upgrade(c fetch.Chart, values doc.Object, last *Revision, labels map[string]string) error {
-	if err := op.recoverPending(last); err != nil {
+func (op *operation) upgrade(c fetch.Chart, values doc.Object, last *Revision, labels map[string]string, adopting bool) error {
+	attempts, deployed, err := op.unfinished(last)
+	if err != nil {
 		return err
 	}
-	if err := op.refreshCRDs(op.ctx, c, values, false); err != nil {
-		return err
+	op.attempts = attempts
+	var crds []id
+	var had []object.Ref
+	if adopting {
+		crds = op.crdsOf(c, values)
+	} else {
+		had = op.Refs(op.objectsOf(cmp.Or(deployed, last)))
 	}
-	op.beforeRevision = op.checkUpgrade
+	op.beforeRevision = func(next *Revision) error {
+		if err := op.checkUpgrade(next); err != nil {
+			return err
+		}
+		existing, err := op.read(slices.DeleteFunc(op.place(op.objectsOf(next)), func(o id) bool { return slices.Contains(had, o.ref) }))
+		if err != nil {
+			return err
+		}
+		return op.takeOver(existing, crds)
+	}
 	o, upgrade := op.Options, action.NewUpgrade(op.cfg)
 	upgrade.Namespace, upgrade.MaxHistory = op.Namespace, o.MaxHistory
-	upgrade.ServerSideApply, upgrade.TakeOwnership, upgrade.ForceReplace = "false", o.TakeOwnership, o.ForceUpdate
+	upgrade.ServerSideApply, upgrade.TakeOwnership, upgrade.ForceReplace = "false", o.TakeOwnership || op.Settings.Adopt, o.ForceUpdate
 	// Unless one of these is set, Helm keeps the old values when the program gives none.
 	upgrade.ReuseValues, upgrade.ResetValues = o.KeepsValues(), !o.KeepsValues()
 	upgrade.WaitStrategy, upgrade.WaitForJobs, upgrade.Timeout = o.waitStrategy(), o.WaitForJobs, o.timeout()

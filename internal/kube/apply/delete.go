@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	"tenon/internal/doc"
@@ -64,6 +65,8 @@ func (j Job) Delete(ctx context.Context, d Doomed) (Deletion, error) {
 		switch p.Outcome {
 		case plan.Withdraw:
 			return u.withdraw(ctx, p.resource, p.live)
+		case plan.HandOver:
+			return j.handOver(ctx, p.resource, j.deleteInput(d, p.live))
 		case plan.RemoveObject:
 			if deletion, err = remove(ctx, p.resource, p.live, p.DeletePlan, false); cluster.FaultOf(err) == cluster.Changed {
 				return errRaced
@@ -143,4 +146,19 @@ func remove(ctx context.Context, r cluster.Resource, live doc.Object, p plan.Del
 		return Deletion{}, err
 	}
 	return Deletion{Resource: r, Object: live}, nil
+}
+
+func (j Job) handOver(ctx context.Context, r cluster.Resource, in plan.DeleteInput) error {
+	patch, err := plan.HandOverPatch(in)
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(patch)
+	if err != nil {
+		return err
+	}
+	if _, err = r.Merge(ctx, object.RefOf(in.Live), text, cluster.Write{Manager: j.Manager}); cluster.FaultOf(err) == cluster.Changed {
+		return errRaced
+	}
+	return err
 }

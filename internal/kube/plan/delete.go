@@ -25,6 +25,8 @@ const (
 	Withdraw
 	// Refuse fails, and leaves the object on the cluster and in the state.
 	Refuse
+	// HandOver leaves the object as it is, and gives our fields to the Helm release that has taken it over.
+	HandOver
 )
 
 // DeleteInput is all that the plan for a delete depends on.
@@ -71,6 +73,11 @@ func (whole) delete(in DeleteInput) DeletePlan {
 	switch {
 	case !in.isSameObject():
 		return spareNamesake
+	case in.takenByRelease():
+		if in.Wanted { // the release has failed, so the program may yet go back to this resource
+			return DeletePlan{Outcome: Refuse, Reason: WantedReason}
+		}
+		return DeletePlan{Outcome: HandOver, Reason: "a Helm release has taken the object over, so it is not deleted"}
 	case holder == "" || holder == in.Holder:
 		return in.removeOrRefuse()
 	}
@@ -100,7 +107,8 @@ func (in DeleteInput) isSameObject() bool {
 
 // WantedReason is why an object that the program still declares is not deleted.
 const WantedReason = "it is not deleted, because the program still declares it under another resource, which this run could not create. " +
-	"If the resource was renamed, give the new one the old name in its aliases option, and run the command again"
+	"If the resource was renamed, give the new one the old name in its aliases option, and run the command again. " +
+	"To move objects into or out of a Helm release, set the provider's upsertExistingObjects"
 
 // RefusedReplacement words the server's objection to an object that is to replace another.
 func RefusedReplacement(objection string) string {

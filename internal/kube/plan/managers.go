@@ -43,7 +43,7 @@ func IsPulumis(m field.Manager) bool { return strings.HasPrefix(m.Name, "pulumi-
 
 // isPastSelf reports whether m wrote on this resource's behalf, under today's name or an earlier one.
 func (p *planner) isPastSelf(m field.Manager) bool {
-	return p.isUs(m) || p.Scope.wroteEarlier(p.Live, m)
+	return p.isUs(m) || p.Scope.wroteEarlier(p.Live, m) || p.adoptsFrom(m)
 }
 
 var personsTools = []string{

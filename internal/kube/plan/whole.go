@@ -6,7 +6,6 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
-	"tenon/internal/kube/object"
 )
 
 type whole struct{}
@@ -17,8 +16,7 @@ func (whole) wroteEarlier(live doc.Object, m field.Manager) bool {
 	if m.Operation != field.Update || m.Subresource != "" {
 		return false
 	}
-	inRelease := object.Annotation(live, "meta.helm.sh/release-name") != ""
-	return slices.Contains(clientSideNames, m.Name) || slices.Contains(binaryNames, m.Name) && !inRelease
+	return slices.Contains(clientSideNames, m.Name) || slices.Contains(binaryNames, m.Name) && ReleaseOf(live) == ""
 }
 
 func (whole) claimFields(p *planner) {

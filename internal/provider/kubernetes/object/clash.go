@@ -27,6 +27,10 @@ func (o *Object) waysToAdopt(ctx context.Context, live doc.Object) string {
 		return ", and this very resource has it. Nothing was deleted." + resource.SameClusterHint + adopt
 	case holder != "":
 		return fmt.Sprintf(", and resource %q of this stack has it. Nothing was deleted.", holder.Name()) + resource.RenameHint(resource.AliasFor(holder, o.req.URN)) + adopt
+	case plan.ReleaseOf(live) != "":
+		return ", as an object of the Helm release " + plan.ReleaseOf(live) + ", and a create never takes over an object unasked:" + adopt +
+			"\n  - to change only some of its fields, use a " + ref.Kind + "Patch" +
+			"\nOnce it is taken over, the delete of a Release spares it, but `helm uninstall` does not"
 	case !slices.ContainsFunc(object.Managers(live), func(m field.Manager) bool { return plan.IsNameOf(m.Name, o.req.Stack(), ref) }):
 		return ", and a create never takes over an object unasked:" + adopt +
 			"\n  - to change only some of its fields, use a " + ref.Kind + "Patch" +

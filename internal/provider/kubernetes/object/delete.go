@@ -42,7 +42,7 @@ func (o *Object) onDoomed(ctx context.Context, act func(apply.Job, apply.Doomed)
 	if err != nil {
 		return err
 	}
-	d, successor := o.doomed(stored)
+	d, successor := o.doomed(ctx, stored)
 	job, err := o.job(stored.Memory.Declared, stored)
 	if err == nil {
 		err = o.run.ConfirmCluster(ctx, stored)
@@ -61,14 +61,14 @@ func (o *Object) onDoomed(ctx context.Context, act func(apply.Job, apply.Doomed)
 }
 
 // doomed says what the rest of the run means for the delete. It also returns the declaration of the replacement, if one is to follow.
-func (o *Object) doomed(stored state.State) (d apply.Doomed, successor run.Declaration) {
+func (o *Object) doomed(ctx context.Context, stored state.State) (d apply.Doomed, successor run.Declaration) {
 	d = apply.Doomed{Stored: stored.Live, Last: stored.Memory, Guard: o.run.Settings.DeleteGuard}
 	if o.isPatch() {
 		return d, successor
 	}
 	record, ref := &o.run.Record, object.RefOf(stored.Live)
 	record.Removals.Add(object.UID(stored.Live))
-	d.Wanted = o.run.CreateFailed(ref, object.UID(stored.Live))
+	d.Wanted = o.run.CreateFailed(ref, object.UID(stored.Live)) || o.run.AwaitedByRelease(ctx, ref)
 
 	var own run.Declaration
 	if next, declared := record.Objects.Get(o.req.URN); declared {

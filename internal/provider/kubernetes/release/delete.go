@@ -9,11 +9,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
 	helmrelease "tenon/internal/helm/release"
-	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
+	"tenon/internal/memo"
+	"tenon/internal/provider/kubernetes/chartinput"
 	"tenon/internal/provider/kubernetes/run"
 )
 
@@ -28,10 +30,10 @@ func (r Release) Delete(ctx context.Context) error {
 	case err != nil || last == nil:
 	case last.AdoptedAfter(stored.Status.Revision):
 		r.req.Log.Info("another resource has adopted the release, so it is not uninstalled")
-	case stored.FirstDeployed != 0 && !stored.IsInstall(last.FirstDeployed()):
-		r.req.Log.Warn("the release was uninstalled outside Pulumi and another one has its name now, so that one is not uninstalled")
+	case isNamesake(h, last, stored):
+		r.req.Log.Warn(namesakeReason + ", so that one is not uninstalled")
 	default:
-		if err = r.checkUnwanted(h, last); err == nil {
+		if err = r.checkUnwanted(ctx, h, last); err == nil {
 			err = h.Uninstall(ctx, last)
 		}
 	}
@@ -45,6 +47,12 @@ func (r Release) checkCascade(ctx context.Context, live doc.Object, staying []ob
 	}
 	upgrading := r.req.News.Object != nil
 	return r.run.CheckCascade(ctx, r.req, live, upgrading)
+}
+
+// isDeclared reports whether the program has a resource, other than a Release, for the object.
+func (r Release) isDeclared(ref object.Ref) bool {
+	other, declared := r.run.Record.Declared.Get(ref)
+	return declared && other.URN.Type() != r.req.URN.Type() && other.Awaited == nil
 }
 
 // When a resource is renamed with no alias, the engine creates the new one, which fails, and with
@@ -68,23 +76,45 @@ func (r Release) noteAwaited(in releaseInputs, awaited bool) {
 	declaration := run.Declaration{URN: r.req.URN}
 	if awaited {
 		declaration.Awaited = r.req.News.Object
+		var rendered memo.Memo[struct{}, []object.Ref]
+		r.run.Record.AwaitedReleases.Put(r.req.URN, func(ctx context.Context) []object.Ref {
+			refs, _ := rendered.Get(struct{}{}, func() ([]object.Ref, error) { return r.awaitedObjects(ctx, in), nil })
+			return refs
+		})
+	} else {
+		r.run.Record.AwaitedReleases.Delete(r.req.URN)
 	}
 	r.run.Record.Declared.Put(keyOf(in.Namespace, in.Name), declaration)
 }
 
-// noteFailedCreate records that the program wants this release and its objects. An auto-named
-// release gets a new name when its resource is renamed, so only the objects show the clash.
-func (r Release) noteFailedCreate(h helmrelease.Release, last *helmrelease.Revision, objects []manifest.Document) {
-	r.run.NoteFailedCreate(r.req, keyOf(h.Namespace, h.Name), instanceOf(last))
-	for _, ref := range h.Refs(objects) {
-		r.run.NoteFailedCreate(r.req, ref, "")
+// awaitedObjects returns the objects of a release that has been checked and not written. If they cannot be had, it returns none.
+func (r Release) awaitedObjects(ctx context.Context, in releaseInputs) []object.Ref {
+	h, _, findErr := r.find(ctx, in, state.Release{})
+	chart, loadErr := r.loadChart(ctx, in)
+	values, valuesErr := chartinput.MergedValues(r.req.News)
+	if errors.Join(findErr, loadErr, valuesErr) != nil {
+		return nil
 	}
+	return wantedObjects(ctx, h, chart, doc.Map(values.Object, "values"))
+}
+
+// wantedObjects returns what an install would make, with the crds folder. A chart that does not render has only that folder.
+func wantedObjects(ctx context.Context, h helmrelease.Release, chart fetch.Chart, values doc.Object) []object.Ref {
+	objects, _ := h.Render(ctx, chart, values, nil)
+	refs := h.Refs(objects)
+	for _, crd := range chart.DefinedKinds() {
+		refs = append(refs, object.RefOf(crd))
+	}
+	return refs
 }
 
 // checkUnwanted returns an error if the program wants the release, or one of its objects, under a resource that was not created.
-func (r Release) checkUnwanted(h helmrelease.Release, last *helmrelease.Revision) error {
+func (r Release) checkUnwanted(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision) error {
 	key := keyOf(h.Namespace, h.Name)
 	other, _ := r.run.Record.Declared.Get(key)
+	if other.URN == r.req.URN && other.Awaited == nil { // any failure that the run has noted is this resource's own
+		return nil
+	}
 	// The engine skips a create whose dependency has failed. A resource that it has diffed is being replaced, under an alias.
 	skipped := other.Awaited != nil && other.URN != r.req.URN && !r.run.Record.Diffed.Has(other.URN)
 	if skipped || r.run.CreateFailed(key, instanceOf(last)) {
@@ -92,7 +122,8 @@ func (r Release) checkUnwanted(h helmrelease.Release, last *helmrelease.Revision
 	}
 	objects, _ := last.Objects() // the uninstall reports a manifest that cannot be read
 	for _, ref := range h.Refs(objects) {
-		if r.run.CreateFailed(ref, "") {
+		other, _ := r.run.Record.Declared.Get(ref)
+		if r.run.CreateFailed(ref, "") || other.Awaited != nil && !r.run.Record.Diffed.Has(other.URN) || r.run.AwaitedByRelease(ctx, ref) {
 			return fmt.Errorf("one of its objects is a %s, and %s", ref.Kind, plan.WantedReason)
 		}
 	}

@@ -62,11 +62,13 @@ func (r Release) loadChart(ctx context.Context, in releaseInputs) (fetch.Chart, 
 func (r Release) handle(in releaseInputs) helmrelease.Release {
 	helm := r.run.Settings.Helm
 	return helmrelease.Release{
-		Settings: helmrelease.Settings{Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs},
-		Cluster:  r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
+		Settings: helmrelease.Settings{
+			Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs, Adopt: r.run.Settings.Adopt, Ownership: r.run.Settings.Plan,
+		},
+		Cluster: r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
 		Creator:      r.run.Token(r.req)(object.Ref{}),
 		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
-		BeforeDelete: r.checkCascade,
+		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared,
 	}
 }
 
@@ -85,6 +87,24 @@ func (r Release) find(ctx context.Context, in releaseInputs, stored state.Releas
 		err = r.run.ConfirmAbsence(ctx, r.req, stored.Cluster)
 	}
 	return h, last, err
+}
+
+const namesakeReason = "the release was uninstalled outside Pulumi and another one has its name now"
+
+// isNamesake reports whether last is of another release than the one that the state describes.
+func isNamesake(h helmrelease.Release, last *helmrelease.Revision, stored state.Release) bool {
+	switch {
+	case last == nil || stored.Status.Name == "":
+		return false
+	case last.IsWrittenBy(h.Owner) && last.IsCreationOf(h) && last.FirstDeployed().Unix() > stored.FirstDeployed && stored.FirstDeployed != 0:
+		// An interrupted update has installed it again.
+		return false
+	case stored.FirstDeployed != 0:
+		return !stored.IsInstall(last.FirstDeployed())
+	}
+	// The official provider stores no install time, but a history never gets shorter, and a revision never changes its chart.
+	chart, _, _ := last.Chart()
+	return last.Number() < stored.Status.Revision || last.Number() == stored.Status.Revision && stored.Status.Chart != "" && chart != stored.Status.Chart
 }
 
 // findStored is find for the release that the state describes.
@@ -112,7 +132,13 @@ func (r Release) Read(ctx context.Context, id string) (resource.Outcome, error) 
 	case err != nil || !last.Exists():
 	case last.AdoptedAfter(stored.Status.Revision):
 		r.req.Log.Warn("another resource has adopted the release, so this one is forgotten")
+	case isNamesake(h, last, stored):
+		r.req.Log.Warn(namesakeReason + ", so this resource is forgotten and that release is left alone")
 	default:
+		if last.Number() > stored.Status.Revision && last.IsWrittenBy(h.Owner) && stored.Inputs != nil {
+			// The state has missed an upgrade of ours. What chart that had is not known, so the next diff must find a change.
+			stored.Inputs = doc.Overlay(stored.Inputs, doc.Object{state.ChecksumKey: "interrupted"})
+		}
 		out = r.outcomeOf(ctx, h, last, stored)
 	}
 	return r.run.AfterRefresh(r.req, id, out, err)

@@ -10,7 +10,6 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	helmrelease "tenon/internal/helm/release"
-	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/wire"
@@ -47,12 +46,17 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	chart, loadErr := r.loadChart(ctx, in)
 	values := doc.Map(r.req.News.Object, "values")
 	defer func() {
-		if creating && failure != nil && out.ID == "" && !r.req.Preview {
-			var objects []manifest.Document
-			if h.Cluster != nil && loadErr == nil {
-				objects, _ = h.Render(ctx, chart, values, nil)
+		if failure == nil || r.req.Preview {
+			return
+		}
+		if creating && out.ID == "" {
+			r.run.NoteFailedCreate(r.req, keyOf(h.Namespace, h.Name), instanceOf(last))
+		}
+		// The objects may be on their way from other resources, or from an auto-named release whose resource was renamed.
+		if h.Cluster != nil && loadErr == nil {
+			for _, ref := range wantedObjects(ctx, h, chart, values) {
+				r.run.NoteFailedCreate(r.req, ref, "")
 			}
-			r.noteFailedCreate(h, last, objects)
 		}
 	}()
 	if loadErr != nil {
@@ -67,6 +71,12 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	if err == nil && creating && last.Exists() {
 		err = r.mayAdopt(ctx, h, last)
 	}
+	adopting := creating || last.Exists() && isNamesake(h, last, stored)
+	if err == nil && adopting && !creating && !r.run.Settings.Adopt && !in.TakeOwnership {
+		err = errors.New(namesakeReason + ". Nothing was changed." +
+			"\n  - to leave that one alone, run `pulumi refresh` and give this release another name" +
+			"\n  - to take it over, set the provider's upsertExistingObjects")
+	}
 	if r.req.Preview {
 		if err == nil {
 			err = r.showChanges(ctx, h, chart, values, last)
@@ -78,12 +88,12 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	} else if err != nil {
 		return resource.Outcome{}, err
 	}
-	return r.apply(ctx, h, chart, last, creating)
+	return r.apply(ctx, h, chart, last, adopting)
 }
 
 // apply has Helm write the release. If that fails after a revision was stored, it returns the new state with the error.
-func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, creating bool) (resource.Outcome, error) {
-	written, err := h.Write(ctx, chart, doc.Map(r.req.News.Object, "values"), last, creating)
+func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, adopting bool) (resource.Outcome, error) {
+	written, err := h.Write(ctx, chart, doc.Map(r.req.News.Object, "values"), last, adopting)
 	newest, readErr := h.Last()
 	if !newest.Exists() || err != nil && last != nil && newest.Number() == last.Number() {
 		return resource.Outcome{}, cmp.Or(err, readErr, errors.New("it was uninstalled while it was being written"))
@@ -126,7 +136,7 @@ func (r Release) showChanges(ctx context.Context, h helmrelease.Release, chart f
 	if last.Exists() {
 		preview, err = h.PreviewUpgrade(ctx, chart, values, last)
 	} else {
-		preview.Objects, err = h.Render(ctx, chart, values, nil)
+		preview.Objects, err = h.PreviewInstall(ctx, chart, values)
 	}
 	for _, d := range preview.Objects {
 		r.run.NoteScope(d.Object)

@@ -1,10 +1,12 @@
 package run
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"tenon/internal/kube/object"
@@ -53,6 +55,18 @@ func (r *Run) CreateFailed(ref object.Ref, instance string) bool {
 			if _, err := os.Stat(path); err == nil {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// AwaitedByRelease reports whether the object is one of a new Release that the engine has not tried to create,
+// as when a resource that it depends on has failed.
+func (r *Run) AwaitedByRelease(ctx context.Context, ref object.Ref) bool {
+	for release := range r.Record.AwaitedReleases.Keys {
+		objects, awaited := r.Record.AwaitedReleases.Get(release)
+		if awaited && !r.Record.Diffed.Has(release) && slices.Contains(objects(ctx), ref) {
+			return true
 		}
 	}
 	return false

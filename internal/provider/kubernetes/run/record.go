@@ -1,6 +1,7 @@
 package run
 
 import (
+	"context"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
@@ -24,6 +25,8 @@ type Record struct {
 	Checked Set[urn.URN]
 	// Declared holds the whole objects that the program has declared.
 	Declared Table[object.Ref, Declaration]
+	// AwaitedReleases holds the Releases whose create is still to come, each with a function that renders its objects.
+	AwaitedReleases Table[urn.URN, func(context.Context) []object.Ref]
 	// Objects gives the object that each resource, other than a List, has last declared.
 	Objects Table[urn.URN, object.Ref]
 	// Rules holds the namespaces whose admission rules the program changes, and "" if it changes the cluster's.

@@ -1,0 +1,98 @@
+package release
+
+import (
+	"cmp"
+	"slices"
+
+	"helm.sh/helm/v4/pkg/release/common"
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+
+	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
+)
+
+// This file deals with what a failed or an interrupted revision has left.
+
+// unfinished returns the revisions since the last that succeeded, oldest first. Any of their objects may be on the
+// cluster, but Helm looks at one manifest only. It also returns the revision that succeeded, or nil.
+func (op *operation) unfinished(last *Revision) (since []*Revision, deployed *Revision, err error) {
+	if !last.Exists() {
+		return nil, nil, nil
+	} else if last.Status() == Deployed {
+		return nil, last, nil
+	}
+	history, err := op.cfg.Releases.History(op.Name)
+	if err != nil {
+		return nil, nil, err
+	}
+	var all []*Revision
+	for _, record := range history {
+		all = append(all, &Revision{record.(*releasev1.Release)})
+	}
+	slices.SortFunc(all, func(a, b *Revision) int { return cmp.Compare(a.Number(), b.Number()) })
+	for _, v := range all {
+		switch {
+		case v.Status() == Deployed:
+			since, deployed = nil, v
+		case v.FirstDeployed().Equal(last.FirstDeployed()): // others are the history of an uninstalled namesake
+			since = append(since, v)
+		}
+	}
+	return since, deployed, nil
+}
+
+// objectsOf returns the objects of the revisions, each once, as the first revision that has it declares it.
+// A manifest that cannot be read adds none: Helm wrote nothing of it either.
+func (r Release) objectsOf(revisions ...*Revision) []manifest.Document {
+	var all []manifest.Document
+	seen := map[object.Ref]bool{}
+	for _, v := range revisions {
+		if v == nil {
+			continue
+		}
+		objects, _ := v.Objects()
+		for i, o := range r.place(objects) {
+			if !seen[o.ref] {
+				seen[o.ref], all = true, append(all, objects[i])
+			}
+		}
+	}
+	return all
+}
+
+// resumesInstall reports whether last is an install that ended before its hooks had run.
+// An upgrade would never run them, so the chart is installed again, over the objects that exist.
+func (r Release) resumesInstall(last *Revision) bool {
+	if !last.Exists() || !last.isInstall() || r.Options.NoInstallHooks {
+		return false
+	}
+	status := last.record.Info.Status
+	return (status == common.StatusPendingInstall || status == common.StatusFailed) && slices.ContainsFunc(last.record.Hooks, func(h *releasev1.Hook) bool {
+		return isInstallHook(h) && h.LastRun.Phase != releasev1.HookPhaseSucceeded
+	})
+}
+
+func isInstallHook(h *releasev1.Hook) bool {
+	return slices.Contains(h.Events, releasev1.HookPreInstall) || slices.Contains(h.Events, releasev1.HookPostInstall)
+}
+
+// resume makes next the continuation of the install last. If that got as far as to write objects, its pre-install
+// hooks are not run again: one may have made a password or a claim that those objects use.
+func resume(last, next *Revision, wroteObjects bool) {
+	next.record.Info.FirstDeployed = last.FirstDeployed()
+	for _, hook := range next.record.Hooks {
+		i := slices.IndexFunc(last.record.Hooks, func(old *releasev1.Hook) bool { return old.Kind == hook.Kind && old.Name == hook.Name })
+		if i < 0 || !isInstallHook(hook) {
+			continue
+		}
+		old := last.record.Hooks[i]
+		ran := !old.LastRun.StartedAt.IsZero() && old.LastRun.Phase != releasev1.HookPhaseFailed
+		if wroteObjects && (ran || !slices.Contains(old.Events, releasev1.HookPreInstall)) { // an earlier attempt may have skipped it too
+			hook.Events = slices.DeleteFunc(hook.Events, func(e releasev1.HookEvent) bool { return e == releasev1.HookPreInstall })
+		}
+		// What the earlier attempt left of a hook would be in the way.
+		if len(hook.DeletePolicies) > 0 && !slices.Contains(hook.DeletePolicies, releasev1.HookBeforeHookCreation) {
+			hook.DeletePolicies = append(hook.DeletePolicies, releasev1.HookBeforeHookCreation)
+		}
+	}
+}

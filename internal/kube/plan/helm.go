@@ -1,0 +1,155 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
+)
+
+// This file has the rules for an object that moves between a Helm release and a resource of its own.
+
+// Helm's marks on the objects of a release.
+const (
+	ReleaseNameAnnotation      = "meta.helm.sh/release-name"
+	ReleaseNamespaceAnnotation = "meta.helm.sh/release-namespace"
+	ManagedByLabel             = "app.kubernetes.io/managed-by"
+)
+
+// ReleaseHolderPrefix begins the HolderAnnotation of an object that a Release has taken over.
+const ReleaseHolderPrefix = "release-"
+
+var releaseNamePath = fieldpath.MakePathOrDie("metadata", "annotations", ReleaseNameAnnotation)
+
+// ReleaseOf returns the release that an object's annotations name, as namespace/name, or "".
+func ReleaseOf(obj doc.Object) string {
+	name := object.Annotation(obj, ReleaseNameAnnotation)
+	if name == "" {
+		return ""
+	}
+	return object.Annotation(obj, ReleaseNamespaceAnnotation) + "/" + name
+}
+
+// HasHelmsLabel reports whether the object has the label without which Helm does not count it as a release's.
+func HasHelmsLabel(obj doc.Object) bool {
+	return doc.String(obj, "metadata", "labels", ManagedByLabel) == "Helm"
+}
+
+// IsAdopted reports whether the last to take the object over was a resource other than a Release.
+func IsAdopted(live doc.Object) bool {
+	holder := object.Annotation(live, HolderAnnotation)
+	return holder != "" && !strings.HasPrefix(holder, ReleaseHolderPrefix)
+}
+
+// HasResource reports whether a resource other than a Release has written to the object.
+func HasResource(live doc.Object) bool {
+	return IsAdopted(live) || slices.ContainsFunc(object.Managers(live), func(m field.Manager) bool {
+		return strings.HasPrefix(m.Name, ClientSideManager)
+	})
+}
+
+// isHelms reports whether m is the helm command or a Release.
+func isHelms(m field.Manager) bool {
+	return m.Subresource == "" && (strings.TrimSuffix(m.Name, ".exe") == "helm" || slices.Contains(binaryNames, m.Name))
+}
+
+// adoptsFrom reports whether this is the write that takes the object over from the release for which m wrote.
+// If Helm writes again later, it is a rival.
+func (p *planner) adoptsFrom(m field.Manager) bool {
+	return p.Holder != "" && p.Last.Declared == nil && isHelms(m) && ReleaseOf(p.Live) != ""
+}
+
+// takenByRelease reports whether a release has taken the object over since the resource got it.
+// A Release says so in HolderAnnotation. The helm command leaves only its own marks.
+func (in DeleteInput) takenByRelease() bool {
+	holder, release := object.Annotation(in.Live, HolderAnnotation), ReleaseOf(in.Live)
+	switch {
+	case strings.HasPrefix(holder, ReleaseHolderPrefix) && (holder != in.Holder || in.Last.Inherited):
+		return true
+	case holder != "" && holder != in.Holder, release == "", !HasHelmsLabel(in.Live), release == ReleaseOf(in.Last.Declared):
+		return false
+	}
+	madeByUs := in.Holder == "" && in.Last.Journal.Created != 0 // this still tells after a refresh has stored the marks
+	return madeByUs || release != ReleaseOf(in.Stored) || in.isMarkedAgain()
+}
+
+// isMarkedAgain reports whether Helm has written its annotation anew since the object was stored.
+func (in DeleteInput) isMarkedAgain() bool {
+	before, _ := field.ReadOwners(in.Stored) // owners that cannot be read show nothing
+	now, _ := field.ReadOwners(in.Live)
+	return len(before) > 0 && slices.ContainsFunc(now.Of(releaseNamePath), func(m field.Manager) bool {
+		return isHelms(m) && !slices.ContainsFunc(before.Of(releaseNamePath), func(old field.Manager) bool { return old.Name == m.Name })
+	})
+}
+
+// HandOverPatch returns the merge patch that carries out HandOver. It changes no value but our own annotations.
+func HandOverPatch(in DeleteInput) (doc.Object, error) {
+	owners, err := field.ReadOwners(in.Live)
+	if err != nil {
+		return nil, err
+	}
+	leaves := func(m field.Manager) bool {
+		return m.Subresource == "" && m.Name == in.Manager || IsKeeper(m) || m.Operation == field.Update && slices.Contains(clientSideNames, m.Name)
+	}
+	ours := owners.HeldBy(leaves)
+	owners = owners.Revoke(leaves, ours)
+	// A Helm that applies server-side owns all that it declares already, and would prune the rest if it were given it.
+	if i := slices.IndexFunc(owners, func(e field.Entry) bool { return isHelms(e.Manager) && e.Operation == field.Update }); i >= 0 {
+		owners = owners.Grant(owners[i].Manager, ours)
+	}
+	entries, err := owners.Encode()
+	annotations := doc.Object{journal.Key(in.Manager): nil}
+	if IsAdopted(in.Live) {
+		annotations[HolderAnnotation] = nil
+	}
+	return doc.Object{"metadata": doc.Object{
+		"annotations": annotations, "managedFields": entries, "resourceVersion": object.ResourceVersion(in.Live),
+	}}, err
+}
+
+// DisownPatch returns the merge patch with which a release takes its marks off an object that has moved to a
+// resource, or nil if there are none to take off. Marks that the resource itself applies stay.
+func DisownPatch(live doc.Object, release string) doc.Object {
+	if of := ReleaseOf(live); of != "" && of != release {
+		return nil
+	}
+	annotations := doc.Object{}
+	owners, _ := field.ReadOwners(live) // owners that cannot be read show nothing
+	applied := slices.ContainsFunc(owners.Of(releaseNamePath), func(m field.Manager) bool { return IsPulumis(m) && m.Operation == field.Apply })
+	if ReleaseOf(live) != "" && !applied {
+		annotations[ReleaseNameAnnotation], annotations[ReleaseNamespaceAnnotation] = nil, nil
+	}
+	if strings.HasPrefix(object.Annotation(live, HolderAnnotation), ReleaseHolderPrefix) {
+		annotations[HolderAnnotation] = nil
+	}
+	if len(annotations) == 0 {
+		return nil
+	}
+	return doc.Object{"metadata": doc.Object{"annotations": annotations, "uid": object.UID(live)}}
+}
+
+// ReleaseYields returns the live fields that an upgrade of a release leaves to controllers, by the rules of any other
+// update. last and now are the object in the old and the new manifest. A field that the new one drops counts as unchanged.
+func ReleaseYields(shape field.Shape, last, now, live doc.Object, options Options) ([]*field.Node, error) {
+	owners, err := field.ReadOwners(live)
+	if err != nil {
+		return nil, err
+	}
+	p := planner{Input: Input{Options: options}, ref: object.RefOf(live), now: shape.Tree(now), live: shape.Tree(object.Content(live))}
+	var yielded []*field.Node
+	for leaf := range shape.Tree(object.Content(last)).Leaves() {
+		next, theirs, others := p.now.Find(leaf.Path), p.live.Find(leaf.Path), owners.Of(leaf.Path)
+		if theirs == nil || len(others) == 0 || leaf.IsKey() || isControlAnnotation(leaf) || next != nil && !leaf.Equal(next) {
+			continue
+		}
+		if p.yields(leaf, theirs, true, others) {
+			yielded = append(yielded, theirs)
+		}
+	}
+	return yielded, nil
+}
