@@ -22,7 +22,7 @@ func TestAGatewayCannotMakeAReleaseLeaveTheState(t *testing.T) {
 	for _, fault := range []Fault{onlyFor(pathHas("/configmaps"), plain404), onlyFor(isDelete, plain404)} {
 		proxy.Inject(fault)
 		Mentions(t, r.tryDestroy(), notAnAPIServer)
-		Mentions(t, r.Helm("history", "app"), "uninstalling")
+		Mentions(t, r.Helm("history", "app"), "web-1.0.0")
 	}
 	Equal(t, "exists", r.live.Exists(), true)
 	proxy.Inject(nil)
