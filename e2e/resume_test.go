@@ -66,6 +66,7 @@ func TestAKilledCreateIsResumedByItsOwnStackAlone(t *testing.T) {
 	Equal(t, "the objects", [][]string{p.made("fixed"), p.made("auto")}, [][]string{fixed, auto})
 	Equal(t, "the state", []string{p.storedUID("fixed"), p.storedUID("auto"), p.storedUID("web")}, []string{fixed[0], auto[0], deployment.UID()})
 	Equal(t, "selector", deployment.At("spec selector matchLabels app"), "shop")
+	Mentions(t, p.tenon("doctor"), "Findings: 0")
 }
 
 func TestAReplacementResumesItsOwnCreateAndNoRetainedObject(t *testing.T) {

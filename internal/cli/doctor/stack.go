@@ -59,7 +59,20 @@ func sitesOf(stored []wire.Stored, override cluster.Target) ([]*site, error) {
 			s.members = append(s.members, members...)
 		}
 	}
+	for _, s := range sites {
+		s.members = withoutResumed(s.members)
+	}
 	return sites, nil
+}
+
+// withoutResumed drops the interrupted creates whose object a resource has by now. The engine lists them until it is told to forget them.
+func withoutResumed(members []member) []member {
+	return slices.DeleteFunc(slices.Clone(members), func(pending member) bool {
+		return pending.creating && slices.ContainsFunc(members, func(m member) bool {
+			return !m.creating && m.scope == plan.Whole && m.ref.GroupKind == pending.ref.GroupKind && m.ref.Name == pending.ref.Name &&
+				(m.ref.Namespace == "" || m.ref.Namespace == pending.ref.Namespace)
+		})
+	})
 }
 
 func siteOf(provider wire.Stored, configured settings.Settings, override cluster.Target) (*site, error) {
