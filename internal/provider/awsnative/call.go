@@ -42,7 +42,8 @@ type kind interface {
 	// declared and stored return the model in a resource's inputs, and in its outputs.
 	declared(inputs doc.Object) doc.Object
 	stored(outputs doc.Object) doc.Object
-	// asInputs and asOutputs are their reverses. like gives the inputs that are not part of the model.
+	// asInputs and asOutputs are their reverses. like gives the inputs that are not part of the model,
+	// and the spelling of nested names.
 	asInputs(model, like doc.Object) doc.Object
 	asOutputs(model doc.Object) doc.Object
 	// inputPath and outputPath find a property among the inputs, and an input among the outputs.

@@ -56,12 +56,12 @@ func (c *call) check(ctx context.Context, req *pulumirpc.CheckRequest) (wire.Doc
 			model[rule.Property] = name
 		}
 	}
-	inputs := wire.Document{Object: c.kind.asInputs(c.tagRules().WithDefaults(model, c.settings.defaultTags), c.news.Object)}
+	inputs := wire.Document{Object: c.kind.asInputs(c.tagRules().WithDefaults(model, c.defaultTags()), c.news.Object)}
 	for _, path := range c.news.Secrets {
 		if doc.HasNull(c.news.Object) { // dropping nulls moves a list's items
 			path = path.UpToList()
 		}
-		// A nested property that was given CloudFormation's name now has the SDKs'.
+		// An object that mixed the SDKs' names with CloudFormation's now has only the latter.
 		for len(path) > 1 && path.Get(inputs.Object) == nil && path.Get(c.news.Object) != nil {
 			path = path[:len(path)-1]
 		}
@@ -74,6 +74,14 @@ func (c *call) check(ctx context.Context, req *pulumirpc.CheckRequest) (wire.Doc
 		}
 	}
 	return inputs, c.omissions(model), nil
+}
+
+// defaultTags returns none for a resource that the first release left untagged, and that a tag would replace.
+func (c *call) defaultTags() map[string]string {
+	if c.kind.schema().Facts.HadNoTags && len(c.oldInputs.Object) > 0 && c.kind.declared(c.oldInputs.Object)[c.tagRules().Property] == nil {
+		return nil
+	}
+	return c.settings.defaultTags
 }
 
 // omissions lists the required properties that a model lacks, and the read-only ones that it sets.

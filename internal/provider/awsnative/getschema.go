@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -54,6 +56,7 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 	if req.GetVersion() != 0 {
 		return nil, errors.New("only version 0 of the schema exists")
 	}
+	defer collectEagerly()()
 	s := packageSchema{taken: map[string]bool{}, Package: pulumischema.Package{
 		Name: "aws-native", DisplayName: "AWS Cloud Control (Tenon)", Types: map[string]objectType{},
 		Settings: properties{
@@ -103,8 +106,26 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 	if s.Language, err = languages(); err != nil {
 		return nil, err
 	}
-	data, err := s.Encode()
-	return &pulumirpc.GetSchemaResponse{Schema: string(data)}, err
+	// The text is 6 MB, and gRPC copies it. Each stage's garbage is returned first, so that the peaks do not add up.
+	debug.FreeOSMemory()
+	encoded, err := s.Text()
+	debug.FreeOSMemory()
+	return &pulumirpc.GetSchemaResponse{Schema: encoded}, err
+}
+
+// eager guards the garbage collector's setting, which is the whole process's.
+var eager sync.Mutex
+
+// collectEagerly keeps the heap near what is in use until the result is called.
+// Parsing every schema makes much garbage, and the heap would otherwise double.
+func collectEagerly() (restore func()) {
+	const growthPercent = 30
+	eager.Lock()
+	usual := debug.SetGCPercent(growthPercent)
+	return func() {
+		debug.SetGCPercent(usual)
+		eager.Unlock()
+	}
 }
 
 func (s *packageSchema) add(t *schema.Type) {
@@ -123,9 +144,7 @@ func (s *packageSchema) add(t *schema.Type) {
 		if t.Identifier.Cover(pointer) {
 			arguments[schema.PropertyName(name)] = prop
 		}
-		if !t.WriteOnly.Cover(pointer) {
-			results[schema.PropertyName(name)] = prop
-		}
+		results[schema.PropertyName(name)] = prop // a write-only one too, since the first release knew of fewer
 	}
 	if !t.Lacks("list") {
 		query := object(properties{})
@@ -134,8 +153,12 @@ func (s *packageSchema) add(t *schema.Type) {
 		}
 		resource.ListInputs = &query
 	}
+	hasGetter := len(arguments) == len(t.Identifier) && len(arguments) > 0
+	if t.Facts.HadID {
+		hasGetter, resource.Properties["awsId"], arguments["id"], results["id"] = true, text, text, text
+	}
 	s.Resources[token] = resource
-	if split := strings.LastIndex(token, ":") + 1; len(arguments) == len(t.Identifier) && len(arguments) > 0 {
+	if split := strings.LastIndex(token, ":") + 1; hasGetter {
 		s.Functions[token[:split]+"get"+token[split:]] = lookup(arguments, results)
 	}
 }
@@ -150,7 +173,7 @@ func (s *packageSchema) property(shape schema.Shape, token string, depth int) pr
 		return property{Type: "number"}
 	case len(kinds) != 1 || depth > deepest:
 		return anything
-	case shape.IsUntypedMap(): // YAML programs for the first release have CloudFormation's names in these
+	case shape.WasFree():
 		return anything
 	case kinds[0] == "array":
 		item := s.property(shape.Item(), token+"Item", depth+1)

@@ -14,9 +14,9 @@ func (c *call) ignoring(paths []string, in plan.Input, model doc.Object) plan.In
 		return in
 	}
 	// A write-only value is not in the live model, and stays as declared.
-	live := c.kind.asInputs(plan.Outputs(in.Type, model, in.Now), nil)
+	live := c.kind.asInputs(plan.Outputs(in.Type, model, in.Now), c.news.Object)
 	follow := func(model doc.Object) doc.Object {
-		inputs := doc.Clone(c.kind.asInputs(model, nil))
+		inputs := doc.Clone(c.kind.asInputs(model, c.news.Object))
 		for _, text := range paths {
 			if path, err := pulumi.ParsePropertyPath(text); err == nil && len(path) > 0 { // the engine passes over others too
 				copyDeclared(inputs, live, path)

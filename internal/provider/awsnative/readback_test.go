@@ -149,5 +149,5 @@ func TestTheValuesOfAMapAreRenamed(t *testing.T) {
 	r.wantDiff(old)
 	inputs, err := r.Check(t.Context(), r.program(old), nil)
 	Must(t, err)
-	Equal(t, "still secret", doc.At(inputs.AsMap(), "roleMappings", "idp", "value", "ambiguousRoleResolution"), "Deny")
+	Equal(t, "still secret", doc.At(inputs.AsMap(), "roleMappings", "idp", "AmbiguousRoleResolution", "value"), "Deny")
 }

@@ -1,7 +1,9 @@
 package awsnative
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"tenon/internal/aws/plan"
 	"tenon/internal/doc"
@@ -38,7 +40,7 @@ func (c *call) planInput() plan.Input {
 // state returns the outputs that store a record.
 func (c *call) state(record plan.Record) wire.Document {
 	model := plan.Outputs(c.kind.schema(), record.Stored, c.kind.declared(c.news.Object))
-	outputs := wire.Document{Object: c.kind.asOutputs(model), Secrets: []doc.Path{doc.Keys(inputsKey), doc.Keys(attemptedKey)}}
+	outputs := wire.Document{Object: c.outputsFor(model), Secrets: []doc.Path{doc.Keys(inputsKey), doc.Keys(attemptedKey)}}
 	outputs.Object[inputsKey] = c.kind.asInputs(record.Baseline, c.news.Object)
 	if record.Attempted != nil {
 		outputs.Object[attemptedKey] = c.kind.asInputs(record.Attempted, nil)
@@ -56,5 +58,32 @@ func (c *call) state(record plan.Record) wire.Document {
 			outputs.Secrets = append(outputs.Secrets, path)
 		}
 	}
+	for i, path := range outputs.Secrets {
+		outputs.Secrets[i] = asSpelledIn(outputs.Object, path)
+	}
 	return outputs
+}
+
+// outputsFor returns a model as outputs. They have CloudFormation's names where the program has.
+func (c *call) outputsFor(model doc.Object) doc.Object {
+	if c.isExtension {
+		return c.kind.asOutputs(model)
+	}
+	return c.kind.asInputs(model, c.news.Object)
+}
+
+// asSpelledIn follows a secret whose property has gone from one of its two names to the other. They differ only in case.
+func asSpelledIn(obj doc.Object, path doc.Path) doc.Path {
+	path = slices.Clone(path)
+	for i := range path {
+		if obj[path[i].Key] == nil && i > 0 {
+			for _, key := range slices.Sorted(maps.Keys(obj)) {
+				if strings.EqualFold(key, path[i].Key) {
+					path[i].Key = key
+				}
+			}
+		}
+		obj = doc.Map(obj[path[i].Key])
+	}
+	return path
 }

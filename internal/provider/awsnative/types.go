@@ -104,9 +104,12 @@ func (k typed) declared(inputs doc.Object) doc.Object {
 	return model
 }
 
-func (k typed) stored(outputs doc.Object) doc.Object    { return k.declared(outputs) }
-func (k typed) asInputs(model, _ doc.Object) doc.Object { return k.asOutputs(model) }
-func (k typed) asOutputs(model doc.Object) doc.Object   { return doc.Map(k.t.Shape().ToSDK(model)) }
-func (k typed) inputPath(p schema.Pointer) doc.Path     { return k.t.Shape().SDKPath(p) }
-func (k typed) inputName(p schema.Pointer) string       { return k.t.Shape().SDKText(p) }
-func (typed) outputPath(input doc.Path) doc.Path        { return input }
+func (k typed) asInputs(model, program doc.Object) doc.Object {
+	return k.t.Shape().SpelledLike(k.asOutputs(model), program)
+}
+
+func (k typed) stored(outputs doc.Object) doc.Object  { return k.declared(outputs) }
+func (k typed) asOutputs(model doc.Object) doc.Object { return doc.Map(k.t.Shape().ToSDK(model)) }
+func (k typed) inputPath(p schema.Pointer) doc.Path   { return k.t.Shape().SDKPath(p) }
+func (k typed) inputName(p schema.Pointer) string     { return k.t.Shape().SDKText(p) }
+func (typed) outputPath(input doc.Path) doc.Path      { return input }

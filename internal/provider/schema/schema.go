@@ -3,12 +3,12 @@
 package schema
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A Property is a value's type.
@@ -83,9 +83,15 @@ func move[T any](from map[string]T, to map[string]json.RawMessage) (err error) {
 	return nil
 }
 
-// Encode returns the schema as JSON. Each entry has a line of its own, so that
-// changes to a generated file are easy to review.
+// Encode is Text, for writing to a file.
 func (p Package) Encode() ([]byte, error) {
+	text, err := p.Text()
+	return []byte(text), err
+}
+
+// Text returns the schema as JSON. Each entry has a line of its own, so that
+// changes to a generated file are easy to review.
+func (p Package) Text() (string, error) {
 	p.Types, p.Resources, p.Functions = maps.Clone(p.Types), maps.Clone(p.Resources), maps.Clone(p.Functions)
 	e := encoder{err: p.Compact()}
 	size := 1 << 16
@@ -103,12 +109,12 @@ func (p Package) Encode() ([]byte, error) {
 		e.writeSection(section, p.compacted[section])
 	}
 	e.write("}\n")
-	return e.out.Bytes(), e.err
+	return e.out.String(), e.err
 }
 
 // An encoder collects output, and keeps the error of any value that could not be encoded.
 type encoder struct {
-	out bytes.Buffer
+	out strings.Builder
 	err error
 }
 
@@ -133,7 +139,8 @@ func (e *encoder) writeSection(name string, entries map[string]json.RawMessage) 
 		if i > 0 {
 			e.write(",")
 		}
-		e.write("\n%s:%s", key, entries[key])
+		e.write("\n%s:", key)
+		e.out.Write(entries[key])
 	}
 	e.write("\n}")
 }
