@@ -69,13 +69,19 @@ func (a Access) transport() (*http.Transport, error) {
 		config.Certificates = []tls.Certificate{pair}
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.TLSClientConfig = config
+	transport.TLSClientConfig, transport.DialContext = config, dialImpatiently
 	transport.DisableCompression = true // some servers label a .tgz as gzip-encoded, and Go would then unzip it
 	return transport, nil
 }
 
-// download gets a URL. A scheme other than HTTP's is left to Helm's downloader plugins.
-func (s *Store) download(ctx context.Context, location string, access Access) ([]byte, error) {
+// Some servers tell by Helm's headers whether to send a file or a page about it.
+const (
+	acceptArchive = "application/gzip,application/octet-stream"
+	userAgent     = "Helm/4 (Tenon)"
+)
+
+// download gets a URL, with accept as the Accept header unless it is "". A scheme other than HTTP's is left to Helm's downloader plugins.
+func (s *Store) download(ctx context.Context, location, accept string, access Access) ([]byte, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, location, nil)
 	if err != nil {
 		return nil, errors.New("its URL is malformed")
@@ -96,6 +102,10 @@ func (s *Store) download(ctx context.Context, location string, access Access) ([
 		return nil, err
 	}
 	defer transport.CloseIdleConnections()
+	req.Header.Set("User-Agent", userAgent)
+	if accept != "" {
+		req.Header.Set("Accept", accept)
+	}
 	if access.Username != "" {
 		req.SetBasicAuth(access.Username, access.Password)
 	}

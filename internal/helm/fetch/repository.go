@@ -131,7 +131,7 @@ func (s *Store) downloadIndex(ctx context.Context, source Source) (index *repo.I
 	if err != nil {
 		return nil, err
 	}
-	data, err := s.download(ctx, location, source.Access)
+	data, err := s.download(ctx, location, "", source.Access)
 	if err != nil {
 		return nil, err
 	}
@@ -149,8 +149,8 @@ func (s *Store) downloadIndex(ctx context.Context, source Source) (index *repo.I
 }
 
 func (s *Store) fromURL(ctx context.Context, source Source, location string, access Access) (p packaged, err error) {
-	if p.archive, err = s.download(ctx, location, access); err == nil && source.Verify {
-		p.provenance, err = s.download(ctx, location+".prov", access)
+	if p.archive, err = s.download(ctx, location, acceptArchive, access); err == nil && source.Verify {
+		p.provenance, err = s.download(ctx, location+".prov", acceptArchive, access)
 	}
 	return p, err
 }
