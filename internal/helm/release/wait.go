@@ -54,7 +54,7 @@ func (w waiter) await(resources kube.ResourceList, timeout time.Duration, hook b
 	}
 	return w.each(resources, chosen, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
 		objectWaiter := await.Waiter{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout}
-		objectWaiter.Around = ready.Surroundings{NoEndpoints: true, ToCompletion: hook}
+		objectWaiter.Around = ready.Surroundings{NoEndpoints: true, ToCompletion: hook, AsHelm: !hook}
 		_, err := objectWaiter.Ready(ctx, r, live, live)
 		return err
 	})

@@ -48,6 +48,8 @@ type Surroundings struct {
 	ToCompletion bool
 	// AllKinds judges a kind that has no rule by the conventional conditions in its status.
 	AllKinds bool
+	// AsHelm also counts as ready whatever Helm 3 does.
+	AsHelm bool
 }
 
 type rule func(obj doc.Object, around Surroundings) Verdict
@@ -80,7 +82,7 @@ func Judge(obj doc.Object, around Surroundings) Verdict {
 		judge = conventional
 	}
 	switch {
-	case judge == nil:
+	case judge == nil, around.AsHelm && readyForHelm(obj):
 		return Verdict{}
 	case object.Terminating(obj) && !HasFinished(obj):
 		return failed("it is being deleted")
