@@ -44,6 +44,13 @@ func (c Chart) Checksum() string {
 	return fmt.Sprintf("%x", digest.Sum(nil)[:16])
 }
 
+// ChecksumAt returns the Checksum that the chart would have if Chart.yaml gave another version.
+func (c Chart) ChecksumAt(version string) string {
+	copied, metadata := *c.Loaded, *c.Loaded.Metadata
+	copied.Metadata, metadata.Version = &metadata, version
+	return Chart{&copied}.Checksum()
+}
+
 // DefinedKinds returns the CRDs in the crds folders, as far as they can be read.
 func (c Chart) DefinedKinds() []doc.Object {
 	documents, _ := c.CRDs()

@@ -36,7 +36,10 @@ func (r Release) Diff(ctx context.Context) (resource.Difference, error) {
 	}
 
 	d := resource.Difference{DeleteFirst: r.req.News.Object["name"] == stored.Status.Name && r.req.News.Object["namespace"] == stored.Status.Namespace}
-	for _, change := range releaseEdits(applied, r.req.News.Object) {
+	for _, change := range releaseEdits(applied, r.withoutIgnoredVersion(ctx, applied)) {
+		if change.At[0].Key == state.ChecksumKey && r.ignores(change.At) { // Check adds it after the engine has applied ignoreChanges
+			continue
+		}
 		entry := resource.EntryFor(change)
 		entry.Replaces = change.At[0].Key == "name" || change.At[0].Key == "namespace"
 		if change.At[0].Key == state.ChecksumKey {
@@ -52,6 +55,28 @@ func (r Release) Diff(ctx context.Context) (resource.Difference, error) {
 		}
 	}
 	return d, nil
+}
+
+// withoutIgnoredVersion returns the new inputs as if the chart still had the applied version, if ignoreChanges covers that.
+// The engine cannot see to it: Check reads a local chart's version from Chart.yaml, and the checksum covers it too.
+func (r Release) withoutIgnoredVersion(ctx context.Context, applied doc.Object) doc.Object {
+	news, version := r.req.News.Object, doc.String(applied, "version")
+	if !r.ignores(doc.Keys("version")) || news["version"] == version || doc.String(news, state.ChecksumKey) == "" {
+		return news
+	}
+	in, err := parseRelease(news)
+	if err != nil {
+		return news
+	}
+	chart, err := r.loadChart(ctx, in)
+	if err != nil {
+		return news // the update will report it
+	}
+	checksum := chart.ChecksumAt(version)
+	if olds := r.req.OldInputs.Object; applied[state.ChecksumKey] == olds[state.ChecksumKey] {
+		checksum = chart.ChecksumAt(doc.String(olds, "version")) // Diff may have taken the checksum from there
+	}
+	return doc.Overlay(news, doc.Object{"version": version, state.ChecksumKey: checksum})
 }
 
 // releaseEdits lists what the program has changed.
