@@ -103,8 +103,11 @@ func (s *Store) load(ctx context.Context, source Source, depth int) (loaded *cha
 }
 
 func (source Source) isLocal() bool {
-	return !strings.Contains(source.Repo, "://") && (isFile(source.Chart) || isFile(filepath.Join(source.Chart, "Chart.yaml")))
+	return !strings.Contains(source.Repo, "://") && IsChart(source.Chart)
 }
+
+// IsChart reports whether a path is a chart's folder, or a file that may be a chart's archive.
+func IsChart(path string) bool { return isFile(path) || isFile(filepath.Join(path, "Chart.yaml")) }
 
 func isFile(path string) bool {
 	info, err := os.Stat(path)

@@ -23,16 +23,6 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// HookAnnotation lists the events that a hook runs at.
-const HookAnnotation = "helm.sh/hook"
-
-// IsTest reports whether the object is a hook for helm test.
-func IsTest(obj doc.Object) bool {
-	return slices.ContainsFunc(strings.Split(object.Annotation(obj, HookAnnotation), ","), func(event string) bool {
-		return strings.HasPrefix(strings.TrimSpace(event), "test")
-	})
-}
-
 // A Template is what a chart is rendered with.
 type Template struct {
 	Name, Namespace string
@@ -94,14 +84,16 @@ func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
 			text.WriteString(p.text)
 		}
 	}
-	if t.PostRenderer.Command == "" {
-		return r, nil
+	if t.PostRenderer.Command != "" {
+		edited, err := t.PostRenderer.Run(ctx, &text)
+		if err != nil {
+			return r, err
+		}
+		if r.Objects, err = manifest.Decode(postRendered, edited.Bytes()); err != nil {
+			return r, err
+		}
 	}
-	edited, err := t.PostRenderer.Run(ctx, &text)
-	if err == nil {
-		r.Objects, err = manifest.Decode(postRendered, edited.Bytes())
-	}
-	return r, err
+	return r.withoutRepeats(cmp.Or(t.Namespace, "default")), nil
 }
 
 func execute(ctx context.Context, c fetch.Chart, t Template) (map[string]string, error) {
@@ -116,12 +108,17 @@ func execute(ctx context.Context, c fetch.Chart, t Template) (map[string]string,
 	if err := chartutil.ProcessDependencies(c.Loaded, values); err != nil {
 		return nil, err
 	}
-	scope, err := commonutil.ToRenderValues(c.Loaded, values, common.ReleaseOptions{
-		Name: t.Name, Namespace: cmp.Or(t.Namespace, "default"), Revision: max(1, t.UpgradeTo), IsInstall: t.UpgradeTo == 0, IsUpgrade: t.UpgradeTo > 0,
-	}, capabilities)
+	complete, err := WithDefaults(c, values)
 	if err != nil {
 		return nil, err
 	}
+	scope, err := commonutil.ToRenderValuesWithSchemaValidation(c.Loaded, values, common.ReleaseOptions{
+		Name: t.Name, Namespace: cmp.Or(t.Namespace, "default"), Revision: max(1, t.UpgradeTo), IsInstall: t.UpgradeTo == 0, IsUpgrade: t.UpgradeTo > 0,
+	}, capabilities, FitsSchema(c, complete))
+	if err != nil {
+		return nil, err
+	}
+	scope["Values"] = common.Values(complete)
 	var e engine.Engine
 	if t.Lookup != nil {
 		e = engine.New(t.Lookup.Config())

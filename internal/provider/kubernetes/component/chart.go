@@ -92,6 +92,9 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 	}
 	var skipped []string
 	for _, hook := range hooks {
+		if render.HasUnknownEvent(hook.Object) {
+			continue // a Release would not run it either
+		}
 		name := object.RefOf(hook.Object).String()
 		if c.templated.InName(hook.Object) {
 			name = object.RefOf(hook.Object).Kind + " [secret]"

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -128,12 +129,21 @@ type templateOptions struct {
 	} `json:"fetch_opts"`
 }
 
+// localPath returns the chart of the given name inside Path. If there is none, Path may be the chart itself.
+func (o templateOptions) localPath() string {
+	inside := filepath.Join(o.Path, o.Chart)
+	if o.Chart == "" || !fetch.IsChart(inside) && fetch.IsChart(o.Path) {
+		return o.Path
+	}
+	return inside
+}
+
 func (o templateOptions) source() (fetch.Source, error) {
 	f := o.Fetch
 	f.CAFile, f.CertFile, f.KeyFile = cmp.Or(f.CA, f.CAFile), cmp.Or(f.Cert, f.CertFile), cmp.Or(f.Key, f.KeyFile)
 	switch {
 	case o.Path != "":
-		return fetch.Source{Chart: o.Path}, nil
+		return fetch.Source{Chart: o.localPath()}, nil
 	case strings.HasPrefix(o.Repo, "http"):
 		return fetch.Source{}, errors.New("repo is a repository's name in Helm's configuration: give a URL as fetchOpts.repo")
 	case o.Chart == "":
@@ -165,15 +175,15 @@ func template(ctx context.Context, r *run.Run, text string, log *wire.Log) ([]ma
 	}
 
 	t := render.Template{Name: o.ReleaseName, Namespace: o.Namespace, Values: doc.Rewrite(o.Values, doc.Whole), CRDs: !o.SkipCRDs, Integers: r.Settings.Helm.Integers}
-	if o.KubeVersion == "" || o.APIVersions == nil {
+	if o.KubeVersion == "" || len(o.APIVersions) == 0 { // the .NET SDK sends an empty list where the program gives none
 		if t.Capabilities, err = capabilities(r, log, true); err != nil {
 			return nil, "", err
 		}
 	}
-	if t.Capabilities.KubeVersion = cmp.Or(o.KubeVersion, t.Capabilities.KubeVersion); o.APIVersions != nil {
+	if t.Capabilities.KubeVersion = cmp.Or(o.KubeVersion, t.Capabilities.KubeVersion); len(o.APIVersions) > 0 {
 		t.Capabilities.APIVersions = o.APIVersions
 	}
 	rendered, err := render.Render(ctx, chart, t)
 	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return !o.IncludeTests && render.IsTest(d.Object) })
-	return slices.Concat(rendered.Objects, hooks), o.Namespace, err
+	return slices.Concat(rendered.Objects, withoutUnknownHooks(ctx, r, log, hooks)), o.Namespace, err
 }
