@@ -183,6 +183,7 @@ func (op *operation) install(c fetch.Chart, values doc.Object, resumed *Revision
 		}
 		return err
 	}
+	install.SkipSchemaValidation = op.keepNullDefaults(c, values, nil)
 	attempt, err := install.Run(c.Loaded, values)
 	return explainDeadlock(attempt, releasev1.HookPostInstall, err)
 }
@@ -223,6 +224,7 @@ func (op *operation) upgrade(c fetch.Chart, values doc.Object, last *Revision, l
 	if o.RecreatePods {
 		op.cfg.KubeClient = podRecreator{op.cfg.KubeClient, op.ctx, op.Release}
 	}
+	upgrade.SkipSchemaValidation = op.keepNullDefaults(c, values, last)
 	attempt, err := upgrade.Run(op.Name, c.Loaded, values)
 	return explainDeadlock(attempt, releasev1.HookPostUpgrade, err)
 }
