@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
@@ -19,6 +20,7 @@ type Component struct {
 
 	conn    *grpc.ClientConn
 	monitor pulumirpc.ResourceMonitorClient
+	preview bool
 }
 
 // A Child is a resource that a component registers.
@@ -40,7 +42,7 @@ func RegisterComponent(ctx context.Context, req *pulumirpc.ConstructRequest) (*C
 	if err != nil {
 		return nil, err
 	}
-	c := &Component{conn: conn, monitor: pulumirpc.NewResourceMonitorClient(conn)}
+	c := &Component{conn: conn, monitor: pulumirpc.NewResourceMonitorClient(conn), preview: req.GetDryRun()}
 	hooks := req.GetResourceHooks()
 	registered, err := c.monitor.RegisterResource(ctx, &pulumirpc.RegisterResourceRequest{
 		Type: req.GetType(), Name: req.GetName(), Parent: req.GetParent(), Aliases: req.GetAliases(), AliasSpecs: true,
@@ -95,19 +97,28 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return c.answer(ctx, references, urns)
+	// The engine holds the outputs that it records to a saved plan, and there a reference
+	// with no ID yet does not match the same one with its ID. An unknown matches anything.
+	recorded := slices.Clone(references)
+	for i, reference := range references {
+		if c.preview && doc.String(reference, "id") == "" {
+			recorded[i] = doc.Unknown{}
+		}
+	}
+	return c.answer(ctx, references, recorded, urns)
 }
 
 // FinishUnknown is Finish for a preview that cannot tell the children.
 func (c *Component) FinishUnknown(ctx context.Context) (*pulumirpc.ConstructResponse, error) {
-	return c.answer(ctx, doc.Unknown{}, nil)
+	return c.answer(ctx, doc.Unknown{}, doc.Unknown{}, nil)
 }
 
-func (c *Component) answer(ctx context.Context, resources any, urns []string) (*pulumirpc.ConstructResponse, error) {
-	outputs := Document{Object: doc.Object{"resources": resources}}.Encode()
+// answer gives the output named resources to the program, and to the engine to record.
+func (c *Component) answer(ctx context.Context, resources, recorded any, urns []string) (*pulumirpc.ConstructResponse, error) {
+	outputs := Document{Object: doc.Object{"resources": recorded}}.Encode()
 	_, err := c.monitor.RegisterResourceOutputs(ctx, &pulumirpc.RegisterResourceOutputsRequest{Urn: c.URN, Outputs: outputs})
 	return &pulumirpc.ConstructResponse{
-		Urn: c.URN, State: outputs,
+		Urn: c.URN, State: Document{Object: doc.Object{"resources": resources}}.Encode(),
 		StateDependencies: map[string]*pulumirpc.ConstructResponse_PropertyDependencies{"resources": {Urns: urns}},
 	}, err
 }
