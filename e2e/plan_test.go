@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
 )
 
 func TestASavedPlanAppliesToComponents(t *testing.T) {
@@ -11,7 +12,7 @@ func TestASavedPlanAppliesToComponents(t *testing.T) {
 	p := newProject(t)
 	p.env = append(p.env, "PULUMI_EXPERIMENTAL=true")
 	p.program(`
-		file: {type: "kubernetes:yaml/v2:ConfigFile", properties: {file: app.yaml}}
+		file: {type: "kubernetes:yaml/v2:ConfigFile", properties: {file: app.yaml}, options: {customTimeouts: {create: 7m}}}
 		release: {type: "kubernetes:helm.sh/v3:Release", properties: {chart: "` + p.Chart("empty", nil) + `"}}`)
 	const service = "---\n{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}"
 	for _, objects := range []string{
@@ -24,4 +25,5 @@ func TestASavedPlanAppliesToComponents(t *testing.T) {
 		p.pulumi("up", "--plan", "plan.json")
 	}
 	Equal(t, "data", p.Object("v1", "ConfigMap", "a").At("data key"), "new")
+	Equal(t, "a child's timeout", doc.Int(p.stored(p.Expand("file:$NS/web")), "customTimeouts", "create"), int64(420))
 }

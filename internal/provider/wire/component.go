@@ -21,6 +21,8 @@ type Component struct {
 	conn    *grpc.ClientConn
 	monitor pulumirpc.ResourceMonitorClient
 	preview bool
+	// timeouts are the component's customTimeouts, which the engine does not pass on to its children.
+	timeouts *pulumirpc.RegisterResourceRequest_CustomTimeouts
 }
 
 // A Child is a resource that a component registers.
@@ -43,6 +45,9 @@ func RegisterComponent(ctx context.Context, req *pulumirpc.ConstructRequest) (*C
 		return nil, err
 	}
 	c := &Component{conn: conn, monitor: pulumirpc.NewResourceMonitorClient(conn), preview: req.GetDryRun()}
+	if given := req.GetCustomTimeouts(); given != nil {
+		c.timeouts = &pulumirpc.RegisterResourceRequest_CustomTimeouts{Create: given.GetCreate(), Update: given.GetUpdate(), Delete: given.GetDelete()}
+	}
 	hooks := req.GetResourceHooks()
 	registered, err := c.monitor.RegisterResource(ctx, &pulumirpc.RegisterResourceRequest{
 		Type: req.GetType(), Name: req.GetName(), Parent: req.GetParent(), Aliases: req.GetAliases(), AliasSpecs: true,
@@ -75,6 +80,7 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 		done[i] = make(chan struct{})
 		group.Go(func() error {
 			req := child.request(c.URN, version)
+			req.CustomTimeouts = c.timeouts
 			for _, needed := range child.Needs {
 				select {
 				case <-done[needed]:
