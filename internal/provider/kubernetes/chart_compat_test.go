@@ -2,10 +2,12 @@ package kubernetes_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/provider/wire"
 )
 
 func TestAnEmptyListOfAPIVersionsMeansTheClusters(t *testing.T) {
@@ -99,4 +101,21 @@ func TestAReleaseDoesNotWaitForAStatefulSetThatUpdatesOnDelete(t *testing.T) {
 		    metadata: {labels: {app: db}}
 		    spec: {containers: [{name: db, image: "db:missing"}]}`}))
 	Equal(t, "status", doc.String(r.state().Object, "status", "status"), "deployed")
+}
+
+func TestTheLastOfAChartsRepeatedVariablesWins(t *testing.T) {
+	r := start(t).resource("apps/v1", "Deployment", "web")
+	r.urn = strings.Replace(r.urn, "::kubernetes:", "::kubernetes:helm.sh/v4:Chart$kubernetes:", 1)
+	program := deployment("", "", "env: [{name: A, value: first}, {name: B, value: {SECRET: hidden}}, {name: A, value: last}]")
+	r.up(program)
+	r.settled(program)
+	env := doc.Keys("spec", "template", "spec", "containers").Index(0).Key("env")
+	inputs, err := wire.Decode(r.inputs)
+	Must(t, err)
+	Equal(t, "variables", env.Get(inputs.Object), Parse(t, "env: [{name: B, value: hidden}, {name: A, value: last}]")["env"])
+	Equal(t, "secrets", inputs.Secrets, []doc.Path{env.Index(0).Key("value")})
+	Mentions(t, r.logged(), "env[0] is left out", "same name, A")
+
+	t.Log("one that another value refers to cannot be left out")
+	Mentions(t, r.tryUp(deployment("", "", `env: [{name: A, value: x}, {name: A, value: "$(A):y"}]`)), `name="A"`)
 }

@@ -34,6 +34,7 @@ func (o *Object) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 	}
 	o.run.NoteScope(obj)
 	o.dropStrays(ctx, obj)
+	o.dropOverriddenVariables(obj)
 	o.keepLegacyMarks(obj)
 	unnamed := object.RefOf(obj).Name == ""
 	bad := slices.Concat(o.name(obj, n), o.checkAnnotations(obj))
