@@ -119,3 +119,12 @@ func TestTheLastOfAChartsRepeatedVariablesWins(t *testing.T) {
 	t.Log("one that another value refers to cannot be left out")
 	Mentions(t, r.tryUp(deployment("", "", `env: [{name: A, value: x}, {name: A, value: "$(A):y"}]`)), `name="A"`)
 }
+
+// The first release rendered a chart without the nulls in its defaults.
+func TestANullThatAChartNowPrintsIsNoChange(t *testing.T) {
+	r := start(t).resource("apps/v1", "Deployment", "web")
+	r.up(deployment("", "", "resources: {requests: {cpu: 1m}}"))
+	r.wantDiff(deployment("", "", "resources: {limits: null, requests: {cpu: 1m}}"))
+	r.up(deployment("", "", "resources: {}"))
+	r.wantDiff(deployment("", "", "resources: {limits: null}"))
+}
