@@ -76,4 +76,3 @@ func TestAWSFromYAML(t *testing.T) {
 	Mentions(t, p.pulumiFails("destroy"), "no AWS region is set")
 	Equal(t, "ID", p.stored("vpc")["id"], stored["id"])
 }
-
