@@ -40,8 +40,8 @@ func trialOf(p *project) trial {
 	return tr
 }
 
-func (tr trial) declare(tag string, webOptions ...string) {
-	tr.program(web("web:"+tag, "", ""), strings.Join(webOptions, ""), `
+func (tr trial) declare(tag string) {
+	tr.program(web("web:"+tag, "", ""), `
 		account: {type: "kubernetes:core/v1:ServiceAccount", properties: {metadata: {labels: {tag: "`+tag+`"}}}}
 		patch:
 		  type: kubernetes:core/v1:ConfigMapPatch
