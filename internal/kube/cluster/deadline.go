@@ -91,9 +91,10 @@ func forWrite(ctx context.Context) (context.Context, context.CancelFunc) {
 }
 
 // WithTimeout returns the context for an operation that the user has limited. 0 means no limit.
+// A shorter limit than grace is meant for the wait, which has its own, and must not keep the write from being sent.
 func WithTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	if limit <= 0 {
 		return ctx, func() {}
 	}
-	return context.WithTimeout(ctx, limit)
+	return context.WithTimeout(ctx, max(limit, grace))
 }

@@ -66,7 +66,11 @@ func (r Release) Encode() doc.Object {
 	outputs[InputsKey], outputs["values"], outputs["version"] = r.Inputs, doc.Overlay(r.Values, nil), r.Version
 	outputs["resourceNames"], outputs["status"] = doc.Overlay(r.ResourceNames, nil), doc.From(r.Status)
 	if !r.Inherited {
-		outputs[TenonKey] = r.Cluster.encode(doc.Object{"format": format, "firstDeployed": r.FirstDeployed, "firstDeployedNanos": r.FirstDeployedNanos})
+		own := r.Cluster.encode(doc.Object{"format": format, "firstDeployed": r.FirstDeployed})
+		if r.FirstDeployedNanos != 0 {
+			own["firstDeployedNanos"] = r.FirstDeployedNanos
+		}
+		outputs[TenonKey] = own
 	}
 	return outputs
 }
