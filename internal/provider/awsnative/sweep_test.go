@@ -28,13 +28,19 @@ func TestTheTestsRefuseAnyEndpointButLoopback(t *testing.T) {
 	}
 }
 
-// TestSweep takes every type through its life, and holds the docs to the result.
+// sweepEvery thins the sweep out: it takes one type in so many. The build tag slow makes it take all.
+var sweepEvery = 10
+
+// TestSweep takes the types through their life, and holds the docs to the result.
 func TestSweep(t *testing.T) {
 	if testing.Short() {
 		t.Skip("-short runs only the quick tests")
 	}
 	a := start(t)
-	names := table.Names()
+	var names []string
+	for some := range slices.Chunk(table.Names(), sweepEvery) {
+		names = append(names, some[0])
+	}
 	outcomes, errs := make([]string, len(names)), make([]error, len(names))
 	var group errgroup.Group
 	group.SetLimit(8)
@@ -61,6 +67,9 @@ func TestSweep(t *testing.T) {
 		if said := strings.Contains(fmt.Sprint(errs[i]), "no update can carry it"); unsendable != said || unsendable != (errs[i] != nil && noPatchIsValid(name)) {
 			t.Errorf("%s: listed in the docs as unsendable: %v; error: %.600v", name, unsendable, errs[i])
 		}
+	}
+	if sweepEvery > 1 {
+		return // the docs count all types
 	}
 	Mentions(t, strings.Join(strings.Fields(string(docs)), " "), fmt.Sprintf("%d of the %d types pass: %d are updated, %d are replaced, and %d have no input that can vary",
 		counts["pass"], len(names), counts["updated"], counts["replaced"], counts["fixed"]))

@@ -1,0 +1,5 @@
+//go:build slow
+
+package awsnative_test
+
+func init() { sweepEvery = 1 }
