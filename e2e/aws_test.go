@@ -9,9 +9,12 @@ import (
 	"tenon/internal/sandbox/cloud"
 )
 
+// addonExamples gains the YAML example under the build tag slow.
+var addonExamples = []string{"eks-addon-typescript"}
+
 func TestAnAddonsUpdateCarriesResolveConflicts(t *testing.T) {
 	t.Parallel()
-	for _, example := range []string{"eks-addon-yaml", "eks-addon-typescript"} {
+	for _, example := range addonExamples {
 		t.Run(example, func(t *testing.T) {
 			t.Parallel()
 			p := fromExample(t, example)

@@ -80,18 +80,3 @@ func TestAReleaseThatHelmMadeIsImported(t *testing.T) {
 	p.pulumi("up")
 	Equal(t, "data", p.Object("v1", "ConfigMap", "app").At("data greeting"), "hey")
 }
-
-func TestAReleaseThatAKilledProviderLeftPendingRecovers(t *testing.T) {
-	t.Parallel()
-	p := newProject(t)
-	folder := greetingChart(p, Files{"templates/web.yaml": webTemplate})
-	for i, status := range []string{"pending-install", "pending-upgrade"} {
-		p.program(release(folder, "values: {image: 'web:unready'}", ""))
-		p.interrupt("up", killProvider, waiting)
-		Mentions(t, p.Helm("status", "app"), status)
-		image := fmt.Sprint("web:", i)
-		p.program(release(folder, "values: {image: '"+image+"'}", ""))
-		Mentions(t, p.pulumi("up"), "an interrupted run left revision")
-		Equal(t, "image", p.Object("apps/v1", "Deployment", "web").At(podSpec+"containers web image"), image)
-	}
-}

@@ -29,3 +29,5 @@ func init() {
 		return err
 	}
 }
+
+func init() { addonExamples = append(addonExamples, "eks-addon-yaml") }

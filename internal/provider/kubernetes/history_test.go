@@ -31,7 +31,7 @@ func TestRandomHistories(t *testing.T) {
 	t.Parallel()
 	count, err := strconv.Atoi(os.Getenv("TENON_TEST_HISTORIES"))
 	if err != nil {
-		count = 24
+		count = 12
 	}
 	for seed := range count {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -73,9 +74,11 @@ func TestAJobThatIsRemovedWhenItEnds(t *testing.T) {
 	// lookLate lets the provider look only once the Job has gone.
 	lookLate := func(name string, watch Fault) error {
 		r := through(run.Space, proxy).resource("batch/v1", "Job", name)
+		// Only the first read waits, since a later one can outlive the test.
+		awaitGone := sync.OnceFunc(func() { Eventually(t, "the Job has gone", func() bool { return !r.live.Exists() }) })
 		proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
 			if req.Method == http.MethodGet && strings.Contains(req.URL.Path, "/jobs") {
-				Eventually(t, "the Job has gone", func() bool { return !r.live.Exists() })
+				awaitGone()
 			}
 			onlyFor(func(req *http.Request) bool { return watch != nil && isWatch(req) }, watch)(w, req, server)
 		})
