@@ -10,7 +10,7 @@ import (
 	"tenon/internal/dev/rig"
 )
 
-// The build tag slow adds the tests that have to compile a large program: the Go SDK's example, and the archives.
+// The build tag slow adds the tests that take too long for CI, such as those that have to compile a large program.
 
 // goEnv lets the go command find its caches once HOME is another folder.
 var goEnv []string
