@@ -33,6 +33,8 @@ type Settings struct {
 	// DeleteGuard refuses to delete a Namespace or a CRD that would take objects of others with it.
 	DeleteGuard bool
 
+	// LeanState leaves out of the state what no program reads and Tenon does not need.
+	LeanState bool
 	// RenderTo, if set, is the folder that takes the cluster's place.
 	RenderTo     string
 	AlwaysRender bool
@@ -42,13 +44,6 @@ type Settings struct {
 
 	qps, burst int
 	timeout    time.Duration
-}
-
-// Helm holds the settings for charts and releases.
-type Helm struct {
-	Plugins, RegistryConfig, RepositoryConfig, RepositoryCache string
-	Driver                                                     string
-	Integers, UpgradeCRDs                                      bool
 }
 
 // Read parses a provider's inputs, and returns those that cannot be used as errors.
@@ -67,6 +62,7 @@ func Read(values doc.Object, getenv func(string) string) (Settings, []wire.Setti
 		QuietDeprecations: in.Flag("suppressDeprecationWarnings", "PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS"),
 		QuietHooks:        in.Flag("suppressHelmHookWarnings", "PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS"),
 		DeleteGuard:       in.Flag("deleteGuard", "TENON_DELETE_GUARD"),
+		LeanState:         in.Flag("leanState", "TENON_LEAN_STATE"),
 		Strict:            in.Flag("strictMode", "") || stackIsStrict(getenv),
 		AwaitAll:          getenv("PULUMI_K8S_AWAIT_ALL") == "true",
 		RenderTo:          in.Text("renderYamlToDirectory", ""),
@@ -101,19 +97,6 @@ func nested(in *wire.Settings, key, example string) *wire.Settings {
 		in.Check(key, fmt.Errorf("%q is not JSON such as %s", text, example))
 	}
 	return inner
-}
-
-func (s *Settings) readHelmSettings(in *wire.Settings) {
-	inner := nested(in, "helmReleaseSettings", `{"driver": "secret"}`)
-	s.Helm = Helm{
-		Plugins:          inner.Text("pluginsPath", "PULUMI_K8S_HELM_PLUGINS_PATH"),
-		RegistryConfig:   inner.Text("registryConfigPath", "PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH"),
-		RepositoryConfig: inner.Text("repositoryConfigPath", "PULUMI_K8S_HELM_REPOSITORY_CONFIG_PATH"),
-		RepositoryCache:  inner.Text("repositoryCache", "PULUMI_K8S_HELM_REPOSITORY_CACHE"),
-		Driver:           inner.Text("driver", "PULUMI_K8S_HELM_DRIVER"),
-		Integers:         in.Flag("helmIntegers", "TENON_HELM_INTEGERS"),
-		UpgradeCRDs:      in.Flag("helmUpgradeCrds", "TENON_HELM_UPGRADE_CRDS"),
-	}
 }
 
 func (s *Settings) readClientLimits(in *wire.Settings) {
