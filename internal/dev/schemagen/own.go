@@ -29,9 +29,9 @@ func with(base properties, p property, names string) properties {
 
 var settings = with(with(
 	properties{"kubeClientSettings": ref("index:KubeClientSettings"), "helmReleaseSettings": ref("index:HelmReleaseSettings")},
-	text, "cluster clusterIdentifier context kubeconfig namespace renderYamlToDirectory yield"),
+	text, "cluster clusterIdentifier context helmDrift helmHooks kubeconfig namespace renderYamlToDirectory yield"),
 	flag, `alwaysRender deleteGuard deleteUnreachable enableConfigMapMutable enablePatchForce enableSecretMutable enableServerSideApply giveBack
-		helmIntegers helmUpgradeCrds skipUpdateUnreachable strictMode suppressDeprecationWarnings suppressHelmHookWarnings upsertExistingObjects`)
+		helmIntegers helmKeepGenerated helmUpgradeCrds leanState skipUpdateUnreachable strictMode suppressDeprecationWarnings suppressHelmHookWarnings upsertExistingObjects`)
 
 func plain(p properties) objectType { return objectType{Type: "object", Properties: p} }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/schema"
 )
@@ -41,9 +42,13 @@ func packageSchema(a api) ([]byte, error) {
 			if m.isObject || m.isList {
 				inputs := maps.Clone(outputs)
 				delete(inputs, "status")
+				var query *objectType
+				if m.isObject && m.Kind != "Binding" { // a Binding can only be created
+					query = schema.ListQuery(!kinds.Of(m.GroupKind()).ClusterScoped)
+				}
 				resources[m.token(suffix)] = objectType{
 					Type: "object", Properties: outputs, InputProperties: inputs, Aliases: a.aliases(m, suffix),
-					Required: []string{"apiVersion", "kind"},
+					Required: []string{"apiVersion", "kind"}, ListInputs: query,
 				}
 			}
 		}

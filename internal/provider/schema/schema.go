@@ -37,6 +37,16 @@ type ObjectType struct {
 	ListInputs *ObjectType `json:"listInputs,omitempty"`
 }
 
+// ListQuery returns the ListInputs of a Kubernetes kind.
+func ListQuery(namespaced bool) *ObjectType {
+	text := Property{Type: "string"}
+	query := Properties{"name": text, "labelSelector": text, "fieldSelector": text}
+	if namespaced {
+		query["namespace"] = text
+	}
+	return &ObjectType{Type: "object", Properties: query}
+}
+
 // An Alias is another type that a resource may have had.
 type Alias struct {
 	Type string `json:"type"`
