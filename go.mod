@@ -27,6 +27,7 @@ require (
 	github.com/aws/smithy-go v1.28.11
 	github.com/blues/jsonata-go v1.5.4
 	github.com/prometheus/procfs v0.21.1
+	github.com/rogpeppe/go-internal v1.14.1
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	golang.org/x/crypto v0.59.0
 	helm.sh/helm/v4 v4.3.2
