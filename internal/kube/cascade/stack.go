@@ -34,7 +34,7 @@ func (s Stack) Add(resourceType string, outputs doc.Object, stays bool) {
 	case err != nil: // another provider's
 	case token.Group == "helm.sh":
 		s.releases[doc.String(outputs, "status", "namespace")+"/"+doc.String(outputs, "status", "name")] = stays
-	case token.IsList():
+	case token.IsList(outputs):
 		for _, item := range doc.List(outputs, "items") {
 			s.objects[object.UID(doc.Map(item))] = stays
 		}
