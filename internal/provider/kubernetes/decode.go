@@ -43,7 +43,7 @@ func (p *Provider) resourceFor(req *resource.Request) resource.Resource {
 	switch {
 	case req.Token.String() == releaseType:
 		return release.New(p.run, req)
-	case req.Token.IsList():
+	case req.Token.IsList(req.Outputs.Object, req.OldInputs.Object, req.News.Object):
 		return list.New(p.run, req, p.resourceFor)
 	case p.run.Settings.RenderTo != "":
 		return rendered.New(p.run, req)
