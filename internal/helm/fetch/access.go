@@ -7,9 +7,11 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
@@ -87,15 +89,7 @@ func (s *Store) download(ctx context.Context, location, accept string, access Ac
 		return nil, errors.New("its URL is malformed")
 	}
 	if scheme := req.URL.Scheme; scheme != "http" && scheme != "https" {
-		plugin, err := getter.All(s.env()).ByScheme(scheme)
-		if err != nil {
-			return nil, fmt.Errorf("no Helm plugin downloads from %s://", scheme)
-		}
-		data, err := plugin.Get(location, getter.WithURL(location), getter.WithBasicAuth(access.Username, access.Password))
-		if err != nil {
-			return nil, err
-		}
-		return data.Bytes(), nil
+		return s.downloadByPlugin(scheme, location, access)
 	}
 	transport, err := access.transport()
 	if err != nil {
@@ -110,6 +104,23 @@ func (s *Store) download(ctx context.Context, location, accept string, access Ac
 		req.SetBasicAuth(access.Username, access.Password)
 	}
 	return manifest.Download(&http.Client{Transport: transport}, req, archive.MaxDecompressedChartSize)
+}
+
+// downloadByPlugin runs the downloader plugin for a scheme. As in Helm 3, the plugins' path may list several folders.
+func (s *Store) downloadByPlugin(scheme, location string, access Access) ([]byte, error) {
+	env := s.env()
+	for _, env.PluginsDirectory = range filepath.SplitList(env.PluginsDirectory) {
+		plugin, err := getter.All(env).ByScheme(scheme)
+		if err != nil {
+			continue
+		}
+		data, err := plugin.Get(location, getter.WithURL(location), getter.WithBasicAuth(access.Username, access.Password))
+		if err != nil {
+			return nil, err
+		}
+		return data.Bytes(), nil
+	}
+	return nil, fmt.Errorf("no Helm plugin downloads from %s://", scheme)
 }
 
 // bounded adds a context and a size limit to the requests of Helm's registry client, which has neither.
@@ -127,7 +138,28 @@ func (b bounded) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // pull gets a chart from an OCI registry. With no credentials, those of helm registry login or Docker apply.
+//
+// Helm 3 falls back to plain HTTP with any registry, which lets anyone on the way read the login
+// and swap the chart. That is done here only for a registry on this machine.
 func (s *Store) pull(ctx context.Context, source Source) (packaged, error) {
+	p, err := s.pullOnce(ctx, source)
+	if !errors.Is(err, http.ErrSchemeMismatch) {
+		return p, err
+	}
+	if !isLoopback(source.Chart) {
+		return p, fmt.Errorf("%w\nThe registry has no TLS. A helm.sh/v4:Chart can use it with plainHttp; for any other resource, "+
+			"download the chart with `helm pull --plain-http` and give its path", err)
+	}
+	source.Access.PlainHTTP = true
+	return s.pullOnce(ctx, source)
+}
+
+func isLoopback(location string) bool {
+	u, err := url.Parse(location)
+	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+}
+
+func (s *Store) pullOnce(ctx context.Context, source Source) (packaged, error) {
 	transport, err := source.Access.transport()
 	if err != nil {
 		return packaged{}, err

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/Masterminds/semver/v3"
 	"helm.sh/helm/v4/pkg/action"
 	"helm.sh/helm/v4/pkg/chart/common"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"k8s.io/client-go/discovery"
 
 	"tenon/internal/kube/cluster"
@@ -45,7 +47,17 @@ func (c Capabilities) forHelm() (*common.Capabilities, error) {
 		if err != nil {
 			return nil, fmt.Errorf("kubeVersion: %w", err)
 		}
-		capabilities.KubeVersion = *version
+		// As in Helm 3, 1.30 is v1.30.0, and .Capabilities.KubeVersion prints a vendor's suffix too.
+		capabilities.KubeVersion = common.KubeVersion{Version: version.Version, Major: version.Major, Minor: version.Minor}
+		if full, err := semver.NewVersion(c.KubeVersion); err == nil {
+			capabilities.KubeVersion.Version = "v" + full.String()
+		}
 	}
 	return capabilities, nil
+}
+
+// fits reports whether a version of Kubernetes is in a chart's range, with or without a suffix such as -eks-1552ad0.
+func fits(wanted, version string) bool {
+	plain, err := common.ParseKubeVersion(version)
+	return chartutil.IsCompatibleRange(wanted, version) || err == nil && chartutil.IsCompatibleRange(wanted, plain.String())
 }

@@ -101,7 +101,7 @@ func execute(ctx context.Context, c fetch.Chart, t Template) (map[string]string,
 	if err != nil {
 		return nil, err
 	}
-	if wanted := c.Loaded.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, capabilities.KubeVersion.String()) {
+	if wanted := c.Loaded.Metadata.KubeVersion; wanted != "" && !fits(wanted, capabilities.KubeVersion.Version) {
 		return nil, fmt.Errorf("the chart needs Kubernetes %s, and this is %s", wanted, capabilities.KubeVersion.Version)
 	}
 	values := ForHelm(t.Values, t.Integers)
@@ -123,7 +123,8 @@ func execute(ctx context.Context, c fetch.Chart, t Template) (map[string]string,
 	if t.Lookup != nil {
 		e = engine.New(t.Lookup.Config())
 	}
-	e.CustomTemplateFuncs = t.functions
+	e.CustomTemplateFuncs = BeforeTemplates(c, func(doc.Object) {})
+	maps.Copy(e.CustomTemplateFuncs, t.functions)
 	return e.RenderWithContext(ctx, c.Loaded, scope)
 }
 
