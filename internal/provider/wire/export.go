@@ -17,6 +17,8 @@ import (
 type Stored struct {
 	URN urn.URN
 	ID  string
+	// Parent is the resource's parent, or "".
+	Parent urn.URN
 	// Provider is its provider's URN and ID, joined by "::".
 	Provider        string
 	Inputs, Outputs doc.Object
@@ -43,7 +45,7 @@ func ReadExport(data []byte) ([]Stored, error) {
 			err = fmt.Errorf("a resource's URN is damaged: %w", parseErr)
 		}
 		r := Stored{
-			URN: name, ID: doc.String(raw, "id"), Provider: doc.String(raw, "provider"), Creating: creating,
+			URN: name, Parent: urn.URN(doc.String(raw, "parent")), ID: doc.String(raw, "id"), Provider: doc.String(raw, "provider"), Creating: creating,
 			Inputs: doc.Map(reveal(doc.At(raw, "inputs"))), Outputs: doc.Map(reveal(doc.At(raw, "outputs"))),
 			Managed: doc.Bool(raw, "custom") && !doc.Bool(raw, "external") && !doc.Bool(raw, "delete"),
 			Kept:    doc.Bool(raw, "protect") || doc.Bool(raw, "retainOnDelete"),

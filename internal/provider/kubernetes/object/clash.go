@@ -38,7 +38,7 @@ func (o *Object) waysToAdopt(ctx context.Context, live doc.Object) string {
 	}
 	for _, m := range object.Managers(live) {
 		if old := object.GVK(doc.Object{"apiVersion": m.APIVersion, "kind": ref.Kind}); plan.IsNameOf(m.Name, o.req.Stack(), ref) && old != o.req.Token.GroupVersionKind {
-			alias = fmt.Sprintf("{type: %q}", state.Token{GroupVersionKind: old})
+			alias = fmt.Sprintf("{type: %q}", state.Token{GroupVersionKind: old, Extension: o.req.Token.Extension})
 		}
 	}
 	return ", and this stack made it. Nothing was deleted." + resource.RenameHint(alias) + resource.SameClusterHint +
