@@ -68,7 +68,7 @@ func (p platform) release(ctx context.Context, out string, sums *bytes.Buffer) e
 		return err
 	}
 	for _, a := range archives {
-		packed, err := p.pack(built, a.programs)
+		packed, err := p.pack(ctx, built, a.programs)
 		if err != nil {
 			return err
 		}
@@ -81,21 +81,37 @@ func (p platform) release(ctx context.Context, out string, sums *bytes.Buffer) e
 	return nil
 }
 
-// pack stores no times and no owners, so that the same source gives the same archive.
-func (p platform) pack(built string, programs []string) (*bytes.Buffer, error) {
+// pack returns an archive of the programs, with the notices of what they link. It stores no times and no owners,
+// so that the same source gives the same archive.
+func (p platform) pack(ctx context.Context, built string, programs []string) (*bytes.Buffer, error) {
+	modules, err := p.linked(ctx, programs)
+	if err != nil {
+		return nil, err
+	}
+	text, err := notices(modules)
+	if err != nil {
+		return nil, err
+	}
 	var packed bytes.Buffer
 	zipped := gzip.NewWriter(&packed)
 	entries := tar.NewWriter(zipped)
+	add := func(name string, mode int64, data []byte) error {
+		if err := entries.WriteHeader(&tar.Header{Name: name, Mode: mode, Size: int64(len(data))}); err != nil {
+			return err
+		}
+		_, err := entries.Write(data)
+		return err
+	}
+	if err := add(noticesName, 0o644, text); err != nil {
+		return nil, err
+	}
 	for _, program := range programs {
 		name := p.executable(program)
 		data, err := os.ReadFile(filepath.Join(built, name))
 		if err != nil {
 			return nil, err
 		}
-		if err := entries.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: int64(len(data))}); err != nil {
-			return nil, err
-		}
-		if _, err := entries.Write(data); err != nil {
+		if err := add(name, 0o755, data); err != nil {
 			return nil, err
 		}
 	}

@@ -35,10 +35,25 @@ func (p platform) executable(name string) string {
 // hold no path of this machine, unless CGO_ENABLED or GOFLAGS says otherwise.
 func (p platform) build(ctx context.Context, dir string) error {
 	fmt.Fprintf(os.Stderr, "Building for %s/%s\n", p.os, p.arch)
-	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", dir+string(os.PathSeparator), "./cmd/...")
+	_, err := rig.Output(p.goCommand(ctx, "build", "-buildvcs=false", "-ldflags=-s -w", "-o", dir+string(os.PathSeparator), "./cmd/..."))
+	return err
+}
+
+// query returns the standard output of a go command that has the build's settings.
+func (p platform) query(ctx context.Context, args ...string) ([]byte, error) {
+	cmd := p.goCommand(ctx, args...)
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return out, nil
+}
+
+func (p platform) goCommand(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = rig.Path(".")
 	cmd.Env = append(append([]string{"CGO_ENABLED=0"}, os.Environ()...),
 		"GOOS="+p.os, "GOARCH="+p.arch, "GOFLAGS="+strings.TrimSpace("-trimpath "+os.Getenv("GOFLAGS")))
-	_, err := rig.Output(cmd)
-	return err
+	return cmd
 }
