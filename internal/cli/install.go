@@ -41,30 +41,82 @@ func (s *scope) bind(cmd *cobra.Command) *cobra.Command {
 
 func installCommand() *cobra.Command {
 	var s scope
-	return s.bind(&cobra.Command{
+	cmd := s.bind(&cobra.Command{
 		Use:   "install [kubernetes] [aws-native]",
 		Short: "Make Pulumi use Tenon's providers, for this project or for all yours",
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			binaries, err := s.providers.Binaries(cmd.Context(), cmd.ErrOrStderr())
-			if err != nil {
-				return err
-			}
-			if s.user {
-				dir, err := s.providers.User(s.binDir, binaries)
-				if err == nil {
-					fmt.Fprintf(cmd.OutOrStdout(), "All your projects now use Tenon for %s, from %s. Pulumi says so in a warning on each run.\n",
-						strings.Join(s.providers, " and "), dir)
-				}
-				return err
-			}
-			if err := s.providers.Project(s.project, binaries); err != nil {
-				return err
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), "%s now uses Tenon for %s. If you commit it, teammates and CI must run the same command.\n",
-				s.project, strings.Join(s.providers, " and "))
-			return nil
-		},
 	})
+	from := cmd.Flags().String("from", "", "pin the release at this `URL` or folder for the whole team, with a launcher to commit")
+	cmd.MarkFlagsMutuallyExclusive("from", "user")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case cmd.Flags().Changed("from"):
+			return s.pin(cmd, *from, len(args) > 0)
+		case s.user:
+			return s.installForUser(cmd)
+		}
+		return s.installCopies(cmd)
+	}
+	return cmd
+}
+
+func (s *scope) installForUser(cmd *cobra.Command) error {
+	binaries, err := s.providers.Binaries(cmd.Context(), cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	dir, err := s.providers.User(s.binDir, binaries)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "All your projects now use Tenon for %s, from %s. Pulumi says so in a warning on each run.\n",
+		strings.Join(s.providers, " and "), dir)
+	return nil
+}
+
+func (s *scope) installCopies(cmd *cobra.Command) error {
+	_, pinned, err := install.InProject(s.project)
+	if err != nil {
+		return err
+	}
+	binaries, err := s.providers.Binaries(cmd.Context(), cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	if err := s.providers.Project(s.project, binaries); err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "%s now uses Tenon for %s. If you commit it, teammates and CI must run the same command; "+
+		"`tenon install --from` spares them that.\n", s.project, strings.Join(s.providers, " and "))
+	if len(pinned.Without(s.providers)) < len(pinned) {
+		fmt.Fprintf(cmd.OutOrStdout(), "This replaced the pinned launcher in %s, which needed no install. "+
+			"If you did not mean that, restore both from git.\n", install.LauncherFolder)
+	}
+	return nil
+}
+
+// pin writes the launcher. Unless providers were named, it switches no provider that an earlier install left out.
+func (s *scope) pin(cmd *cobra.Command, from string, named bool) error {
+	copied, pinned, err := install.InProject(s.project)
+	if err != nil {
+		return err
+	}
+	if !named && len(copied)+len(pinned) > 0 {
+		s.providers = copied
+	}
+	s.providers = append(pinned.Without(s.providers), s.providers...) // they share one lock
+	release, note, err := install.FindRelease(cmd.Context(), from, s.project)
+	if err != nil {
+		return err
+	}
+	if err := s.providers.Pin(s.project, release); err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "%s now pins Tenon %s for %s, from %s.\nPlatforms: %s.\nCommit it and %s: a clone then needs no install.\n",
+		s.project, release.Version, strings.Join(s.providers, " and "), release.From, strings.Join(release.Platforms(), ", "), install.LauncherFolder)
+	if note != "" {
+		fmt.Fprintln(cmd.OutOrStdout(), note)
+	}
+	return nil
 }
 
 func uninstallCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 func TestAProjectFileIsEditedAndRestoredToTheByte(t *testing.T) {
 	const head = "# mine\nname: p   # spaced\nruntime: yaml\n"
-	entry := entryLine("kubernetes") + "\n"
+	entry := entryLine("kubernetes", pluginPath) + "\n"
 	for name, c := range map[string]struct{ before, after string }{
 		"no plugins":     {head, head + "plugins:\n  providers:\n    " + entry},
 		"a byte mark":    {"\uFEFF" + head, "\uFEFF" + head + "plugins:\n  providers:\n    " + entry},
@@ -28,7 +28,7 @@ func TestAProjectFileIsEditedAndRestoredToTheByte(t *testing.T) {
 			for _, step := range []struct {
 				edit     func([]byte, string) ([]byte, error)
 				from, to string
-			}{{addProvider, before, after}, {addProvider, after, after}, {removeProvider, after, before}, {removeProvider, before, before}} {
+			}{{pointAt(pluginPath), before, after}, {pointAt(pluginPath), after, after}, {removeProvider, after, before}, {removeProvider, before, before}} {
 				edited, err := step.edit([]byte(step.from), "kubernetes")
 				Must(t, err)
 				Equal(t, name, string(edited), step.to)
@@ -52,7 +52,7 @@ func TestWhatCannotBeEditedSafelyIsRefused(t *testing.T) {
 		"- a\n":     "not a Pulumi project",
 		"name: [\n": "line",
 	} {
-		_, err := addProvider([]byte(text), "kubernetes")
+		_, err := addProvider([]byte(text), "kubernetes", pluginPath)
 		Mentions(t, err, want)
 	}
 }
@@ -61,13 +61,14 @@ func FuzzProjectFile(f *testing.F) {
 	f.Add("name: p\nruntime: yaml\n")
 	f.Add("name: p\r\nplugins:\r\n  providers: # local\r\n  - name: a\r\n    path: b\r\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		added, err := addProvider([]byte(text), "kubernetes")
+		added, err := addProvider([]byte(text), "kubernetes", pluginPath)
 		if err != nil {
 			return
 		}
-		again, err := addProvider(added, "kubernetes")
+		again, err := addProvider(added, "kubernetes", pluginPath)
 		Must(t, err)
 		Equal(t, "the file, added to twice", string(again), string(added))
+		_, _ = addProvider(added, "kubernetes", LauncherFolder)
 		_, _ = removeProvider(added, "kubernetes")
 	})
 }

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tenon/internal/cli/install"
+	"tenon/internal/cli/run"
+)
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "run [flags] -- COMMAND [ARGUMENT...]",
+		Short:   "Run one command with Tenon's providers, and change no file of the project",
+		Example: "  tenon run -- pulumi preview --stack dev\n  tenon run --provider kubernetes -- node deploy.js",
+	}
+	cmd.Flags().SetInterspersed(false)
+	providers := cmd.Flags().StringSlice("provider", install.All, "the providers to use Tenon for")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return errors.New("name the command to run, as in `tenon run -- pulumi preview`")
+		}
+		unknown := func(name string) bool { return !slices.Contains(install.All, name) }
+		if len(*providers) == 0 || slices.ContainsFunc(*providers, unknown) {
+			return fmt.Errorf("--provider is %q: use %s", strings.Join(*providers, ","), strings.Join(install.All, " or "))
+		}
+		return run.Exec(cmd.Context(), slices.Compact(slices.Sorted(slices.Values(*providers))), args, cmd.ErrOrStderr())
+	}
+	return cmd
+}
