@@ -60,10 +60,9 @@ var clients = []parts.Part{parts.Pulumi, parts.Kubectl}
 func sandboxUp(cmd *cobra.Command, dir sandbox.Dir) error {
 	// Missing programs are fetched or built here, where the user can see the progress, and not by the background
 	// process.
-	for _, part := range append([]parts.Part{parts.Etcd, parts.Kubernetes}, clients...) {
-		if _, err := part.Get(cmd.Context(), cmd.ErrOrStderr()); err != nil {
-			return err
-		}
+	wanted := append([]parts.Part{parts.Etcd, parts.Kubernetes}, clients...)
+	if err := parts.GetQuickly(cmd.Context(), cmd.ErrOrStderr(), nil, wanted...); err != nil {
+		return err
 	}
 	self, err := os.Executable()
 	if err != nil {
@@ -95,7 +94,7 @@ func sandboxEnv(cmd *cobra.Command, dir sandbox.Dir) error {
 		}
 	}
 	for _, part := range clients {
-		found, err := part.Find(io.Discard)
+		found, err := part.Quick().Find(io.Discard)
 		if err != nil {
 			return err
 		}

@@ -48,8 +48,10 @@ func build(ctx context.Context, module, output string, packages ...string) error
 	return err
 }
 
-// UseParts finds, downloads or builds the given programs, and puts them on this process's PATH.
+// UseParts finds, downloads or builds the given programs, and puts them on this process's PATH. It also turns
+// off downloads from the programs' makers, for any tenon that this process runs.
 func UseParts(ctx context.Context, wanted ...parts.Part) error {
+	os.Setenv(parts.DownloadsSetting, "off")
 	for _, part := range wanted {
 		dir, err := part.Get(ctx, os.Stderr)
 		if err != nil {

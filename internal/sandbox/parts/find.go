@@ -42,7 +42,10 @@ func (p Part) Find(progress io.Writer) (string, error) {
 		return filepath.Abs(dir)
 	}
 	for _, dir := range append(filepath.SplitList(os.Getenv("PATH")), os.Getenv("KUBEBUILDER_ASSETS")) {
-		if !filepath.IsAbs(dir) || p.missingFrom(dir) != "" {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if dir = p.followLink(dir); p.missingFrom(dir) != "" {
 			continue
 		}
 		if p.accept != nil {
@@ -53,14 +56,30 @@ func (p Part) Find(progress io.Writer) (string, error) {
 		}
 		return dir, nil
 	}
-	dir, err := p.cacheDir()
-	if err != nil || p.missingFrom(dir) != "" {
-		return "", err
+	pinned := p
+	pinned.quick = false
+	for _, form := range []Part{pinned, p} {
+		if dir, err := form.cacheDir(); err != nil || p.missingFrom(dir) == "" {
+			return dir, err
+		}
 	}
-	return dir, nil
+	return "", nil
+}
+
+// followLink returns dir, unless that lacks some of the part's programs and has a link to the first. People often
+// link only pulumi into a folder on PATH, and its language hosts are then beside the link's target.
+func (p Part) followLink(dir string) string {
+	target, err := filepath.EvalSymlinks(filepath.Join(dir, Executable(p.programs[0].name)))
+	if err != nil || p.missingFrom(dir) == "" {
+		return dir
+	}
+	return filepath.Dir(target)
 }
 
 func (p Part) cacheDir() (string, error) {
+	if p.quick {
+		return userdir.Cache("parts", p.cacheName+"-quick")
+	}
 	return userdir.Cache("parts", p.cacheName)
 }
 
