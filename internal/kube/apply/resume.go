@@ -59,8 +59,11 @@ func (j Job) ListJournaled(ctx context.Context, gvk schema.GroupVersionKind, nam
 	err = j.retry(ctx, func() error {
 		r, err := j.Cluster.AnyVersion(ctx, gvk)
 		if err == nil && r.Standard {
-			objects, err = r.ListMetadata(ctx, namespace, func(obj metav1.Object) bool {
-				return slices.ContainsFunc(slices.Collect(maps.Keys(obj.GetAnnotations())), journal.IsKey)
+			objects = nil
+			err = r.EachMetadata(ctx, namespace, func(meta metav1.ObjectMeta) {
+				if slices.ContainsFunc(slices.Collect(maps.Keys(meta.Annotations)), journal.IsKey) {
+					objects = append(objects, doc.Object{"apiVersion": r.GVK.GroupVersion().String(), "kind": r.GVK.Kind, "metadata": doc.From(meta)})
+				}
 			})
 		}
 		if fault := cluster.FaultOf(err); fault == cluster.NotServed || fault.Forbidden() {

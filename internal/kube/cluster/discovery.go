@@ -24,6 +24,8 @@ type Resource struct {
 	// Standard is set if the kind is kept in the API server's ordinary storage,
 	// whose behaviour under apply is known. An aggregated API's may be anything.
 	Standard bool
+	// Listable is unset for a kind that is only a request, such as a TokenReview.
+	Listable bool
 
 	plural  string
 	cluster *Cluster
@@ -168,6 +170,7 @@ func (c *Cluster) discover(ctx context.Context, gv schema.GroupVersion) ([]Resou
 				GVK: gv.WithKind(r.Kind), Namespaced: r.Namespaced, plural: r.Name, cluster: c,
 				HasStatus: has(r.Name + "/status"), HasScale: has(r.Name + "/scale"),
 				Standard: r.StorageVersionHash != "" && slices.Contains(r.Verbs, "patch"),
+				Listable: slices.Contains(r.Verbs, "list"),
 			})
 		}
 	}
