@@ -6,6 +6,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"tenon/internal/provider/kubernetes/listing"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/wire"
 )
@@ -98,4 +99,9 @@ func (p *Provider) Delete(ctx context.Context, call *pulumirpc.DeleteRequest) (*
 	}
 	req.Timeout = wire.Seconds(call.GetTimeout())
 	return &emptypb.Empty{}, finish(req, r, resource.Outcome{}, r.Delete(p.run.WithWarnings(ctx, req.Log)))
+}
+
+// List implements the protocol. It streams one page of the IDs of a kind's objects.
+func (p *Provider) List(call *pulumirpc.ListRequest, stream wire.ListStream) error {
+	return listing.Answer(p.run, call, stream)
 }
