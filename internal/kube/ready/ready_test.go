@@ -84,15 +84,18 @@ func TestWaitFor(t *testing.T) {
 	obj := Parse(t, `{metadata: {generation: 2}, status: {phase: Up, count: 3, off: false, conditions: [
 		{type: Ready, status: "True"}, {type: Old, status: "True", observedGeneration: 1}, {type: Busy, status: "False"}]}}`)
 	for text, want := range map[string]ready.State{
-		"condition=ready":            ready.Ready,
-		"condition=Busy=false":       ready.Ready,
-		"condition=Busy":             ready.Waiting,
-		"condition=Old":              ready.Waiting,
-		"condition=Absent":           ready.Waiting,
-		"jsonpath={.status.count}=3": ready.Ready,
-		"jsonpath={$.status.phase}":  ready.Ready,
-		"jsonpath={.status.absent}":  ready.Waiting,
-		"jsonpath={.status}=x":       ready.Failed,
+		"condition=ready":                    ready.Ready,
+		"condition=Busy=false":               ready.Ready,
+		"condition=Busy":                     ready.Waiting,
+		"condition=Old":                      ready.Waiting,
+		"condition=Absent":                   ready.Waiting,
+		"jsonpath={.status.count}=3":         ready.Ready,
+		"jsonpath={$.status.phase}":          ready.Ready,
+		"jsonpath={.status.absent}":          ready.Waiting,
+		"jsonpath={ .status.phase }=Up":      ready.Ready,
+		"jsonpath={\t$.status.phase\t}=Down": ready.Waiting,
+		`jsonpath={ .status.conditions[?( @.type == "Busy" )].status }=False`: ready.Ready,
+		"jsonpath={.status}=x": ready.Failed,
 		`jsonpath={.status.conditions[?(@.type=="Busy")].status}=False`: ready.Ready,
 		`["condition=Ready", "jsonpath={.status.phase}=Down"]`:          ready.Waiting,
 	} {
@@ -100,7 +103,7 @@ func TestWaitFor(t *testing.T) {
 		Must(t, err)
 		Equal(t, text, rule.Judge(obj).State, want)
 	}
-	for _, bad := range []string{"ready", "[]", "[1]", "condition=", "jsonpath=.status", "jsonpath={.a}=", "jsonpath={.a}!=b", "jsonpath={.[}"} {
+	for _, bad := range []string{"ready", "[]", "[1]", "condition=", "jsonpath=.status", "jsonpath={.a}=", "jsonpath={.a}!=b", "jsonpath={.[}", "jsonpath={ }", "jsonpath={ $ }"} {
 		if _, err := ready.ParseWaitFor(bad); err == nil {
 			t.Errorf("%q was accepted", bad)
 		}

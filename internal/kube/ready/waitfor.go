@@ -16,7 +16,7 @@ type WaitFor []func(doc.Object) Verdict
 
 var (
 	conditionForm = regexp.MustCompile(`^condition=([^=]+)(?:=([^=]+))?$`)
-	jsonpathForm  = regexp.MustCompile(`^jsonpath=\{\$?(.+)\}(?:=([^=]+))?$`)
+	jsonpathForm  = regexp.MustCompile(`^jsonpath=\{\s*\$?(.*\S)\s*\}(?:=([^=]+))?$`)
 )
 
 // ParseWaitFor reads one expression, or a JSON list of them. It returns nil for "".
