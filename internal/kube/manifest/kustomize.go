@@ -29,7 +29,22 @@ var building sync.Mutex
 func init() { jsonpatch.AccumulatedCopySizeLimit = 3 << 20 }
 
 // Build returns the kustomization's objects.
-func (k Kustomization) Build() (documents []Document, err error) {
+func (k Kustomization) Build() ([]Document, error) {
+	var documents []Document
+	target, err := fromTreeURL(k.Target)
+	if err == nil {
+		documents, err = k.build(target)
+	}
+	if err != nil && treeURL.MatchString(target) { // it was left as it is
+		err = fmt.Errorf("%w\nThe repository has no branch or tag of the name that follows /tree/. A commit needs all its 40 digits", err)
+	}
+	if err != nil && userInURL.MatchString(err.Error()) { // Kustomize quotes its git commands
+		return nil, errors.New(withoutCredentials(err.Error()))
+	}
+	return documents, err
+}
+
+func (k Kustomization) build(target string) (documents []Document, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // Kustomize panics on some bad input, such as a name with a comma
 			documents, err = nil, fmt.Errorf("Kustomize cannot build %s (%v): check its objects' names and its patches", k.Target, cause) //nolint:staticcheck // a name
@@ -47,7 +62,7 @@ func (k Kustomization) Build() (documents []Document, err error) {
 	defer building.Unlock()
 	openapi.ResetOpenAPI()
 	files := &checkedFiles{FileSystem: filesys.MakeFsOnDisk()}
-	built, err := krusty.MakeKustomizer(options).Run(files, k.Target)
+	built, err := krusty.MakeKustomizer(options).Run(files, target)
 	if files.pastLimit != nil { // Kustomize may have gone on without the file, or reported something else
 		return nil, files.pastLimit
 	} else if err != nil {
@@ -64,7 +79,7 @@ func (k Kustomization) Build() (documents []Document, err error) {
 			return nil, err
 		}
 		for _, d := range decoded {
-			documents = append(documents, Document{d.Object, k.Target})
+			documents = append(documents, Document{d.Object, withoutCredentials(k.Target)})
 		}
 	}
 	return documents, nil
