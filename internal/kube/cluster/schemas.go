@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 
 	"github.com/natefinch/atomic"
-	"k8s.io/apimachinery/pkg/util/version"
-	apiversion "k8s.io/apimachinery/pkg/version"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/kube/field"
+	"tenon/internal/memo"
 	"tenon/internal/userdir"
 )
 
@@ -23,6 +23,8 @@ type openAPIIndex struct {
 	Paths map[string]struct {
 		ServerRelativeURL string `json:"serverRelativeURL"`
 	} `json:"paths"`
+	// fromV2 is set only for a server that has no index. It is here so that Forget drops it too.
+	fromV2 *memo.Memo[schema.GroupVersionKind, field.Shape]
 }
 
 type shapeKey struct{ document, kind string }
@@ -34,6 +36,9 @@ func (r Resource) Shape(ctx context.Context) (field.Shape, error) {
 	index, err := shared(ctx, c, &c.index, struct{}{}, c.loadIndex)
 	if err != nil {
 		return field.Shape{}, fmt.Errorf("reading the cluster's schemas: %w", err)
+	}
+	if index.fromV2 != nil {
+		return shared(ctx, c, index.fromV2, r.GVK, r.shapeFromV2)
 	}
 	name := path.Join(apiPath(r.GVK.GroupVersion())...)
 	published, err := url.Parse(index.Paths[name].ServerRelativeURL)
@@ -53,21 +58,15 @@ func (r Resource) Shape(ctx context.Context) (field.Shape, error) {
 	})
 }
 
-// loadIndex returns an empty index only for a server that is too old to be sure to have one.
 func (c *Cluster) loadIndex(ctx context.Context) (openAPIIndex, error) {
 	var index openAPIIndex
-	request := c.rest.Get().AbsPath("openapi", "v3")
-	err := c.readDocument(ctx, request, &index, func() bool { return index.Paths != nil })
+	err := c.readDocument(ctx, c.rest.Get().AbsPath("openapi", "v3"), &index, func() bool { return index.Paths != nil })
 	if FaultOf(err) != NotFound {
 		return index, err
 	}
-	var info apiversion.Info
-	if c.readDocument(ctx, c.rest.Get().AbsPath("version"), &info, func() bool { return true }) == nil {
-		if release, err := version.ParseGeneric(info.GitVersion); err == nil && release.LessThan(version.MajorMinor(1, 27)) {
-			return index, nil
-		}
-	}
-	return index, c.foreign(request.URL().Path, "HTTP 404")
+	// The 404 may be a gateway's, and passing. It is believed only if the server has the older document.
+	_, err = shared(ctx, c, &c.models, "v2", c.loadV2)
+	return openAPIIndex{fromV2: &memo.Memo[schema.GroupVersionKind, field.Shape]{}}, err
 }
 
 // loadModels goes through a disk cache named by the server's hash. A file that
