@@ -24,6 +24,7 @@ import (
 	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
 	"github.com/aws/smithy-go/logging"
 
+	"tenon/internal/debuglog"
 	"tenon/internal/memo"
 )
 
@@ -86,6 +87,9 @@ func New(ctx context.Context, s Settings) (*Client, error) {
 	loaded, err := config.LoadDefaultConfig(ctx, options...)
 	if err != nil {
 		return nil, fmt.Errorf("loading the AWS configuration: %w", err)
+	}
+	if debuglog.On() {
+		loaded.APIOptions = append(loaded.APIOptions, logRequests)
 	}
 	c := &Client{settings: s, config: loaded}
 	if s.AssumeRole != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"tenon/internal/debuglog"
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
@@ -49,7 +50,9 @@ func (j Job) Create(ctx context.Context, declared doc.Object, mayAdopt bool, aba
 		created := plan.CreateEntry(in.Live, j.Token(object.RefOf(in.Live)))
 		isOwn := created != nil && created.Created == j.Began.UnixMilli()
 		in.Abandoned = created != nil && !isOwn && abandoned(ctx, in.Live, *created)
-		switch outcome := plan.Create(in); {
+		outcome := plan.Create(in)
+		debuglog.Printf("plan for %s, whose name is in use: %s", object.RefOf(declared), outcome)
+		switch {
 		case outcome == plan.Resume && !in.Abandoned:
 			result.Live, result.Memory.Seen = in.Live, in.Live
 			return nil

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"tenon/internal/debuglog"
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
@@ -79,6 +81,9 @@ func (u *updater) makePlan(ctx context.Context, r cluster.Resource, live doc.Obj
 		Options: u.Options, Holder: u.Holder, Secrets: u.Secrets, StoredSecrets: u.StoredSecrets,
 		Stamp: stamp, Leaving: u.leaving, KeepJournal: u.recovered, Keep: u.keep, UsableVersions: u.usableVersions,
 	})
+	if debuglog.On() && err == nil {
+		debuglog.Printf("plan for %s as %s: %s", object.RefOf(live), u.Manager, u.plan.Summary(slices.Concat(u.Secrets, u.StoredSecrets)))
+	}
 	return err
 }
 

@@ -7,7 +7,9 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"time"
 
+	"tenon/internal/debuglog"
 	"tenon/internal/kube/kinds"
 )
 
@@ -23,7 +25,10 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	for ; first.Response != nil; redirects++ {
 		first = first.Response.Request
 	}
+	began := time.Now()
 	response, err := send(t.next, req, t.cluster.silenceLimit(req.Context()))
+	// A gateway's own path, and one that it redirects to, may hold a token.
+	debuglog.Request(first, strings.TrimPrefix(first.URL.Path, t.cluster.pathPrefix), response, began)
 	if err != nil && redirects > 0 && req.Context().Err() == nil {
 		return nil, t.cluster.foreign(first.URL.Path, fmt.Sprintf("a redirect that leads nowhere (%v)", err))
 	} else if err != nil {

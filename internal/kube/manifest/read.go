@@ -7,8 +7,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"tenon/internal/debuglog"
 )
 
 // ReadAll reads to the end, or fails once it has read more than limit bytes.
@@ -36,7 +40,9 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 
 // Download is ReadAll for the answer to a request.
 func Download(client *http.Client, req *http.Request, limit int64) ([]byte, error) {
+	began := time.Now()
 	response, err := client.Do(req)
+	debuglog.Request(req, req.URL.Host+"/.../"+path.Base(req.URL.Path), response, began) // the rest may hold a token
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", Display(req.URL), err.(*url.Error).Err) //nolint:errorlint // Do always returns this type, whose own text shows the query
 	}

@@ -30,6 +30,12 @@ func NewRedactor(documents ...Document) Redactor {
 			})
 		}
 	}
+	r := redactorOf(texts)
+	hideFromDebugLog(r)
+	return r
+}
+
+func redactorOf(texts []string) Redactor {
 	slices.SortFunc(texts, func(a, b string) int {
 		if len(a) != len(b) {
 			return len(b) - len(a)

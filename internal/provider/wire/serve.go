@@ -14,6 +14,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
+
+	"tenon/internal/debuglog"
 )
 
 // A Plugin implements the calls that are the same for every provider.
@@ -54,7 +56,11 @@ func (p *Plugin) OnCancel(f func()) { context.AfterFunc(p.cancelled, f) }
 
 // guard runs one call. It ends the call's context on Cancel, and turns a panic into an
 // error. The panic's value could hold a secret, so only the runtime's own errors are quoted.
-func (p *Plugin) guard(ctx context.Context, method string, run func(context.Context) error) (err error) {
+func (p *Plugin) guard(ctx context.Context, method string, req any, run func(context.Context) error) (err error) {
+	if debuglog.On() {
+		logEnd := logCall(method, req)
+		defer func() { logEnd(err) }()
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(p.cancelled, cancel)()
@@ -71,7 +77,7 @@ func (p *Plugin) guard(ctx context.Context, method string, run func(context.Cont
 }
 
 func (p *Plugin) guardUnary(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (response any, err error) {
-	err = p.guard(ctx, info.FullMethod, func(ctx context.Context) error {
+	err = p.guard(ctx, info.FullMethod, req, func(ctx context.Context) error {
 		response, err = handle(ctx, req)
 		return err
 	})
@@ -79,7 +85,7 @@ func (p *Plugin) guardUnary(ctx context.Context, req any, info *grpc.UnaryServer
 }
 
 func (p *Plugin) guardStream(server any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
-	return p.guard(stream.Context(), info.FullMethod, func(ctx context.Context) error {
+	return p.guard(stream.Context(), info.FullMethod, nil, func(ctx context.Context) error {
 		return handle(server, guardedStream{stream, ctx})
 	})
 }
@@ -120,6 +126,9 @@ func (p *Plugin) Listen(ctx context.Context, provider pulumirpc.ResourceProvider
 func (p *Plugin) Main(provider pulumirpc.ResourceProviderServer, args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	if asksForDebugLog(args) {
+		startDebugLog(os.Stderr) // the engine shows it among the diagnostics
+	}
 	if len(args) > 0 {
 		last := args[len(args)-1]
 		if last == "--version" || last == "-version" {

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"tenon/internal/debuglog"
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
@@ -77,6 +79,10 @@ func (o *Object) planned(ctx context.Context, declared doc.Object, stored state.
 		return nil, err
 	}
 
+	if debuglog.On() {
+		secrets := slices.Concat(o.req.News.Secrets, o.req.OldInputs.Secrets, o.req.Outputs.Secrets)
+		debuglog.Printf("plan for %s, from the state: %s", object.RefOf(stored.Live), p.Summary(secrets))
+	}
 	// With no schema, the program's edits still show, but nothing that needs the meaning of a field.
 	var entries []wire.DiffEntry
 	for _, change := range p.Changes {
