@@ -3,13 +3,10 @@ package cli
 import (
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 
 	"github.com/spf13/cobra"
 
 	"tenon/internal/cli/doctor"
-	"tenon/internal/provider/wire"
 )
 
 func doctorCommand() *cobra.Command {
@@ -21,16 +18,8 @@ func doctorCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	var options doctor.Options
-	var source stackSource
-	flags := cmd.Flags()
-	flags.StringVarP(&source.dir, "cwd", "C", "", "The project's folder")
-	flags.StringVarP(&source.stack, "stack", "s", "", "The stack (default: the current one)")
-	flags.StringVarP(&source.file, "file", "f", "", "Read what pulumi stack export wrote, or - for standard input")
-	flags.StringVar(&options.Target.Kubeconfig, "kubeconfig", "", "Use this kubeconfig, not the stack's providers'")
-	flags.StringVar(&options.Target.Context, "context", "", "Use this context, not the stack's providers'")
-	flags.BoolVar(&options.Fix, "fix", false, "Apply the cures that only move ownership")
-	cmd.MarkFlagsMutuallyExclusive("file", "stack")
-	cmd.MarkFlagsMutuallyExclusive("file", "cwd")
+	source := stackFlags(cmd, &options.Target)
+	cmd.Flags().BoolVar(&options.Fix, "fix", false, "Apply the cures that only move ownership")
 	wantsJSON := outputFlag(cmd, "text")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		asJSON, err := wantsJSON()
@@ -56,39 +45,6 @@ func doctorCommand() *cobra.Command {
 		return err
 	}
 	return cmd
-}
-
-type stackSource struct{ dir, stack, file string }
-
-func (s stackSource) read(cmd *cobra.Command) ([]wire.Stored, error) {
-	var data []byte
-	var err error
-	name := s.file
-	switch s.file {
-	case "":
-		// The export must show secrets, so that doctor can compare secret fields and can reach a cluster whose
-		// kubeconfig is stored as a secret. No secret is printed.
-		export := exec.CommandContext(cmd.Context(), "pulumi", "stack", "export", "--show-secrets")
-		if s.stack != "" {
-			export.Args = append(export.Args, "--stack="+s.stack)
-		}
-		export.Dir, export.Stdin, export.Stderr = s.dir, cmd.InOrStdin(), cmd.ErrOrStderr()
-		name = "pulumi stack export"
-		data, err = export.Output()
-	case "-":
-		name = "standard input"
-		data, err = io.ReadAll(cmd.InOrStdin())
-	default:
-		data, err = os.ReadFile(s.file)
-	}
-	var stored []wire.Stored
-	if err == nil {
-		stored, err = wire.ReadExport(data)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("reading the stack from %s: %w", name, err)
-	}
-	return stored, nil
 }
 
 func printReport(out io.Writer, report doctor.Report) {

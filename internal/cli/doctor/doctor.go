@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/client-go/rest"
 
+	"tenon/internal/cli/stack"
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/provider/wire"
@@ -69,7 +69,12 @@ type Options struct {
 // Examine looks at each of the stack's clusters.
 func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report, error) {
 	report := Report{Findings: []Finding{}, Unchecked: []string{}, Cascades: []Cascade{}}
-	sites, err := sitesOf(stored, options.Target)
+	opened, err := stack.Open(stored, options.Target)
+	defer opened.Close()
+	if err != nil {
+		return report, err
+	}
+	sites, err := sitesOf(opened)
 	if err != nil {
 		return report, err
 	}
@@ -88,7 +93,7 @@ func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report
 // A site is one cluster, with the stack's resources on it.
 type site struct {
 	stack   string
-	config  *rest.Config
+	cluster *cluster.Cluster
 	members []member
 }
 
@@ -96,12 +101,7 @@ type site struct {
 const parallel = 8
 
 func (s *site) examine(ctx context.Context, stored []wire.Stored, fix bool, report *Report) error {
-	c, err := cluster.New(s.config)
-	if err != nil {
-		return err
-	}
-	defer c.Close()
-
+	c := s.cluster
 	found, lives := make([][]Finding, len(s.members)), make([]doc.Object, len(s.members))
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(parallel)

@@ -23,6 +23,9 @@ func (p member) examine(ctx context.Context, c *cluster.Cluster, fix bool) (find
 	}
 	err = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		r, found, err := c.Find(ctx, object.GVK(p.declared), p.ref)
+		if err == nil && !p.creating && object.UID(found) != object.UID(p.stored.Live) {
+			err = p.confirmAbsence(ctx)
+		}
 		if live = found; err != nil || live == nil || p.creating {
 			findings = p.withoutObject(live)
 			return err
@@ -70,7 +73,7 @@ func (p member) diagnose(kind plan.Kind, live doc.Object) ([]Finding, field.Owne
 	if gvk, served := object.GVK(p.declared), object.GVK(live); gvk != served {
 		findings = append(findings, p.finding(UnservedVersion,
 			fmt.Sprintf("the program uses %s, which the cluster no longer serves", gvk.GroupVersion()),
-			fmt.Sprintf("move the resource to %s, with the option aliases: [{type: %q}]", served.GroupVersion(), state.Token{GroupVersionKind: gvk})))
+			fmt.Sprintf("move the resource to %s, with the option aliases: [{type: %q}]", served.GroupVersion(), state.Token{GroupVersionKind: gvk, Extension: p.extension})))
 	}
 
 	in := plan.Input{Kind: kind, Scope: p.scope, Now: p.declared, Last: p.stored.Memory, Live: live, Manager: p.manager(), Options: p.options}

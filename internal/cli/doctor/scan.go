@@ -8,16 +8,13 @@ import (
 
 	"github.com/kballard/go-shellquote"
 	"golang.org/x/sync/errgroup"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/pager"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -26,8 +23,8 @@ import (
 // scan goes through the metadata of every object for managers that carry this
 // stack's checksum but belong to none of its resources. It also returns what it could not list.
 func (s *site) scan(ctx context.Context, lives []doc.Object) (findings []Finding, unchecked []string, err error) {
-	config := rest.CopyConfig(s.config)
-	config.WarningHandler = rest.NoWarnings{}
+	config := s.cluster.Config()
+	config.WarningHandlerWithContext = rest.NoWarnings{}
 	served, err := discovery.NewDiscoveryClientForConfig(config)
 	if err != nil {
 		return nil, nil, err
@@ -36,10 +33,6 @@ func (s *site) scan(ctx context.Context, lives []doc.Object) (findings []Finding
 	if discovery.IsGroupDiscoveryFailedError(err) {
 		unchecked = append(unchecked, err.Error())
 	} else if err != nil {
-		return nil, nil, err
-	}
-	client, err := metadata.NewForConfig(config)
-	if err != nil {
 		return nil, nil, err
 	}
 
@@ -54,18 +47,18 @@ func (s *site) scan(ctx context.Context, lives []doc.Object) (findings []Finding
 				continue
 			}
 			group.Go(func() error {
-				kind, getter := gv.WithKind(r.Kind).GroupKind(), client.Resource(gv.WithResource(r.Name))
-				found, err := s.scanKind(ctx, getter, kind, known)
-				if apierrors.IsForbidden(err) && r.Namespaced {
+				kind := gv.WithKind(r.Kind)
+				found, err := s.scanKind(ctx, kind, metav1.NamespaceAll, known)
+				if cluster.FaultOf(err).Forbidden() && r.Namespaced {
 					for _, namespace := range namespaces {
-						inside, _ := s.scanKind(ctx, getter.Namespace(namespace), kind, known) // the first refusal is reported
+						inside, _ := s.scanKind(ctx, kind, namespace, known) // the first refusal is reported
 						found = append(found, inside...)
 					}
 				}
 				mu.Lock()
 				defer mu.Unlock()
 				if findings = append(findings, found...); err != nil {
-					unchecked = append(unchecked, fmt.Sprintf("%s could not be searched for orphans everywhere: %v", kind, err))
+					unchecked = append(unchecked, fmt.Sprintf("%s could not be searched for orphans everywhere: %v", kind.GroupKind(), err))
 				}
 				return ctx.Err()
 			})
@@ -98,16 +91,15 @@ func (s *site) claims(lives []doc.Object) (map[string]claim, []string) {
 	return known, namespaces
 }
 
-func (s *site) scanKind(ctx context.Context, client metadata.ResourceInterface, kind schema.GroupKind, known map[string]claim) ([]Finding, error) {
+func (s *site) scanKind(ctx context.Context, kind schema.GroupVersionKind, namespace string, known map[string]claim) ([]Finding, error) {
+	r, err := s.cluster.Resource(ctx, kind)
+	if err != nil {
+		return nil, err
+	}
 	var findings []Finding
-	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return client.List(ctx, options)
-	})
-	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
-		meta := item.(*metav1.PartialObjectMetadata).ObjectMeta
-		ref := object.Ref{GroupKind: kinds.Canonical(kind), Namespace: meta.Namespace, Name: meta.Name}
+	err = r.EachMetadata(ctx, namespace, func(meta metav1.ObjectMeta) {
+		ref := object.Ref{GroupKind: kinds.Canonical(kind.GroupKind()), Namespace: meta.Namespace, Name: meta.Name}
 		findings = append(findings, strays(s.stack, ref, meta, known[string(meta.UID)])...)
-		return nil
 	})
 	return findings, err
 }

@@ -23,6 +23,8 @@ type Stored struct {
 	Provider        string
 	Inputs, Outputs doc.Object
 	IgnoreChanges   []string
+	// InputSecrets and OutputSecrets are the positions of the secret values.
+	InputSecrets, OutputSecrets []doc.Path
 	// Managed is unset for a resource that is only read, or is about to be deleted.
 	Managed bool
 	// Creating is set if the engine died while it was being created.
@@ -44,9 +46,11 @@ func ReadExport(data []byte) ([]Stored, error) {
 		if parseErr != nil {
 			err = fmt.Errorf("a resource's URN is damaged: %w", parseErr)
 		}
+		var inputs, outputs Document
+		in, out := inputs.reveal(doc.At(raw, "inputs"), nil), outputs.reveal(doc.At(raw, "outputs"), nil)
 		r := Stored{
 			URN: name, Parent: urn.URN(doc.String(raw, "parent")), ID: doc.String(raw, "id"), Provider: doc.String(raw, "provider"), Creating: creating,
-			Inputs: doc.Map(reveal(doc.At(raw, "inputs"))), Outputs: doc.Map(reveal(doc.At(raw, "outputs"))),
+			Inputs: doc.Map(in), InputSecrets: inputs.Secrets, Outputs: doc.Map(out), OutputSecrets: outputs.Secrets,
 			Managed: doc.Bool(raw, "custom") && !doc.Bool(raw, "external") && !doc.Bool(raw, "delete"),
 			Kept:    doc.Bool(raw, "protect") || doc.Bool(raw, "retainOnDelete"),
 		}
@@ -66,23 +70,24 @@ func ReadExport(data []byte) ([]Stored, error) {
 	return resources, err
 }
 
-// reveal replaces each secret with its value, in place.
-func reveal(v any) any {
+// reveal replaces each secret with its value, in place, and notes its position.
+func (d *Document) reveal(v any, at doc.Path) any {
 	switch v := v.(type) {
 	case []any:
 		for i, item := range v {
-			v[i] = reveal(item)
+			v[i] = d.reveal(item, at.Index(i))
 		}
 	case doc.Object:
 		if v[sig.Key] == sig.Secret {
+			d.Secrets = append(d.Secrets, at)
 			var plain any
 			if json.Unmarshal([]byte(doc.String(v, "plaintext")), &plain) != nil {
 				return doc.Unknown{}
 			}
-			return reveal(plain)
+			return d.reveal(plain, at)
 		}
 		for key, child := range v {
-			v[key] = reveal(child)
+			v[key] = d.reveal(child, at.Key(key))
 		}
 	}
 	return v

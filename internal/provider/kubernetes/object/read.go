@@ -25,14 +25,15 @@ func (o *Object) Read(ctx context.Context, id string) (resource.Outcome, error) 
 	return o.run.AfterRefresh(o.req, id, out, err)
 }
 
-func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outcome, error) {
+// reread brings the state up to the live object, and returns that. It returns nil if the object is gone.
+func (o *Object) reread(ctx context.Context, stored *state.State) (doc.Object, error) {
 	declared := stored.Memory.Declared
-	job, err := o.job(declared, stored)
+	job, err := o.job(declared, *stored)
 	if err == nil {
-		err = o.run.ConfirmCluster(ctx, stored)
+		err = o.run.ConfirmCluster(ctx, *stored)
 	}
 	if err != nil {
-		return resource.Outcome{}, err
+		return nil, err
 	}
 	gvk := object.GVK(stored.Live)
 	if declared["apiVersion"] != nil {
@@ -43,7 +44,7 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 		err = job.ConfirmAbsence(ctx)
 	}
 	if err != nil || live == nil {
-		return resource.Outcome{}, err
+		return nil, err
 	}
 	if served := doc.String(live, "apiVersion"); served != gvk.GroupVersion().String() {
 		o.req.Log.Warn(fmt.Sprintf("%s is no longer served, so the object was read through %s: move the program to it", gvk.GroupVersion(), served))
@@ -53,11 +54,17 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 		stored.Memory.Taken, stored.Holder = stored.Memory.CarriedTo(live).Taken, object.Annotation(live, plan.HolderAnnotation)
 	}
 	if stored.Memory, _, err = stored.Memory.Recover(live, job.Token(object.RefOf(live))); err == nil {
-		err = o.observe(ctx, &stored, live)
+		err = o.observe(ctx, stored, live)
 	}
-	if err != nil {
+	return live, err
+}
+
+func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outcome, error) {
+	live, err := o.reread(ctx, &stored)
+	if err != nil || live == nil {
 		return resource.Outcome{}, err
 	}
+	declared := stored.Memory.Declared
 	stored.Cluster = o.run.Here(ctx)
 
 	// A refresh wipes the engine's record of a failed wait unless it fails too. An

@@ -66,3 +66,8 @@ func (r *Run) SecretsWrittenTo(ctx context.Context, req *resource.Request, live 
 	}
 	return paths
 }
+
+// KnowStack gives the run a stack's state, so that it need not ask the CLI.
+func (r *Run) KnowStack(stack string, stored []wire.Stored) {
+	_, _ = r.exports.Get(stack, func() ([]wire.Stored, error) { return stored, nil })
+}

@@ -1,0 +1,77 @@
+package drift
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"tenon/internal/textdiff"
+)
+
+// longestComment keeps the report inside GitHub's limit for a comment, which is 65,536 characters.
+const longestComment = 60_000
+
+// WriteMarkdown writes the report for a pull request's comment. All text from a cluster or a program is set as code.
+func (r Report) WriteMarkdown(out io.Writer) error {
+	var lines []string
+	failures, omitted := r.failures()
+	for _, f := range failures {
+		lines = append(lines, "- **not read** "+f.title(code)+": "+code(strings.Join(strings.Fields(f.reason), " ")))
+	}
+	if omitted > 0 {
+		lines = append(lines, fmt.Sprintf("- **not read** %d more", omitted))
+	}
+	for _, o := range r.Objects {
+		lines = append(lines, "- "+o.title(code))
+		if o.Event != nil {
+			lines = append(lines, fmt.Sprintf("  - **%s** %s", o.Event.Action, code(o.Event.Summary)))
+		}
+		for _, f := range o.Fields {
+			lines = append(lines, fmt.Sprintf("  - **%s** %s%s", f.Action, f.line(code), diffBlock(f.Diff)))
+		}
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s\n\n", strings.Join(append([]string{"**" + r.verdict() + "**"}, r.outlook()...), " "))
+	for _, line := range lines {
+		if b.Len()+len(line) > longestComment {
+			b.WriteString("\nThe rest is too long for a comment; `tenon drift` prints all of it.\n")
+			break
+		}
+		b.WriteString(line + "\n")
+	}
+	_, err := io.WriteString(out, b.String())
+	return err
+}
+
+// fence returns a run of at least the given number of backticks that the text does not have.
+func fence(text string, least int) string {
+	run := 0
+	for _, r := range text {
+		if run++; r != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
+	}
+	return strings.Repeat("`", least)
+}
+
+// code returns a code span, in which Markdown obeys nothing.
+func code(text string) string {
+	text = textdiff.Printable(text)
+	ticks := fence(text, 1)
+	if len(ticks) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return ticks + text + ticks
+}
+
+// diffBlock returns the lines as a fenced block inside a field's list item.
+func diffBlock(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	const newLine = "\n    "
+	text := strings.Join(lines, newLine)
+	ticks := fence(text, 3)
+	return newLine + ticks + "diff" + newLine + text + newLine + ticks
+}

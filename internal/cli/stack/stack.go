@@ -1,0 +1,124 @@
+// Package stack opens a stack's exported state as its providers would: with their settings, on their clusters.
+package stack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/list"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/kubernetes/run"
+	"tenon/internal/provider/kubernetes/settings"
+	"tenon/internal/provider/wire"
+)
+
+// A Stack is the Kubernetes part of a stack.
+type Stack struct {
+	Providers []*Provider
+	// Others counts the resources that are on no cluster: those of other providers, and rendered files.
+	Others int
+}
+
+// A Provider is one of the stack's Kubernetes providers.
+type Provider struct {
+	// Name is the provider's own, and Stack that of its project and stack.
+	Name, Stack string
+	// Run has a cluster unless Err says why not.
+	Run     *run.Run
+	Err     error
+	Members []Member
+}
+
+// A Member is a resource, or an item of a List.
+type Member struct {
+	// Request has what the engine has stored. It is a preview's, so nothing that answers it writes.
+	*resource.Request
+	// Creating is set if the engine died while it was being created.
+	Creating bool
+}
+
+// IsRelease reports whether the member is a Helm release, and not one object.
+func (m Member) IsRelease() bool { return m.Token.Group == "helm.sh" }
+
+// Open makes no request. The target, where set, overrides what the providers say. The caller must Close the stack.
+func Open(stored []wire.Stored, target cluster.Target) (Stack, error) {
+	var s Stack
+	providers := map[string]*Provider{}
+	for _, r := range stored {
+		if r.URN.Type() == "pulumi:providers:kubernetes" {
+			p := open(r, target)
+			if providers[string(r.URN)+"::"+r.ID] = p; p.Run.Settings.RenderTo == "" {
+				s.Providers = append(s.Providers, p)
+			}
+			p.Run.KnowStack(p.Stack, stored)
+		}
+	}
+	for _, r := range stored {
+		token, err := state.ParseToken(string(r.URN.Type()))
+		switch p := providers[r.Provider]; {
+		case !r.Managed || r.URN.Type().Package() == "pulumi":
+		case p == nil && err == nil && token.Extension == "":
+			return s, fmt.Errorf("%s: the state does not have its provider", r.URN)
+		case p == nil || p.Run.Settings.RenderTo != "":
+			s.Others++
+		case err != nil:
+			return s, fmt.Errorf("%s: %w", r.URN, err)
+		case token.Group != "helm.sh" || token.Kind == "Release":
+			p.add(r, token)
+		}
+	}
+	return s, nil
+}
+
+// Close ends the connections.
+func (s Stack) Close() {
+	for _, p := range s.Providers {
+		p.Run.Close()
+	}
+}
+
+func open(r wire.Stored, target cluster.Target) *Provider {
+	p := &Provider{Name: r.URN.Name(), Stack: state.StackName(string(r.URN.Project()), string(r.URN.Stack()))}
+	configured, bad := settings.Read(r.Inputs, os.Getenv)
+	if target.Kubeconfig != "" {
+		configured.Target = target
+	}
+	configured.Target.Context = cmp.Or(target.Context, configured.Target.Context)
+	p.Run = run.Start(&wire.Engine{}, configured)
+	p.Run.ProviderID, p.Run.ProviderURN = r.ID, r.URN
+
+	isEncrypted := func(key string) bool { return doc.HasUnknown(r.Inputs[key]) }
+	switch {
+	case len(bad) > 0:
+		p.Err = bad[0]
+	case target.Kubeconfig == "" && slices.ContainsFunc([]string{"kubeconfig", "context", "cluster"}, isEncrypted):
+		p.Err = errors.New("its kubeconfig, context or cluster is an encrypted secret: export the stack with --show-secrets, or pass --kubeconfig")
+	default:
+		p.Err = p.Run.NoCluster
+	}
+	if p.Err != nil {
+		p.Err = fmt.Errorf("provider %s: %w", p.Name, p.Err)
+	}
+	return p
+}
+
+func (p *Provider) add(r wire.Stored, token state.Token) {
+	req := &resource.Request{
+		URN: r.URN, Token: token, Preview: true, IgnoreChanges: r.IgnoreChanges,
+		OldInputs: wire.Document{Object: r.Inputs, Secrets: r.InputSecrets}, Outputs: wire.Document{Object: r.Outputs, Secrets: r.OutputSecrets},
+	}
+	req.OpenLog(p.Run.Engine)
+	requests := []*resource.Request{req}
+	if token.IsList(r.Outputs, r.Inputs) && !doc.IsUnknown(r.Outputs["items"]) {
+		requests = list.Items(p.Run, req)
+	}
+	for _, req := range requests {
+		p.Members = append(p.Members, Member{req, r.Creating})
+	}
+}
