@@ -53,10 +53,12 @@ func outsideSecrets(at doc.Path, secrets []doc.Path) doc.Path {
 	return at
 }
 
+// String names the outcome for the debug log.
 func (o CreateOutcome) String() string {
 	return [...]string{New: "create it once the name is free", Resume: "resume", Adopt: "adopt", Clash: "clash"}[o]
 }
 
+// String names the outcome for the debug log.
 func (o DeleteOutcome) String() string {
 	return [...]string{Spare: "spare", RemoveObject: "remove", Withdraw: "withdraw", Refuse: "refuse", HandOver: "hand over"}[o]
 }

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"slices"
@@ -10,6 +9,10 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"tenon/internal/debuglog"
 )
@@ -41,12 +44,15 @@ func hideFromDebugLog(r Redactor) {
 	}
 }
 
-// startDebugLog writes the log to w. Each line has the process's ID, since a stack can have several providers.
-func startDebugLog(w io.Writer) {
+// startDebugLog sends the log to the stack's diagnostics, since the engine hides what a provider prints.
+// Each line has the process's ID, since a stack can have several providers.
+func (e *Engine) startDebugLog() {
 	debuglog.Start(func(line string) {
 		seen.Lock()
-		defer seen.Unlock()
-		fmt.Fprintf(w, "tenon[%d] %s %s\n", os.Getpid(), time.Now().Format("15:04:05.000"), strings.ReplaceAll(seen.Redact(line), "\n", `\n`))
+		redactor := seen.Redactor
+		seen.Unlock()
+		line = fmt.Sprintf("tenon[%d] %s %s", os.Getpid(), time.Now().Format("15:04:05.000"), redactor.Redact(line))
+		e.Log("", Redactor{}).send(pulumirpc.LogSeverity_INFO, line, false)
 	})
 }
 
@@ -64,7 +70,9 @@ func logCall(method string, req any) func(error) {
 	debuglog.Printf("call %s", subject)
 	return func(err error) {
 		outcome := "done"
-		if err != nil {
+		if status.Code(err) == codes.Unimplemented { // the engine tries newer calls first
+			outcome = "declined"
+		} else if err != nil {
 			outcome = "failed"
 		}
 		debuglog.Printf("call %s: %s after %s", subject, outcome, time.Since(began).Round(time.Millisecond))

@@ -127,7 +127,7 @@ func (p *Plugin) Main(provider pulumirpc.ResourceProviderServer, args []string) 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	if asksForDebugLog(args) {
-		startDebugLog(os.Stderr) // the engine shows it among the diagnostics
+		p.Engine.startDebugLog()
 	}
 	if len(args) > 0 {
 		last := args[len(args)-1]
