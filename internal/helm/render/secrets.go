@@ -47,6 +47,15 @@ func setOf(documents []manifest.Document) objectSet {
 // HasSecrets reports whether anything that the chart is rendered with is secret.
 func (t Template) HasSecrets() bool { return len(t.SecretValues) > 0 || t.SecretPostRenderer }
 
+// SecretTexts returns the strings and numbers in the secret values.
+func (t Template) SecretTexts() []string {
+	var texts []string
+	for _, path := range t.SecretValues {
+		texts = append(texts, textsIn(path.Get(t.Values), false)...)
+	}
+	return texts
+}
+
 // FindSecrets runs the trials for a chart that has rendered the given documents. With no secrets, it renders nothing.
 func FindSecrets(ctx context.Context, c fetch.Chart, t Template, documents []manifest.Document) Secrets {
 	if !t.HasSecrets() {

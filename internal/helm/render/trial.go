@@ -101,7 +101,7 @@ func disguise(found doc.Object, change change, own objectSet) doc.Object {
 			data, _ := base64.StdEncoding.DecodeString(doc.String(v))
 			doc.Set(found, base64.StdEncoding.EncodeToString([]byte(doc.String(change(string(data))))), "data", key)
 		}
-	case own[ref] != nil || own[object.Ref{GroupKind: ref.GroupKind, Name: ref.Name}] != nil: // a template may leave the namespace out
+	case own.has(found):
 		return doc.Object{}
 	}
 	return found

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/helper"
 	"tenon/internal/provider/kubernetes/list"
 	single "tenon/internal/provider/kubernetes/object"
 	"tenon/internal/provider/kubernetes/release"
@@ -43,6 +44,8 @@ func (p *Provider) resourceFor(req *resource.Request) resource.Resource {
 	switch {
 	case req.Token.String() == releaseType:
 		return release.New(p.run, req)
+	case req.Token.String() == helper.HooksType:
+		return helper.NewHooks(p.run, req)
 	case req.Token.IsList(req.Outputs.Object, req.OldInputs.Object, req.News.Object):
 		return list.New(p.run, req, p.resourceFor)
 	case p.run.Settings.RenderTo != "":

@@ -23,18 +23,39 @@ type Component struct {
 	preview bool
 	// timeouts are the component's customTimeouts, which the engine does not pass on to its children.
 	timeouts *pulumirpc.RegisterResourceRequest_CustomTimeouts
+	// oldURNs are those that the component's aliases give in full.
+	oldURNs []string
 }
 
 // A Child is a resource that a component registers.
 type Child struct {
 	Type, Name string
 	Inputs     Document
-	// Needs holds the positions of the earlier children that it depends on.
+	// Needs holds the positions of the children that it depends on.
 	Needs []int
 	// OldTypes and OldName are what else the state may know it as.
 	OldTypes []string
 	OldName  string
 	Retain   bool
+
+	// Helper marks a child that stands for no object. The component's output does not list it, and it is never protected.
+	Helper bool
+	// Follows holds the positions of children that it waits for, but depends on only if they
+	// fail. The engine then skips it, and yet can delete one of them without it.
+	Follows []int
+	// LateInputs, if set, gives the inputs in place of Inputs, from the outputs of the helper that it needs first.
+	LateInputs func(outputs doc.Object) Document
+}
+
+// Registered is the engine's answer about a child.
+type Registered struct {
+	URN string
+	// ID is "" if a preview has yet to create the child.
+	ID string
+	// Outputs are decoded only for a helper.
+	Outputs doc.Object
+	// Done is unset if the child failed or was skipped.
+	Done bool
 }
 
 // RegisterComponent registers the component itself, with its options but no inputs.
@@ -47,6 +68,11 @@ func RegisterComponent(ctx context.Context, req *pulumirpc.ConstructRequest) (*C
 	c := &Component{conn: conn, monitor: pulumirpc.NewResourceMonitorClient(conn), preview: req.GetDryRun()}
 	if given := req.GetCustomTimeouts(); given != nil {
 		c.timeouts = &pulumirpc.RegisterResourceRequest_CustomTimeouts{Create: given.GetCreate(), Update: given.GetUpdate(), Delete: given.GetDelete()}
+	}
+	for _, alias := range req.GetAliases() {
+		if alias.GetUrn() != "" {
+			c.oldURNs = append(c.oldURNs, alias.GetUrn())
+		}
 	}
 	hooks := req.GetResourceHooks()
 	registered, err := c.monitor.RegisterResource(ctx, &pulumirpc.RegisterResourceRequest{
@@ -74,34 +100,41 @@ func (c *Component) Close() { c.conn.Close() }
 // Finish registers each child as soon as those that it needs are done, and returns them as the
 // output named resources. version is that of the default provider that the children should share.
 func (c *Component) Finish(ctx context.Context, children []Child, version string) (*pulumirpc.ConstructResponse, error) {
-	urns, references, done := make([]string, len(children)), make([]any, len(children)), make([]chan struct{}, len(children))
+	results, done := make([]Registered, len(children)), make([]chan struct{}, len(children))
+	for i := range done {
+		done[i] = make(chan struct{})
+	}
 	group, registering := errgroup.WithContext(ctx)
 	for i, child := range children {
-		done[i] = make(chan struct{})
-		group.Go(func() error {
-			req := child.request(c.URN, version)
-			req.CustomTimeouts = c.timeouts
-			for _, needed := range child.Needs {
+		group.Go(func() (err error) {
+			var dependencies []string
+			for n, earlier := range slices.Concat(child.Needs, child.Follows) {
 				select {
-				case <-done[needed]:
-					req.Dependencies = append(req.Dependencies, urns[needed])
+				case <-done[earlier]:
 				case <-registering.Done():
 					return registering.Err()
 				}
+				if n < len(child.Needs) || !results[earlier].Done && !c.preview {
+					dependencies = append(dependencies, results[earlier].URN)
+				}
 			}
-			// A child that fails is the engine's to report, and it skips those that depend on it.
-			registered, err := c.monitor.RegisterResource(registering, req)
-			if err != nil {
-				return err
+			if child.LateInputs != nil {
+				child.Inputs = child.LateInputs(results[child.Needs[0]].Outputs)
 			}
-			urns[i] = registered.GetUrn()
-			references[i] = doc.Object{sig.Key: sig.ResourceReference, "urn": urns[i], "id": registered.GetId()}
-			close(done[i])
-			return nil
+			if results[i], err = c.Register(registering, child, version, dependencies...); err == nil {
+				close(done[i])
+			}
+			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
+	}
+	urns, references := make([]string, len(children)), []any{}
+	for i, child := range children {
+		if urns[i] = results[i].URN; !child.Helper {
+			references = append(references, doc.Object{sig.Key: sig.ResourceReference, "urn": urns[i], "id": results[i].ID})
+		}
 	}
 	// The engine holds the outputs that it records to a saved plan, and there a reference
 	// with no ID yet does not match the same one with its ID. An unknown matches anything.
@@ -112,6 +145,26 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 		}
 	}
 	return c.answer(ctx, references, recorded, urns)
+}
+
+// Register registers one child, and waits until the engine is done with it. A child that
+// fails is the engine's to report, and it skips those that depend on it.
+func (c *Component) Register(ctx context.Context, child Child, version string, dependencies ...string) (Registered, error) {
+	req := child.request(c.URN, version)
+	req.CustomTimeouts, req.Dependencies = c.timeouts, dependencies
+	// Once a failed run has stored the component under its new URN, the engine no longer derives these aliases itself.
+	for _, old := range c.oldURNs {
+		spec := &pulumirpc.Alias_Spec{Parent: &pulumirpc.Alias_Spec_ParentUrn{ParentUrn: old}}
+		req.Aliases = append(req.Aliases, &pulumirpc.Alias{Alias: &pulumirpc.Alias_Spec_{Spec: spec}})
+	}
+	answer, err := c.monitor.RegisterResource(ctx, req)
+	registered := Registered{URN: answer.GetUrn(), ID: answer.GetId(), Done: answer.GetResult() == pulumirpc.Result_SUCCESS && !answer.GetUnknown()}
+	if err != nil || !child.Helper {
+		return registered, err
+	}
+	outputs, err := Decode(answer.GetObject())
+	registered.Outputs = outputs.Object
+	return registered, err
 }
 
 // FinishUnknown is Finish for a preview that cannot tell the children.
@@ -145,6 +198,9 @@ func (child Child) request(parent, version string) *pulumirpc.RegisterResourceRe
 	}
 	if child.Retain {
 		req.RetainOnDelete = new(true)
+	}
+	if child.Helper { // or a run with its setting off would fail
+		req.Protect = new(false)
 	}
 	return req
 }

@@ -80,12 +80,18 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 	} else if t.Capabilities.KubeVersion != "" {
 		t.Lookup = c.run.Cluster
 	}
-	rendered, err := render.Render(ctx, chart, t)
-	if err != nil {
+	made := &rendering{chart: chart, template: t, secrets: t.SecretTexts()}
+	err = c.render(ctx, made)
+	rendered := made.rendered
+	if c.source = chart.Loaded.Name(); err != nil {
 		redact := chartinput.Redactor(render.SecretData(rendered.Objects)) // a post-renderer's complaint may quote them
 		return nil, errors.New(redact(render.MaskError(ctx, chart, t, err).Error()))
 	}
 	c.findSecrets(ctx, chart, t, rendered)
+	if c.runsHooks() {
+		c.hooks, err = c.planHooks(ctx, made)
+		return rendered.Objects, err
+	}
 	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return render.IsTest(d.Object) })
 	if in.IncludeHooks && c.run.Settings.RenderTo != "" {
 		return append(rendered.Objects, hooks...), nil
@@ -103,7 +109,7 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 	}
 	if skipped != nil && !c.run.Settings.QuietHooks {
 		c.log.Warn("a Chart runs no hooks, so these are skipped: " + strings.Join(skipped, ", ") +
-			". helm.v3.Release runs them; suppressHelmHookWarnings hides this")
+			". The provider's setting helmHooks runs them, and so does helm.v3.Release; suppressHelmHookWarnings hides this")
 	}
 	return rendered.Objects, nil
 }

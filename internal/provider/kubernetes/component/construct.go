@@ -13,6 +13,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
+	"tenon/internal/provider/kubernetes/helper"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
 )
@@ -31,10 +32,17 @@ type construction struct {
 	derived       wire.Redactor
 	templated     render.Secrets
 	secretSources map[string]bool
+
+	component *wire.Component
+	// For a Chart, source is the chart's own name, and hooks is set if its hooks run.
+	source string
+	hooks  *helper.Chart
 }
 
+const chartType = "kubernetes:helm.sh/v4:Chart"
+
 var components = map[string]func(*construction, context.Context) ([]manifest.Document, error){
-	"kubernetes:helm.sh/v4:Chart":       (*construction).renderChart,
+	chartType:                           (*construction).renderChart,
 	"kubernetes:kustomize/v2:Directory": (*construction).buildDirectory,
 	"kubernetes:yaml/v2:ConfigFile":     (*construction).readFile,
 	"kubernetes:yaml/v2:ConfigGroup":    (*construction).readGroup,
@@ -59,6 +67,10 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 		run: r, name: req.GetName(), inputs: inputs, preview: req.GetDryRun(), redactor: wire.NewRedactor(inputs), secretSources: map[string]bool{},
 	}
 	c.log, c.derived = r.Engine.Log(component.URN, c.redactor), c.redactor
+	c.component = component
+	if req.GetType() == chartType && !c.preview {
+		helper.NoteDeclared(r, component.URN, c.namespace(), cmp.Or(doc.String(inputs.Object, "name"), c.name))
+	}
 
 	if unknown := doc.Where(inputs.Object, doc.IsUnknown); unknown != nil {
 		c.log.Warn(fmt.Sprintf("this preview is incomplete: %s is not known yet, so the component's objects cannot be listed. "+
@@ -76,7 +88,14 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 	if len(children) == 0 { // as after a failed export
 		c.log.Warn("it has no objects, so any that it had are deleted")
 	}
-	return component.Finish(ctx, children, r.Settings.Version)
+	if c.hooks != nil {
+		children = c.hooks.WithHooks(children)
+	}
+	response, err := component.Finish(ctx, children, r.Settings.Version)
+	if c.source != "" && !c.preview {
+		helper.NoteIfNew(r, c.namespace(), c.source, children)
+	}
+	return response, err
 }
 
 // namespace is where the objects go that name none.

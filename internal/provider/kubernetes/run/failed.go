@@ -30,6 +30,13 @@ func (r *Run) NoteFailedCreate(req *resource.Request, ref object.Ref, instance s
 	if req.Preview {
 		return
 	}
+	if err := r.Mark(ref, instance); err != nil {
+		req.Log.Warn(fmt.Sprintf("the run's other providers cannot be told to keep this object: %v; set %s to a writable folder", err, userdir.CacheSetting))
+	}
+}
+
+// Mark leaves a marker for every provider of this run. After an error, only this one sees it.
+func (r *Run) Mark(ref object.Ref, instance string) error {
 	folder, err := userdir.Cache(markerFolder)
 	if err == nil {
 		removeOldMarkers(folder)
@@ -40,13 +47,14 @@ func (r *Run) NoteFailedCreate(req *resource.Request, ref object.Ref, instance s
 			err = os.WriteFile(filepath.Join(folder, name), nil, 0o600)
 		}
 	}
-	if err != nil {
-		req.Log.Warn(fmt.Sprintf("the run's other providers cannot be told to keep this object: %v; set %s to a writable folder", err, userdir.CacheSetting))
-	}
+	return err
 }
 
 // CreateFailed reports whether any provider of this run has called NoteFailedCreate for the object.
-func (r *Run) CreateFailed(ref object.Ref, instance string) bool {
+func (r *Run) CreateFailed(ref object.Ref, instance string) bool { return r.IsMarked(ref, instance) }
+
+// IsMarked reports whether any provider of this run has called Mark.
+func (r *Run) IsMarked(ref object.Ref, instance string) bool {
 	for _, name := range r.markers(ref, instance) {
 		if r.Record.failedCreates.Has(name) {
 			return true

@@ -1,0 +1,109 @@
+package component
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"tenon/internal/doc"
+	"tenon/internal/helm/hook"
+	"tenon/internal/helm/render"
+	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
+	"tenon/internal/provider/kubernetes/helper"
+)
+
+// runsHooks reports whether the Chart's hooks run. With no cluster to write to, none can.
+func (c *construction) runsHooks() bool {
+	return c.run.Settings.Helm.Hooks.Has(c.name) && c.run.Settings.RenderTo == ""
+}
+
+// planHooks gathers what the children that run the hooks need.
+func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Chart, error) {
+	crds, err := r.chart.CRDs()
+	if err != nil {
+		return nil, err
+	}
+	crds = manifest.Items(crds)
+	chart := &helper.Chart{
+		Name: c.name, Source: r.chart.Loaded.Name(), Release: r.template.Name, Namespace: r.template.Namespace,
+		Hooks: r.hooksOf(ctx, r.rendered, r.tape.Answer, r.hidden), Labels: map[hook.Event][]string{}, Generations: r.generations,
+		IsCRDFile: func(ref object.Ref) bool {
+			return slices.ContainsFunc(crds, func(d manifest.Document) bool { return object.RefOf(d.Object) == ref })
+		},
+	}
+	chart.Unsettled = c.preview && (r.tape.Generated || r.renewed)
+
+	// What counts as a change must not depend on a random value, nor on what the chart reads back from its own objects.
+	own := r.rendered.All()
+	steady, steadyHooks := r.rendered, chart.Hooks
+	if len(r.tape.Used) > 0 || render.Mentions(r.chart, r.template, "lookup") {
+		if steady, err = render.With(ctx, r.chart, r.template, render.StandIns, own); err == nil {
+			steadyHooks = r.hooksOf(ctx, steady, render.StandIns, own)
+		}
+	}
+	switch {
+	case len(steadyHooks[hook.PreUpgrade])+len(steadyHooks[hook.PostUpgrade]) == 0:
+	case err != nil: // the chart insists on real values, so its inputs have to do
+		chart.Digest = digestOf(r.chart.Loaded.Metadata, r.template.Name, r.template.Namespace, r.template.Values)
+	default:
+		var objects []doc.Object
+		for _, d := range steady.Objects {
+			objects = append(objects, d.Object)
+		}
+		chart.Digest = digestOf(r.template.Namespace, objects, steadyHooks[hook.PreUpgrade], steadyHooks[hook.PostUpgrade])
+	}
+
+	chart.Secrets = slices.Concat(render.SecretData(own), r.secrets)
+	for event, hooks := range chart.Hooks {
+		for i, one := range hooks {
+			if object.GVK(one).Kind == "" || object.GVK(one).Version == "" {
+				return nil, fmt.Errorf("a %s hook lacks its apiVersion or its kind", event)
+			}
+			chart.Secrets = append(chart.Secrets, c.templated.Texts(one)...)
+			label := hook.Label(one)
+			if len(steadyHooks[event]) == len(hooks) {
+				label = hook.Label(steadyHooks[event][i])
+			}
+			if c.templated.InName(one) {
+				label = object.RefOf(one).Kind + " [secret]"
+			}
+			chart.Labels[event] = append(chart.Labels[event], c.redactor.Redact(label))
+		}
+	}
+	slices.Sort(chart.Secrets)
+	chart.Secrets = slices.Compact(chart.Secrets)
+	return chart, ctx.Err()
+}
+
+// hooksOf returns each event's hooks in order. The upgrade hooks come from a render as an upgrade, if the chart can tell
+// the difference. That fails for a chart that then insists on its installed objects, and the install's hooks have to do.
+func (r *rendering) hooksOf(ctx context.Context, asInstall render.Rendered, source render.Source, hidden []manifest.Document) map[hook.Event][]doc.Object {
+	asUpgrade := asInstall
+	if t := r.template; render.Mentions(r.chart, t, "IsUpgrade", "IsInstall") {
+		t.UpgradeTo, t.PostRenderer = 1, render.PostRenderer{} // the revision stays the one that the objects see
+		if rendered, err := render.With(ctx, r.chart, t, source, hidden); err == nil {
+			asUpgrade = rendered
+		}
+	}
+	hooks := map[hook.Event][]doc.Object{}
+	for event, rendered := range map[hook.Event]render.Rendered{
+		hook.PreInstall: asInstall, hook.PostInstall: asInstall, hook.PreUpgrade: asUpgrade, hook.PostUpgrade: asUpgrade,
+		hook.PreDelete: asInstall, hook.PostDelete: asInstall,
+	} {
+		var all []doc.Object
+		for _, d := range rendered.Hooks {
+			all = append(all, d.Object)
+		}
+		hooks[event] = hook.At(event, all)
+	}
+	return hooks
+}
+
+func digestOf(parts ...any) string {
+	digest := sha256.New()
+	_ = json.NewEncoder(digest).Encode(parts) // documents always encode
+	return fmt.Sprintf("%.12x", digest.Sum(nil))
+}

@@ -1,0 +1,150 @@
+package helper
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tenon/internal/doc"
+	"tenon/internal/helm/hook"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/state"
+)
+
+// This file has the decisions about hooks, as pure functions.
+
+// An action is what an update is to a chart.
+type action string
+
+const (
+	install action = "install"
+	// resume goes on with an unfinished install after the program has changed.
+	resume  action = "resume"
+	upgrade action = "upgrade"
+	// none finds the chart installed, and runs nothing.
+	none action = "none"
+)
+
+// event returns the event of a child's hooks, or "".
+func (a action) event(role string) hook.Event {
+	if a == resume {
+		a = install
+	}
+	prefix, runs := map[string]string{before: "pre-", after: "post-"}[role]
+	if !runs || a != install && a != upgrade {
+		return ""
+	}
+	return hook.Event(prefix + string(a))
+}
+
+// triggers returns the inputs whose change makes a child run its hooks.
+func triggers(old, now doc.Object) []doc.Path {
+	paths := []doc.Path{doc.Keys("digest"), doc.Keys("run")}
+	for key := range doc.Map(old, "generations") {
+		if doc.At(now, "generations", key) != nil { // to turn helmKeepGenerated on or off is no upgrade
+			paths = append(paths, doc.Keys("generations", key))
+		}
+	}
+	return slices.DeleteFunc(paths, func(at doc.Path) bool {
+		return len(doc.Compare(at.Get(old), at.Get(now))) == 0 && !doc.IsUnknown(at.Get(now))
+	})
+}
+
+// showsInstall reports whether the object exists, and would not without the chart being installed.
+func (m member) showsInstall() bool {
+	if m.live == nil || m.rendered != nil {
+		return m.live != nil
+	}
+	return m.ref.GroupKind != kinds.CRD && m.ref.GroupKind != kinds.Namespace && !isKeptByChart(m.live)
+}
+
+func isKeptByChart(obj doc.Object) bool {
+	return object.Annotation(obj, "helm.sh/resource-policy") == "keep"
+}
+
+// firstAction decides what to do for a Chart whose hooks have no state yet. foreign, if set, names an object that the Chart's create will clash with.
+func firstAction(members []member, stack string, mayAdopt bool) (a action, foreign string) {
+	existing := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !m.showsInstall() })
+	isOurs := func(m member) bool {
+		return m.inStack || slices.ContainsFunc(object.Managers(m.live), func(manager field.Manager) bool { return plan.IsNameOf(manager.Name, stack, m.ref) })
+	}
+	switch {
+	case len(existing) == 0:
+		return install, ""
+	case !mayAdopt && !slices.ContainsFunc(existing, isOurs):
+		return none, existing[0].ref.String()
+	}
+	// Nothing says what was rendered last time, but a new version of the chart is plainly an upgrade.
+	if slices.ContainsFunc(existing, func(m member) bool {
+		was, now := versionOf(m.live), versionOf(m.rendered)
+		return was != "" && now != "" && was != now && (mayAdopt || m.child != nil)
+	}) {
+		return upgrade, ""
+	}
+	return none, ""
+}
+
+// stays says why an object does not go with its Chart, or returns "". provider is that of the child that is being deleted.
+func (m member) stays(provider string) string {
+	switch {
+	case m.wanted:
+		return "the program still declares it"
+	case m.live == nil:
+		return ""
+	case m.child == nil:
+		return "it is no longer the Chart's"
+	case m.child.Provider != provider:
+		return "another provider has it"
+	}
+	stored, err := state.Decode(m.child.Outputs, m.child.Inputs)
+	if err != nil {
+		return "its state cannot be read"
+	}
+	p := plan.Delete(plan.DeleteInput{
+		Scope: plan.Whole, Stored: stored.Live, Live: m.live, Last: stored.Memory, Manager: stored.Memory.Manager, Holder: stored.Holder,
+	})
+	switch {
+	case p.Outcome != plan.RemoveObject:
+		return "it is somebody else's now"
+	case m.child.Kept && !isKeptByChart(m.live):
+		return "it is protected, or retained on delete"
+	}
+	return ""
+}
+
+// objection says why the objects that were found give no ground to run the delete hooks of an event, or returns "".
+func objection(event hook.Event, members []member, provider string) string {
+	for _, m := range members {
+		if why := m.stays(provider); why != "" {
+			return m.ref.String() + " stays: " + why
+		}
+	}
+	switch {
+	case len(members) == 0:
+		return "the Chart has no objects by which to tell that it goes"
+	case event == hook.PreDelete && !slices.ContainsFunc(members, member.showsInstall):
+		return "the chart's objects have gone already"
+	}
+	return ""
+}
+
+// shortSelector matches -t and -x, also after flags that take no value.
+var shortSelector = regexp.MustCompile(`^-[defjryQ]*[tx]`)
+
+// isPartial reports whether a command line of pulumi may delete some of a Chart's children and not the others.
+func isPartial(args []string, chart string) bool {
+	targets, targetsChart := false, false
+	for _, arg := range args {
+		name, value, _ := strings.Cut(arg, "=")
+		short := shortSelector.FindString(arg)
+		if name == "--exclude" || name == "--exclude-protected" && value != "false" || strings.HasSuffix(short, "x") {
+			return true
+		}
+		targets = targets || name == "--target" || name == "--target-replace" || short != ""
+		targetsChart = targetsChart || slices.Contains([]string{chart, "--target=" + chart, "-t" + chart, "-t=" + chart}, arg)
+	}
+	return targets && !targetsChart
+}

@@ -1,0 +1,68 @@
+// Package helper has the children of a helm.sh/v4:Chart that stand for no object: those that run its hooks, and
+// those that keep its generated values. docs/hooks.md describes them.
+//
+// A helper's inputs and outputs have the shape of an object of a kind that no cluster serves. So a transform
+// that expects metadata finds some, and a provider that does not know the type finds nothing to delete.
+package helper
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/state"
+)
+
+// The helpers' types.
+const (
+	HooksType     = "kubernetes:helm.sh/v4:Hooks"
+	GeneratedType = "kubernetes:helm.sh/v4:GeneratedValues"
+)
+
+// shell returns the keys that make a helper's inputs or outputs look like an object.
+func shell(helperType string) doc.Object {
+	kind := helperType[strings.LastIndex(helperType, ":")+1:]
+	return doc.Object{"apiVersion": "helm.sh/v4", "kind": kind, "metadata": doc.Object{"name": strings.ToLower(kind)}}
+}
+
+// isObject reports whether a Chart's child stands for an object.
+func isObject(child urn.URN) bool {
+	_, err := state.ParseToken(string(child.Type()))
+	return err == nil && child.Type() != HooksType && child.Type() != GeneratedType
+}
+
+// A helper's name is its Chart's, a colon and its role. A role has no colon.
+func split(helper urn.URN) (chart urn.URN, role string) {
+	text := strings.Replace(string(helper), "$"+string(helper.Type())+"::", "::", 1)
+	i := strings.LastIndex(text, ":")
+	return urn.URN(text[:i]), text[i+1:]
+}
+
+// pack turns a value into a short text, since the engine writes the whole state after every step.
+func pack(v any) string {
+	var packed bytes.Buffer
+	data, _ := json.Marshal(v) // documents always encode, and a buffer takes every write
+	compressor := gzip.NewWriter(&packed)
+	_, _ = compressor.Write(data)
+	compressor.Close()
+	return base64.StdEncoding.EncodeToString(packed.Bytes())
+}
+
+func unpack(text string, target any) error {
+	decompressor, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text)))
+	var data []byte
+	if err == nil {
+		data, err = io.ReadAll(decompressor)
+	}
+	if err != nil || json.Unmarshal(data, target) != nil { // the parser's words could quote a secret
+		return errors.New("its inputs are damaged: have any transform pass this resource by, or remove it with `pulumi state delete`")
+	}
+	return nil
+}
