@@ -111,7 +111,7 @@ fetch() {
       "  $lock expects $checksum" "  the archive has ${actual%% *}" \
       "The archive or the lock has changed since \`tenon install --from\` ran. Find out why before you pin it again."
 
-  mkdir "$work/files" && (cd "$work/files" && tar -xzf ../archive) || fail "could not unpack $shown into $release"
+  mkdir "$work/files" && (cd "$work/files" && tar -xmzf ../archive) || fail "could not unpack $shown into $release"
   [ -f "$work/files/$program" ] || fail "$shown does not hold $program"
   # Each move is atomic, so a program is either whole or absent.
   mv -f "$work/files"/* "$release/"
