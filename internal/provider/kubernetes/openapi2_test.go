@@ -30,6 +30,12 @@ func TestOpenAPIV2GivesKeyedListsTheirMeaning(t *testing.T) {
 	Equal(t, "the injected image", web.live.At("spec template spec containers sidecar image"), "s")
 	Equal(t, "ports", len(web.live.At(container+"ports").([]any)), 2)
 
+	release := run.release()
+	chart := run.Chart("app", Files{"templates/map.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: app}, data: {key: '{{ .Values.key }}'}}"})
+	release.up("{chart: " + chart + ", values: {key: a}}")
+	release.up("{chart: " + chart + ", values: {key: b}}")
+	Equal(t, "a release's value", release.live.At("data key"), "b")
+
 	t.Log("a custom kind's key has a default that only its CRD gives")
 	run.crd().up(crd(`v1: size: {type: integer}, routes: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name, scheme], items: {type: object,
 		required: [name], properties: {name: {type: string}, scheme: {type: string, default: https}, weight: {type: integer}}}}`))
