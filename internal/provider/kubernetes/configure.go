@@ -8,25 +8,36 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"tenon/internal/doc"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/kubernetes/settings"
 	"tenon/internal/provider/wire"
 )
 
-// CheckConfig implements the protocol.
+// CheckConfig implements the protocol. It adds the settings that the stack's configuration has for the
+// provider to its inputs. The engine stores those, so they also hold in a refresh, a destroy and `tenon doctor`.
 func (p *Provider) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	news, err := wire.Decode(req.GetNews())
 	if err != nil {
 		return nil, err
 	}
-	s, faults := settings.Read(news.Object, os.Getenv)
-	faults = slices.Concat(faults, s.Contradictions(news.Object, urn.URN(req.GetUrn())), s.KubeconfigMistakes())
+	added, stackFaults := settings.FromStack(news.Object, urn.URN(req.GetUrn()), os.Getenv)
+	s, faults := settings.Read(doc.Overlay(news.Object, added), os.Getenv)
+	faults = slices.Concat(stackFaults, faults, s.Contradictions(news.Object, urn.URN(req.GetUrn())), s.KubeconfigMistakes())
 	for i, fault := range faults {
 		if fault.Key == "kubeconfig" { // given the setting's name in a field of its own, the engine would print its value
 			faults[i] = wire.SettingError{Err: fault}
 		}
 	}
-	return wire.ConfigResponse(req, faults), nil
+	response := wire.ConfigResponse(req, faults)
+	inputs := wire.Document{Object: added}.Encode()
+	for key, v := range response.GetInputs().GetFields() {
+		if added[key] == nil && key != settings.ByProvider { // a change to another provider's settings is none to the default one
+			inputs.Fields[key] = v
+		}
+	}
+	response.Inputs = inputs
+	return response, nil
 }
 
 // DiffConfig implements the protocol. Replacing a provider replaces all its

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 
@@ -22,7 +21,7 @@ func (s Settings) Contradictions(values doc.Object, provider urn.URN) []wire.Set
 		}
 	}
 	given := func(key string) bool { return values[key] != nil && values[key] != "" }
-	if provider.IsValid() && (provider.Name() == "default" || strings.HasPrefix(provider.Name(), "default_")) {
+	if isDefault(provider) {
 		refuse(s.Strict, "strictMode", "it forbids the default provider: give each resource an explicit one")
 	} else {
 		for _, key := range []string{"kubeconfig", "context"} {

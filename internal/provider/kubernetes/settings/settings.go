@@ -48,7 +48,11 @@ type Settings struct {
 
 // Read parses a provider's inputs, and returns those that cannot be used as errors.
 func Read(values doc.Object, getenv func(string) string) (Settings, []wire.SettingError) {
-	in := &wire.Settings{Values: values, Getenv: getenv}
+	return read(&wire.Settings{Values: values, Getenv: getenv})
+}
+
+func read(in *wire.Settings) (Settings, []wire.SettingError) {
+	getenv := in.Getenv
 	s := Settings{
 		// $KUBECONFIG needs no mention: the ambient rules read it.
 		Target:            cluster.Target{Kubeconfig: in.Text("kubeconfig", ""), Context: in.Text("context", ""), Cluster: in.Text("cluster", "")},
@@ -63,7 +67,7 @@ func Read(values doc.Object, getenv func(string) string) (Settings, []wire.Setti
 		QuietHooks:        in.Flag("suppressHelmHookWarnings", "PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS"),
 		DeleteGuard:       in.Flag("deleteGuard", "TENON_DELETE_GUARD"),
 		LeanState:         in.Flag("leanState", "TENON_LEAN_STATE"),
-		Strict:            in.Flag("strictMode", "") || stackIsStrict(getenv),
+		Strict:            in.Flag("strictMode", "") || stackConfig(getenv).Flag("strictMode", ""),
 		AwaitAll:          getenv("PULUMI_K8S_AWAIT_ALL") == "true",
 		RenderTo:          in.Text("renderYamlToDirectory", ""),
 		AlwaysRender:      in.Flag("alwaysRender", ""),
@@ -82,12 +86,6 @@ func Read(values doc.Object, getenv func(string) string) (Settings, []wire.Setti
 	s.readClientLimits(in)
 	s.readHelmSettings(in)
 	return s, in.Faults
-}
-
-// stackIsStrict reads strictMode from the stack's configuration, which an explicit provider's inputs lack.
-func stackIsStrict(getenv func(string) string) bool {
-	stack := wire.Settings{Getenv: getenv}
-	return json.Unmarshal([]byte(getenv("PULUMI_CONFIG")), &stack.Values) == nil && stack.Flag("strictMode", "")
 }
 
 // nested returns a setting that is an object.
