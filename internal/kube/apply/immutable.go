@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 )
@@ -19,7 +18,7 @@ func (u *updater) suggestReplacement(ctx context.Context, r cluster.Resource, re
 		fields = append(fields, cause.Field)
 	}
 	paths := u.plan.EditsAt(fields)
-	if len(paths) == 0 || u.tryAsNew(ctx, r, u.declared) != nil {
+	if len(paths) == 0 || !u.TryReplacement(ctx, u.declared, u.read).mayWork(u.read) {
 		return refusal
 	}
 	loss := ""
@@ -29,13 +28,4 @@ func (u *updater) suggestReplacement(ctx context.Context, r cluster.Resource, re
 	line, _ := json.Marshal(paths) // strings always encode
 	return fmt.Errorf("%w\nThe server would accept this content in a new object. To have the object replaced, add this resource option:\n    replaceOnChanges: %s\nNothing was changed.%s",
 		refusal, line, loss)
-}
-
-// tryAsNew returns the server's objection to creating the object, other than that its name is in use.
-func (j Job) tryAsNew(ctx context.Context, r cluster.Resource, declared doc.Object) error {
-	_, err := r.Create(ctx, declared, cluster.Write{Manager: j.Manager, DryRun: true})
-	if cluster.FaultOf(err) == cluster.AlreadyExists || cluster.OnlyAllocationsClash(err) {
-		return nil
-	}
-	return err
 }

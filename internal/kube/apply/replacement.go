@@ -23,6 +23,11 @@ type Trial struct {
 	needsRoom bool
 }
 
+// mayWork reports whether the server has admitted the object, or lacks only the quota that deleting the old one frees.
+func (t Trial) mayWork(old doc.Object) bool {
+	return t.Admission == cluster.Admitted || t.Admission == cluster.OverQuota && plan.FreesQuota(old, cluster.ShortagesOf(t.Answer))
+}
+
 // TryReplacement asks whether the successor could be created if the old object were gone. It waits for
 // nothing to arrive. The dry run has the real name, because a policy may depend on that.
 func (j Job) TryReplacement(ctx context.Context, successor, old doc.Object) Trial {
@@ -81,8 +86,7 @@ func (j Job) lastTrial(ctx context.Context, successor, old doc.Object) (needsRoo
 		return false, ctx.Err()
 	case t.Admission == cluster.Undecided:
 		j.Report.Warn(fmt.Sprintf("its replacement could not be checked beforehand: %v", t.Answer))
-	case t.Admission == cluster.OverQuota && plan.FreesQuota(old, cluster.ShortagesOf(t.Answer)):
-	default:
+	case !t.mayWork(old):
 		objection = t.Answer
 	}
 	return t.needsRoom, objection

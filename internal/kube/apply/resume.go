@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,23 +33,26 @@ func (j Job) Resume(ctx context.Context, declared, live doc.Object, mayRemake bo
 		return Result{}, fmt.Errorf("%w\nAn earlier run created it with other values, and it may hold data by now, so it is not made again. Restore those values, or run: %s",
 			err, shellquote.Join(append([]string{"kubectl", "delete"}, ref.Args()...)...))
 	}
-	r, err := j.Cluster.Resource(ctx, object.GVK(declared))
-	if err == nil {
-		err = u.tryAsNew(ctx, r, declared)
-	}
-	if err != nil {
-		return Result{}, err
+	trial := j.TryReplacement(ctx, declared, live)
+	if !trial.mayWork(live) {
+		return Result{}, errors.New(plan.RefusedReplacement(trial.Answer.Error()))
 	}
 	j.Report.Warn("the program has since changed a field that no update can change, so that object is deleted and made again")
 	if j.Writer.dryRun() {
 		return Result{}, nil
 	}
 	err = j.retry(ctx, func() error {
-		_, err := r.Delete(ctx, live, metav1.DeletePropagationForeground, false)
+		r, err := j.Cluster.Resource(ctx, object.GVK(declared))
+		if err == nil {
+			_, err = r.Delete(ctx, live, metav1.DeletePropagationForeground, false)
+		}
 		return err
 	})
 	if err != nil {
 		return Result{}, err
+	}
+	if trial.needsRoom {
+		j.AwaitRoom(ctx, declared)
 	}
 	return j.Create(ctx, declared, false, func(context.Context, doc.Object, journal.Entry) bool { return false })
 }

@@ -144,15 +144,6 @@ func explain(fault Fault, err error) string {
 	return text
 }
 
-// OnlyAllocationsClash reports whether a create was refused only for its name, or for an
-// address or a port that is in use. Deleting the object that has them would cure that.
-func OnlyAllocationsClash(err error) bool {
-	causes := Causes(err)
-	return len(causes) > 0 && !slices.ContainsFunc(causes, func(c metav1.StatusCause) bool {
-		return c.Field != "metadata.name" && !strings.Contains(c.Message, "already allocated")
-	})
-}
-
 // saysMissing reports whether err is the server's word that the named object
 // does not exist. A version that is no longer served is a 404 too, but a bare one.
 func saysMissing(err error, name string) bool {
