@@ -18,6 +18,8 @@ type Facts struct {
 	OtherGroups []string
 	// Immutable lists the fields that no update can change. Editing one replaces the object.
 	Immutable []field.Pattern
+	// SetOnce lists those of the Immutable fields that an update can give a first value.
+	SetOnce []field.Pattern
 	// Data names the top-level fields that pods read when they start. Editing one
 	// gives an auto-named object a new name, which rolls the pods that use it.
 	Data []string

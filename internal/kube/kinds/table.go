@@ -22,11 +22,13 @@ var table = map[string]map[string]Facts{
 			Immutable: under("spec", "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "csi", "fc",
 				"flexVolume", "flocker", "gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "local", "nfs",
 				"photonPersistentDisk", "portworxVolume", "quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume"),
+			SetOnce: paths("spec.csi.controllerExpandSecretRef"),
 		},
 		"PersistentVolumeClaim": {
 			HoldsData: true, Readiness: ClaimBound,
 			Yields:    []Yield{{Paths: paths("spec.volumeName"), Manager: ControllerManager}},
 			Immutable: under("spec", "accessModes", "dataSource", "dataSourceRef", "selector", "storageClassName", "volumeMode", "volumeName"),
+			SetOnce:   under("spec", "storageClassName", "volumeName"),
 		},
 		"Pod": {
 			Readiness: PodReady, SkipAwaitCoversDelete: true,
@@ -44,7 +46,7 @@ var table = map[string]map[string]Facts{
 			HoldsData: true, Readiness: TokenIssued, Immutable: paths("type"), Data: dataFields,
 			Yields: []Yield{{Paths: paths("data.token", "data.namespace", "data[ca.crt]"), Manager: ControllerManager}},
 		},
-		"Service": {Readiness: ServiceHasEndpoints, Immutable: paths("spec.clusterIP")},
+		"Service": {Readiness: ServiceHasEndpoints, Immutable: paths("spec.clusterIP"), SetOnce: paths("spec.clusterIP")},
 	},
 	"admissionregistration.k8s.io": {
 		"MutatingAdmissionPolicy":          {ClusterScoped: true},

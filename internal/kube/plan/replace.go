@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
@@ -30,7 +31,7 @@ func (p *planner) replacing() *fieldpath.Set {
 	wrote := p.found.HeldBy(p.isPastSelf)
 	for leaf := range p.now.Leaves() {
 		live := p.live.Find(leaf.Path)
-		if !covered(patterns, leaf) || leaf.Equal(p.last.Find(leaf.Path)) || leaf.Equal(live) {
+		if !covered(patterns, leaf) || leaf.Equal(p.last.Find(leaf.Path)) || leaf.Equal(live) || p.isFirstValue(leaf) {
 			continue
 		}
 		// In a value that we did not write, what the program leaves out may be defaults.
@@ -45,11 +46,25 @@ func (p *planner) replacing() *fieldpath.Set {
 		if p.Last.Declared != nil && slices.ContainsFunc(p.Last.Gained, old.Path.Equals) {
 			continue
 		}
-		if dropped && covered(patterns, old) && wrote.Has(old.Path) && live != nil && !live.Vacant() && !live.IsDefault() {
+		if dropped && !p.wasSetByAnother(old) && covered(patterns, old) && wrote.Has(old.Path) && live != nil && !live.Vacant() && !live.IsDefault() {
 			set.Insert(old.Path)
 		}
 	}
 	return set
+}
+
+// isFirstValue reports whether the leaf gives a field that can be set once its first value, or only spells out its absence.
+// The cluster may have filled the field in since the object was stored. The server then accepts the same value, and refuses any other.
+func (p *planner) isFirstValue(leaf *field.Node) bool {
+	return slices.ContainsFunc(kinds.Of(p.ref.GroupKind).SetOnce, func(pattern field.Pattern) bool {
+		isUnset := func(tree *field.Node) bool { return all(pattern.Select(tree), (*field.Node).Vacant) }
+		return pattern.Covers(leaf) && (isUnset(p.live) || isUnset(p.now) && (isUnset(p.last) || p.wasSetByAnother(leaf)))
+	})
+}
+
+// wasSetByAnother reports whether somebody else holds a field that can be set once. It then stays if the program drops it.
+func (p *planner) wasSetByAnother(n *field.Node) bool {
+	return covered(kinds.Of(p.ref.GroupKind).SetOnce, n) && !all(p.found.Of(n.Path), p.isPastSelf)
 }
 
 // identityChanges compares what names the object. A new version is only a new view of it.

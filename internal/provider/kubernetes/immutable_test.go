@@ -4,6 +4,7 @@ import (
 	"crypto/ed25519"
 	"crypto/x509/pkix"
 	"encoding/base64"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -105,4 +106,55 @@ func TestAnEditReplacesOnlyIfTheServerCannotMakeIt(t *testing.T) {
 			r.destroy()
 		})
 	}
+}
+
+func TestAFieldsFirstValueReplacesNothing(t *testing.T) {
+	t.Parallel()
+	const (
+		claim = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, VALUE}"
+		// The annotation keeps the server from filling in the default class.
+		classless = "metadata: {annotations: {volume.beta.kubernetes.io/storage-class: a}}\n" + claim
+		volume    = "spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: example.com, volumeHandle: a, VALUE}}"
+	)
+	for _, c := range []struct{ kind, program, from, meanwhile, to, want string }{
+		{"PersistentVolumeClaim", classless, "", "", "storageClassName: a", "kept"},
+		{"PersistentVolumeClaim", classless, "", "storageClassName: a", "storageClassName: a", "kept"},
+		{"PersistentVolumeClaim", classless, "", "storageClassName: a", "storageClassName: b", "refused"},
+		{"PersistentVolumeClaim", claim, "storageClassName: a", "", "storageClassName: b", "replaced"},
+		{"PersistentVolumeClaim", claim, "storageClassName: ''", "", "storageClassName: b", "replaced"},
+		{"PersistentVolumeClaim", claim, "storageClassName: a", "", "storageClassName: a, volumeName: v", "kept"},
+		{"PersistentVolumeClaim", claim, "storageClassName: a, volumeName: ''", "volumeName: v", "storageClassName: a, volumeName: v", "kept"},
+		{"PersistentVolume", volume, "", "", "controllerExpandSecretRef: {name: a, namespace: a}", "kept"},
+	} {
+		t.Run(c.from+" to "+c.to, func(t *testing.T) {
+			r := start(t).resource("v1", c.kind, "$NS")
+			doc.Set(r.identity, "true", "metadata", "annotations", "pulumi.com/skipAwait")
+			with := func(value string) string { return strings.Replace(c.program, "VALUE", value, 1) }
+			r.up(with(c.from))
+			r.live = r.live.In(doc.String(r.state().Object, "metadata", "namespace"))
+			uid := r.live.UID()
+			if c.meanwhile != "" {
+				r.live.Edit("kube-controller-manager", "spec: {"+c.meanwhile+"}")
+			}
+			if c.want == "replaced" {
+				Mentions(t, r.diff(with(c.to)), "UPDATE_REPLACE")
+				return
+			}
+			Equal(t, "refused", r.tryUp(with(c.to)) != nil, c.want == "refused")
+			if c.meanwhile != "" {
+				Omits(t, r.diff(with(c.from)), "REPLACE") // nor does going back
+			}
+			Equal(t, "UID", r.live.UID(), uid)
+		})
+	}
+}
+
+func TestNoReplacementIsSuggestedThatTheServerWouldRefuse(t *testing.T) {
+	holder := start(t).resource("v1", "Service", "holder")
+	holder.live.Create("someone", "spec: {type: NodePort, ports: [{port: 80}]}")
+	r := holder.resource("v1", "Service", "web")
+	r.up("spec: {type: NodePort, ports: [{port: 80}]}")
+	err := r.tryUp(fmt.Sprintf("spec: {type: NodePort, ports: [{port: 80, nodePort: %d}]}", doc.Int(doc.List(holder.live.Get(), "spec", "ports")[0], "nodePort")))
+	Mentions(t, err, "already allocated")
+	Omits(t, err, "replaceOnChanges")
 }
