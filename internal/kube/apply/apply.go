@@ -27,6 +27,10 @@ type Job struct {
 	Secrets, StoredSecrets []doc.Path
 	// Token returns the resource's journal.Token for an object.
 	Token func(object.Ref) string
+	// Name is the resource's journal.Name.
+	Name string
+	// Annotate, if set, words the hints that ask for an annotation.
+	Annotate plan.Annotate
 	// Began is when the operation began.
 	Began time.Time
 	// Timeout is the user's limit for the operation, or 0.

@@ -25,8 +25,9 @@ type Doomed struct {
 	// Stored is its object as the state has it.
 	Stored doc.Object
 	Last   plan.Memory
-	// Wanted and Guard are those of plan.DeleteInput.
+	// Wanted, Guard and Needed are those of plan.DeleteInput.
 	Wanted, Guard bool
+	Needed        string
 	// Successor, if set, is the object that the engine creates next in its place.
 	Successor doc.Object
 	// Cascade finds what would go with a live Namespace or CRD. It is nil for other kinds.
@@ -39,6 +40,7 @@ func (d Doomed) mayBeRefused() bool { return d.Wanted || d.Successor != nil || d
 func (j Job) deleteInput(d Doomed, live doc.Object) plan.DeleteInput {
 	return plan.DeleteInput{
 		Scope: j.Scope, Stored: d.Stored, Live: live, Last: d.Last, Manager: j.Manager, Holder: j.Holder, Wanted: d.Wanted, Guard: d.Guard,
+		Needed: d.Needed,
 	}
 }
 

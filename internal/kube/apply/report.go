@@ -9,7 +9,9 @@ import (
 	"tenon/internal/kube/plan"
 )
 
-func (u *updater) explainer() plan.Explainer { return plan.Explainer{Declared: u.declared} }
+func (u *updater) explainer() plan.Explainer {
+	return plan.Explainer{Declared: u.declared, Annotate: u.Annotate}
+}
 
 // announce names, before the write, what it changes that no diff has shown.
 func (u *updater) announce() {

@@ -41,6 +41,8 @@ type Entry struct {
 	// Manager is the resource's field manager, and By its Token.
 	Manager string `json:"manager"`
 	By      string `json:"by,omitempty"`
+	// Of is the resource's Name. Only an object that is kept when its resource is deleted has it.
+	Of string `json:"of,omitempty"`
 	Mark
 	// New is set if a create wrote the entry, and Patch if the resource is a Patch.
 	New   bool `json:"new,omitempty"`
@@ -67,6 +69,9 @@ func Token(providerID, urn string, ref object.Ref) string {
 	}
 	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", providerID, urn, ref.GroupKind, ref.ID())))
 }
+
+// Name identifies a resource by its project, stack and name. Unlike a Token, it is the same after a destroy.
+func Name(urn string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(urn))) }
 
 // Key returns the key of a manager's annotation.
 func Key(manager string) string { return fmt.Sprintf("%s%.4x", Prefix, sha256.Sum256([]byte(manager))) }

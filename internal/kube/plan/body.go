@@ -63,7 +63,7 @@ func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 		return
 	}
 	contested := p.contested(leaf)
-	if len(others) > 0 && p.yields(leaf, live, unchanged, others) {
+	if len(others) > 0 && p.yields(leaf, live, unchanged || p.isAdopting(), others) {
 		p.leaveOut(body, leaf.Path)
 		if !isControlAnnotation(leaf) {
 			p.plan.Yields = append(p.plan.Yields, contested)

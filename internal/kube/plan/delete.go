@@ -25,7 +25,7 @@ const (
 	Withdraw
 	// Refuse fails, and leaves the object on the cluster and in the state.
 	Refuse
-	// HandOver leaves the object as it is, and gives our fields to the Helm release that has taken it over.
+	// HandOver leaves the object as it is, and gives up our fields: a Helm release or another resource has it now.
 	HandOver
 )
 
@@ -40,6 +40,8 @@ type DeleteInput struct {
 
 	// Wanted is set if the program declares the object under another resource, whose create has not succeeded.
 	Wanted bool
+	// Needed, if set, says what else in the program has the object and goes on with it.
+	Needed string
 	// Objection, if set, says why the object that is to replace this one could not be created.
 	Objection string
 	// Cascade is what would go with the object, and Guard is the setting deleteGuard.
@@ -121,6 +123,8 @@ func (in DeleteInput) removeOrRefuse() DeletePlan {
 	case object.Terminating(in.Live): // nothing can keep it now
 	case in.Wanted:
 		return DeletePlan{Outcome: Refuse, Reason: WantedReason}
+	case in.Needed != "":
+		return DeletePlan{Outcome: HandOver, Reason: "the object is not deleted, because " + in.Needed}
 	case in.Objection != "":
 		return DeletePlan{Outcome: Refuse, Reason: RefusedReplacement(in.Objection)}
 	case !in.Cascade.Empty() && Guarded(in.Live, in.Last.Declared, in.Guard):

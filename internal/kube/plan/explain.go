@@ -18,6 +18,26 @@ import (
 type Explainer struct {
 	// Declared is the object as the program has it.
 	Declared doc.Object
+	// Annotate is nil for a resource whose metadata the program writes itself.
+	Annotate Annotate
+}
+
+// Annotate says how to give a resource an annotation: an instruction, and under it the lines to paste.
+type Annotate func(key, value string) string
+
+func (e Explainer) annotate(key, value string) string {
+	if e.Annotate != nil {
+		return e.Annotate(key, value)
+	}
+	return "add to metadata.annotations:\n    " + annotationLine(key, value)
+}
+
+// annotationLine is quoted to read the same in YAML, TypeScript and Python.
+func annotationLine(key, value string) string {
+	if strings.ContainsAny(value, `'\`) || !strings.Contains(value, `"`) {
+		return fmt.Sprintf("%q: %s", key, compactJSON(value))
+	}
+	return fmt.Sprintf("%q: '%s'", key, value)
 }
 
 // Conflicts says who has what, and gives the lines that would end the dispute.
@@ -42,8 +62,8 @@ func (e Explainer) Conflicts(conflicts []Conflict) string {
 		}
 	}
 
-	fmt.Fprintf(&b, "\nTo force our value, add to metadata.annotations:\n    %q: \"true\"\n", ForceAnnotation)
-	fmt.Fprintf(&b, "To yield to theirs, add to metadata.annotations:\n    %s\n", e.YieldLine(conflicts))
+	fmt.Fprintf(&b, "\nTo force our value, %s\n", e.annotate(ForceAnnotation, "true"))
+	fmt.Fprintf(&b, "To yield to theirs, %s\n", e.annotate(YieldAnnotation, e.yieldRules(conflicts)))
 	b.WriteString("To release it from an owner that no longer writes, run:")
 	byManager := pathsByManager(conflicts, nil)
 	for _, manager := range slices.Sorted(maps.Keys(byManager)) {
@@ -74,15 +94,14 @@ func pathsByManager(conflicts []Conflict, existing map[string][]string) map[stri
 	return paths
 }
 
-// YieldLine is the annotation that yields the fields, with the rules that the
-// object has already. It is quoted to read the same in YAML, TypeScript and Python.
+// YieldLine is the annotation that yields the fields, with the rules that the object has already.
 func (e Explainer) YieldLine(conflicts []Conflict) string {
+	return annotationLine(YieldAnnotation, e.yieldRules(conflicts))
+}
+
+func (e Explainer) yieldRules(conflicts []Conflict) string {
 	existing, _ := parseYield(object.Annotation(e.Declared, YieldAnnotation))
-	text := compactJSON(pathsByManager(conflicts, existing))
-	if strings.ContainsAny(text, `'\`) {
-		return fmt.Sprintf("%q: %s", YieldAnnotation, compactJSON(text))
-	}
-	return fmt.Sprintf("%q: '%s'", YieldAnnotation, text)
+	return compactJSON(pathsByManager(conflicts, existing))
 }
 
 // Yield is the one line that reports a field left to another manager.

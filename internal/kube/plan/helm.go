@@ -9,6 +9,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -55,14 +56,19 @@ func HasResource(live doc.Object) bool {
 
 // isHelms reports whether m is the helm command or a Release.
 func isHelms(m field.Manager) bool {
-	return m.Subresource == "" && (strings.TrimSuffix(m.Name, ".exe") == "helm" || slices.Contains(binaryNames, m.Name))
+	return isHelmCommand(m) || m.Subresource == "" && slices.Contains(binaryNames, m.Name)
 }
 
-// adoptsFrom reports whether this is the write that takes the object over from the release for which m wrote.
-// If Helm writes again later, it is a rival.
-func (p *planner) adoptsFrom(m field.Manager) bool {
-	return p.Holder != "" && p.Last.Declared == nil && isHelms(m) && ReleaseOf(p.Live) != ""
+func isHelmCommand(m field.Manager) bool {
+	return m.Subresource == "" && strings.TrimSuffix(m.Name, ".exe") == "helm"
 }
+
+// isAdopting reports whether this is the write that takes an existing object over.
+func (p *planner) isAdopting() bool { return p.Holder != "" && p.Last.Declared == nil }
+
+// adoptsFrom reports whether this write takes the object over from the release for which m wrote. That
+// includes hooks and the crds folder, which have none of Helm's marks. If Helm writes again later, it is a rival.
+func (p *planner) adoptsFrom(m field.Manager) bool { return p.isAdopting() && isHelms(m) }
 
 // takenByRelease reports whether a release has taken the object over since the resource got it.
 // A Release says so in HolderAnnotation. The helm command leaves only its own marks.
@@ -71,11 +77,26 @@ func (in DeleteInput) takenByRelease() bool {
 	switch {
 	case strings.HasPrefix(holder, ReleaseHolderPrefix) && (holder != in.Holder || in.Last.Inherited):
 		return true
-	case holder != "" && holder != in.Holder, release == "", !HasHelmsLabel(in.Live), release == ReleaseOf(in.Last.Declared):
+	case holder != "" && holder != in.Holder:
+		return false
+	case release == "": // Helm puts no marks on the CRDs of a crds folder
+		return object.RefOf(in.Live).GroupKind == kinds.CRD && in.helmCameLater(object.Managers(in.Live))
+	case !HasHelmsLabel(in.Live), release == ReleaseOf(in.Last.Declared):
 		return false
 	}
+	owners, _ := field.ReadOwners(in.Live)                      // owners that cannot be read show nothing
 	madeByUs := in.Holder == "" && in.Last.Journal.Created != 0 // this still tells after a refresh has stored the marks
-	return madeByUs || release != ReleaseOf(in.Stored) || in.isMarkedAgain()
+	return madeByUs || release != ReleaseOf(in.Stored) || in.isMarkedAgain() || in.helmCameLater(owners.Of(releaseNamePath))
+}
+
+// helmCameLater reports whether the helm command is among the managers, and has written since the resource got the object.
+// A resource that applies leaves Helm no field when it adopts. For one that was imported, or is older than its journal, the times tell.
+func (in DeleteInput) helmCameLater(managers []field.Manager) bool {
+	return slices.ContainsFunc(object.Managers(in.Live), func(ours field.Manager) bool {
+		return ours.Name == in.Manager && ours.Subresource == "" && slices.ContainsFunc(managers, func(m field.Manager) bool {
+			return isHelmCommand(m) && (in.Last.Journal.Created != 0 && ours.Operation == field.Apply || ours.Time != "" && m.Time > ours.Time)
+		})
+	})
 }
 
 // isMarkedAgain reports whether Helm has written its annotation anew since the object was stored.

@@ -14,8 +14,8 @@ import (
 
 // A Stamp is what an operation says about itself in the journal.
 type Stamp struct {
-	// Token is the resource's journal.Token.
-	Token string
+	// Token and Name are the resource's journal.Token and journal.Name.
+	Token, Name string
 	// At is when the operation began, in milliseconds since 1970.
 	At int64
 	// Creating is set if the operation is the resource's create.
@@ -31,7 +31,11 @@ func (s Stamp) Entry(manager string, last journal.Mark, declared doc.Object, sec
 	secrets = slices.DeleteFunc(slices.Clone(secrets), func(path doc.Path) bool { return slices.ContainsFunc(byKind, path.HasPrefix) })
 	// Each entry of a resource gets a later time than the last, even if this machine's clock is behind.
 	mark := journal.Mark{Created: last.Created, At: max(s.At, last.At+1)}
-	return journal.Entry{Manager: manager, By: s.Token, Mark: mark, New: s.Creating, Secrets: journal.SecretKeys(secrets)}
+	e := journal.Entry{Manager: manager, By: s.Token, Mark: mark, New: s.Creating, Secrets: journal.SecretKeys(secrets)}
+	if IsKept(declared) {
+		e.Of = s.Name
+	}
+	return e
 }
 
 // ownEntry returns the entry under our manager's name, or nil if there is none or another resource wrote it.
@@ -83,12 +87,12 @@ func (p *planner) nextEntry(body doc.Object, current *journal.Entry) (journal.En
 	next.Patch, next.Taken = p.Scope == Patch, slices.Concat(p.plan.Memory.Taken, p.plan.Returns)
 	gains := !p.shape.Tree(body).Fields().Difference(p.found.HeldBy(p.isPastSelf)).Empty()
 	if current == nil {
-		return next, next.New || p.isRenaming() || p.tookMore || p.valuesDiffer && (gains || len(next.Secrets) > 0)
+		return next, next.New || p.isRenaming() || p.tookMore || p.valuesDiffer && (gains || len(next.Secrets) > 0 || next.Of != "")
 	}
 	newSecrets := !slices.EqualFunc(current.Secrets, next.Secrets, slices.Equal)
 	// A record that has been given back must leave the entry, or a deleted Patch could pass it on again.
 	isStale := len(current.Taken) > len(p.plan.Memory.Taken)
-	return next, next.New && current.At < p.Stamp.At || p.tookMore || p.valuesDiffer && (gains || newSecrets || isStale)
+	return next, next.New && current.At < p.Stamp.At || p.tookMore || p.valuesDiffer && (gains || newSecrets || isStale || next.Of != current.Of)
 }
 
 func (p *planner) isRenaming() bool { return p.Last.Manager != "" && p.Last.Manager != p.Manager }

@@ -54,6 +54,8 @@ type Options struct {
 	Ignore []field.Pattern
 	// MutableData updates an auto-named ConfigMap's or Secret's data in place.
 	MutableData bool
+	// Predecessors names the managers of the stack's earlier resources for an object that is being adopted.
+	Predecessors []string
 }
 
 // Annotated returns the options with the object's annotations laid over them.

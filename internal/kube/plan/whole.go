@@ -3,8 +3,11 @@ package plan
 import (
 	"slices"
 
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 )
 
@@ -21,8 +24,17 @@ func (whole) wroteEarlier(live doc.Object, m field.Manager) bool {
 
 func (whole) claimFields(p *planner) {
 	p.claim(field.Filter(p.owners.HeldBy(IsKeeper), p.reclaimable), IsKeeper)
+	p.claimFromPredecessors()
 	p.claimDropped()
 	p.keepDropped()
+}
+
+// claimFromPredecessors takes the declared fields from the resources that the object moves away from. Their deletes withdraw the rest.
+func (p *planner) claimFromPredecessors() {
+	isPredecessor := func(m field.Manager) bool {
+		return m.Subresource == "" && slices.Contains(p.Options.Predecessors, m.Name) && !p.isUs(m)
+	}
+	p.claim(field.Filter(p.owners.HeldBy(isPredecessor), func(path fieldpath.Path) bool { return p.declared(path) && !journal.IsPath(path) }), isPredecessor)
 }
 
 func (whole) addedItsItems() bool { return true }

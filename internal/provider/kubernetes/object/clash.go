@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,7 +19,12 @@ import (
 func (o *Object) waysToAdopt(ctx context.Context, live doc.Object) string {
 	ref := object.RefOf(live)
 	adopt := fmt.Sprintf("\n  - to take it over, add the resource option import: %q, or set the provider's upsertExistingObjects", ref.ID())
+	if resource.ComponentOf(o.req.URN) != "" { // a child has no options of its own
+		adopt = "\n  - to take it over, set the provider's upsertExistingObjects"
+	}
+	var old wire.Stored
 	alias, holder := `{name: "<its old name>"}`, o.run.FindStored(ctx, o.req, func(r wire.Stored) bool {
+		old = r
 		token, err := state.ParseToken(string(r.URN.Type()))
 		return err == nil && token.Kind == ref.Kind && object.UID(r.Outputs) == object.UID(live)
 	})
@@ -26,7 +32,8 @@ func (o *Object) waysToAdopt(ctx context.Context, live doc.Object) string {
 	case holder == o.req.URN:
 		return ", and this very resource has it. Nothing was deleted." + resource.SameClusterHint + adopt
 	case holder != "":
-		return fmt.Sprintf(", and resource %q of this stack has it. Nothing was deleted.", holder.Name()) + resource.RenameHint(resource.AliasFor(holder, o.req.URN)) + adopt
+		rename := cmp.Or(resource.RenamedComponentHint(old, o.req.URN, ref.ID()), resource.RenameHint(resource.AliasFor(holder, o.req.URN)))
+		return fmt.Sprintf(", and resource %q of this stack has it. Nothing was deleted.", holder.Name()) + rename + adopt
 	case plan.ReleaseOf(live) != "":
 		return ", as an object of the Helm release " + plan.ReleaseOf(live) + ", and a create never takes over an object unasked:" + adopt +
 			"\n  - to change only some of its fields, use a " + ref.Kind + "Patch" +

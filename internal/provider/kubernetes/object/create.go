@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,11 +44,25 @@ func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 		case o.req.Preview && o.run.Record.Diffed.Has(o.req.URN): // the object that is to be replaced is still there
 			return apply.Result{}, o.previewReplacement(ctx, job, declared)
 		case exists.Outcome == plan.Adopt:
-			if job.Manager == "" {
-				job.Manager = o.abandonedManager(ctx, exists.Live)
-			}
+			return o.adopt(ctx, job, declared, exists.Live)
+		}
+		if kept := plan.KeptEntry(declared, exists.Live, job.Name); kept != nil && o.run.MayHaveKept(ctx, o.req, exists.Live, *kept) {
+			o.req.Log.Warn("helm.sh/resource-policy kept the object when this resource was deleted, so the resource takes it up again, with all that it holds")
+			job.Manager = cmp.Or(job.Manager, kept.Manager)
 			return job.Adopt(ctx, declared, exists.Live)
 		}
 		return result, fmt.Errorf("%w%s", err, o.waysToAdopt(ctx, exists.Live))
 	})
+}
+
+func (o *Object) adopt(ctx context.Context, job apply.Job, declared, live doc.Object) (apply.Result, error) {
+	if job.Manager == "" {
+		job.Manager = o.abandonedManager(ctx, live)
+	}
+	job.Options.Predecessors = o.run.Predecessors(ctx, o.req, live)
+	result, err := job.Adopt(ctx, declared, live)
+	if err == nil {
+		o.run.WarnOfHelmRecord(ctx, o.req, live)
+	}
+	return result, err
 }

@@ -84,6 +84,9 @@ func (o *Object) doomed(ctx context.Context, stored state.State) (d apply.Doomed
 	default: // a new resource whose create the engine has skipped, because one that it depends on has failed
 		d.Wanted = true
 	}
+	if successor.Awaited == nil {
+		d.Needed = o.run.Needs(ctx, o.req.URN, stored)
+	}
 	if !doc.HasUnknown(successor.Awaited) {
 		d.Successor = successor.Awaited
 	}

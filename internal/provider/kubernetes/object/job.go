@@ -8,10 +8,12 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/await"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
 	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/resource"
 )
 
 // job describes work on a declared object. stored is zero for a new resource.
@@ -23,7 +25,7 @@ func (o *Object) job(declared doc.Object, stored state.State) (apply.Job, error)
 	return apply.Job{
 		Cluster: o.run.Cluster, Report: o.req.Log, Scope: o.scope(), Writer: o.writer(), Stack: o.req.Stack(), Manager: managerOf(declared, stored),
 		Options: options, Secrets: o.req.News.Secrets, StoredSecrets: o.req.Outputs.Secrets,
-		Token: o.run.Token(o.req), Began: time.Now(), Timeout: o.timeout(declared),
+		Token: o.run.Token(o.req), Name: journal.Name(string(o.req.URN)), Annotate: resource.AnnotateHint(o.req.URN), Began: time.Now(), Timeout: o.timeout(declared),
 		ConfirmAbsence: func(ctx context.Context) error { return o.run.ConfirmAbsence(ctx, o.req, stored.Cluster) },
 		Holder:         stored.Holder, FreshSchema: o.run.Record.CRDWrites.Has(object.RefOf(declared).GroupKind),
 	}, err

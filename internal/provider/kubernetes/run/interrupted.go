@@ -21,9 +21,10 @@ import (
 // interrupted is what the run has found out in order to tell which objects an interrupted create has left.
 type interrupted struct {
 	// stored holds the UIDs of the objects whose state the engine has shown in this run.
-	stored Set[string]
-	stacks memo.Memo[string, *plan.Stack]
-	lists  memo.Memo[object.Ref, []doc.Object]
+	stored    Set[string]
+	stacks    memo.Memo[string, *plan.Stack]
+	histories memo.Memo[string, []wire.PastRun]
+	lists     memo.Memo[object.Ref, []doc.Object]
 }
 
 // NoteStored records that the state has a resource for the object.
@@ -108,17 +109,31 @@ func (r *Run) pastOf(ctx context.Context, req *resource.Request) *plan.Stack {
 		if stored == nil {
 			return nil, errors.New("the stack's state cannot be had")
 		}
-		text, err := askCLI(ctx, req, "history", "--json", "--page-size="+strconv.Itoa(historyLength))
-		if err != nil {
-			return nil, err
-		}
-		history, err := wire.ReadHistory(text)
+		history, err := r.historyOf(ctx, req)
 		if err != nil {
 			return nil, err
 		}
 		return describeStack(stored, history), nil
 	})
 	return stack
+}
+
+func (r *Run) historyOf(ctx context.Context, req *resource.Request) ([]wire.PastRun, error) {
+	return r.interrupted.histories.Get(req.Stack(), func() ([]wire.PastRun, error) {
+		text, err := askCLI(ctx, req, "history", "--json", "--page-size="+strconv.Itoa(historyLength))
+		if err != nil {
+			return nil, err
+		}
+		return wire.ReadHistory(text)
+	})
+}
+
+// MayHaveKept reports whether a delete in this stack can have left the object. The entry's mark has only names, so this is
+// what tells the stack from a namesake in another backend. If the CLI cannot be asked, the mark must do.
+func (r *Run) MayHaveKept(ctx context.Context, req *resource.Request, live doc.Object, last journal.Entry) bool {
+	history, err := r.historyOf(ctx, req)
+	stack := describeStack(r.StackState(ctx, req), history)
+	return !r.Record.Diffed.Has(req.URN) && !stack.Has(live) && (err != nil || stack.MayHaveRetained(last.At))
 }
 
 func describeStack(stored []wire.Stored, history []wire.PastRun) *plan.Stack {

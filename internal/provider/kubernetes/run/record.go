@@ -9,6 +9,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
+	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/wire"
 )
 
@@ -27,6 +28,12 @@ type Record struct {
 	Declared Table[object.Ref, Declaration]
 	// AwaitedReleases holds the Releases whose create is still to come, each with a function that renders its objects.
 	AwaitedReleases Table[urn.URN, func(context.Context) []object.Ref]
+	// Releases holds all the Releases that the program has declared, in the same way.
+	Releases Table[urn.URN, func(context.Context) []object.Ref]
+	// Hooks holds the objects that a v4 Chart renders as hooks, and that Helm would leave after they have run.
+	Hooks Set[object.Ref]
+	// namedRecords holds the Helm releases whose record a warning has dealt with, each with the resource that gave it.
+	namedRecords Table[string, *resource.Request]
 	// Objects gives the object that each resource, other than a List, has last declared.
 	Objects Table[urn.URN, object.Ref]
 	// Rules holds the namespaces whose admission rules the program changes, and "" if it changes the cluster's.
@@ -37,7 +44,8 @@ type Record struct {
 	failedCreates Set[string]
 	// Diffed holds the resources that the engine has compared with their state, so those that existed before.
 	Diffed Set[urn.URN]
-	// Secrets gives the secret paths of each whole resource that has any.
+	// Secrets gives the secret paths of each whole resource that has any. The object's journal has them
+	// only after a write, and there is none if the program merely marks an unchanged value as secret.
 	Secrets Table[object.Ref, []doc.Path]
 	// Files gives, for each file that the run renders, the name of the first resource that rendered it.
 	Files Table[string, string]

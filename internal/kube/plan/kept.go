@@ -1,0 +1,33 @@
+package plan
+
+import (
+	"slices"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
+)
+
+// IsKept reports whether an object asks to stay when its chart or manifest is deleted.
+func IsKept(obj doc.Object) bool { return object.Annotation(obj, "helm.sh/resource-policy") == "keep" }
+
+// KeptEntry returns the journal entry which shows that a kept object was last held by the resource with the given journal.Name.
+// It returns nil if there is none, or if another resource or a Helm release has had the object since.
+func KeptEntry(declared, live doc.Object, name string) *journal.Entry {
+	var newest *journal.Entry
+	for _, e := range journal.Read(live) {
+		if !e.Patch && (newest == nil || e.Created > newest.Created) {
+			newest = &e
+		}
+	}
+	if newest == nil || newest.Of != name || !IsKept(declared) || !IsKept(live) {
+		return nil
+	}
+	owners, err := field.ReadOwners(live)
+	if err != nil || !all(owners.Of(HolderPath), func(m field.Manager) bool { return m.Name == newest.Manager }) ||
+		slices.ContainsFunc(owners.Of(releaseNamePath), isHelms) {
+		return nil
+	}
+	return newest
+}

@@ -1,0 +1,153 @@
+package kubernetes_test
+
+import (
+	"strings"
+	"testing"
+
+	. "tenon/internal/dev/testbed"
+)
+
+// child declares a resource as the child of a Chart of the given version.
+func (r *run) child(version, apiVersion, kind, name string) *resource {
+	res := r.resource(apiVersion, kind, name)
+	res.urn = strings.Replace(res.urn, "::kubernetes:", "::kubernetes:helm.sh/"+version+":Chart$kubernetes:", 1)
+	return res
+}
+
+const keep = "metadata: {annotations: {helm.sh/resource-policy: keep}}\n"
+
+func TestAKeptObjectIsTakenUpByItsOwnResourceAlone(t *testing.T) {
+	first := start(t).resource("v1", "ConfigMap", "kept")
+	first.up(keep + "data: {a: one}")
+	uid := first.live.UID()
+	again := func(old, now string, settings ...string) *resource { // the engine sends no delete for a retained resource
+		r := configure(first.Space, settings...).resource("v1", "ConfigMap", "kept")
+		r.urn = strings.Replace(r.urn, old, now, 1)
+		return r
+	}
+	for old, now := range map[string]string{"::subject": "::other", "::test::": "::other::", "pulumi:" + first.Name: "pulumi:other"} {
+		Mentions(t, again(old, now).tryUp(keep+"data: {a: one}"), "already exists")
+	}
+	Mentions(t, again("", "").tryUp("data: {a: one}"), "already exists")
+	for _, value := range []string{"two", "three"} {
+		r := again("", "")
+		r.up(keep + "data: {a: " + value + "}")
+		Mentions(t, r.logged(), "takes it up again")
+		Equal(t, "the object", []any{r.live.UID(), r.live.At("data a"), r.live.Owners("data a")}, []any{uid, value, first.live.Owners("data a")})
+		r.settled(keep + "data: {a: " + value + "}")
+	}
+
+	t.Log("once another resource has adopted it, it is that one's")
+	again("::subject", "::other", upsert).up(keep + "data: {a: four}")
+	Mentions(t, again("", "").tryUp(keep+"data: {a: one}"), "already exists")
+	again("::subject", "::other").up(keep + "data: {a: five}")
+
+	t.Log("and once Helm has, Helm's")
+	first.Helm("install", "app", first.Chart("app", Files{"templates/map.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: kept}}"}), "--take-ownership")
+	Mentions(t, again("::subject", "::other").tryUp(keep+"data: {a: five}"), "already exists", "Helm release")
+}
+
+func webhookProgram(label string) string {
+	return "metadata: {name: $NS, labels: {a: " + label + "}}\n" +
+		`webhooks: [{name: a.example.com, failurePolicy: Ignore, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: "https://localhost"}}]`
+}
+
+func TestAChartTakesOverFromEachEarlierOwner(t *testing.T) {
+	t.Parallel()
+	webProgram := func(container string) string {
+		return `metadata: {name: web, annotations: {pulumi.com/skipAwait: "true"}}` + "\n" + deployment("replicas: 1", "", container)
+	}
+	const variable = "env: [{name: A, value: x}]"
+	children := func(r *run, version string) (web, webhook, definition *resource) {
+		return r.child(version, "apps/v1", "Deployment", "web"), r.child(version, "admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "$NS"),
+			r.child(version, "apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.$NS.example.com")
+	}
+	for name, c := range map[string]struct {
+		install  func(r *run, folder string)
+		warnings int
+	}{
+		"Helm 3":             {func(r *run, folder string) { r.Helm("install", "app", folder, "--server-side=false") }, 1},
+		"Helm 4":             {func(r *run, folder string) { r.Helm("install", "app", folder) }, 1},
+		"a retained Release": {func(r *run, folder string) { r.release().up("skipAwait: true\nchart: " + folder) }, 1},
+		"a retained Chart": {func(r *run, _ string) {
+			web, webhook, definition := children(r, "v3")
+			web.up(webProgram(variable))
+			webhook.up(webhookProgram("old"))
+			definition.up(crd("v1: " + size))
+		}, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			old := start(t)
+			c.install(old, old.Chart("app", Files{
+				"crds/widgets.yaml":      widgets(size),
+				"templates/web.yaml":     "apiVersion: apps/v1\nkind: Deployment\n" + webProgram(variable),
+				"templates/webhook.yaml": "apiVersion: admissionregistration.k8s.io/v1\nkind: ValidatingWebhookConfiguration\n" + webhookProgram("old"),
+			}))
+			web, webhook, definition := children(configure(old.Space, upsert), "v4")
+			web.live.Edit("autoscaler", "spec: {replicas: 2}", "scale")
+			webhook.live.Edit("pilot-discovery", "webhooks: [{name: a.example.com, failurePolicy: Fail}]")
+			uids, generation := []string{web.live.UID(), webhook.live.UID(), definition.live.UID()}, webhook.live.At("metadata generation")
+
+			web.up(webProgram(variable))
+			webhook.up(webhookProgram("moved"))
+			definition.up(crd("v1: " + size))
+			command := "kubectl delete secret --namespace " + old.Name + " --selector owner=helm,name=app"
+			Equal(t, "warnings of the record", strings.Count(web.logged(), command), c.warnings)
+
+			web.up(webProgram(`image: "web:2"`))
+			webhook.up(webhookProgram("later"))
+			definition.up(crd("v1: word: {type: string}"))
+			Equal(t, "the Deployment", []any{web.live.At("spec replicas"), web.live.At(container + "image"), web.live.At(container + "env")}, []any{int64(2), "web:2", nil})
+			Equal(t, "the webhook's generation, which any change of its policy would raise", webhook.live.At("metadata generation"), generation)
+			Equal(t, "UIDs", []string{web.live.UID(), webhook.live.UID(), definition.live.UID()}, uids)
+			web.settled(webProgram(`image: "web:2"`))
+			old.Kubectl(strings.Fields(command)[1:]...)
+			Equal(t, "releases", strings.TrimSpace(old.Helm("list", "--short")), "")
+		})
+	}
+}
+
+func TestGoingBackFromAHalfDoneMoveBetweenChartsLosesNothing(t *testing.T) {
+	old := start(t).child("v3", "v1", "ConfigMap", "app")
+	old.up("data: {a: one}")
+	uid, next := old.live.UID(), configure(old.Space, upsert).child("v4", "v1", "ConfigMap", "app")
+	next.up("data: {a: one}")
+
+	old = old.anotherRun()
+	old.up("data: {a: one}")
+	next.in(old.run).destroy()
+	Equal(t, "the object", []any{old.live.UID(), old.live.At("data a")}, []any{uid, "one"})
+	old.up("data: {b: two}")
+	Equal(t, "data", old.live.At("data"), any(Parse(t, "{b: two}")))
+	old.destroy()
+	Equal(t, "exists", old.live.Exists(), false)
+}
+
+func TestAHandOverToTheHelmCommandSurvivesARefresh(t *testing.T) {
+	r := start(t, upsert)
+	folder := accountChart(r.Space, Files{"crds/widgets.yaml": widgets(size)})
+	account, definition := r.account(), r.crd()
+	account.live.Apply("someone", "{}")
+	account.up(asInChart)
+	definition.up(crd("v1: " + size))
+	r.Helm("install", "app", folder, "--take-ownership")
+	for _, res := range []*resource{account, definition} {
+		res.refresh()
+		res.destroy()
+		Equal(t, res.urn+" exists", res.live.Exists(), true)
+	}
+}
+
+func TestAReleaseMovesToTheHelmCommand(t *testing.T) {
+	release := start(t).release()
+	folder := accountChart(release.Space, nil)
+	release.up("chart: " + folder) // it then leaves the program with retainOnDelete, for which the engine makes no call
+	uid := release.live.UID()
+	release.Helm("upgrade", "app", folder, "--set", "greeting=helms")
+	Equal(t, "the object", []any{release.live.UID(), release.live.At("data greeting")}, []any{uid, "helms"})
+
+	release = configure(release.Space).release()
+	Mentions(t, release.tryUp("chart: "+folder), "upsertExistingObjects")
+	release.anotherRun(upsert).up("chart: " + folder)
+	Equal(t, "the object, and whether a hook has run", []any{release.live.UID(), release.live.At("data greeting"), release.hasMap("pre-delete")}, []any{uid, "hello", false})
+}
