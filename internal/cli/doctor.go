@@ -18,7 +18,7 @@ func doctorCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	var options doctor.Options
-	source := stackFlags(cmd, &options.Target)
+	source := stackFlags(cmd, &options.Access)
 	cmd.Flags().BoolVar(&options.Fix, "fix", false, "Apply the cures that only move ownership")
 	wantsJSON := outputFlag(cmd, "text")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

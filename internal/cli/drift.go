@@ -23,7 +23,7 @@ func driftCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	var options drift.Options
-	source := stackFlags(cmd, &options.Target)
+	source := stackFlags(cmd, &options.Access)
 	format := cmd.Flags().StringP("output", "o", "text", "text, json or markdown")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !slices.Contains([]string{"text", "json", "markdown"}, *format) {

@@ -8,25 +8,28 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tenon/internal/kube/cluster"
+	"tenon/internal/cli/stack"
 	"tenon/internal/provider/wire"
 )
 
 // stackFlags adds the flags that choose a stack, and the cluster to compare it with.
-func stackFlags(cmd *cobra.Command, target *cluster.Target) *stackSource {
-	var source stackSource
+func stackFlags(cmd *cobra.Command, access *stack.Access) *stackSource {
+	source := stackSource{dir: &access.Dir}
 	flags := cmd.Flags()
-	flags.StringVarP(&source.dir, "cwd", "C", "", "The project's folder")
+	flags.StringVarP(&access.Dir, "cwd", "C", "", "The project's folder")
 	flags.StringVarP(&source.stack, "stack", "s", "", "The stack (default: the current one)")
 	flags.StringVarP(&source.file, "file", "f", "", "Read what pulumi stack export wrote, or - for standard input")
-	flags.StringVar(&target.Kubeconfig, "kubeconfig", "", "Use this kubeconfig, not the stack's providers'")
-	flags.StringVar(&target.Context, "context", "", "Use this context, not the stack's providers'")
+	flags.StringVar(&access.Target.Kubeconfig, "kubeconfig", "", "Use this kubeconfig, not the stack's providers'")
+	flags.StringVar(&access.Target.Context, "context", "", "Use this context, not the stack's providers'")
 	cmd.MarkFlagsMutuallyExclusive("file", "stack")
 	cmd.MarkFlagsMutuallyExclusive("file", "cwd")
 	return &source
 }
 
-type stackSource struct{ dir, stack, file string }
+type stackSource struct {
+	dir         *string
+	stack, file string
+}
 
 func (s stackSource) read(cmd *cobra.Command) ([]wire.Stored, error) {
 	var data []byte
@@ -40,7 +43,7 @@ func (s stackSource) read(cmd *cobra.Command) ([]wire.Stored, error) {
 		if s.stack != "" {
 			export.Args = append(export.Args, "--stack="+s.stack)
 		}
-		export.Dir, export.Stdin, export.Stderr = s.dir, cmd.InOrStdin(), cmd.ErrOrStderr()
+		export.Dir, export.Stdin, export.Stderr = *s.dir, cmd.InOrStdin(), cmd.ErrOrStderr()
 		name = "pulumi stack export"
 		data, err = export.Output()
 	case "-":

@@ -61,15 +61,14 @@ func (r Report) Healthy() bool {
 
 // Options direct an examination.
 type Options struct {
-	// Target, where set, overrides what the stack's providers say.
-	Target cluster.Target
-	Fix    bool
+	stack.Access
+	Fix bool
 }
 
 // Examine looks at each of the stack's clusters.
 func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report, error) {
 	report := Report{Findings: []Finding{}, Unchecked: []string{}, Cascades: []Cascade{}}
-	opened, err := stack.Open(stored, options.Target)
+	opened, err := stack.Open(stored, options.Access)
 	defer opened.Close()
 	if err != nil {
 		return report, err

@@ -23,8 +23,7 @@ import (
 
 // Options direct a scan.
 type Options struct {
-	// Target, where set, overrides what the stack's providers say.
-	Target cluster.Target
+	stack.Access
 	// Progress, if set, is told how many of the resources have been read. The calls do not overlap.
 	Progress func(done, total int)
 }
@@ -34,7 +33,7 @@ const parallel = 16
 
 // Scan compares each of the stack's objects with its cluster. What it cannot read is in the report, and is no error.
 func Scan(ctx context.Context, stored []wire.Stored, options Options) (Report, error) {
-	opened, err := stack.Open(stored, options.Target)
+	opened, err := stack.Open(stored, options.Access)
 	defer opened.Close()
 	if err != nil {
 		return Report{}, err

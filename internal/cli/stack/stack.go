@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"tenon/internal/doc"
@@ -46,13 +47,21 @@ type Member struct {
 // IsRelease reports whether the member is a Helm release, and not one object.
 func (m Member) IsRelease() bool { return m.Token.Group == "helm.sh" }
 
-// Open makes no request. The target, where set, overrides what the providers say. The caller must Close the stack.
-func Open(stored []wire.Stored, target cluster.Target) (Stack, error) {
+// Access says how to reach a stack's clusters.
+type Access struct {
+	// Target, where set, overrides what the stack's providers say.
+	Target cluster.Target
+	// Dir is the project's folder, from which a provider's relative kubeconfig path starts.
+	Dir string
+}
+
+// Open makes no request. The caller must Close the stack.
+func Open(stored []wire.Stored, access Access) (Stack, error) {
 	var s Stack
 	providers := map[string]*Provider{}
 	for _, r := range stored {
 		if r.URN.Type() == "pulumi:providers:kubernetes" {
-			p := open(r, target)
+			p := open(r, access)
 			if providers[string(r.URN)+"::"+r.ID] = p; p.Run.Settings.RenderTo == "" {
 				s.Providers = append(s.Providers, p)
 			}
@@ -83,11 +92,14 @@ func (s Stack) Close() {
 	}
 }
 
-func open(r wire.Stored, target cluster.Target) *Provider {
+func open(r wire.Stored, access Access) *Provider {
 	p := &Provider{Name: r.URN.Name(), Stack: state.StackName(string(r.URN.Project()), string(r.URN.Stack()))}
 	configured, bad := settings.Read(r.Inputs, os.Getenv)
+	target, inProject := access.Target, filepath.Join(access.Dir, configured.Target.Kubeconfig)
 	if target.Kubeconfig != "" {
 		configured.Target = target
+	} else if file, err := os.Stat(inProject); err == nil && !file.IsDir() {
+		configured.Target.Kubeconfig = inProject
 	}
 	configured.Target.Context = cmp.Or(target.Context, configured.Target.Context)
 	p.Run = run.Start(&wire.Engine{}, configured)

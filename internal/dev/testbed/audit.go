@@ -58,15 +58,27 @@ func (l *auditLog) read() ([]auditEvent, error) {
 // verb, with "dry-run " in front if it was a dry run. For an Object with no name, it lists the requests about
 // the kind as a whole, such as list and watch.
 func (o Object) Requests() []string {
+	return o.space.requests(func(event auditEvent) bool {
+		ref := event.ObjectRef
+		return ref.Name == o.name && ref.Resource == o.resource.Resource && (o.namespace == "" || ref.Namespace == o.namespace)
+	})
+}
+
+// Requests is Object.Requests for everything in the namespace.
+func (s Space) Requests() []string {
+	return s.requests(func(event auditEvent) bool { return event.ObjectRef.Namespace == s.Name })
+}
+
+func (s Space) requests(chosen func(auditEvent) bool) []string {
 	// The server logs a request after it has answered it. So this sends one more request and waits for that to
 	// appear in the log; the earlier ones are then there too.
-	marker := o.space.Object("v1", "ConfigMap", fmt.Sprintf("marker-%d", spaces.Add(1)))
+	marker := s.Object("v1", "ConfigMap", fmt.Sprintf("marker-%d", spaces.Add(1)))
 	marker.Exists()
 	var events []auditEvent
-	Eventually(o.space.T, "the audit log catches up", func() bool {
+	Eventually(s.T, "the audit log catches up", func() bool {
 		var err error
-		events, err = o.space.audit.read()
-		Must(o.space.T, err)
+		events, err = s.audit.read()
+		Must(s.T, err)
 		return slices.ContainsFunc(events, func(event auditEvent) bool { return event.ObjectRef.Name == marker.name })
 	})
 	var requests []string
@@ -74,9 +86,7 @@ func (o Object) Requests() []string {
 		if event.Verb == "watch" && event.Stage != "ResponseStarted" {
 			continue
 		}
-		ref := event.ObjectRef
-		if strings.HasPrefix(event.UserAgent, "pulumi-kubernetes/") && ref.Name == o.name && ref.Resource == o.resource.Resource &&
-			(o.namespace == "" || ref.Namespace == o.namespace) {
+		if strings.HasPrefix(event.UserAgent, "pulumi-kubernetes/") && chosen(event) {
 			if strings.Contains(event.RequestURI, "dryRun=All") {
 				event.Verb = "dry-run " + event.Verb
 			}
