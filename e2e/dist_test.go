@@ -5,7 +5,6 @@ package e2e
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -36,10 +35,7 @@ func TestTenonRunsWhenInstalledOutsideItsCheckout(t *testing.T) {
 	for _, tenon := range []string{".local/bin/tenon", "unpacked/tenon"} {
 		tenon = filepath.Join(p.dir, tenon)
 		Equal(t, "version", p.run(tenon, "--version"), "tenon version "+version.Tenon+"\n")
-		out := p.run(tenon, "demo")
-		Mentions(t, out, "+ 3 to create", "+ 3 created", "3 unchanged", "- 3 deleted")
-		Equal(t, "times that the volume is listed", strings.Count(out, "[name=custom]"), 1)
-		Equal(t, "times that the cluster's own is", len(regexp.MustCompile(`\[name=tmp\] +eks`).FindAllString(out, -1)), 3)
+		Mentions(t, p.run(tenon, "demo"), "$ tenon drift", "is gone") // the demo checks each of its own steps
 	}
 
 	t.Log("pulumi finds the providers' archives by their names")

@@ -7,12 +7,14 @@ import (
 )
 
 func demoCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Patch CoreDNS under the real Pulumi engine, on a throwaway local cluster",
+		Short: "Show what Tenon does, under the real Pulumi engine on a throwaway local cluster",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return demo.Run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
-		},
 	}
+	verbose := cmd.Flags().Bool("verbose", false, "Show the program, and all that Pulumi prints")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return demo.Run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), *verbose)
+	}
+	return cmd
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	corev1 "k8s.io/client-go/kubernetes/typed/core/v1"
@@ -69,7 +70,7 @@ func (s *Sandbox) startControlPlane(ctx, running context.Context, etcd, kubernet
 		"--kubeconfig=" + file(systemKubeconfig), "--leader-elect=false", "--secure-port=0",
 		"--kube-api-qps=1000", "--kube-api-burst=2000",
 	}
-	err = s.run(running, filepath.Join(kubernetes, "kube-controller-manager"), append(common,
+	err = s.run(running, filepath.Join(kubernetes, "kube-controller-manager"), append(slices.Concat(common, s.controllerFlags),
 		"--controllers=*,-node-lifecycle-controller", "--flex-volume-plugin-dir="+file("volume-plugins"),
 		"--service-account-private-key-file="+file(signingKey), "--root-ca-file="+file(servingCert))...)
 	if err != nil {

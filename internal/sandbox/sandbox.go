@@ -37,14 +37,15 @@ type Sandbox struct {
 	// AWS is the stand-in for Cloud Control.
 	AWS *cloud.Server
 
-	cancel    context.CancelFunc
-	processes []*process
-	failed    chan error
+	controllerFlags []string
+	cancel          context.CancelFunc
+	processes       []*process
+	failed          chan error
 }
 
 // Start starts an empty cluster in dir and returns once its add-ons are ready.
-// The context bounds the start only; Stop ends the cluster.
-func Start(ctx context.Context, dir Dir, progress io.Writer) (*Sandbox, error) {
+// The context bounds the start only; Stop ends the cluster. Any flags go to the controller manager.
+func Start(ctx context.Context, dir Dir, progress io.Writer, controllerFlags ...string) (*Sandbox, error) {
 	etcd, err := parts.Etcd.Get(ctx, progress)
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func Start(ctx context.Context, dir Dir, progress io.Writer) (*Sandbox, error) {
 	}
 	fmt.Fprintln(progress, "Starting the sandbox")
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	s := &Sandbox{Dir: dir, cancel: cancel, failed: make(chan error, 1)}
+	s := &Sandbox{Dir: dir, controllerFlags: controllerFlags, cancel: cancel, failed: make(chan error, 1)}
 	if err := s.start(ctx, running, etcd, kubernetes); err != nil {
 		s.Stop()
 		return nil, fmt.Errorf("starting the sandbox: %w", err)

@@ -1,67 +1,86 @@
-// Package demo runs the CoreDNS example under the real Pulumi engine, on a sandbox of its own.
+// Package demo tells a short story under the real Pulumi engine, on a sandbox of its own. Each step checks that
+// what it says is true.
 package demo
 
 import (
 	"context"
+	_ "embed"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/examples"
 	"tenon/internal/cli/install"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/field"
-	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 	"tenon/internal/sandbox"
 	"tenon/internal/sandbox/parts"
+	"tenon/internal/userdir"
 )
+
+// webResource is added to the resources of the CoreDNS example.
+//
+//go:embed web.yaml
+var webResource string
+
+// The edits expect the line endings that git may have changed on Windows.
+var firstProgram = strings.ReplaceAll(string(examples.CoreDNS)+webResource, "\r\n", "\n")
 
 type demo struct {
 	out     io.Writer
-	pulumi  string
-	project string
-	dir     sandbox.Dir
-	cluster *cluster.Cluster
+	verbose bool
+	// programs has the paths of pulumi and tenon, and env is their environment.
+	programs map[string]string
+	env      []string
+	project  string
+	cluster  *cluster.Cluster
 }
 
-// Run runs the example and prints each step to out. It leaves nothing behind except the programs that it put in
-// Tenon's cache.
-func Run(ctx context.Context, out, progress io.Writer) error {
+// Run tells the story on out. Even if it is interrupted, it leaves nothing behind except in Tenon's cache.
+func Run(ctx context.Context, out, progress io.Writer, verbose bool) error {
+	d := &demo{out: out, verbose: verbose}
+	err := d.start(ctx, progress)
+	if err != nil && ctx.Err() != nil {
+		return errors.New("the demo was interrupted")
+	}
+	return err
+}
+
+func (d *demo) start(ctx context.Context, progress io.Writer) error {
+	if err := parts.GetQuickly(ctx, progress, nil, parts.Etcd, parts.Kubernetes, parts.Pulumi); err != nil {
+		return err
+	}
 	providers := install.Providers{"kubernetes"}
 	binaries, err := providers.Binaries(ctx, progress)
 	if err != nil {
 		return err
 	}
-	pulumi, err := parts.Pulumi.Get(ctx, progress)
+	tenon, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	work, err := os.MkdirTemp("", "tenon-demo-")
-	if err != nil {
+	d.programs = map[string]string{"tenon": tenon, "pulumi": filepath.Join(os.Getenv(parts.Pulumi.Setting), "pulumi")}
+	if d.project, err = os.MkdirTemp("", "tenon-demo-"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(work)
-	d := demo{out: out, pulumi: filepath.Join(pulumi, "pulumi"), project: work, dir: sandbox.Dir(filepath.Join(work, "sandbox"))}
+	defer os.RemoveAll(d.project)
+	if err := os.WriteFile(d.programFile(), []byte(firstProgram), 0o644); err != nil {
+		return err
+	}
+	if err := providers.Project(d.programFile(), binaries); err != nil {
+		return err
+	}
 
-	file := filepath.Join(d.project, "Pulumi.yaml")
-	if err := os.WriteFile(file, examples.CoreDNS, 0o644); err != nil {
-		return err
-	}
-	if err := providers.Project(file, binaries); err != nil {
-		return err
-	}
-	s, err := sandbox.Start(ctx, d.dir, progress)
+	dir := sandbox.Dir(filepath.Join(d.project, "sandbox"))
+	s, err := sandbox.Start(ctx, dir, progress, "--horizontal-pod-autoscaler-sync-period=200ms") // it is usually 15s
 	if err != nil {
 		return err
 	}
 	defer s.Stop()
-	config, err := d.dir.Config()
+	config, err := dir.Config()
 	if err != nil {
 		return err
 	}
@@ -69,68 +88,42 @@ func Run(ctx context.Context, out, progress io.Writer) error {
 		return err
 	}
 	defer d.cluster.Close()
-	return d.show(ctx)
+	d.env = slices.Concat(slices.DeleteFunc(os.Environ(), isUsersSetting), dir.SealedEnv(), []string{
+		"TMPDIR=" + d.project,
+		"PATH=" + filepath.Dir(d.programs["pulumi"]) + string(filepath.ListSeparator) + os.Getenv("PATH"),
+	})
+	return d.tell(ctx)
 }
 
-func (d demo) show(ctx context.Context) error {
-	if out, err := d.command(ctx, "stack", "init", "demo").CombinedOutput(); err != nil {
+// isUsersSetting reports whether a KEY=value could select another stack or cluster, or change the story.
+func isUsersSetting(setting string) bool {
+	return strings.HasPrefix(setting, "PULUMI_") || strings.HasPrefix(setting, "KUBE") ||
+		strings.HasPrefix(setting, "TENON_") && !strings.HasPrefix(setting, userdir.CacheSetting+"=")
+}
+
+func (d *demo) programFile() string { return filepath.Join(d.project, "Pulumi.yaml") }
+
+func (d *demo) tell(ctx context.Context) error {
+	if out, err := d.command(ctx, "pulumi", "stack", "init", "demo").CombinedOutput(); err != nil {
 		return fmt.Errorf("pulumi stack init: %w\n%s", err, out)
 	}
-	steps := []struct {
-		title       string
-		pulumi      []string
-		showVolumes bool
-	}{
-		{"The cluster installed CoreDNS, with two volumes", nil, true},
-		{"The program adds a third, and its mount", []string{"preview", "--diff"}, false},
-		{"Apply that, and wait for the rollout", []string{"up", "--yes", "--skip-preview"}, true},
-		{"Again, after reading the cluster afresh: no change", []string{"up", "--yes", "--skip-preview", "--refresh", "--expect-no-changes"}, false},
-		{"Remove only what was added", []string{"destroy", "--yes", "--skip-preview"}, true},
+	if d.verbose {
+		fmt.Fprintf(d.out, "\nPulumi.yaml:\n%s\n", indent(firstProgram))
 	}
-	for i, step := range steps {
-		fmt.Fprintf(d.out, "\n== %d. %s\n", i+1, step.title)
-		if step.pulumi != nil {
-			fmt.Fprintf(d.out, "$ pulumi %s\n", strings.Join(step.pulumi, " "))
-			cmd := d.command(ctx, step.pulumi...)
-			cmd.Stdout, cmd.Stderr = d.out, d.out
-			if err := cmd.Run(); err != nil {
-				return fmt.Errorf("pulumi %s: %w", step.pulumi[0], err)
+	for i, chapter := range story {
+		fmt.Fprintf(d.out, "\n%d. %s\n", i+1, chapter.title)
+		for _, step := range chapter.steps {
+			if err := step.do(ctx, d); err != nil {
+				return fmt.Errorf("part %d of the demo did not go as it should: %w", i+1, err)
 			}
 		}
-		if step.showVolumes {
-			if err := d.showVolumes(ctx); err != nil {
-				return err
-			}
-		}
+	}
+	if !d.verbose {
+		fmt.Fprintln(d.out, "\nThat was the real Pulumi engine and a real API server. --verbose shows the program and all output.")
 	}
 	return nil
 }
 
-func (d demo) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, d.pulumi, append(args, "--non-interactive")...)
-	cmd.Dir, cmd.Env = d.project, append(os.Environ(), d.dir.SealedEnv()...)
-	return cmd
-}
-
-var volumes = field.MustParsePatterns("spec.template.spec.volumes[*]")[0]
-
-func (d demo) showVolumes(ctx context.Context) error {
-	deployment := schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "Deployment"}
-	r, live, err := d.cluster.Find(ctx, deployment, object.Ref{Namespace: "kube-system", Name: "coredns"})
-	if err != nil {
-		return err
-	}
-	shape, err := r.Shape(ctx)
-	if err != nil {
-		return err
-	}
-	owners, err := field.ReadOwners(live)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintln(d.out, "CoreDNS's volumes, and their owners:")
-	for _, volume := range volumes.Select(shape.Tree(live)) {
-		fmt.Fprintf(d.out, "    %-22s %s\n", field.Spell(volume.Path[len(volume.Path)-1:]), plan.Names(owners.Of(volume.Path)))
-	}
-	return nil
+func indent(text string) string {
+	return "   " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n   ")
 }

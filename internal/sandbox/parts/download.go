@@ -137,6 +137,16 @@ func checksumOf(name, checksums string) string {
 	return ""
 }
 
+var downloader = http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+	if earlier[0].URL.Scheme == "https" && next.URL.Scheme != "https" {
+		return errors.New("the server redirects from https to plain http")
+	}
+	if len(earlier) >= 10 {
+		return errors.New("the server redirects too often")
+	}
+	return nil
+}}
+
 // httpGet copies a response's body. Its errors leave the URL out, since a mirror's may hold a credential.
 func httpGet(ctx context.Context, address string, to io.Writer) error {
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -147,7 +157,7 @@ func httpGet(ctx context.Context, address string, to io.Writer) error {
 	if err != nil {
 		return errors.Unwrap(err)
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := downloader.Do(request)
 	if err != nil {
 		return errors.Unwrap(err)
 	}

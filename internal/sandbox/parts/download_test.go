@@ -157,10 +157,16 @@ func TestAFailedDownloadFallsBackAndLeavesNothing(t *testing.T) {
 		spoil func(*mirror)
 		says  string
 	}{
-		"a changed file":   {func(m *mirror) { m.files[last.file] = "changed" }, "the checksum of kube-scheduler is"},
-		"no file":          {func(m *mirror) { delete(m.files, last.file) }, "404"},
-		"no checksum":      {func(m *mirror) { delete(m.files, last.checksums) }, "404"},
-		"a login page":     {func(m *mirror) { m.files[last.checksums] = "<html>" }, "has no checksum of kube-scheduler"},
+		"a changed file": {func(m *mirror) { m.files[last.file] = "changed" }, "the checksum of kube-scheduler is"},
+		"no file":        {func(m *mirror) { delete(m.files, last.file) }, "404"},
+		"no checksum":    {func(m *mirror) { delete(m.files, last.checksums) }, "404"},
+		"a login page":   {func(m *mirror) { m.files[last.checksums] = "<html>" }, "has no checksum of kube-scheduler"},
+		"endless redirects": {func(m *mirror) {
+			m.before = func(w http.ResponseWriter, r *http.Request) bool {
+				http.Redirect(w, r, r.URL.Path, http.StatusFound)
+				return true
+			}
+		}, "redirects too often"},
 		"silence":          {stall(""), "no answer"},
 		"silence half way": {stall("ab"), "no answer"},
 	} {
