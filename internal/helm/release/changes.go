@@ -1,86 +1,239 @@
 package release
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/render"
-	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/textdiff"
 )
 
-// A side is a release's objects before or after an upgrade, and what is secret in them.
-type side struct {
-	objects []manifest.Document
-	secrets render.Secrets
+// This file puts findings into words.
+
+// sides says what is secret in a release's old manifest and in its new one.
+type sides struct {
+	old, now render.Secrets
+	// unfinished says that a revision whose secrets are not known may have written the live values.
+	unfinished bool
+	repeats    func(any) bool
 }
 
-const mask = "[secret]"
-
-func (s side) name(obj doc.Object) string {
-	if s.secrets.InName(obj) {
-		return object.RefOf(obj).Kind + " " + mask
+func nameIn(secrets render.Secrets, rendered doc.Object) string {
+	ref := object.RefOf(rendered)
+	if secrets.InName(rendered) {
+		return ref.Kind + " [secret]"
 	}
-	return object.RefOf(obj).String()
+	ref.Name = cmp.Or(ref.Name, doc.String(rendered, "metadata", "generateName")+"...")
+	return ref.String()
 }
 
-// changes returns a line for each object or field in which two sides differ. It shows no data of
-// a Secret, nothing that depends on a secret value, and no value for which repeatsSecret is true.
-func changes(before, after side, repeatsSecret func(any) bool) []string {
-	olds := map[object.Ref]doc.Object{}
-	for _, d := range before.objects {
-		olds[object.RefOf(d.Object)] = d.Object
+// mask names the findings, and marks their secret values.
+func (s sides) mask(findings []Finding) []Finding {
+	for i := range findings {
+		f := &findings[i]
+		if f.Name = nameIn(s.now, f.rendered); len(f.Plan.Changes)+len(f.Plan.Yields) > 0 {
+			secrecy := plan.Secrecy{Now: s.now.In(f.rendered), Live: s.unfinished, Repeats: s.repeats}
+			if f.was != nil {
+				secrecy.Last = s.old.In(f.was)
+			}
+			f.Plan = f.Plan.Masked(secrecy)
+		}
+	}
+	return findings
+}
+
+// listed returns a message with indented lines under its first, and advice after them.
+func listed(title string, lines []string, advice string) string {
+	return strings.TrimSuffix(title+"\n  "+strings.Join(lines, "\n  ")+"\n"+advice, "\n")
+}
+
+// reportOthers tells what an upgrade does to the changes of others.
+func (op *operation) reportOthers(findings []Finding) {
+	for _, f := range findings {
+		for _, c := range f.Plan.Yields {
+			theirs, ours := c.Values()
+			if len(c.Owners) > 0 {
+				op.exact.Info(fmt.Sprintf("%s %s is left to %s, which set it to %s; the chart says %s", f.Name, c.Field, plan.Names(c.Owners), theirs, ours))
+			}
+		}
 	}
 	var lines []string
-	for _, d := range after.objects {
-		ref := object.RefOf(d.Object)
-		old, existed := olds[ref]
-		if delete(olds, ref); !existed {
-			lines = append(lines, "+ "+after.name(d.Object))
-			continue
-		}
-		wasSecret, isSecret, data := before.secrets.In(old), after.secrets.In(d.Object), object.SecretPaths(d.Object)
-		var fields []string
-		for _, change := range doc.Compare(old, d.Object) {
-			show := func(v any, secretPaths ...[]doc.Path) string {
-				if v != nil && (repeatsSecret(v) || overlaps(change.At, slices.Concat(secretPaths...))) {
-					return mask
-				}
-				return plan.Quote(v)
-			}
-			field := fmt.Sprintf("%s: %s => %s", change.At, show(change.Old, data, isSecret, wasSecret), show(change.New, data, isSecret))
-			// Inside a map that is secret as a whole, a key may be secret too.
-			if at := around(change.At, isSecret); at != nil {
-				field = fmt.Sprintf("%s: %s => %s", at, mask, mask)
-			} else if at := around(change.At, wasSecret); at != nil && change.Removed {
-				field = fmt.Sprintf("%s: a key is removed", at)
-			}
-			if !slices.Contains(fields, field) {
-				fields = append(fields, field)
-				lines = append(lines, "~ "+after.name(d.Object)+" "+field)
-			}
-		}
+	for _, f := range findings {
+		f.Plan.Changes = slices.DeleteFunc(slices.Clone(f.Plan.Changes), func(c plan.FieldChange) bool { return !c.Overwrites })
+		lines = append(lines, restoreLines([]Finding{f})...)
 	}
-	for _, d := range before.objects {
-		if olds[object.RefOf(d.Object)] != nil {
-			lines = append(lines, "- "+before.name(d.Object))
+	if lines != nil {
+		op.exact.Warn(listed("the upgrade overwrites changes that were made outside the release:", lines,
+			"To keep such a change, put it into the values, or name its manager and field in the provider's yield setting."))
+	}
+}
+
+// DriftLines has a line for each missing object and each drifted field.
+func DriftLines(findings []Finding) []string {
+	return othersLines(findings, "is missing", "; the release has ")
+}
+
+func restoreLines(findings []Finding) []string {
+	return othersLines(findings, "is missing, and is made again", ", and becomes ")
+}
+
+func othersLines(findings []Finding, missing, beforeOurs string) []string {
+	var lines []string
+	for _, f := range findings {
+		if f.Missing {
+			lines = append(lines, f.Name+" "+missing)
+		}
+		for _, c := range f.Plan.Changes {
+			who := "by a writer of which the server keeps no record"
+			if len(c.Owners) > 0 {
+				who = "by " + plan.Names(c.Owners)
+			}
+			theirs, ours := c.Values()
+			switch details := lineDiff(c); {
+			case c.Order:
+				lines = append(lines, fmt.Sprintf("%s %s has its items in another order", f.Name, c.Field))
+			case details != nil:
+				lines = append(append(lines, fmt.Sprintf("%s %s was changed %s (- live, + the release's):", f.Name, c.Field, who)), details...)
+			case c.Theirs == nil:
+				lines = append(lines, fmt.Sprintf("%s %s was removed%s%s", f.Name, c.Field, beforeOurs, ours))
+			default:
+				lines = append(lines, fmt.Sprintf("%s %s is %s, set %s%s%s", f.Name, c.Field, theirs, who, beforeOurs, ours))
+			}
 		}
 	}
 	return lines
 }
 
-func overlaps(at doc.Path, paths []doc.Path) bool {
-	return slices.ContainsFunc(paths, func(p doc.Path) bool { return at.HasPrefix(p) || p.HasPrefix(at) })
+// lineDiff returns the indented lines in which two long values differ, or nil if the values are best shown whole.
+func lineDiff(c plan.FieldChange) []string {
+	const longest = 100
+	theirs, ours := c.Values()
+	if c.Secret || c.Order || c.Theirs == nil || c.Ours == nil {
+		return nil
+	}
+	before, after := asText(c.Theirs), asText(c.Ours)
+	_, isText := c.Ours.(string)
+	if max(len(theirs), len(ours)) <= longest && (!isText || !strings.Contains(strings.TrimSpace(before)+strings.TrimSpace(after), "\n")) {
+		return nil
+	}
+	lines := textdiff.Lines(before, after)
+	for i, line := range lines {
+		lines[i] = "    " + line
+	}
+	return lines
 }
 
-// around returns the one of the paths that at lies strictly inside, or nil.
-func around(at doc.Path, paths []doc.Path) doc.Path {
-	for _, p := range paths {
-		if len(p) < len(at) && at.HasPrefix(p) {
-			return p
+func asText(v any) string {
+	if text, isText := v.(string); isText {
+		return text
+	}
+	text, _ := yaml.Marshal(v) // it was JSON before
+	return string(text)
+}
+
+// An edit is a change of one field, with the objects that have that very change.
+type edit struct {
+	text    string
+	details []string
+	names   []string
+}
+
+// changeLines has a line for each object that comes or goes, each CRD that changes, and each change of a field in the others.
+// A change that several objects have in common, such as a version label's, is given once.
+func changeLines(findings []Finding, dropped []string) []string {
+	var lines, crds []string
+	var edits []*edit
+	known := map[string]*edit{}
+	for _, f := range findings {
+		changes := f.Plan.Changes
+		if f.Live == nil {
+			lines = append(lines, "+ "+f.Name)
+		} else if summary := crdSummary(f); summary != "" {
+			crds = append(crds, "~ "+f.Name+": "+summary)
+			changes = slices.DeleteFunc(slices.Clone(changes), func(c plan.FieldChange) bool { return c.At[0].Key == "spec" })
+		}
+		for _, c := range changes {
+			theirs, ours := c.Values()
+			e := &edit{text: fmt.Sprintf("%s: %s => %s", c.Field, theirs, ours), details: lineDiff(c)}
+			if c.Order {
+				e.text = c.Field + ": the items change places"
+			} else if e.details != nil {
+				e.text = c.Field + ":"
+			}
+			key := e.text + strings.Join(e.details, "\n")
+			if c.Secret {
+				key += f.Name // the values may differ
+			}
+			if known[key] == nil {
+				known[key], edits = e, append(edits, e)
+			}
+			known[key].names = slices.Compact(append(known[key].names, f.Name))
 		}
 	}
-	return nil
+	var shared, single []string
+	for _, e := range edits {
+		switch len(e.names) {
+		case 1:
+			single = append(append(single, "~ "+e.names[0]+" "+e.text), e.details...)
+		case 2:
+			shared = append(append(shared, "~ "+e.names[0]+" and "+e.names[1]+" "+e.text), e.details...)
+		default:
+			shared = append(append(shared, fmt.Sprintf("~ %s and %d other objects %s", e.names[0], len(e.names)-1, e.text)), e.details...)
+		}
+	}
+	for _, name := range dropped {
+		lines = append(lines, "- "+name)
+	}
+	return slices.Concat(lines, crds, shared, single)
+}
+
+func crdLines(crds []Finding, verb string) []string {
+	var lines []string
+	for _, f := range crds {
+		f.Plan = f.Plan.Masked(plan.Secrecy{Repeats: func(any) bool { return false }})
+		lines = append(lines, f.Name+verb+": "+cmp.Or(crdSummary(f), "the cluster lacks it"))
+	}
+	return lines
+}
+
+// crdSummary says in a few words how a CRD's spec changes. It returns "" for any other object.
+func crdSummary(f Finding) string {
+	if f.Ref.GroupKind != kinds.CRD {
+		return ""
+	}
+	var parts []string
+	for _, c := range f.Plan.Changes {
+		if c.At[0].Key != "spec" {
+			continue
+		} else if c.Field != "spec.versions" || c.Secret {
+			parts = append(parts, c.Field+" changes")
+			continue
+		}
+		before := map[string]doc.Object{}
+		for _, version := range doc.List(c.Theirs) {
+			before[doc.String(version, "name")] = doc.Map(version)
+		}
+		for _, version := range doc.List(c.Ours) {
+			name := doc.String(version, "name")
+			if old := before[name]; old == nil {
+				parts = append(parts, name+" is added")
+			} else if len(doc.Compare(old, doc.Map(version))) > 0 {
+				parts = append(parts, name+" changes")
+			}
+			delete(before, name)
+		}
+		for _, name := range slices.Sorted(maps.Keys(before)) {
+			parts = append(parts, name+" is removed")
+		}
+	}
+	return strings.Join(parts, ", ")
 }

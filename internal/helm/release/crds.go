@@ -1,52 +1,121 @@
 package release
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"reflect"
+	"slices"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/render"
+	"tenon/internal/kube/apply"
 	"tenon/internal/kube/await"
-	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 )
 
-// manager is the SDK's field manager, as under the official provider.
-const manager = "pulumi-resource-kubernetes"
+// This file deals with the chart's crds folder, which Helm installs once and never again.
 
-// refreshCRDs deals with the CRDs in the crds folder that differ from the cluster's: Helm
-// installs them once and never again. It applies them if the user has opted in, and else warns.
-func (r Release) refreshCRDs(ctx context.Context, c fetch.Chart, values doc.Object, preview bool) error {
+// crdsOf returns the CRDs in the crds folders of the chart, and of the subcharts that the values turn on.
+func (r Release) crdsOf(c fetch.Chart, values doc.Object) []member {
 	if r.Options.SkipCRDs {
 		return nil
 	}
+	var documents []manifest.Document
 	for _, crd := range c.EnabledBy(values).DefinedKinds() {
-		ref := object.RefOf(crd)
-		delete(crd, "status")
-		resource, live, err := r.Cluster.Find(ctx, object.GVK(crd), ref)
-		var applied doc.Object
-		if err == nil && resource.GVK == object.GVK(crd) {
-			applied, err = resource.Apply(ctx, crd, cluster.Write{Manager: manager, Force: true, DryRun: true})
-		}
-		switch {
-		case err != nil && r.Settings.UpgradeCRDs:
-			return fmt.Errorf("%s: %w", ref, err)
-		case applied == nil || reflect.DeepEqual(applied["spec"], live["spec"]):
-		case !r.Settings.UpgradeCRDs:
-			r.Report.Warn(fmt.Sprintf("%s is stale: the chart's differs from the cluster's, and Helm never upgrades the crds folder. "+
-				"To have it upgraded, set TENON_HELM_UPGRADE_CRDS=true or the provider's helmUpgradeCrds", ref))
-		case preview:
-			r.Report.Info(ref.String() + " will be upgraded")
-		default:
-			if applied, err = resource.Apply(ctx, crd, cluster.Write{Manager: manager, Force: true}); err == nil {
-				objectWaiter := await.Waiter{Cluster: r.Cluster, Report: about{r.Report, ref}, Timeout: r.Options.timeout()}
-				_, err = objectWaiter.Ready(ctx, resource, crd, applied)
-			}
-			if err != nil {
-				return fmt.Errorf("%s: %w", ref, err)
-			}
-		}
+		documents = append(documents, manifest.Document{Object: crd})
 	}
-	return nil
+	return r.place(documents)
+}
+
+// convergeCRD brings a CRD to the chart's, or with a DryRun writer asks the server what that would give. Nothing records
+// what was declared last time, so it removes the fields of the spec that Helm has written and the chart lacks.
+func (op *operation) convergeCRD(ctx context.Context, f found, writer apply.Writer) Finding {
+	body := f.body()
+	options, _ := op.Settings.Ownership.Annotated(body)
+	out, err := op.job(f.member, writer).Upgrade(ctx, plan.UpgradeInput{Now: body, Live: f.live, Options: options}, func(in *plan.UpgradeInput) error {
+		in.Earlier = []doc.Object{body, plan.HelmsPart(in.Kind.Shape, in.Live)}
+		return nil
+	})
+	return Finding{Name: f.ref.String(), Ref: f.ref, Declared: body, Live: out.Live, Plan: out.Plan, Err: err, member: f.member, answer: out.Answer}
+}
+
+// staleCRDs returns the CRDs that are missing, or whose spec differs from the chart's. It may return some along with an error.
+func (op *operation) staleCRDs(ctx context.Context, crds []member) ([]Finding, error) {
+	findings := make([]Finding, len(crds))
+	err := inParallel(op.readEach(ctx, crds), func(i int, f found) error {
+		switch {
+		case f.err != nil:
+			return fmt.Errorf("%s: %w", f.ref, f.err)
+		case f.resource.GVK != f.gvk: // a version that the cluster no longer serves
+		case f.live == nil:
+			findings[i] = Finding{Name: f.ref.String(), Ref: f.ref, Declared: f.body(), Missing: true, member: f.member}
+		default:
+			if findings[i] = op.convergeCRD(ctx, f, dryRun); findings[i].Err != nil {
+				return fmt.Errorf("%s: %w", f.ref, findings[i].Err)
+			}
+		}
+		return nil
+	}).first()
+	return slices.DeleteFunc(findings, func(f Finding) bool {
+		return !f.Missing && !slices.ContainsFunc(f.Plan.Changes, func(c plan.FieldChange) bool { return c.At[0].Key == "spec" })
+	}), err
+}
+
+// refreshCRDs upgrades the stale CRDs if the user has opted in, and otherwise warns of them. It reports whether none is stale afterwards.
+func (op *operation) refreshCRDs(crds []member, isPreview bool) (areCurrent bool, err error) {
+	stale, err := op.staleCRDs(op.ctx, crds)
+	switch {
+	case !op.Settings.UpgradeCRDs && len(stale) > 0:
+		op.Report.Warn(listed("Helm never upgrades a chart's crds folder, so these differ from the cluster's:", crdLines(stale, " is stale"),
+			"To have them upgraded, set TENON_HELM_UPGRADE_CRDS=true or the provider's helmUpgradeCrds"))
+		return false, nil
+	case !op.Settings.UpgradeCRDs:
+		return err == nil, nil // Helm needs no permission to read or write them
+	case err != nil || len(stale) == 0:
+		return err == nil, err
+	case isPreview:
+		op.Report.Info(listed("the chart's crds folder is applied:", crdLines(stale, " will be upgraded"), ""))
+		return false, nil
+	}
+	err = errors.Join(inParallel(stale, func(_ int, f Finding) error {
+		written := op.convergeCRD(op.ctx, found{member: f.member, live: f.Live}, apply.ClientSide{})
+		served, err := op.Cluster.Resource(op.ctx, f.gvk)
+		if err = cmp.Or(written.Err, err); err == nil {
+			objectWaiter := await.Waiter{Cluster: op.Cluster, Report: about{op.Report, f.Ref}, Timeout: op.Options.timeout()}
+			_, err = objectWaiter.Ready(op.ctx, served, f.Declared, written.answer)
+		}
+		if kind, _ := object.DefinedKind(f.Declared); err == nil {
+			op.Cluster.Forget(kind.Group)
+			return nil
+		}
+		return fmt.Errorf("%s: %w", f.Ref, err)
+	})...)
+	return err == nil, err
+}
+
+// HasStaleCRDs reports whether the chart's crds folder differs from the cluster.
+func (r Release) HasStaleCRDs(ctx context.Context, c fetch.Chart, values doc.Object) (bool, error) {
+	crds := r.crdsOf(c, render.ForHelm(values, r.Settings.Integers))
+	if len(crds) == 0 {
+		return false, nil
+	}
+	op, err := r.begin(ctx, nil, nil, nil) // a CRD is no template, so there is nothing to mask
+	if err != nil {
+		return false, err
+	}
+	stale, err := op.staleCRDs(op.ctx, crds)
+	return len(stale) > 0, err
+}
+
+// UpgradeCRDs applies the chart's crds folder with no new revision. In a preview it only says what would change.
+func (r Release) UpgradeCRDs(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision, isPreview bool) error {
+	op, err := r.begin(ctx, last, nil, nil)
+	if err == nil {
+		_, err = op.refreshCRDs(r.crdsOf(c, render.ForHelm(values, r.Settings.Integers)), isPreview)
+	}
+	return err
 }

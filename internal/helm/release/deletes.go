@@ -5,21 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"helm.sh/helm/v4/pkg/action"
-	"helm.sh/helm/v4/pkg/kube"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage/driver"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/cli-runtime/pkg/resource"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/helm/render"
+	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -27,11 +23,12 @@ import (
 
 // Uninstall removes the release, whose newest revision is last, with its history. One that is gone is no error.
 func (r Release) Uninstall(ctx context.Context, last *Revision) error {
-	isHook := func(obj doc.Object) bool { return object.Annotation(obj, render.HookAnnotation) != "" } // nothing else is sent
-	op, err := r.begin(ctx, isHook, func(seen []manifest.Document) render.Secrets { return r.secretsOf(ctx, last, fetch.Chart{}, seen) })
+	// Nothing but hooks is sent, so no error can quote another object.
+	op, err := r.begin(ctx, last, isHook, func(seen []manifest.Document) render.Secrets { return r.secretsOf(ctx, last, fetch.Chart{}, seen) })
 	if err != nil {
 		return err
 	}
+	op.sdkReader = nil // the SDK then leaves it to Delete to tell whose an object is
 	uninstall := action.NewUninstall(op.cfg)
 	if last.Exists() {
 		if uninstall.DisableHooks, err = op.prepareUninstall(last); err != nil {
@@ -51,43 +48,39 @@ func (op *operation) prepareUninstall(last *Revision) (moved bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	objects := op.objectsOf(slices.Concat([]*Revision{last, deployed}, since)...)
-	going := op.place(slices.DeleteFunc(slices.Clone(objects), func(d manifest.Document) bool { return !isNotKept(d.Object) }))
-	kept := op.place(slices.DeleteFunc(objects, func(d manifest.Document) bool { return isNotKept(d.Object) }))
-	existing, err := op.read(going)
-	if err != nil {
-		return false, err
-	}
-	for _, o := range kept {
-		f, err := op.read([]id{o})
-		if err != nil && !cluster.FaultOf(err).Forbidden() { // Helm needs no permission to read these
-			return false, err
+	var existing, going []found
+	var kept []object.Ref
+	for _, f := range op.readEach(op.ctx, op.place(op.objectsOf(slices.Concat([]*Revision{last, deployed}, since)...))) {
+		isKept := plan.HasKeepPolicy(f.rendered)
+		if f.err != nil && (!isKept || !cluster.FaultOf(f.err).Forbidden()) { // Helm needs no permission to read what it keeps
+			return false, fmt.Errorf("%s could not be read: %w", f.ref, f.err)
 		}
-		existing = append(existing, f...)
+		if isKept {
+			kept = append(kept, f.ref)
+		}
+		if f.live != nil {
+			if existing = append(existing, f); !isKept {
+				going = append(going, f)
+			}
+		}
 	}
 	moved = op.spare(existing)
 	if moved && slices.ContainsFunc(last.record.Hooks, isDeleteHook) {
 		op.Report.Warn("the chart's delete hooks are not run, because objects of the release live on under another owner")
 	}
-	going = slices.DeleteFunc(going, op.isSpared)
-	if err := op.checkDeletes(going, refsOf(kept), op.owns); err != nil {
+	if err := op.checkDeletes(op.ctx, going, kept); err != nil {
 		return false, err
 	}
-	newest := op.Refs(op.objectsOf(last))
+	for _, f := range going {
+		op.doomed[f.ref] = f
+	}
 	op.beforePurge = func() error {
 		// Helm deletes only what the newest manifest has, which after a failed upgrade is not all.
-		for _, f := range slices.Backward(existing) {
-			if ref := f.ref(); !slices.Contains(newest, ref) && !op.spared[ref] && op.owns(f.live) && isNotKept(f.live) {
-				if _, err := f.resource.Delete(op.ctx, f.live, metav1.DeletePropagationBackground, false); err != nil {
-					return fmt.Errorf("%s: %w", ref, err)
-				}
-				op.deleted[ref] = true
-			}
-		}
-		if err := op.checkGone(going); err != nil {
+		slices.Reverse(going)
+		if err := op.remove(op.ctx, slices.DeleteFunc(going, func(f found) bool { return op.doomed[f.ref].live == nil })); err != nil {
 			return err
 		}
-		return op.disown(existing)
+		return op.disown(op.ctx, existing)
 	}
 	return moved, nil
 }
@@ -96,131 +89,116 @@ func isDeleteHook(h *releasev1.Hook) bool {
 	return slices.Contains(h.Events, releasev1.HookPreDelete) || slices.Contains(h.Events, releasev1.HookPostDelete)
 }
 
-// checkGone looks at the objects that an uninstall has not deleted. Helm passes over one that it
-// cannot read, and would then delete the record, which is all that leads to that object.
-func (op *operation) checkGone(objects []id) error {
-	for _, o := range objects {
-		if op.deleted[o.ref] || op.deleted[object.Ref{GroupKind: o.ref.GroupKind, Name: o.ref.Name}] {
+// delete removes objects at the SDK's request. An uninstall has read them already.
+func (op *operation) delete(ctx context.Context, members []member) error {
+	objects := op.readSome(ctx, members, func(m member) bool { return isHook(m.rendered) || op.doomed[m.ref].live == nil })
+	for i, f := range objects {
+		if f.err != nil {
+			return fmt.Errorf("%s could not be read: %w", f.ref, f.err)
+		}
+		if known := op.doomed[f.ref]; known.live != nil && !isHook(f.rendered) {
+			objects[i] = known
+			delete(op.doomed, f.ref)
+		}
+	}
+	objects = slices.DeleteFunc(objects, func(f found) bool { return f.live == nil })
+	if err := op.checkDeletes(ctx, objects, nil); err != nil {
+		return err
+	}
+	return op.remove(ctx, objects)
+}
+
+// remove carries out the plan for deleting each of the objects. A hook has none of Helm's marks, so it goes by its name.
+func (op *operation) remove(ctx context.Context, objects []found) error {
+	return kindByKind(objects, func(_ int, f found) (err error) {
+		switch {
+		case op.spared[f.liveRef()]:
+		case isHook(f.rendered):
+			_, err = op.job(f.member, apply.ClientSide{}).Discard(ctx, f.live, metav1.DeletePropagationBackground)
+		default:
+			_, err = op.job(f.member, apply.ClientSide{}).Delete(ctx, apply.Doomed{Stored: f.live})
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", f.liveRef(), err)
+		}
+		return nil
+	})
+}
+
+// readDropped returns those dropped objects that exist. What only an unfinished revision declared must have
+// the release's marks too, since that revision may have failed just because somebody else has the object.
+func (op *operation) readDropped(ctx context.Context, t transition) ([]found, error) {
+	existing, err := op.read(ctx, t.dropped)
+	return slices.DeleteFunc(existing, func(f found) bool { return t.base[f.ref] == nil && !op.owns(f.live) }), err
+}
+
+// deleteDropped deletes the objects that the release no longer has, once the others are written.
+func (op *operation) deleteDropped(ctx context.Context, t transition, written []Finding) error {
+	existing, err := op.readDropped(ctx, t)
+	if err != nil && !cluster.FaultOf(err).Forbidden() {
+		return err
+	} else if err != nil {
+		op.Report.Warn(fmt.Sprintf("an object that the release no longer has is not deleted: %v", err))
+	}
+	existing = slices.DeleteFunc(existing, func(f found) bool { // two API groups can serve one object
+		return slices.ContainsFunc(written, func(w Finding) bool { return object.UID(w.answer) == object.UID(f.live) })
+	})
+	op.spare(existing)
+	for _, f := range existing {
+		if op.taken[f.liveRef()] { // a rollback must not delete what was there before the upgrade
+			op.spared[f.liveRef()] = true
+		}
+	}
+	// An upgrade has checked most of these already, but a rollback has not.
+	if err := op.checkDeletes(ctx, existing, refsOf(t.target)); err != nil {
+		return err
+	}
+	if err := op.disown(ctx, existing); err != nil {
+		return err
+	}
+	var failed []error
+	for _, f := range existing {
+		if err := op.remove(ctx, []found{f}); cluster.FaultOf(err).Forbidden() { // Helm 3 goes on too
+			op.Report.Warn(fmt.Sprintf("an object that the release no longer has is not deleted: %v", err))
+		} else {
+			failed = append(failed, err)
+		}
+	}
+	return errors.Join(failed...)
+}
+
+// goes reports whether the plan for an object that the release lets go of is to delete it.
+func (op *operation) goes(f found) bool {
+	p := plan.Delete(plan.DeleteInput{Scope: plan.InRelease(op.ID()), Stored: f.live, Live: f.live})
+	return !op.spared[f.liveRef()] && (isHook(f.rendered) || p.Outcome == plan.RemoveObject && !op.hasMoved(f.live))
+}
+
+// checkDeletes calls BeforeDelete, once, for each Namespace and CRD among the objects that would be deleted.
+func (op *operation) checkDeletes(ctx context.Context, objects []found, staying []object.Ref) error {
+	for _, f := range objects {
+		if !plan.Cascades(f.ref) || op.checked[f.ref] || !op.goes(f) {
 			continue
 		}
-		switch _, live, err := op.Cluster.Find(op.ctx, o.gvk, o.ref); {
-		case err != nil:
-			return fmt.Errorf("%s may still exist: %w", o.ref, err)
-		case live == nil || object.Terminating(live):
-		case op.owns(live) && object.Annotation(live, kube.ResourcePolicyAnno) == "":
-			return fmt.Errorf("%s could not be read, so it was not deleted: run the command again", object.RefOf(live))
-		default:
-			op.Report.Warn(fmt.Sprintf("%s is not deleted, because its labels or annotations no longer give it to this release", object.RefOf(live)))
+		if err := op.BeforeDelete(ctx, f.live, staying); err != nil {
+			return err
 		}
+		op.checked[f.ref] = true
 	}
 	return nil
 }
 
-// checkUpgrade checks what an upgrade will delete. It runs before the new revision is stored, so a refusal changes nothing.
-func (op *operation) checkUpgrade(next *Revision) error {
-	after, _ := next.Objects() // the SDK has read it already
-	return op.checkDropped(after)
-}
-
-// checkDropped checks the objects that an upgrade to the given ones would delete.
-func (op *operation) checkDropped(after []manifest.Document) error {
-	base, err := op.cfg.Releases.Deployed(op.Name) // Helm compares with this revision, if there is one
-	if errors.Is(err, driver.ErrNoDeployedReleases) {
-		base, err = op.cfg.Releases.Last(op.Name)
-	}
+// checkDropped is checkDeletes for the objects that a transition drops. An upgrade calls it before
+// the new revision is stored, so a refusal changes nothing.
+func (op *operation) checkDropped(ctx context.Context, t transition) error {
+	t.dropped = slices.DeleteFunc(slices.Clone(t.dropped), func(m member) bool { return !plan.Cascades(m.ref) })
+	existing, err := op.readDropped(ctx, t)
 	if err != nil {
 		return err
 	}
-	before, _ := (&Revision{base.(*releasev1.Release)}).Objects()
-	staying := op.Refs(after)
-	dropped := slices.DeleteFunc(op.place(before), func(o id) bool { return slices.Contains(staying, o.ref) })
-	return op.checkDeletes(dropped, staying, func(live doc.Object) bool { return isNotKept(live) && !op.hasMoved(live) })
+	return op.checkDeletes(ctx, existing, refsOf(t.target))
 }
 
-// checkDeletes calls BeforeDelete, once, for each Namespace and CRD among the objects. Given the live object, deletes says if Helm would delete it.
-func (op *operation) checkDeletes(objects []id, staying []object.Ref, deletes func(live doc.Object) bool) error {
-	for _, o := range objects {
-		if !plan.Cascades(o.ref) || op.checked[o.ref] {
-			continue
-		}
-		_, live, err := op.Cluster.Find(op.ctx, o.gvk, o.ref)
-		if err != nil {
-			return fmt.Errorf("%s: %w", o.ref, err)
-		} else if live == nil || !deletes(live) {
-			continue
-		}
-		if err := op.BeforeDelete(op.ctx, live, staying); err != nil {
-			return err
-		}
-		op.checked[o.ref] = true
-	}
-	return nil
-}
-
-func isNotKept(obj doc.Object) bool {
-	return !strings.EqualFold(strings.TrimSpace(object.Annotation(obj, kube.ResourcePolicyAnno)), kube.KeepPolicy)
-}
-
-// owns is the test that an object must pass for Helm to uninstall it.
+// owns reports whether an object has the marks by which Helm counts it to this release.
 func (r Release) owns(live doc.Object) bool {
 	return plan.HasHelmsLabel(live) && plan.ReleaseOf(live) == r.ID()
-}
-
-// An id is an object's identity, and the version to read it through.
-type id struct {
-	gvk schema.GroupVersionKind
-	ref object.Ref
-}
-
-// place gives the release's namespace to the objects that name none. It does so for
-// every custom kind, since only the cluster knows its scope; a read ignores a needless namespace.
-func (r Release) place(objects []manifest.Document) []id {
-	ids := make([]id, len(objects))
-	for i, d := range objects {
-		ref := object.RefOf(d.Object)
-		if kinds.Of(ref.GroupKind).ClusterScoped {
-			ref.Namespace = ""
-		} else if ref.Namespace == "" {
-			ref.Namespace = r.Namespace
-		}
-		ids[i] = id{object.GVK(d.Object), ref}
-	}
-	return ids
-}
-
-// Refs returns the identities that rendered objects have on the cluster. A custom
-// resource is given with and without a namespace, since its kind may have either scope.
-func (r Release) Refs(objects []manifest.Document) []object.Ref {
-	refs := refsOf(r.place(objects))
-	for _, ref := range refs {
-		if !kinds.BuiltIn(ref.Group) {
-			refs = append(refs, object.Ref{GroupKind: ref.GroupKind, Name: ref.Name})
-		}
-	}
-	return refs
-}
-
-func idOf(info *resource.Info) id {
-	gvk := info.Mapping.GroupVersionKind
-	o := id{gvk, object.Ref{GroupKind: kinds.Canonical(gvk.GroupKind()), Name: info.Name}}
-	if info.Namespaced() {
-		o.ref.Namespace = info.Namespace
-	}
-	return o
-}
-
-func idsOf(resources kube.ResourceList) []id {
-	ids := make([]id, len(resources))
-	for i, info := range resources {
-		ids[i] = idOf(info)
-	}
-	return ids
-}
-
-func refsOf(ids []id) []object.Ref {
-	refs := make([]object.Ref, len(ids))
-	for i, o := range ids {
-		refs[i] = o.ref
-	}
-	return refs
 }

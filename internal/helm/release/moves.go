@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	releasev1 "helm.sh/helm/v4/pkg/release/v1"
+
 	"tenon/internal/doc"
-	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/manifest"
@@ -21,46 +22,6 @@ import (
 
 // takeOverHint completes the error about an object that exists already.
 const takeOverHint = "\n  - to take it over, set the Release's takeOwnership; the provider's upsertExistingObjects does too, unless another release has the object"
-
-// A found is a live object, with the means to write to it.
-type found struct {
-	resource cluster.Resource
-	live     doc.Object
-}
-
-func (f found) ref() object.Ref { return object.RefOf(f.live) }
-
-func (f found) merge(ctx context.Context, patch doc.Object) error {
-	text, err := json.Marshal(patch)
-	if err == nil {
-		_, err = f.resource.Merge(ctx, f.ref(), text, cluster.Write{Manager: manager})
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", f.ref(), err)
-	}
-	return nil
-}
-
-// read returns those of the objects that exist.
-func (op *operation) read(objects []id) ([]found, error) {
-	var existing []found
-	for _, o := range objects {
-		if o.ref.Name == "" { // the server names it
-			continue
-		}
-		var f found
-		err := cluster.RetryRead(op.ctx, func() (err error) {
-			f.resource, f.live, err = op.Cluster.Find(op.ctx, o.gvk, o.ref)
-			return err
-		})
-		if err != nil {
-			return nil, fmt.Errorf("%s could not be read: %w", o.ref, err)
-		} else if f.live != nil {
-			existing = append(existing, f)
-		}
-	}
-	return existing, nil
-}
 
 // ID is the release's namespace and name.
 func (r Release) ID() string { return r.Namespace + "/" + r.Name }
@@ -80,33 +41,28 @@ func (op *operation) spare(objects []found) bool {
 	var moved []object.Ref
 	for _, f := range objects {
 		if op.hasMoved(f.live) {
-			moved, op.spared[f.ref()] = append(moved, f.ref()), true
-			op.Report.Info(fmt.Sprintf("%s is not deleted, because another resource or release has it now", f.ref()))
+			moved, op.spared[f.liveRef()] = append(moved, f.liveRef()), true
+			op.Report.Info(fmt.Sprintf("%s is not deleted, because another resource or release has it now", f.liveRef()))
 		}
 	}
 	for _, f := range objects {
 		defined, isCRD := object.DefinedKind(f.live)
 		holds := func(ref object.Ref) bool {
-			return isCRD && ref.GroupKind == defined || f.ref().GroupKind == kinds.Namespace && ref.Namespace == f.ref().Name
+			return isCRD && ref.GroupKind == defined || f.liveRef().GroupKind == kinds.Namespace && ref.Namespace == f.liveRef().Name
 		}
-		if i := slices.IndexFunc(moved, holds); i >= 0 && !op.spared[f.ref()] {
-			op.spared[f.ref()] = true
-			op.Report.Warn(fmt.Sprintf("%s is not deleted, because %s would go with it. Nothing manages it now", f.ref(), moved[i]))
+		if i := slices.IndexFunc(moved, holds); i >= 0 && !op.spared[f.liveRef()] {
+			op.spared[f.liveRef()] = true
+			op.Report.Warn(fmt.Sprintf("%s is not deleted, because %s would go with it. Nothing manages it now", f.liveRef(), moved[i]))
 		}
 	}
 	return moved != nil
 }
 
-// isSpared also knows a cluster-scoped custom resource by the namespace that place has given it.
-func (op *operation) isSpared(o id) bool {
-	return op.spared[o.ref] || op.spared[object.Ref{GroupKind: o.ref.GroupKind, Name: o.ref.Name}]
-}
-
 // disown takes the release's marks off the objects that have moved to a resource.
-func (op *operation) disown(objects []found) error {
+func (op *operation) disown(ctx context.Context, objects []found) error {
 	for _, f := range objects {
 		if patch := plan.DisownPatch(f.live, op.ID()); patch != nil && op.hasMoved(f.live) {
-			if err := f.merge(op.ctx, patch); err != nil {
+			if err := op.merge(ctx, f, patch); err != nil {
 				return err
 			}
 		}
@@ -125,63 +81,56 @@ func (r Release) toTakeOver(existing []found) ([]found, error) {
 			}
 		case r.Options.TakeOwnership:
 		case r.isAnothers(f.live) && !plan.IsAdopted(f.live):
-			return nil, fmt.Errorf("%s belongs to the release %s. Nothing was changed.%s", f.ref(), plan.ReleaseOf(f.live), takeOverHint)
+			return nil, fmt.Errorf("%s belongs to the release %s. Nothing was changed.%s", f.liveRef(), plan.ReleaseOf(f.live), takeOverHint)
 		case !r.Settings.Adopt:
-			return nil, fmt.Errorf("%s already exists, and a release never takes over an object unasked.%s", f.ref(), takeOverHint)
+			return nil, fmt.Errorf("%s already exists, and a release never takes over an object unasked.%s", f.liveRef(), takeOverHint)
 		}
 		foreign = append(foreign, f)
 	}
 	return foreign, nil
 }
 
-// PreviewInstall returns the objects of Render, and says if an install would take some over.
-// It may return them along with the error that would stop the install.
-func (r Release) PreviewInstall(ctx context.Context, c fetch.Chart, values doc.Object) ([]manifest.Document, error) {
-	objects, err := r.Render(ctx, c, values, nil)
-	if err != nil {
-		return nil, err
-	}
-	if !r.Options.TakeOwnership && !r.Settings.Adopt {
-		return objects, nil
-	}
-	op := operation{Release: r, ctx: ctx}
-	existing, _ := op.read(r.place(objects)) // the account of a preview may have fewer rights
-	foreign, err := r.toTakeOver(existing)
-	if len(foreign) > 0 {
-		r.Report.Info(fmt.Sprintf("the release takes over existing objects (%d), and writes the chart's values to them", len(foreign)))
-	}
-	return objects, err
-}
-
 // takeOver marks the existing objects that come into the release, so that their earlier resources spare them.
-// A Chart has children for the crds folder too, though Helm counts those to no release.
-func (op *operation) takeOver(existing []found, crds []id) error {
+// A Chart has children for the crds folder too, and a v3 Chart for hooks, though Helm counts neither to a release.
+func (op *operation) takeOver(existing []found, others []member) error {
 	foreign, err := op.toTakeOver(existing)
 	if err != nil {
 		return err
 	}
 	if len(foreign) > 0 || op.Options.TakeOwnership {
-		definitions, err := op.read(crds)
+		children, err := op.read(op.ctx, others)
 		if err != nil && !cluster.FaultOf(err).Forbidden() { // Helm needs no permission to read them
 			return err
 		}
-		foreign = append(foreign, slices.DeleteFunc(definitions, func(f found) bool { return !plan.HasResource(f.live) || op.IsDeclared(f.ref()) })...)
+		foreign = append(foreign, slices.DeleteFunc(children, func(f found) bool { return !plan.HasResource(f.live) || op.IsDeclared(f.liveRef()) })...)
 	}
 	holder := plan.ReleaseHolderPrefix + strings.ToLower(rand.Text())
 	for _, f := range foreign {
-		op.taken[f.ref()] = true
-		patch := doc.Object{"metadata": doc.Object{"uid": object.UID(f.live), "annotations": doc.Object{plan.HolderAnnotation: holder}}}
-		if err := f.merge(op.ctx, patch); err != nil {
-			return err
-		}
+		op.taken[f.liveRef()] = true
 	}
-	return nil
+	return inParallel(foreign, func(_ int, f found) error {
+		return op.merge(op.ctx, f, doc.Object{"metadata": doc.Object{"uid": object.UID(f.live), "annotations": doc.Object{plan.HolderAnnotation: holder}}})
+	}).first()
 }
 
-// explainClash adds the way out to Helm's refusal of an existing object, which has no type of its own.
-func explainClash(err error) error {
-	if err != nil && strings.Contains(err.Error(), "cannot be imported into the current release") {
-		return fmt.Errorf("%w%s", err, takeOverHint)
+// skipTakenHooks keeps an install from making again the hooks that it has taken over. One may hold a password or a claim.
+func (op *operation) skipTakenHooks(next *Revision) {
+	for _, hook := range next.record.Hooks {
+		if slices.ContainsFunc(op.Refs(manifest.Salvage([]byte(hook.Manifest))), func(ref object.Ref) bool { return op.taken[ref] }) {
+			hook.Events = slices.DeleteFunc(hook.Events, func(e releasev1.HookEvent) bool {
+				return e == releasev1.HookPreInstall || e == releasev1.HookPostInstall
+			})
+		}
 	}
-	return err
+}
+
+func (op *operation) merge(ctx context.Context, f found, patch doc.Object) error {
+	text, err := json.Marshal(patch)
+	if err == nil {
+		_, err = f.resource.Merge(ctx, f.liveRef(), text, cluster.Write{Manager: op.manager})
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.liveRef(), err)
+	}
+	return nil
 }

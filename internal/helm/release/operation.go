@@ -1,25 +1,26 @@
 package release
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"maps"
 	"strconv"
+	"sync"
 
 	"helm.sh/helm/v4/pkg/action"
-	"helm.sh/helm/v4/pkg/kube"
 	anyrelease "helm.sh/helm/v4/pkg/release"
 	"helm.sh/helm/v4/pkg/release/common"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage/driver"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/cli-runtime/pkg/resource"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/render"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/report"
+	"tenon/internal/memo"
 )
 
 // An operation is one install, upgrade or uninstall. The SDK carries it out through a Kubernetes
@@ -30,6 +31,8 @@ type operation struct {
 	ctx    context.Context
 	cfg    *action.Configuration
 	masker *masker
+	// exact bypasses the masker, for messages whose secrets have been masked by their place in the object.
+	exact report.Reporter
 
 	// beforeRevision and beforePurge, if set, can refuse the next new record and the next deletion of one.
 	beforeRevision func(*Revision) error
@@ -37,10 +40,26 @@ type operation struct {
 
 	// revision is the first that the operation has stored.
 	revision *Revision
-	// checked holds the objects that BeforeDelete has let go, and deleted those that the SDK has deleted.
-	checked, deleted map[object.Ref]bool
+	// manager is the field manager to write as.
+	manager string
+	// replaces is set in an upgrade with forceUpdate, and mends while drift is sought or mended.
+	replaces, mends bool
+	// crdsCurrent is for Written.
+	crdsCurrent bool
+	// sides finds what is secret in the old and the new manifest.
+	sides func() sides
+	// sdkReader serves the SDK's own reads, and decoded holds the manifests that it has had built.
+	sdkReader resource.RESTClient
+	decoded   memo.Memo[string, []manifest.Document]
+	// posted holds the objects, other than the manifest's, that the operation has created.
+	posted sync.Map
+	// doomed holds the objects that an uninstall has read and has yet to delete, and checked those that BeforeDelete has let go.
+	doomed  map[object.Ref]found
+	checked map[object.Ref]bool
 	// spared holds the objects that must not be deleted, and taken those that the operation takes over from somebody else.
 	spared, taken map[object.Ref]bool
+	// base holds the objects of the last good revision.
+	base []manifest.Document
 	// attempts are the unfinished revisions whose writes are still to be undone.
 	attempts []*Revision
 	// deleteErrors are the failures that an uninstall would report without their causes.
@@ -48,18 +67,33 @@ type operation struct {
 }
 
 // begin starts an operation. Its last two arguments become the masker's fields of the same names.
-func (r Release) begin(ctx context.Context, isTemplated func(doc.Object) bool, find func([]manifest.Document) render.Secrets) (*operation, error) {
+func (r Release) begin(ctx context.Context, last *Revision, isTemplated func(doc.Object) bool, find func([]manifest.Document) render.Secrets) (*operation, error) {
 	m := &masker{redactor: r.Secrets.Redactor, isTemplated: isTemplated, find: find}
-	r.Report = maskedReporter{r.Report, m}
+	exact := r.Report
+	r.Report = maskedReporter{exact, m}
 	cfg, err := r.configuration()
 	if err != nil {
 		return nil, err
 	}
-	op := &operation{Release: r, ctx: ctx, cfg: cfg, masker: m, checked: map[object.Ref]bool{}, deleted: map[object.Ref]bool{}}
+	op := &operation{Release: r, ctx: cluster.WithWarnings(ctx, r.Report.Warn), cfg: cfg, masker: m, exact: exact, checked: map[object.Ref]bool{}, doomed: map[object.Ref]found{}, sdkReader: findsNothing{}}
+	op.manager = last.manager()
 	op.spared, op.taken = map[object.Ref]bool{}, map[object.Ref]bool{}
 	cfg.KubeClient = client{cfg.KubeClient, op}
 	cfg.Releases.Driver = recorder{cfg.Releases.Driver, op}
 	return op, nil
+}
+
+// writing returns the context for the SDK's next writes. Once the operation is cancelled, those only clean up or roll back, so they go on.
+func (op *operation) writing() context.Context {
+	if op.ctx.Err() != nil {
+		return context.WithoutCancel(op.ctx)
+	}
+	return op.ctx
+}
+
+func (op *operation) hasPosted(m member) bool {
+	_, has := op.posted.Load(m.ref)
+	return has
 }
 
 // fail prepares an error of the SDK for the user.
@@ -75,44 +109,6 @@ func (op *operation) fail(err error) error {
 	return op.masker.maskError(op.Cluster.Classify(err))
 }
 
-// A client is the SDK's Kubernetes client.
-type client struct {
-	kube.Interface
-	op *operation
-}
-
-// GetWaiter has the SDK wait by our rules, which share watches, fail at once on what cannot recover, and say why.
-func (c client) GetWaiter(strategy kube.WaitStrategy) (kube.Waiter, error) {
-	return waiter{Release: c.op.Release, ctx: c.op.ctx, hooksOnly: strategy == kube.HookOnlyStrategy}, nil
-}
-
-// Build is given every manifest and hook before anything is sent, so here the masker learns of them.
-func (c client) Build(reader io.Reader, validate bool) (kube.ResourceList, error) {
-	text, err := io.ReadAll(reader)
-	if err != nil {
-		return nil, err
-	}
-	c.op.masker.see(text)
-	return c.Interface.Build(bytes.NewReader(text), validate)
-}
-
-// Delete serves an uninstall, cleanupOnFail and the hooks' delete policies.
-func (c client) Delete(resources kube.ResourceList, policy metav1.DeletionPropagation) (result *kube.Result, errs []error) {
-	if resources = c.op.withoutSpared(resources); len(resources) == 0 {
-		return &kube.Result{}, nil
-	}
-	ids := idsOf(resources)
-	if err := c.op.checkDeletes(ids, nil, func(doc.Object) bool { return true }); err != nil {
-		errs = []error{err}
-	} else if result, errs = c.Interface.Delete(resources, policy); errs == nil {
-		for _, id := range ids {
-			c.op.deleted[id.ref] = true
-		}
-	}
-	c.op.deleteErrors = append(c.op.deleteErrors, errs...)
-	return result, errs
-}
-
 // A recorder is the SDK's storage for the release's records.
 type recorder struct {
 	driver.Driver
@@ -122,9 +118,10 @@ type recorder struct {
 // Create marks the record as ours, and starts its heartbeat.
 func (r recorder) Create(key string, record anyrelease.Releaser) error {
 	created := record.(*releasev1.Release)
+	next := &Revision{record: created}
 	if check := r.op.beforeRevision; check != nil {
 		r.op.beforeRevision = nil
-		if err := check(&Revision{created}); err != nil {
+		if err := check(next); err != nil {
 			return err
 		}
 	}
@@ -141,7 +138,7 @@ func (r recorder) Create(key string, record anyrelease.Releaser) error {
 		return err
 	}
 	if r.op.revision == nil {
-		r.op.revision = &Revision{created}
+		r.op.revision = next
 	}
 	go r.op.beat(key)
 	return nil

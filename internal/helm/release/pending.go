@@ -43,7 +43,7 @@ func (op *operation) beat(key string) {
 		case now := <-ticker.C:
 			if resource, ref, err := op.recordAt(key); err == nil {
 				patch := fmt.Appendf(nil, `{"metadata":{"annotations":{"tenon/heartbeat":%q}}}`, now.UTC().Format(time.RFC3339))
-				_, _ = resource.Merge(op.ctx, ref, patch, cluster.Write{Manager: manager}) // the next beat may get through
+				_, _ = resource.Merge(op.ctx, ref, patch, cluster.Write{Manager: ownManager}) // the next beat may get through
 			}
 		}
 	}
@@ -77,14 +77,14 @@ func (op *operation) recoverPending(last *Revision) error {
 		return nil
 	}
 	live, err := time.Since(info.LastDeployed) < max(oldAfter, 4*op.Options.timeout()), error(nil)
-	if last.isTenons() {
+	if last.IsTenons() {
 		op.Report.Status("Checking whether the run that left revision " + strconv.Itoa(last.Number()) + " pending is still alive")
 		live, err = op.isBeating(fmt.Sprintf("sh.helm.release.v1.%s.v%d", op.Name, last.Number()))
 	}
 	switch {
 	case err != nil:
 		return err
-	case live && last.isTenons():
+	case live && last.IsTenons():
 		return fmt.Errorf("another run is working on revision %d right now: try again once it is done", last.Number())
 	case live:
 		return fmt.Errorf("revision %d is %s since %s, and another tool may still be working on it. If none is, run "+

@@ -1,13 +1,21 @@
 package release
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/helm/render"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 )
 
 func (r Release) capabilities() (render.Capabilities, error) {
@@ -40,50 +48,159 @@ func (r Release) Render(ctx context.Context, c fetch.Chart, values doc.Object, l
 	if err != nil {
 		return nil, err
 	}
-	return r.render(ctx, c, t)
-}
-
-func (r Release) render(ctx context.Context, c fetch.Chart, t render.Template) ([]manifest.Document, error) {
 	rendered, err := render.Render(ctx, c, t)
 	if err != nil {
-		err = render.MaskError(ctx, c, t, err)
-		return nil, maskedError{r.Secrets.Redactor(render.SecretData(rendered.Objects))(err.Error()), err}
+		return nil, r.maskRenderError(ctx, c, t, rendered, err)
 	}
-	return manifest.Flatten(rendered.Objects)
+	return flatten(rendered.Objects)
 }
 
-// An UpgradePreview is what an upgrade would do.
-type UpgradePreview struct {
-	// Objects are those of Render.
-	Objects []manifest.Document
-	// Changes has a line for each object or field that would change, with secrets masked.
-	Changes []string
+func (r Release) maskRenderError(ctx context.Context, c fetch.Chart, t render.Template, rendered render.Rendered, err error) error {
+	err = render.MaskError(ctx, c, t, err)
+	return maskedError{r.Secrets.Redactor(render.SecretData(rendered.Objects))(err.Error()), err}
 }
 
-// PreviewUpgrade warns of what Write would warn of. It may return a preview along with the error that would stop the upgrade.
-func (r Release) PreviewUpgrade(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision) (UpgradePreview, error) {
+// A SureFailure is an error of Preview that nothing else in the run can cure.
+type SureFailure struct{ error }
+
+// Preview says what Write would do to the live objects, and has the server check it. It returns the manifest's objects,
+// even along with an error. remakes says that the release is uninstalled first.
+func (r Release) Preview(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision, remakes bool) ([]manifest.Document, error) {
 	t, err := r.template(values, last)
 	if err != nil {
-		return UpgradePreview{}, err
+		return nil, err
 	}
-	if err := r.refreshCRDs(ctx, c, render.ForHelm(t.Values, r.Settings.Integers), true); err != nil {
-		return UpgradePreview{}, err
+	if last.Exists() && r.Options.KeepsValues() { // Helm then takes the old revision's complete values as the defaults
+		if old, err := render.WithDefaults(fetch.Chart{Loaded: last.record.Chart}, last.record.Config); err == nil {
+			c = c.Clone()
+			c.Loaded.Values = old
+		}
 	}
-	after, err := r.render(ctx, c, t)
+	rendered, err := render.Render(ctx, c, t)
 	if err != nil {
-		return UpgradePreview{}, err
+		masked := r.maskRenderError(ctx, c, t, rendered, err)
+		if ctx.Err() != nil || render.MayRenderLater(ctx, c, t, err) {
+			return nil, masked
+		}
+		return nil, SureFailure{masked}
 	}
-	preview := UpgradePreview{Objects: after}
-	before, err := last.Objects()
+	op, err := r.beginWrite(ctx, c, t, last)
 	if err != nil {
-		return preview, err
+		return nil, err
 	}
-	old, now := side{before, r.secretsOf(ctx, last, c, before)}, side{after, render.FindSecrets(ctx, c, t, after)}
-	preview.Changes = changes(old, now, r.Secrets.Repeats)
+	op.masker.see(manifest.Items(slices.Concat(rendered.Objects, rendered.Hooks)))
+	objects, err := flatten(rendered.Objects)
+	if err != nil {
+		return nil, SureFailure{op.fail(err)}
+	}
+	p := previewer{operation: op, isUpgrade: t.UpgradeTo > 0, remakes: remakes, changing: map[schema.GroupKind]bool{}}
+	return objects, p.preview(objects, p.hooksToRun(rendered.Hooks), r.crdsOf(c, render.ForHelm(t.Values, r.Settings.Integers)))
+}
 
-	op, err := r.begin(ctx, nil, nil) // it builds no objects, so it has nothing to mask
-	if err != nil {
-		return preview, err
+// A previewer is an operation that sends only dry runs.
+type previewer struct {
+	*operation
+	isUpgrade, remakes bool
+	// changing holds the kinds whose CRD the release creates or changes, and namespaces the Namespaces that it creates.
+	changing   map[schema.GroupKind]bool
+	namespaces []string
+}
+
+// hooksToRun returns the hooks of the events around the write.
+func (p *previewer) hooksToRun(hooks []manifest.Document) []member {
+	event, isOff := "-install", p.Options.NoInstallHooks
+	if p.isUpgrade {
+		event, isOff = "-upgrade", p.Options.NoUpgradeHooks
 	}
-	return preview, op.fail(op.checkDropped(after))
+	objects, _ := flatten(slices.DeleteFunc(hooks, func(d manifest.Document) bool { // a faulty hook fails when its turn comes
+		events := strings.ToLower(object.Annotation(d.Object, render.HookAnnotation))
+		if isOff || render.HasUnknownEvent(d.Object) || !strings.Contains(events, event) {
+			return true
+		}
+		// A hook that runs a program first may delete an object, just because the server would refuse its update.
+		kind := object.RefOf(d.Object).GroupKind
+		p.remakes = p.remakes || strings.Contains(events, "pre"+event) && (kind == kinds.Job || kind == kinds.Pod)
+		return false
+	}))
+	return p.place(objects)
+}
+
+func (p *previewer) preview(objects []manifest.Document, hooks, crds []member) error {
+	p.replaces = p.isUpgrade && p.Options.ForceUpdate
+	t, err := p.transition(p.ctx, p.base, objects)
+	if err != nil {
+		return p.fail(err)
+	}
+	crdErr := p.previewCRDs(crds)
+	findings := make([]Finding, len(t.target))
+	live := p.readSome(p.ctx, t.target, func(m member) bool { return t.earlier[m.ref] != nil })
+	if err := inParallel(live, func(i int, f found) error {
+		findings[i] = p.try(t, f)
+		return nil
+	}).first(); err != nil {
+		return p.fail(err)
+	}
+	p.describe(t, p.sides().mask(findings), hooks)
+	return cmp.Or(p.judge(findings, hooks), p.fail(cmp.Or(crdErr, p.checkDropped(p.ctx, t))))
+}
+
+// previewCRDs says what becomes of the crds folder, and notes the kinds that it brings or changes.
+func (p *previewer) previewCRDs(crds []member) error {
+	var existing []member
+	for _, f := range p.readEach(p.ctx, crds) {
+		kind, _ := object.DefinedKind(f.rendered)
+		if p.changing[kind] = p.Settings.UpgradeCRDs || f.live == nil && !p.isUpgrade; f.live != nil || p.isUpgrade {
+			existing = append(existing, f.member)
+		}
+	}
+	_, err := p.refreshCRDs(existing, true)
+	return err
+}
+
+// try is converge with a dry run. If the object cannot be read, it compares the two manifests.
+func (p *previewer) try(t transition, f found) Finding {
+	if f.err == nil {
+		return p.converge(p.ctx, t, f, dryRun)
+	}
+	in := p.upgradeInput(t, f)
+	in.Live = in.Earlier[0]
+	assumed, _ := plan.Upgrade(in) // it fails only on managedFields
+	return Finding{Ref: f.ref, Declared: in.Now, Live: in.Live, Plan: assumed, Err: f.err, member: f.member, was: t.base[f.ref]}
+}
+
+func (p *previewer) describe(t transition, findings []Finding, hooks []member) {
+	var foreign []Finding
+	for _, f := range findings {
+		if f.Err == nil && f.Live != nil && f.was == nil && (!p.owns(f.Live) || plan.HasResource(f.Live)) {
+			foreign = append(foreign, f)
+		}
+	}
+	if len(foreign) > 0 {
+		p.exact.Info(fmt.Sprintf("the release takes over existing objects (%d), and writes the chart's values to them", len(foreign)))
+	}
+	if p.isUpgrade {
+		var dropped []string
+		for _, f := range p.readEach(p.ctx, t.dropped) {
+			if f.err != nil || f.live != nil && p.goes(f) {
+				dropped = append(dropped, nameIn(p.sides().old, f.rendered))
+			}
+		}
+		if lines := changeLines(findings, dropped); len(lines) > 0 {
+			p.exact.Info(listed("the upgrade changes these objects:", lines, ""))
+		} else {
+			p.exact.Info("the upgrade changes no object")
+		}
+	} else if lines := changeLines(foreign, nil); len(lines) > 0 {
+		p.exact.Info(listed("the install changes these objects:", lines, ""))
+	}
+	p.reportOthers(findings)
+	var running []string
+	for _, m := range hooks {
+		if kind := m.ref.GroupKind; kind == kinds.Job || kind == kinds.Pod {
+			running = append(running, nameIn(p.sides().now, m.rendered))
+		}
+	}
+	if running != nil {
+		p.exact.Info("these hooks run: " + strings.Join(running, ", "))
+	}
 }

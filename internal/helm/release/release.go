@@ -2,10 +2,12 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -53,6 +55,8 @@ type Release struct {
 	BeforeDelete func(ctx context.Context, live doc.Object, staying []object.Ref) error
 	// IsDeclared reports whether the program declares an object as a resource of its own.
 	IsDeclared func(object.Ref) bool
+	// IsComing reports whether the run that a preview is of creates a Namespace, or writes the CRD of a kind, which has no name then.
+	IsComing func(object.Ref) bool
 }
 
 // Options are the inputs of a Release resource that say how to install it.
@@ -104,7 +108,7 @@ func (o Options) waitStrategy() kube.WaitStrategy {
 func ValidateName(name string) error { return chartutil.ValidateReleaseName(name) }
 
 // nameManager sets the SDK's field manager, which would otherwise depend on the name of the binary.
-var nameManager = sync.OnceFunc(func() { kube.ManagedFieldsManager = manager })
+var nameManager = sync.OnceFunc(func() { kube.ManagedFieldsManager = ownManager })
 
 // configuration sets the SDK up for the release's cluster and namespace.
 func (r Release) configuration() (*action.Configuration, error) {
@@ -128,11 +132,25 @@ func (r Release) Last() (*Revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, err := cfg.Releases.Last(r.Name)
+	history, err := r.history(cfg)
+	if len(history) == 0 {
+		return nil, err
+	}
+	last := history[len(history)-1]
+	last.hasApplied = slices.ContainsFunc(history, func(v *Revision) bool { return v.record.ApplyMethod == string(releasev1.ApplyMethodServerSideApply) })
+	return last, nil
+}
+
+// history returns the release's revisions, oldest first.
+func (r Release) history(cfg *action.Configuration) ([]*Revision, error) {
+	records, err := cfg.Releases.History(r.Name)
 	if errors.Is(err, driver.ErrReleaseNotFound) {
 		return nil, nil
-	} else if err != nil {
-		return nil, r.Cluster.Classify(err)
 	}
-	return &Revision{stored.(*releasev1.Release)}, nil
+	var all []*Revision
+	for _, record := range records {
+		all = append(all, &Revision{record: record.(*releasev1.Release)})
+	}
+	slices.SortFunc(all, func(a, b *Revision) int { return cmp.Compare(a.Number(), b.Number()) })
+	return all, r.Cluster.Classify(err)
 }

@@ -1,7 +1,9 @@
 package release
 
 import (
+	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"helm.sh/helm/v4/pkg/release/common"
@@ -10,6 +12,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/plan"
 )
 
 // Our labels on a release's record. Each later revision inherits them, whoever makes it.
@@ -25,7 +28,27 @@ const (
 )
 
 // A Revision is one record in a release's history.
-type Revision struct{ record *releasev1.Release }
+type Revision struct {
+	record *releasev1.Release
+	// hasApplied says that Helm has written some revision of the history by server-side apply.
+	hasApplied bool
+
+	decode  sync.Once
+	objects []manifest.Document
+	err     error
+}
+
+// ownManager is the field manager of the official provider's releases.
+const ownManager = "pulumi-resource-kubernetes"
+
+// manager returns the field manager for the writes that follow v, which may be nil. The helm command rolls
+// back to a server-side revision by an apply, which conflicts with any manager but its own.
+func (v *Revision) manager() string {
+	if v != nil && v.hasApplied {
+		return plan.HelmManager
+	}
+	return ownManager
+}
 
 // Exists reports whether there is a release: v is not nil, and not the history of an uninstalled one.
 func (v *Revision) Exists() bool { return v != nil && v.record.Info.Status != common.StatusUninstalled }
@@ -66,11 +89,26 @@ func (v *Revision) Values() doc.Object {
 
 // Objects returns the release's objects as they were rendered, without hooks and the crds folder.
 func (v *Revision) Objects() ([]manifest.Document, error) {
-	documents, err := manifest.Decode("the release's manifest", []byte(v.record.Manifest))
+	v.decode.Do(func() { v.objects, v.err = decode("the release's manifest", []byte(v.record.Manifest)) })
+	return v.objects, v.err
+}
+
+func decode(name string, text []byte) ([]manifest.Document, error) {
+	documents, err := manifest.Decode(name, text)
 	if err != nil {
 		return nil, err
 	}
-	return manifest.Flatten(documents)
+	return flatten(documents)
+}
+
+// hooks returns the objects of the hooks that run at one of the events.
+func (v *Revision) hooks(events ...releasev1.HookEvent) (objects []manifest.Document) {
+	for _, hook := range v.record.Hooks {
+		if slices.ContainsFunc(hook.Events, func(e releasev1.HookEvent) bool { return slices.Contains(events, e) }) {
+			objects = append(objects, manifest.Salvage([]byte(hook.Manifest))...)
+		}
+	}
+	return objects
 }
 
 // IsFailureOf reports whether the given owner wrote this revision, and it did not succeed.
@@ -84,7 +122,8 @@ func (v *Revision) AdoptedAfter(number int) bool {
 	return adopted > number
 }
 
-func (v *Revision) isTenons() bool { return v.record.Labels[revisionLabel] == strconv.Itoa(v.Number()) }
+// IsTenons reports whether Tenon wrote this very revision.
+func (v *Revision) IsTenons() bool { return v.record.Labels[revisionLabel] == strconv.Itoa(v.Number()) }
 
 func (v *Revision) isInstall() bool {
 	return v.Number() == 1 || v.record.Labels[installLabel] == strconv.Itoa(v.Number())
@@ -92,5 +131,5 @@ func (v *Revision) isInstall() bool {
 
 // IsWrittenBy reports whether the given owner wrote this very revision.
 func (v *Revision) IsWrittenBy(owner string) bool {
-	return v.record.Labels[ownerLabel] == owner && v.isTenons()
+	return v.record.Labels[ownerLabel] == owner && v.IsTenons()
 }

@@ -15,6 +15,8 @@ import (
 type Secrets struct {
 	// Values are the secret paths in the program's values, and StoredValues those in the newest revision's.
 	Values, StoredValues []doc.Path
+	// Ever says that some value is secret, or has been.
+	Ever bool
 	// Redactor returns a function that masks the given secrets in a message, however it spells them.
 	Redactor func(secrets []string) func(message string) string
 	// Repeats reports whether a value holds the very text of a secret input.
@@ -58,30 +60,27 @@ type masker struct {
 	find        func(seen []manifest.Document) render.Secrets
 
 	mu      sync.Mutex
-	unread  [][]byte
+	unread  []manifest.Document
 	seen    []manifest.Document
 	secrets *render.Secrets
 	texts   []string
 	redact  func(message string) string
 }
 
-// see takes a manifest that later messages may quote.
-func (m *masker) see(text []byte) {
+// see takes objects that later messages may quote.
+func (m *masker) see(objects []manifest.Document) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.unread = append(m.unread, text)
+	m.unread = append(m.unread, objects...)
 }
 
-// catchUp reads the manifests that have come since the last message. The caller holds the lock.
+// catchUp looks at the objects that have come since the last message. The caller holds the lock.
 func (m *masker) catchUp() {
 	if m.redact != nil && m.unread == nil {
 		return
 	}
 	known := len(m.seen)
-	for _, text := range m.unread {
-		m.seen = append(m.seen, manifest.Salvage(text)...)
-	}
-	m.unread = nil
+	m.seen, m.unread = append(m.seen, m.unread...), nil
 	for _, d := range m.seen[known:] {
 		var secrets render.Secrets
 		if m.isTemplated(d.Object) {
@@ -105,11 +104,14 @@ func (m *masker) mask(text string) string {
 	return m.redact(text)
 }
 
-func (m *masker) inName(obj doc.Object) bool {
+// found returns what depends on secrets in the objects seen so far.
+func (m *masker) found() render.Secrets {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.catchUp()
-	return m.secrets != nil && m.secrets.InName(obj)
+	if m.catchUp(); m.secrets == nil {
+		m.secrets = new(m.find(m.seen))
+	}
+	return *m.secrets
 }
 
 func (m *masker) maskError(err error) error { return maskedError{m.mask(err.Error()), err} }

@@ -1,12 +1,13 @@
 package release
 
 import (
-	"cmp"
 	"slices"
+	"sync"
 
 	"helm.sh/helm/v4/pkg/release/common"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 
+	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 )
@@ -21,15 +22,10 @@ func (op *operation) unfinished(last *Revision) (since []*Revision, deployed *Re
 	} else if last.Status() == Deployed {
 		return nil, last, nil
 	}
-	history, err := op.cfg.Releases.History(op.Name)
+	all, err := op.history(op.cfg)
 	if err != nil {
 		return nil, nil, err
 	}
-	var all []*Revision
-	for _, record := range history {
-		all = append(all, &Revision{record.(*releasev1.Release)})
-	}
-	slices.SortFunc(all, func(a, b *Revision) int { return cmp.Compare(a.Number(), b.Number()) })
 	for _, v := range all {
 		switch {
 		case v.Status() == Deployed:
@@ -95,4 +91,29 @@ func resume(last, next *Revision, wroteObjects bool) {
 			hook.DeletePolicies = append(hook.DeletePolicies, releasev1.HookBeforeHookCreation)
 		}
 	}
+}
+
+// startFrom has an install or an upgrade of the chart go on from last, which may be nil.
+func (op *operation) startFrom(last *Revision, c fetch.Chart) error {
+	attempts, base, err := op.unfinished(last)
+	if err != nil {
+		return err
+	}
+	if op.attempts = attempts; base == nil && last.Exists() && !op.resumesInstall(last) {
+		base = last // Helm compares with this one if none has succeeded
+	}
+	if base != nil {
+		if op.base, err = base.Objects(); err != nil {
+			return err
+		}
+		op.masker.see(op.base) // the server may quote the live objects
+	}
+	op.sides = sync.OnceValue(func() sides {
+		s := sides{now: op.masker.found(), unfinished: len(attempts) > 0 && op.Secrets.Ever, repeats: op.Secrets.Repeats}
+		if base != nil {
+			s.old = op.secretsOf(op.ctx, base, c, op.base)
+		}
+		return s
+	})
+	return nil
 }

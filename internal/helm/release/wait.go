@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
-	"tenon/internal/helm/render"
 	"tenon/internal/kube/await"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
@@ -32,7 +31,7 @@ func (w waiter) each(resources kube.ResourceList, chosen func(schema.GroupKind) 
 	group, ctx := errgroup.WithContext(w.ctx)
 	for _, info := range resources {
 		gvk := info.Mapping.GroupVersionKind
-		if ref := (object.Ref{GroupKind: gvk.GroupKind(), Namespace: info.Namespace, Name: info.Name}); chosen(ref.GroupKind) {
+		if ref := (object.Ref{GroupKind: gvk.GroupKind(), Namespace: info.Namespace, Name: info.Name}); chosen(ref.GroupKind) && ref.Name != "" {
 			group.Go(func() error {
 				r, live, err := w.Cluster.Find(ctx, gvk, ref)
 				if err == nil && live != nil {
@@ -81,20 +80,22 @@ func (w waiter) WatchUntilReady(resources kube.ResourceList, timeout time.Durati
 // WaitForDelete waits for a deleted hook even with skipAwait, because Helm is about to create it again.
 func (w waiter) WaitForDelete(resources kube.ResourceList, timeout time.Duration) error {
 	return w.each(resources, func(schema.GroupKind) bool { return true }, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
-		if w.hooksOnly && object.Annotation(live, render.HookAnnotation) == "" || !object.Terminating(live) {
+		if w.hooksOnly && !isHook(live) || !object.Terminating(live) {
 			return nil
 		}
 		return await.Waiter{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout}.Gone(ctx, r, live)
 	})
 }
 
-// about puts an object's name before the release's status line.
+// about puts an object's name before the release's messages.
 type about struct {
 	report.Reporter
 	ref object.Ref
 }
 
 func (a about) Status(text string) { a.Reporter.Status(a.ref.String() + ": " + text) }
+func (a about) Info(text string)   { a.Reporter.Info(a.ref.String() + ": " + text) }
+func (a about) Warn(text string)   { a.Reporter.Warn(a.ref.String() + ": " + text) }
 
 // podRecreator deletes the pods of each workload that an upgrade has updated.
 type podRecreator struct {

@@ -1,7 +1,6 @@
 package release
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,7 +12,6 @@ import (
 
 	"helm.sh/helm/v4/pkg/action"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
-	"helm.sh/helm/v4/pkg/postrenderer"
 	anyrelease "helm.sh/helm/v4/pkg/release"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 
@@ -30,6 +28,8 @@ import (
 type Written struct {
 	// SecretNames says that the name of some object may depend on a secret.
 	SecretNames bool
+	// CRDsCurrent says that the cluster has the chart's crds folder as it is.
+	CRDsCurrent bool
 }
 
 // Write installs the chart, or upgrades to it if last exists. With adopting, it marks the
@@ -45,17 +45,7 @@ func (r Release) Write(ctx context.Context, c fetch.Chart, values doc.Object, la
 		return Written{}, err
 	}
 
-	isTemplated := func(obj doc.Object) bool { return object.RefOf(obj).GroupKind != kinds.CRD }
-	op, err := r.begin(ctx, isTemplated, func(seen []manifest.Document) render.Secrets {
-		trial := t
-		if !trial.HasSecrets() {
-			trial.SecretValues = r.Secrets.StoredValues // a rollback can quote the old objects
-		}
-		if trial.HasSecrets() && !last.Exists() {
-			trial.Capabilities, _ = r.capabilities() // the crds folder has added APIs by now
-		}
-		return render.FindSecrets(ctx, c, trial, seen)
-	})
+	op, err := r.beginWrite(ctx, c, t, last)
 	if err != nil {
 		return Written{}, err
 	}
@@ -66,12 +56,31 @@ func (r Release) Write(ctx context.Context, c fetch.Chart, values doc.Object, la
 			err = render.MaskError(ctx, c, t, renderErr)
 		}
 	}
-	var written Written
+	written := Written{CRDsCurrent: op.crdsCurrent}
 	if op.revision != nil && t.HasSecrets() {
 		objects, _ := op.revision.Objects()
-		written.SecretNames = slices.ContainsFunc(objects, func(d manifest.Document) bool { return op.masker.inName(d.Object) })
+		written.SecretNames = slices.ContainsFunc(objects, func(d manifest.Document) bool { return op.masker.found().InName(d.Object) })
 	}
 	return written, op.fail(err)
+}
+
+// beginWrite starts an install or an upgrade of the chart, or its preview.
+func (r Release) beginWrite(ctx context.Context, c fetch.Chart, t render.Template, last *Revision) (*operation, error) {
+	isTemplated := func(obj doc.Object) bool { return object.RefOf(obj).GroupKind != kinds.CRD }
+	op, err := r.begin(ctx, last, isTemplated, func(seen []manifest.Document) render.Secrets {
+		trial := t
+		if !trial.HasSecrets() {
+			trial.SecretValues = r.Secrets.StoredValues // a rollback can quote the old objects
+		}
+		if trial.HasSecrets() && !last.Exists() {
+			trial.Capabilities, _ = r.capabilities() // the crds folder has added APIs by now
+		}
+		return render.FindSecrets(ctx, c, trial, seen)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return op, op.fail(op.startFrom(last, c))
 }
 
 // checkLimits renders the chart once before the SDK does, because the SDK parses the result with no limits. It leaves
@@ -93,7 +102,7 @@ func (op *operation) write(c fetch.Chart, values doc.Object, last *Revision, ado
 		if op.Creator != "" {
 			labels[creatorLabel] = op.Creator
 		}
-		return explainClash(op.install(c, values, nil, labels))
+		return op.install(c, values, nil, labels)
 	}
 	for _, key := range []string{adoptedLabel, creatorLabel} { // an install inherits no labels
 		if value := last.record.Labels[key]; value != "" {
@@ -107,51 +116,16 @@ func (op *operation) write(c fetch.Chart, values doc.Object, last *Revision, ado
 	if err := op.recoverPending(last); err != nil {
 		return err
 	}
-	if err := op.refreshCRDs(op.ctx, c, values, false); err != nil {
-		return err
-	}
 	if !resumes {
-		return explainClash(op.upgrade(c, values, last, labels, adopting))
+		return op.upgrade(c, values, last, labels, adopting)
 	}
 	if op.Options.KeepsValues() {
 		values = doc.Overlay(last.record.Config, values)
 	}
-	return explainClash(op.install(c, values, last, labels))
+	return op.install(c, values, last, labels)
 }
 
-// crdsOf returns the CRDs that an install makes from the chart's crds folder.
-func (op *operation) crdsOf(c fetch.Chart, values doc.Object) []id {
-	if op.Options.SkipCRDs {
-		return nil
-	}
-	var ids []id
-	for _, crd := range c.EnabledBy(values).DefinedKinds() {
-		ids = append(ids, id{object.GVK(crd), object.RefOf(crd)})
-	}
-	return ids
-}
-
-func (op *operation) postRenderer() postrenderer.PostRenderer {
-	if op.Options.PostRender == "" {
-		return nil
-	}
-	return postRendering{op}
-}
-
-// postRendering adapts the release's post-renderer to the SDK's interface.
-type postRendering struct{ op *operation }
-
-func (p postRendering) Run(rendered *bytes.Buffer) (*bytes.Buffer, error) {
-	input := bytes.Clone(rendered.Bytes())
-	edited, err := render.PostRenderer{Command: p.op.Options.PostRender}.Run(p.op.ctx, rendered)
-	if err != nil {
-		p.op.masker.see(input) // the program's complaint may quote it
-	}
-	return edited, err
-}
-
-// Both install and upgrade write client-side, as Helm 3 does. Helm 4's server-side
-// apply would conflict with every autoscaler or injector that has changed the release's objects.
+// Both install and upgrade are recorded as client-side, so that the helm command goes on that way.
 func (op *operation) install(c fetch.Chart, values doc.Object, resumed *Revision, labels map[string]string) error {
 	o, install := op.Options, action.NewInstall(op.cfg)
 	install.ReleaseName, install.Namespace, install.CreateNamespace = op.Name, op.Namespace, o.CreateNamespace
@@ -162,25 +136,31 @@ func (op *operation) install(c fetch.Chart, values doc.Object, resumed *Revision
 	install.DisableOpenAPIValidation, install.SubNotes = o.DisableOpenAPIValidation, o.SubchartNotes
 	install.Description, install.Labels = o.Description, labels
 	install.PostRenderer, install.PostRenderStrategy = op.postRenderer(), action.PostRenderStrategyNoHooks
-	attempts, _, err := op.unfinished(resumed)
-	if err != nil {
-		return err
-	}
 	crds := op.crdsOf(c, values)
 	op.beforeRevision = func(next *Revision) error {
-		existing, err := op.read(op.place(op.objectsOf(next)))
+		target := op.place(op.objectsOf(next))
+		if err := op.checkServed(target, crds); err != nil {
+			return err
+		}
+		existing, err := op.read(op.ctx, target)
 		if err != nil {
 			return err
 		}
 		if resumed != nil {
-			op.attempts = attempts
 			resume(resumed, next, slices.ContainsFunc(existing, func(f found) bool { return op.owns(f.live) }))
 		}
-		err = op.takeOver(existing, crds)
+		hooks := slices.DeleteFunc(op.place(next.hooks(releasev1.HookPreInstall, releasev1.HookPostInstall)), func(m member) bool {
+			return slices.Contains(refsOf(target), m.ref)
+		})
+		if err := op.takeOver(existing, slices.Concat(crds, hooks)); err != nil {
+			return err
+		}
+		op.skipTakenHooks(next)
 		if o.Atomic && (resumed != nil || len(op.taken) > 0) {
 			install.RollbackOnFailure = false
 			op.Report.Info("atomic does not uninstall the release if this install fails, since some of its objects are older")
 		}
+		op.crdsCurrent, err = op.refreshCRDs(slices.DeleteFunc(crds, op.hasPosted), false)
 		return err
 	}
 	install.SkipSchemaValidation = op.keepNullDefaults(c, values, nil)
@@ -189,25 +169,25 @@ func (op *operation) install(c fetch.Chart, values doc.Object, resumed *Revision
 }
 
 func (op *operation) upgrade(c fetch.Chart, values doc.Object, last *Revision, labels map[string]string, adopting bool) error {
-	attempts, deployed, err := op.unfinished(last)
-	if err != nil {
+	crds := op.crdsOf(c, values)
+	var err error
+	if op.crdsCurrent, err = op.refreshCRDs(crds, false); err != nil {
 		return err
 	}
-	op.attempts = attempts
-	var crds []id
-	var had []object.Ref
-	if adopting {
-		crds = op.crdsOf(c, values)
-	} else {
-		had = op.Refs(op.objectsOf(cmp.Or(deployed, last)))
-	}
+	op.replaces = op.Options.ForceUpdate
 	op.beforeRevision = func(next *Revision) error {
-		if err := op.checkUpgrade(next); err != nil {
-			return err
+		t, err := op.transition(op.ctx, op.base, op.objectsOf(next))
+		if err == nil {
+			err = cmp.Or(op.checkServed(t.target, crds), op.checkDropped(op.ctx, t))
 		}
-		existing, err := op.read(slices.DeleteFunc(op.place(op.objectsOf(next)), func(o id) bool { return slices.Contains(had, o.ref) }))
 		if err != nil {
 			return err
+		}
+		existing, err := op.read(op.ctx, slices.DeleteFunc(t.target, func(m member) bool { return !adopting && t.base[m.ref] != nil }))
+		if err != nil {
+			return err
+		} else if !adopting {
+			return op.takeOver(existing, nil)
 		}
 		return op.takeOver(existing, crds)
 	}

@@ -3,9 +3,10 @@ package apply
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"reflect"
 
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
@@ -61,18 +62,19 @@ func (u *updater) mergeTogether(ctx context.Context, r cluster.Resource, live do
 	if reflect.DeepEqual(predicted, object.Content(live)) {
 		return live, nil
 	}
-	before, err := json.Marshal(object.Content(live))
+	return mergeInto(ctx, r, live, object.Content(live), predicted, cluster.Write{Manager: u.Manager, DryRun: dryRun})
+}
+
+// mergeInto sends the merge patch that takes a live object's content from before to after. It fails if the object has changed since it was read.
+func mergeInto(ctx context.Context, r cluster.Resource, live, before, after doc.Object, w cluster.Write) (doc.Object, error) {
+	from, fromErr := json.Marshal(before)
+	to, toErr := json.Marshal(doc.Overlay(after, doc.Object{"metadata": doc.Object{"resourceVersion": object.ResourceVersion(live)}}))
+	if err := errors.Join(fromErr, toErr); err != nil {
+		return nil, err
+	}
+	patch, err := jsonpatch.CreateMergePatch(from, to)
 	if err != nil {
 		return nil, err
 	}
-	doc.Set(predicted, doc.String(live, "metadata", "resourceVersion"), "metadata", "resourceVersion")
-	after, err := json.Marshal(predicted)
-	if err != nil {
-		return nil, err
-	}
-	patch, err := jsonpatch.CreateMergePatch(before, after)
-	if err != nil {
-		return nil, err
-	}
-	return r.Merge(ctx, object.RefOf(live), patch, cluster.Write{Manager: u.Manager, DryRun: dryRun})
+	return r.Merge(ctx, object.RefOf(live), patch, w)
 }

@@ -98,6 +98,15 @@ func (r Resource) list(ctx context.Context, namespace string, selection metav1.L
 type Write struct {
 	Manager       string
 	Force, DryRun bool
+	// Lenient has the server drop an unknown field with a warning, as it does for Helm, and not refuse the object.
+	Lenient bool
+}
+
+func (w Write) validation() string {
+	if w.Lenient {
+		return metav1.FieldValidationWarn
+	}
+	return metav1.FieldValidationStrict
 }
 
 func (w Write) dryRun() []string {
@@ -112,7 +121,7 @@ func (r Resource) Create(ctx context.Context, body doc.Object, w Write) (doc.Obj
 	ctx, done := forWrite(ctx)
 	defer done()
 	return r.answer(r.in(object.RefOf(body).Namespace).Create(ctx, r.scoped(body),
-		metav1.CreateOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: metav1.FieldValidationStrict}))
+		metav1.CreateOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: w.validation()}))
 }
 
 // Apply sends a server-side apply.
@@ -138,7 +147,7 @@ func (r Resource) Merge(ctx context.Context, ref object.Ref, patch []byte, w Wri
 	ctx, done := forWrite(ctx)
 	defer done()
 	return r.answer(r.in(ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch,
-		metav1.PatchOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: metav1.FieldValidationStrict}))
+		metav1.PatchOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: w.validation()}))
 }
 
 // SetOwners replaces a live object's managedFields and changes no value. It

@@ -68,6 +68,12 @@ func (n *Node) BuiltInType() string {
 	return n.shape.name()[strings.LastIndex(n.shape.name(), ".")+1:]
 }
 
+// IsStruct reports whether the node is a map whose keys the schema names, such as a probe. Labels are not.
+func (n *Node) IsStruct() bool {
+	m := n.shape.atom().Map
+	return m != nil && len(m.Fields) > 0
+}
+
 // Name returns the node's key in its map, or "" for a list's item.
 func (n *Node) Name() string { return n.At[len(n.At)-1].Key }
 

@@ -20,6 +20,10 @@ type Release struct {
 	// FirstDeployed is the first install's time, which tells apart releases of one name on two clusters.
 	// It is in seconds; FirstDeployedNanos is the fraction. Older state has 0 for the fraction, or for both.
 	FirstDeployed, FirstDeployedNanos int64
+	// Drift has a line for each difference between the release's objects and its manifest, as the last refresh found them.
+	Drift []string
+	// CRDsCurrent says that the last write left the cluster with the chart's crds folder as it is.
+	CRDsCurrent bool
 	// Inherited marks state that another provider wrote.
 	Inherited bool
 }
@@ -43,6 +47,9 @@ type ReleaseStatus struct {
 // ChecksumKey is the checked input that digests a release's chart. The official provider passes over it.
 const ChecksumKey = "checksum"
 
+// DriftKey is the output that holds a release's drift, if there is any.
+const DriftKey = "drift"
+
 // DecodeRelease reads a release's outputs.
 func DecodeRelease(outputs doc.Object) (Release, error) {
 	own := doc.Map(outputs, TenonKey)
@@ -50,6 +57,10 @@ func DecodeRelease(outputs doc.Object) (Release, error) {
 		Inputs: doc.Map(outputs, InputsKey), Values: doc.Map(outputs, "values"), Version: doc.String(outputs, "version"),
 		ResourceNames: doc.Map(outputs, "resourceNames"), Inherited: own == nil,
 		Cluster: decodeCluster(own), FirstDeployed: doc.Int(own, "firstDeployed"), FirstDeployedNanos: doc.Int(own, "firstDeployedNanos"),
+	}
+	r.CRDsCurrent = doc.Bool(own, "crdsCurrent")
+	for _, line := range doc.List(outputs, DriftKey) {
+		r.Drift = append(r.Drift, doc.String(line))
 	}
 	if own != nil {
 		if err := checkFormat(own); err != nil {
@@ -65,10 +76,16 @@ func (r Release) Encode() doc.Object {
 	delete(outputs, ChecksumKey)
 	outputs[InputsKey], outputs["values"], outputs["version"] = r.Inputs, doc.Overlay(r.Values, nil), r.Version
 	outputs["resourceNames"], outputs["status"] = doc.Overlay(r.ResourceNames, nil), doc.From(r.Status)
+	for _, line := range r.Drift {
+		outputs[DriftKey] = append(doc.List(outputs, DriftKey), line)
+	}
 	if !r.Inherited {
 		own := r.Cluster.encode(doc.Object{"format": format, "firstDeployed": r.FirstDeployed})
 		if r.FirstDeployedNanos != 0 {
 			own["firstDeployedNanos"] = r.FirstDeployedNanos
+		}
+		if r.CRDsCurrent {
+			own["crdsCurrent"] = true
 		}
 		outputs[TenonKey] = own
 	}

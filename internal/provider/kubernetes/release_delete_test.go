@@ -74,7 +74,12 @@ func TestAnUninstallSparesWhatIsNoLongerOurs(t *testing.T) {
 	r.up("chart: " + folder)
 	r.live.Edit("operator", "metadata: {labels: {app.kubernetes.io/managed-by: operator}}")
 	r.destroy()
-	Mentions(t, r.logged(), "ConfigMap "+r.Name+"/app is not deleted")
+	Equal(t, "one whose label a controller has changed exists", r.live.Exists(), false)
+
+	r.up("chart: " + folder)
+	r.live.Edit("kubectl-replace", "metadata: {annotations: null}")
+	r.destroy()
+	Mentions(t, r.logged(), "ConfigMap "+r.Name+"/app: it is not deleted")
 	Equal(t, "exists", r.live.Exists(), true)
 }
 
@@ -84,7 +89,7 @@ func TestARenamedReleaseIsNotUninstalled(t *testing.T) {
 			Mentions(renamed.T, renamed.tryUp(program), "already exists")
 		},
 		"under a new name": func(_, renamed *resource, program string) {
-			Mentions(renamed.T, renamed.tryUp(program+"\nname: other"), "invalid ownership metadata")
+			Mentions(renamed.T, renamed.tryUp(program+"\nname: other"), "belongs to the release")
 		},
 		"when its create is skipped": func(_, renamed *resource, program string) {
 			_, err := renamed.check(program, nil)

@@ -194,7 +194,7 @@ func TestAnUninstallAfterAFailedUpgradeLeavesNothing(t *testing.T) {
 	Equal(t, "exists", r.account().live.Exists(), false)
 }
 
-// dieAt cuts a run off from the first write whose path has the text, as a kill would.
+// dieAt cuts a run off from the first request whose path has the text, as a kill would.
 func dieAt(proxy *Proxy, method, text string) {
 	var dead atomic.Bool
 	proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
@@ -215,7 +215,7 @@ func TestAnInterruptedInstallRunsItsRemainingHooks(t *testing.T) {
 	program := "chart: " + webChart(r.Space, greeting, Files{
 		"templates/hooks.yaml": hookMap("pre-install") + hookMap("pre-upgrade") + "{{ if .Release.IsInstall }}\n" + hookMap("post-install") + "{{ end }}",
 	})
-	dieAt(proxy, http.MethodDelete, "/post-install")
+	dieAt(proxy, http.MethodGet, "/post-install")
 	Mentions(t, r.tryUp(program), "post-install")
 	proxy.Inject(nil)
 	Mentions(t, r.Helm("history", "app"), "pending-install")

@@ -28,6 +28,15 @@ func (r Release) Diff(ctx context.Context) (resource.Difference, error) {
 			return resource.Difference{}, err
 		}
 	}
+	d := resource.Difference{DeleteFirst: r.req.News.Object["name"] == stored.Status.Name && r.req.News.Object["namespace"] == stored.Status.Namespace}
+	if d.Entries = r.edits(ctx, stored); len(d.Entries) == 0 {
+		d.Entries = r.repairs(ctx, stored)
+	}
+	return d, nil
+}
+
+// edits returns the differences that call for a new revision.
+func (r Release) edits(ctx context.Context, stored state.Release) (entries []wire.DiffEntry) {
 	applied := doc.Overlay(stored.Inputs, nil)
 	if stored.Inputs == nil {
 		applied = doc.Overlay(r.req.OldInputs.Object, nil)
@@ -35,7 +44,6 @@ func (r Release) Diff(ctx context.Context) (resource.Difference, error) {
 		applied[state.ChecksumKey] = r.req.OldInputs.Object[state.ChecksumKey]
 	}
 
-	d := resource.Difference{DeleteFirst: r.req.News.Object["name"] == stored.Status.Name && r.req.News.Object["namespace"] == stored.Status.Namespace}
 	for _, change := range releaseEdits(applied, r.withoutIgnoredVersion(ctx, applied)) {
 		if change.At[0].Key == state.ChecksumKey && r.ignores(change.At) { // Check adds it after the engine has applied ignoreChanges
 			continue
@@ -45,16 +53,16 @@ func (r Release) Diff(ctx context.Context) (resource.Difference, error) {
 		if change.At[0].Key == state.ChecksumKey {
 			entry.Kind = pulumirpc.PropertyDiff_UPDATE
 		}
-		d.Entries = append(d.Entries, entry)
+		entries = append(entries, entry)
 	}
 	for _, change := range releaseDrift(stored, r.req.News.Object) {
-		shown := slices.ContainsFunc(d.Entries, func(e wire.DiffEntry) bool { return change.At.HasPrefix(e.At) })
+		shown := slices.ContainsFunc(entries, func(e wire.DiffEntry) bool { return change.At.HasPrefix(e.At) })
 		if entry := resource.EntryFor(change); !shown && !r.ignores(change.At) {
 			entry.FromInputs = false
-			d.Entries = append(d.Entries, entry)
+			entries = append(entries, entry)
 		}
 	}
-	return d, nil
+	return entries
 }
 
 // withoutIgnoredVersion returns the new inputs as if the chart still had the applied version, if ignoreChanges covers that.

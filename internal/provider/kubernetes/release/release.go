@@ -68,7 +68,7 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 		Cluster: r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
 		Creator:      r.run.Token(r.req)(object.Ref{}),
 		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
-		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared,
+		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing,
 	}
 }
 
@@ -136,12 +136,17 @@ func (r Release) Read(ctx context.Context, id string) (resource.Outcome, error) 
 		r.req.Log.Warn(namesakeReason + ", so this resource is forgotten and that release is left alone")
 	default:
 		if last.Number() > stored.Status.Revision && last.IsWrittenBy(h.Owner) && stored.Inputs != nil {
-			// The state has missed an upgrade of ours. What chart that had is not known, so the next diff must find a change.
-			stored.Inputs = doc.Overlay(stored.Inputs, doc.Object{state.ChecksumKey: "interrupted"})
+			stored.Inputs = withUnknownChart(stored.Inputs) // the state has missed an upgrade of ours
 		}
+		stored.Drift = r.reportDrift(ctx, h, last, stored)
 		out = r.outcomeOf(ctx, h, last, stored)
 	}
 	return r.run.AfterRefresh(r.req, id, out, err)
+}
+
+// withUnknownChart returns inputs in which the next diff finds a change, since it is not known which chart the release has.
+func withUnknownChart(inputs doc.Object) doc.Object {
+	return doc.Overlay(inputs, doc.Object{state.ChecksumKey: "interrupted"})
 }
 
 // adopt reads a release that the stack has no state for.

@@ -19,6 +19,7 @@ func (r Release) secrets(last *helmrelease.Revision) helmrelease.Secrets {
 		Values: chartinput.SecretValues(r.req.News), Redactor: chartinput.Redactor,
 		Repeats: wire.NewRedactor(r.req.News, r.req.OldInputs, outputs).Finds, // the outputs can hold a secret that the inputs no longer do
 	}
+	s.Ever = len(s.Values)+len(chartinput.SecretValues(r.req.OldInputs))+len(chartinput.SecretValues(outputs)) > 0
 	if last == nil {
 		return s
 	}

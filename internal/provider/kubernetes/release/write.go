@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	helmrelease "tenon/internal/helm/release"
+	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/wire"
@@ -77,18 +77,27 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 			"\n  - to leave that one alone, run `pulumi refresh` and give this release another name" +
 			"\n  - to take it over, set the provider's upsertExistingObjects")
 	}
-	if r.req.Preview {
+	switch {
+	case err == nil && !adopting && r.needsOnlyRepairs(ctx, stored, last):
+		return r.repair(ctx, h, chart, last, stored)
+	case r.req.Preview:
 		if err == nil {
-			err = r.showChanges(ctx, h, chart, values, last)
+			err = r.preview(ctx, h, chart, last, creating)
 		}
-		if err != nil {
-			r.req.Log.Warn("this change could not be confirmed; as things stand, `pulumi up` would say: " + err.Error())
+		if _, isSure := errors.AsType[helmrelease.SureFailure](err); isSure {
+			return resource.Outcome{}, err
+		} else if err != nil {
+			r.warnUnconfirmed(err)
 		}
 		return r.guess(), nil
-	} else if err != nil {
+	case err != nil:
 		return resource.Outcome{}, err
 	}
 	return r.apply(ctx, h, chart, last, adopting)
+}
+
+func (r Release) warnUnconfirmed(err error) {
+	r.req.Log.Warn("this change could not be confirmed; as things stand, `pulumi up` would say: " + err.Error())
 }
 
 // apply has Helm write the release. If that fails after a revision was stored, it returns the new state with the error.
@@ -98,7 +107,11 @@ func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.C
 	if !newest.Exists() || err != nil && last != nil && newest.Number() == last.Number() {
 		return resource.Outcome{}, cmp.Or(err, readErr, errors.New("it was uninstalled while it was being written"))
 	}
-	out := r.outcomeOf(context.WithoutCancel(ctx), h, newest, state.Release{Inputs: r.req.News.Object}) // a cancelled release must still reach the state
+	next := state.Release{Inputs: r.req.News.Object, CRDsCurrent: written.CRDsCurrent}
+	if err != nil && newest.Status() == helmrelease.Deployed { // atomic has rolled it back
+		next.Inputs = withUnknownChart(next.Inputs)
+	}
+	out := r.outcomeOf(context.WithoutCancel(ctx), h, newest, next) // a cancelled release must still reach the state
 	if written.SecretNames {
 		out.Outputs.Secrets = append(out.Outputs.Secrets, doc.Keys("resourceNames"))
 	}
@@ -129,23 +142,17 @@ func (r Release) guess() resource.Outcome {
 	return resource.Outcome{Outputs: r.protect(outputs)}
 }
 
-// showChanges renders the chart, and tells what an upgrade would do to the objects.
-func (r Release) showChanges(ctx context.Context, h helmrelease.Release, chart fetch.Chart, values doc.Object, last *helmrelease.Revision) error {
-	var preview helmrelease.UpgradePreview
-	var err error
-	if last.Exists() {
-		preview, err = h.PreviewUpgrade(ctx, chart, values, last)
-	} else {
-		preview.Objects, err = h.PreviewInstall(ctx, chart, values)
-	}
-	for _, d := range preview.Objects {
+// preview tells what the write would do, and notes the CRDs that it brings for the resources that follow.
+func (r Release) preview(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, creating bool) error {
+	isReplaced := creating && r.run.Record.Diffed.Has(r.req.URN)
+	objects, err := h.Preview(ctx, chart, doc.Map(r.req.News.Object, "values"), last, isReplaced)
+	for _, d := range objects {
 		r.run.NoteScope(d.Object)
 		r.run.NoteWrite(d.Object)
 	}
-	if preview.Changes != nil {
-		r.req.Log.Info("the upgrade changes these objects:\n  " + strings.Join(preview.Changes, "\n  "))
-	} else if last.Exists() && err == nil {
-		r.req.Log.Info("the upgrade changes no object")
-	}
 	return err
+}
+
+func (r Release) isComing(ref object.Ref) bool {
+	return r.run.Record.Creations.Has(ref) || ref.Name == "" && r.run.Record.CRDWrites.Has(ref.GroupKind)
 }

@@ -1,0 +1,47 @@
+package render
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+	"helm.sh/helm/v4/pkg/engine"
+
+	"tenon/internal/helm/fetch"
+)
+
+// MayRenderLater reports whether a chart that fails to render may only lack something that is still to come: an API,
+// an object that it looks up, a newer Kubernetes, or its post-renderer. It renders once more, with every API that the chart names.
+func MayRenderLater(ctx context.Context, c fetch.Chart, t Template, failure error) bool {
+	if wanted := c.Loaded.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, t.Capabilities.KubeVersion) {
+		return true
+	}
+	missed := false
+	if t.Lookup != nil {
+		lookup := engine.NewLookupFunction(t.Lookup.Config())
+		t.functions = map[string]any{"lookup": func(apiVersion, kind, namespace, name string) (map[string]any, error) {
+			found, err := lookup(apiVersion, kind, namespace, name)
+			missed = missed || len(found) == 0 || name == ""
+			return found, err
+		}}
+	}
+	t.PostRenderer, t.Capabilities.APIVersions = PostRenderer{}, slices.Concat(t.Capabilities.APIVersions, namedAPIs(c.Loaded))
+	_, err := Render(ctx, c, t)
+	return missed || err == nil || err.Error() != failure.Error()
+}
+
+var apiName = regexp.MustCompile(`[a-z0-9][a-z0-9.-]*/v\d[a-z0-9]*(/[A-Z]\w*)?`)
+
+// namedAPIs returns whatever looks like an API's name in the templates of a chart and its subcharts.
+func namedAPIs(c *chart.Chart) []string {
+	var names []string
+	for _, file := range c.Templates {
+		names = append(names, apiName.FindAllString(string(file.Data), -1)...)
+	}
+	for _, subchart := range c.Dependencies() {
+		names = append(names, namedAPIs(subchart)...)
+	}
+	return names
+}

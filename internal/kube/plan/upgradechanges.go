@@ -1,0 +1,181 @@
+package plan
+
+import (
+	"reflect"
+	"slices"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
+)
+
+// A FieldChange is a field in which an object of a release differs from its manifest.
+// Ours is the manifest's value, Theirs the live one, and Owners those besides Helm who have set it.
+type FieldChange struct {
+	Contested
+	// Field spells the path with no secret in it. It and Secret are set by Masked.
+	Field string
+	// Drift is set if the manifests agree on the field, so that only the cluster has changed.
+	Drift bool
+	// Overwrites is set if the live value is no revision's doing. Drift implies it.
+	Overwrites bool
+	// Order is set if the items of a list change places. The values are then the items' keys.
+	Order bool
+
+	spot spot
+}
+
+// othersAt returns the managers, besides Helm, that own a live node.
+func (u *upgrader) othersAt(n *field.Node) []field.Manager {
+	for n.Inner() {
+		n = n.Parent
+	}
+	owners := u.found.Of(n.Path)
+	if u.ref.GroupKind == kinds.Secret && len(n.At) == 2 && n.At[0].Key == "data" { // an apply of stringData leaves data's owners as they were
+		owners = append(owners, u.found.Of(fieldpath.MakePathOrDie("stringData", n.At[1].Key))...)
+	}
+	return slices.DeleteFunc(owners, isHelms)
+}
+
+// describe returns the change that gives a field the manifest's value.
+func (u *upgrader) describe(s spot) FieldChange {
+	c := FieldChange{Contested: Contested{Path: s.node().Path, At: s.node().At, Ours: valueOf(s.now), Theirs: valueOf(s.live)}, spot: s}
+	c.Drift = isSet(s.now) && len(s.earlier) > 0 && all(s.earlier, func(n *field.Node) bool { return isSet(n) && s.now.Equal(n) })
+	for n := range s.live.All() {
+		wasDeclared := slices.ContainsFunc(s.earlier, func(old *field.Node) bool {
+			old = old.Find(n.Path[len(s.live.Path):])
+			return old != nil && old.Equal(n)
+		})
+		if n != s.live && (!n.IsLeaf() || n.IsKey() || u.isLeft(spot{live: n})) || wasDeclared {
+			continue
+		}
+		for _, m := range u.othersAt(n) {
+			if !slices.ContainsFunc(c.Owners, m.Is) {
+				c.Owners = append(c.Owners, m)
+			}
+		}
+	}
+	c.Overwrites = c.Drift || len(s.earlier) > 0 && len(c.Owners) > 0
+	return c
+}
+
+// Writes reports whether the plan has anything to send.
+func (p UpgradePlan) Writes() bool { return len(p.Changes) > 0 || p.Owners != nil }
+
+// Confirmed returns the plan with only the changes that the server's answer to it shows. In the
+// others, the live value is what a default or an admission webhook makes of the manifest's.
+func (p UpgradePlan) Confirmed(answer doc.Object) UpgradePlan {
+	u := p.from
+	after := u.treeOf(answer)
+	return p.without(func(c FieldChange) bool {
+		path := c.Path
+		for n := c.spot.node(); n.Parent != nil; n = n.Parent {
+			if n.Parent.Peer(n) != n { // an earlier item has the same key, so only the whole list can be compared
+				path = n.Parent.Path
+			}
+		}
+		return reflect.DeepEqual(valueOf(after.Find(path)), valueOf(u.live.Find(path)))
+	})
+}
+
+// Presumed stands in for Confirmed if the server cannot be asked. It takes a field that only Helm has written to be as the server made it.
+func (p UpgradePlan) Presumed() UpgradePlan {
+	u := p.from
+	if u == nil {
+		return p
+	}
+	helms, strays := u.found.HeldBy(isHelms), u.shape.Strays(doc.Map(u.now.Value))
+	return p.without(func(c FieldChange) bool {
+		n := c.spot.node()
+		if len(c.Owners) > 0 {
+			return false
+		} else if !isSet(c.spot.now) {
+			return !slices.ContainsFunc(c.spot.earlier, isSet) || n.IsDefault()
+		}
+		isEmpty := all(slices.Collect(n.Leaves()), (*field.Node).Vacant) && !n.Inner()
+		for n.Inner() {
+			n = n.Parent
+		}
+		return c.Drift && (c.Order || isEmpty || helms.Has(n.Path) || slices.ContainsFunc(strays, c.At.HasPrefix))
+	})
+}
+
+func (p UpgradePlan) without(isNoChange func(FieldChange) bool) UpgradePlan {
+	p.Changes = slices.DeleteFunc(slices.Clone(p.Changes), isNoChange)
+	return p
+}
+
+// Secrecy says what is secret in an object of a release, besides a Secret's data.
+type Secrecy struct {
+	// Now and Last are the positions of the secret values in the new manifest and in the last good one.
+	Now, Last []doc.Path
+	// Live says that any live value of Helm's may be secret.
+	Live bool
+	// Repeats reports whether a value holds the text of a secret.
+	Repeats func(any) bool
+}
+
+// Masked returns the plan with Field and Secret set in each change and yield.
+func (p UpgradePlan) Masked(s Secrecy) UpgradePlan {
+	p.Changes, p.Yields = slices.Clone(p.Changes), slices.Clone(p.Yields)
+	for _, changes := range [][]FieldChange{p.Changes, p.Yields} {
+		for i := range changes {
+			p.from.mask(&changes[i], s)
+		}
+	}
+	return p
+}
+
+func (u *upgrader) mask(c *FieldChange, s Secrecy) {
+	shown := len(c.Path)
+	look := func(tree, n *field.Node, secrets []doc.Path) {
+		if n == nil {
+			n = tree.Nearest(c.Path)
+		}
+		if n == nil {
+			return
+		}
+		c.Secret = c.Secret || len(n.Path) == len(c.Path) && overlaps(secrets, n.At)
+		for ; n.Parent != nil; n = n.Parent {
+			isSecret := func(n *field.Node) bool { return slices.ContainsFunc(secrets, n.At.HasPrefix) }
+			if isSecret(n) { // the keys inside it may be secret too
+				c.Secret, shown = true, min(shown, len(n.Path))
+			}
+			if n.IsItem() && (isSecret(n) || slices.ContainsFunc(n.Children(), func(key *field.Node) bool { return key.IsKey() && isSecret(key) })) {
+				c.Secret, shown = true, min(shown, len(n.Path)-1)
+			}
+		}
+	}
+	look(u.now, c.spot.now, s.Now)
+	look(u.last, c.spot.last(), s.Last)
+	u.entries = journal.Read(u.Live)
+	c.Secret = c.Secret || overlaps(object.SecretPaths(u.Live), c.At) || s.Repeats(c.Ours) || s.Repeats(c.Theirs) ||
+		s.Live && c.Theirs != nil && len(c.Owners) == 0
+	for n := range c.spot.live.All() {
+		c.Secret = c.Secret || u.isOwnersSecret(n)
+	}
+	path := c.Path[:shown]
+	if len(path) == 2 && c.At[0].Key == "data" && doc.At(u.in.Now, "stringData", c.At[1].Key) != nil {
+		path = fieldpath.MakePathOrDie("stringData", c.At[1].Key)
+	}
+	c.Field = field.Spell(path)
+}
+
+// Values spells the live value and the manifest's for a message.
+func (c FieldChange) Values() (theirs, ours string) { return c.show(c.Theirs), c.show(c.Ours) }
+
+// HelmsPart returns the fields of a live object's spec that Helm has written. It stands in for an earlier manifest that is not known.
+func HelmsPart(shape field.Shape, live doc.Object) doc.Object {
+	owners, _ := field.ReadOwners(live) // the plan reports owners that cannot be read
+	helms, part := owners.HeldBy(isHelms), object.Stub(live)
+	for leaf := range shape.Tree(doc.Object{"spec": live["spec"]}).Leaves() {
+		if helms.Has(leaf.Path) && !leaf.IsDefault() {
+			shape.Put(part, leaf.Path, leaf.Value)
+		}
+	}
+	return part
+}

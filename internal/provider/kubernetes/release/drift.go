@@ -1,0 +1,165 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"tenon/internal/doc"
+	"tenon/internal/helm/fetch"
+	helmrelease "tenon/internal/helm/release"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/kubernetes/settings"
+	"tenon/internal/provider/wire"
+)
+
+// This file deals with what can be set right with no new revision: drift in the release's objects, and a stale crds folder.
+
+// A Survey is how a release stands to the state of its resource.
+type Survey struct {
+	// Missing says that the release is gone, Namesake that another has its name, and Adopted that another resource has it.
+	// The rest is then empty.
+	Missing, Namesake, Adopted bool
+	// Revision, Status and ByTenon describe the newest revision. StoredRevision is the one that the state knows.
+	Revision, StoredRevision int
+	Status                   string
+	ByTenon                  bool
+	// Objects has a finding for each object of the newest revision, if that has succeeded.
+	Objects []helmrelease.Finding
+	// Mends says that `pulumi up --refresh` restores the objects. Otherwise only the next upgrade does.
+	Mends bool
+}
+
+// Survey reads the release and its objects, and changes nothing.
+func (r Release) Survey(ctx context.Context) (Survey, error) {
+	stored, err := state.DecodeRelease(r.req.Outputs.Object)
+	if err != nil {
+		return Survey{}, err
+	}
+	h, last, err := r.findStored(ctx, stored)
+	switch {
+	case err != nil || !last.Exists():
+		return Survey{Missing: err == nil}, err
+	case last.AdoptedAfter(stored.Status.Revision):
+		return Survey{Adopted: true}, nil
+	case isNamesake(h, last, stored):
+		return Survey{Namesake: true}, nil
+	}
+	s := Survey{Revision: last.Number(), StoredRevision: stored.Status.Revision, Status: last.Status(), ByTenon: last.IsTenons(), Mends: r.mendsDrift()}
+	if last.Status() == helmrelease.Deployed {
+		s.Objects, err = h.Survey(ctx, last, r.storedChart(ctx, stored))
+	}
+	return s, err
+}
+
+// storedChart returns a function that loads the chart that was last applied. Helm's record
+// lacks the subcharts, and without them more of the objects counts as secret.
+func (r Release) storedChart(ctx context.Context, stored state.Release) func() fetch.Chart {
+	return func() (chart fetch.Chart) {
+		if in, err := parseRelease(stored.Inputs); err == nil && in.Chart != "" {
+			chart, _ = r.loadChart(ctx, in)
+		}
+		return chart
+	}
+}
+
+func (r Release) mendsDrift() bool {
+	return r.run.Settings.Helm.Drift == settings.DriftMend && !r.ignores(doc.Keys(state.DriftKey))
+}
+
+// reportDrift warns of the drift in the release's objects, and returns it for the state. It never fails a refresh.
+func (r Release) reportDrift(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision, stored state.Release) []string {
+	if r.run.Settings.Helm.Drift == settings.DriftOff || last.Status() != helmrelease.Deployed { // the next update is an upgrade anyway
+		return nil
+	}
+	findings, err := h.Survey(ctx, last, r.storedChart(ctx, stored))
+	var unread []string
+	for _, f := range findings {
+		if f.Err != nil {
+			unread, err = append(unread, f.Name), f.Err
+		} else if f.MovedTo != "" {
+			r.req.Log.Info(f.Name + " is not compared, because " + f.MovedTo + " has it now")
+		}
+	}
+	if err != nil {
+		r.req.Log.Warn(fmt.Sprintf("drift may go unseen, because %s could not be compared: %v\nWith helmDrift set to off, a refresh does not read them",
+			cmp.Or(strings.Join(unread, ", "), "the release's objects"), err))
+	}
+	lines := helmrelease.DriftLines(findings)
+	if len(lines) == 0 {
+		if err != nil && last.Number() == stored.Status.Revision {
+			return stored.Drift // it has not been seen to be gone
+		}
+		return nil
+	}
+	advice := "The next upgrade overwrites this. To have `pulumi up` mend it, set the provider's helmDrift, or TENON_HELM_DRIFT, to mend"
+	if r.mendsDrift() {
+		advice = "`pulumi up` mends this"
+	}
+	r.req.Log.Warn(fmt.Sprintf("the objects differ from revision %d of the release:\n  %s\n%s", last.Number(), strings.Join(lines, "\n  "), advice))
+	const mostStored = 50
+	if len(lines) > mostStored {
+		lines = append(lines[:mostStored], fmt.Sprintf("and %d more lines", len(lines)-mostStored))
+	}
+	for i, line := range lines {
+		lines[i] = r.req.Redactor.Redact(line)
+	}
+	return lines
+}
+
+// crdsPath stands for the crds folder in a diff.
+var crdsPath = doc.Keys("crds")
+
+// repairs returns the diff of a release whose inputs have not changed. It makes requests only if helmUpgradeCrds was set after the last write.
+func (r Release) repairs(ctx context.Context, stored state.Release) (entries []wire.DiffEntry) {
+	if len(stored.Drift) > 0 && r.mendsDrift() {
+		entries = append(entries, wire.DiffEntry{At: doc.Keys(state.DriftKey), Kind: pulumirpc.PropertyDiff_DELETE})
+	}
+	if !r.run.Settings.Helm.UpgradeCRDs || stored.CRDsCurrent || r.run.Cluster == nil || r.ignores(crdsPath) {
+		return entries
+	}
+	in, err := parseRelease(r.req.News.Object)
+	var chart fetch.Chart
+	if err == nil {
+		chart, err = r.loadChart(ctx, in)
+	}
+	isStale := false
+	if err == nil {
+		h := r.handle(in)
+		h.Secrets = r.secrets(nil)
+		isStale, err = h.HasStaleCRDs(ctx, chart, doc.Map(r.req.News.Object, "values"))
+	}
+	if isStale {
+		return append(entries, wire.DiffEntry{At: crdsPath, Kind: pulumirpc.PropertyDiff_UPDATE})
+	} else if err != nil {
+		r.req.Log.Warn("the chart's crds folder could not be compared with the cluster: " + err.Error())
+	}
+	return entries
+}
+
+// needsOnlyRepairs reports whether an update can do without a new revision.
+func (r Release) needsOnlyRepairs(ctx context.Context, stored state.Release, last *helmrelease.Revision) bool {
+	return last.Exists() && last.Status() == helmrelease.Deployed && last.Number() == stored.Status.Revision &&
+		len(r.edits(ctx, stored)) == 0 && len(r.repairs(ctx, stored)) > 0
+}
+
+// repair carries the repairs out. After a failure the state stays as it is, so the next update tries again.
+func (r Release) repair(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, stored state.Release) (resource.Outcome, error) {
+	var err error
+	if h.Settings.UpgradeCRDs && !stored.CRDsCurrent && !r.ignores(crdsPath) {
+		err, stored.CRDsCurrent = h.UpgradeCRDs(ctx, chart, doc.Map(r.req.News.Object, "values"), last, r.req.Preview), true
+	}
+	if err == nil && len(stored.Drift) > 0 && r.mendsDrift() {
+		err, stored.Drift = h.Mend(ctx, last, func() fetch.Chart { return chart }, r.req.Preview), nil
+	}
+	if err != nil && !r.req.Preview {
+		return resource.Outcome{}, err
+	} else if err != nil {
+		r.warnUnconfirmed(err)
+	}
+	return r.outcomeOf(ctx, h, last, stored), nil
+}
