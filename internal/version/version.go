@@ -10,3 +10,6 @@ const (
 	Kubernetes = "4.999.0+tenon." + Tenon
 	AWSNative  = "1.999.0+tenon." + Tenon
 )
+
+// KubernetesSDK is the version of the published SDKs that a typed CRD package depends on, unless its user names another.
+const KubernetesSDK = "4.34.2"

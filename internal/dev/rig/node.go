@@ -20,13 +20,16 @@ type Node struct {
 }
 
 // InstallNode installs the SDKs that tools/node pins.
-func InstallNode(ctx context.Context) (Node, error) {
+func InstallNode(ctx context.Context) (Node, error) { return InstallModules(ctx, "tools/node") }
+
+// InstallModules installs the packages that a folder of the checkout pins.
+func InstallModules(ctx context.Context, source string) (Node, error) {
 	binary, err := Output(exec.CommandContext(ctx, "node", "-e", "process.stdout.write(process.execPath)"))
 	if err != nil {
 		return Node{}, fmt.Errorf("TypeScript programs need Node.js 20 or later, with npm: %w", err)
 	}
-	dir, err := once("tools/node", func(work string) error {
-		if err := os.CopyFS(work, os.DirFS(Path("tools/node"))); err != nil {
+	dir, err := once(source, func(work string) error {
+		if err := os.CopyFS(work, os.DirFS(Path(source))); err != nil {
 			return err
 		}
 		// The SDK's install script would download the official provider.

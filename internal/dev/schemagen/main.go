@@ -1,44 +1,58 @@
-// Command schemagen writes the files that Tenon derives from Kubernetes' Go API
-// types. Its argument is the root of the checkout; go generate runs it.
+// Command schemagen writes the files that Tenon derives from Kubernetes' Go API types. Its argument is the root of the
+// checkout; go generate runs it.
+//
+// The SDKs keep every type and field that Kubernetes has removed, so the model of the API only grows: today's types are
+// laid over those of the committed file. With -rebuild, old releases are downloaded and read in place of that file.
 package main
 
 import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"tenon/internal/provider/kubernetes/api"
 )
 
-func generate() (map[string][]byte, error) {
-	api, err := loadAPI()
-	if err != nil {
-		return nil, err
-	}
-	schema, err := packageSchema(api)
-	return map[string][]byte{
-		"internal/provider/kubernetes/schema.json": schema,
-		"internal/kube/field/plainfields.txt":      plainFields(api),
-	}, err
-}
+const (
+	modelFile       = "internal/provider/kubernetes/api/builtin.json.gz"
+	plainFieldsFile = "internal/kube/field/plainfields.txt"
+)
 
-func run(root string) error {
-	files, err := generate()
+func run(root string, past func() (api.Types, error)) error {
+	types, err := past()
 	if err != nil {
 		return err
 	}
-	for name, data := range files {
-		if err := os.WriteFile(filepath.Join(root, name), data, 0o644); err != nil {
-			return err
-		}
+	if types, err = withCurrent(types); err != nil {
+		return err
 	}
-	return nil
+	var model bytes.Buffer
+	zip, _ := gzip.NewWriterLevel(&model, gzip.BestCompression) // the level is valid
+	linked, err := loadCompiled()
+	if err := errors.Join(err, json.NewEncoder(zip).Encode(types), zip.Close()); err != nil {
+		return err
+	}
+	return errors.Join(
+		os.WriteFile(filepath.Join(root, modelFile), model.Bytes(), 0o644),
+		os.WriteFile(filepath.Join(root, plainFieldsFile), plainFields(linked), 0o644))
 }
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: schemagen CHECKOUT")
+	rebuild := flag.Bool("rebuild", false, "read old releases of Kubernetes, and not the committed model")
+	if flag.Parse(); flag.NArg() != 1 {
+		fmt.Fprintln(os.Stderr, "usage: schemagen [-rebuild] CHECKOUT")
 		os.Exit(2)
 	}
-	if err := run(os.Args[1]); err != nil {
+	past := api.BuiltIn
+	if *rebuild {
+		past = readOldReleases
+	}
+	if err := run(flag.Arg(0), past); err != nil {
 		fmt.Fprintln(os.Stderr, "schemagen:", err)
 		os.Exit(1)
 	}

@@ -3,19 +3,38 @@ package main
 import (
 	"bytes"
 	"os"
-	"path/filepath"
+	"reflect"
 	"testing"
+
+	"tenon/internal/provider/kubernetes/api"
 )
 
-func TestGeneratedFilesAreCurrent(t *testing.T) {
-	files, err := generate()
+func TestTheModelIsCurrent(t *testing.T) {
+	committed, err := api.BuiltIn()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range files {
-		have, err := os.ReadFile(filepath.Join("..", "..", "..", name))
-		if err != nil || !bytes.Equal(have, want) {
-			t.Errorf("%s is out of date (%v): run go generate ./...", name, err)
+	want, err := withCurrent(committed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name := range want {
+		have := committed[name]
+		if have.Fields == nil {
+			have.Fields = map[string]api.Value{}
 		}
+		if !reflect.DeepEqual(have, want[name]) {
+			t.Errorf("%s is out of date in %s: run go generate ./...", name, modelFile)
+		}
+	}
+}
+
+func TestThePlainFieldsAreCurrent(t *testing.T) {
+	linked, err := loadCompiled()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if have, err := os.ReadFile("../../../" + plainFieldsFile); err != nil || !bytes.Equal(have, plainFields(linked)) {
+		t.Errorf("%s is out of date (%v): run go generate ./...", plainFieldsFile, err)
 	}
 }

@@ -4,12 +4,11 @@ package kubernetes
 
 import (
 	"context"
-	_ "embed"
-	"errors"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/provider/kubernetes/component"
+	"tenon/internal/provider/kubernetes/extension"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
 	"tenon/internal/version"
@@ -19,6 +18,8 @@ import (
 type Provider struct {
 	*wire.Plugin
 	run *run.Run
+	// extensions holds the typed CRD packages that the engine has announced.
+	extensions extension.Set
 }
 
 // New returns a provider that is not configured yet.
@@ -26,19 +27,6 @@ func New() *Provider {
 	p := &Provider{Plugin: wire.NewPlugin(version.Kubernetes)}
 	p.run = run.Unconfigured(&p.Engine)
 	return p
-}
-
-//go:generate go run ../../dev/schemagen ../../..
-
-//go:embed schema.json
-var packageSchema string
-
-// GetSchema implements the protocol.
-func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest) (*pulumirpc.GetSchemaResponse, error) {
-	if req.GetVersion() != 0 || req.GetSubpackageName() != "" {
-		return nil, errors.New("Tenon has only version 0 of the plain kubernetes schema") //nolint:staticcheck // a name
-	}
-	return &pulumirpc.GetSchemaResponse{Schema: packageSchema}, nil
 }
 
 // Construct implements the protocol.

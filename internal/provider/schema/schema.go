@@ -1,5 +1,5 @@
 // Package schema builds Pulumi package schemas, which YAML programs, `pulumi import` and
-// SDK generators read. Each provider describes its types with these and calls Encode.
+// SDK generators read. Each provider describes its types with these and calls Text.
 package schema
 
 import (
@@ -20,7 +20,18 @@ type Property struct {
 	OneOf                []Property `json:"oneOf,omitempty"`
 	Const                string     `json:"const,omitempty"`
 	Secret               bool       `json:"secret,omitempty"`
+	Description          string     `json:"description,omitempty"`
+	DefaultInfo          *Default   `json:"defaultInfo,omitempty"`
+	Language             Language   `json:"language,omitempty"`
 }
+
+// A Default names the environment variables from which an SDK fills in a property.
+type Default struct {
+	Environment []string `json:"environment"`
+}
+
+// Language holds each SDK generator's options, by the language's name.
+type Language = map[string]json.RawMessage
 
 // Properties are an object's properties, by name.
 type Properties map[string]Property
@@ -28,23 +39,16 @@ type Properties map[string]Property
 // An ObjectType describes a nested type or a resource.
 type ObjectType struct {
 	Type            string     `json:"type"`
+	Description     string     `json:"description,omitempty"`
 	Properties      Properties `json:"properties,omitempty"`
 	Required        []string   `json:"required,omitempty"`
 	InputProperties Properties `json:"inputProperties,omitempty"`
+	RequiredInputs  []string   `json:"requiredInputs,omitempty"`
+	Language        Language   `json:"language,omitempty"`
 	IsComponent     bool       `json:"isComponent,omitempty"`
 	Aliases         []Alias    `json:"aliases,omitempty"`
 	// ListInputs describes the query of the List call. It is nil for a resource that cannot be listed.
 	ListInputs *ObjectType `json:"listInputs,omitempty"`
-}
-
-// ListQuery returns the ListInputs of a Kubernetes kind.
-func ListQuery(namespaced bool) *ObjectType {
-	text := Property{Type: "string"}
-	query := Properties{"name": text, "labelSelector": text, "fieldSelector": text}
-	if namespaced {
-		query["namespace"] = text
-	}
-	return &ObjectType{Type: "object", Properties: query}
 }
 
 // An Alias is another type that a resource may have had.
@@ -58,14 +62,30 @@ type Function struct {
 	Outputs ObjectType `json:"outputs"`
 }
 
-// A Package is a provider's whole schema. It has no version, so that Pulumi's
+// An Extension says that a package adds types to another package's provider.
+type Extension struct {
+	// Version is the extension's own.
+	Version string  `json:"-"`
+	Base    Release `json:"baseProvider"`
+	// Parameter is what a generated SDK hands back to the provider.
+	Parameter []byte `json:"parameter"`
+}
+
+// A Release is one version of a package.
+type Release struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// A Package is a whole schema. A provider's own has no version, so that Pulumi's
 // loader fills in the one that the program asked for.
 type Package struct {
-	Name, DisplayName string
+	Name, DisplayName, Description string
+	// Extension is set for a package that has no provider, and so no Settings, of its own.
+	Extension *Extension
 	// Settings are both the stack's configuration keys and the inputs of an explicit provider.
 	Settings Properties
-	// Language holds each SDK generator's options, by the language's name.
-	Language map[string]json.RawMessage
+	Language Language
 	// Types, Resources and Functions are keyed by token.
 	Types, Resources map[string]ObjectType
 	Functions        map[string]Function
@@ -93,14 +113,7 @@ func move[T any](from map[string]T, to map[string]json.RawMessage) (err error) {
 	return nil
 }
 
-// Encode is Text, for writing to a file.
-func (p Package) Encode() ([]byte, error) {
-	text, err := p.Text()
-	return []byte(text), err
-}
-
-// Text returns the schema as JSON. Each entry has a line of its own, so that
-// changes to a generated file are easy to review.
+// Text returns the schema as JSON. Each entry has a line of its own.
 func (p Package) Text() (string, error) {
 	p.Types, p.Resources, p.Functions = maps.Clone(p.Types), maps.Clone(p.Resources), maps.Clone(p.Functions)
 	e := encoder{err: p.Compact()}
@@ -112,8 +125,15 @@ func (p Package) Text() (string, error) {
 	}
 	e.out.Grow(size)
 	e.write(`{"name":%s,"displayName":%s,`+"\n", p.Name, p.DisplayName)
-	e.write(`"config":{"variables":%s},`+"\n", p.Settings)
-	e.write(`"provider":{"type":"object","inputProperties":%s}`, p.Settings)
+	if p.Description != "" {
+		e.write(`"description":%s,`+"\n", p.Description)
+	}
+	if x := p.Extension; x != nil {
+		e.write(`"version":%s,"dependencies":[%s],"extensionParameterization":%s`, x.Version, x.Base, x)
+	} else {
+		e.write(`"config":{"variables":%s},`+"\n", p.Settings)
+		e.write(`"provider":{"type":"object","inputProperties":%s}`, p.Settings)
+	}
 	e.writeSection("language", p.Language)
 	for _, section := range []string{"types", "resources", "functions"} {
 		e.writeSection(section, p.compacted[section])

@@ -25,8 +25,7 @@ type model struct {
 	schema.GroupVersionKind
 	goType reflect.Type
 	fields []modelField
-	// isObject and isList mark the kinds that become resources.
-	isObject, isList bool
+	isList bool
 }
 
 type modelField struct {
@@ -34,7 +33,8 @@ type modelField struct {
 	goType reflect.Type
 }
 
-type api struct {
+// compiled holds the API's types as this program links them.
+type compiled struct {
 	models   map[reflect.Type]*model
 	packages map[string]schema.GroupVersion
 }
@@ -45,12 +45,12 @@ var notStored = []string{
 	"SelfSubjectReview", "SelfSubjectRulesReview", "SubjectAccessReview", "TokenRequest", "TokenReview",
 }
 
-func loadAPI() (api, error) {
+func loadCompiled() (compiled, error) {
 	scheme := runtime.NewScheme()
 	err := errors.Join(clientgo.AddToScheme(scheme),
 		apiextensionsv1.AddToScheme(scheme), apiextensionsv1beta1.AddToScheme(scheme),
 		apiregistrationv1.AddToScheme(scheme), apiregistrationv1beta1.AddToScheme(scheme))
-	a := api{
+	a := compiled{
 		models:   map[reflect.Type]*model{},
 		packages: map[string]schema.GroupVersion{reflect.TypeFor[metav1.ObjectMeta]().PkgPath(): {Group: "meta", Version: "v1"}},
 	}
@@ -66,8 +66,8 @@ func loadAPI() (api, error) {
 	}
 	for _, t := range kinds {
 		err = errors.Join(err, a.add(t))
-		_, a.models[t].isObject = t.FieldByName("ObjectMeta")
-		a.models[t].isList = !a.models[t].isObject
+		_, isObject := t.FieldByName("ObjectMeta")
+		a.models[t].isList = !isObject
 	}
 	return a, err
 }
@@ -78,7 +78,7 @@ func isModel(t reflect.Type) bool {
 }
 
 // add records a type and all that it refers to.
-func (a api) add(t reflect.Type) error {
+func (a compiled) add(t reflect.Type) error {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
 		t = t.Elem()
 	}
@@ -111,12 +111,12 @@ func fieldsOf(t reflect.Type) []modelField {
 	return fields
 }
 
-func (a api) sorted() []*model {
+func (a compiled) sorted() []*model {
 	return slices.SortedFunc(maps.Values(a.models), func(x, y *model) int { return cmp.Compare(x.String(), y.String()) })
 }
 
 // plainFields lists, by OpenAPI model, the scalars and structs that are not pointers.
-func plainFields(a api) []byte {
+func plainFields(a compiled) []byte {
 	var out []byte
 	for _, m := range a.sorted() {
 		var names []string
