@@ -40,8 +40,8 @@ func nameIn(secrets render.Secrets, rendered doc.Object) string {
 func (s sides) mask(findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
-		if f.Name = nameIn(s.now, f.rendered); len(f.Plan.Changes)+len(f.Plan.Yields) > 0 {
-			secrecy := plan.Secrecy{Now: s.now.In(f.rendered), Live: s.unfinished, Repeats: s.repeats}
+		if f.Name, f.Secrets = nameIn(s.now, f.rendered), s.now.In(f.rendered); len(f.Plan.Changes)+len(f.Plan.Yields) > 0 {
+			secrecy := plan.Secrecy{Now: f.Secrets, Live: s.unfinished, Repeats: s.repeats}
 			if f.was != nil {
 				secrecy.Last = s.old.In(f.was)
 			}

@@ -54,7 +54,20 @@ func (r Release) Survey(ctx context.Context, last *Revision, chart func() fetch.
 	if err != nil {
 		return nil, err
 	}
-	return op.survey(t), nil
+	return op.sides().mask(op.survey(t)), nil
+}
+
+// Drift is Survey for the objects that have drifted, have moved or could not be read. If there are none, it does not call chart.
+func (r Release) Drift(ctx context.Context, last *Revision, chart func() fetch.Chart) ([]Finding, error) {
+	op, t, err := r.beginOnStored(ctx, last, chart)
+	if err != nil {
+		return nil, err
+	}
+	notable := slices.DeleteFunc(op.survey(t), func(f Finding) bool { return !f.HasDrifted() && f.Err == nil && f.MovedTo == "" })
+	if len(notable) == 0 {
+		return nil, nil
+	}
+	return op.sides().mask(notable), nil
 }
 
 func (op *operation) survey(t transition) []Finding {
@@ -73,21 +86,15 @@ func (op *operation) survey(t transition) []Finding {
 			f.gvk = f.resource.GVK
 			f.rendered = doc.Overlay(f.rendered, doc.Object{"apiVersion": f.gvk.GroupVersion().String()}) // its own may no longer be served
 			if findings[i] = op.converge(op.ctx, t, f, dryRun); findings[i].Plan.Before != nil {
-				findings[i].Err = nil // it was compared, though the server has not confirmed the result
+				findings[i].Err, findings[i].refusal = nil, findings[i].Err
 			}
 		}
 		return nil
 	})
-	isNotable := false
 	for i := range findings {
-		f := &findings[i]
-		f.Err = op.fail(cmp.Or(errs[i], f.Err))
-		isNotable = isNotable || f.HasDrifted() || f.Err != nil || f.MovedTo != "" || len(f.Plan.Yields) > 0
+		findings[i].Err = op.fail(cmp.Or(errs[i], findings[i].Err))
 	}
-	if !isNotable { // this saves the renders that find the secrets
-		return sides{repeats: op.Secrets.Repeats}.mask(findings)
-	}
-	return op.sides().mask(findings)
+	return findings
 }
 
 // HasDrifted reports whether Mend would write the object.
@@ -100,20 +107,24 @@ func (r Release) Mend(ctx context.Context, last *Revision, chart func() fetch.Ch
 	if err != nil {
 		return err
 	}
-	findings := op.survey(t)
+	findings := op.sides().mask(op.survey(t))
 	var drifted []found
+	var refusal error
 	for _, f := range findings {
 		if f.Err != nil {
 			return fmt.Errorf("%s could not be read: %w", f.Name, f.Err)
 		} else if f.HasDrifted() {
 			drifted = append(drifted, found{member: f.member, live: f.Live})
 		}
+		if f.refusal != nil {
+			refusal = fmt.Errorf("%s: %w", f.Name, f.refusal)
+		}
 	}
 	if len(drifted) > 0 {
 		op.exact.Info(listed(fmt.Sprintf("these objects go back to revision %d, with no new revision and no hook:", last.Number()), restoreLines(findings), ""))
 	}
 	if isPreview {
-		return nil
+		return op.fail(refusal)
 	}
 	if err := kindByKind(drifted, func(_ int, f found) error { return op.mend(t, f) }); err != nil {
 		return op.fail(err)

@@ -55,6 +55,8 @@ type Release struct {
 	BeforeDelete func(ctx context.Context, live doc.Object, staying []object.Ref) error
 	// IsDeclared reports whether the program declares an object as a resource of its own.
 	IsDeclared func(object.Ref) bool
+	// PatchesOf returns the managers under which the program's own Patches have written to a live object.
+	PatchesOf func(ctx context.Context, live doc.Object) []string
 	// IsComing reports whether the run that a preview is of creates a Namespace, or writes the CRD of a kind, which has no name then.
 	IsComing func(object.Ref) bool
 }

@@ -73,6 +73,8 @@ type Finding struct {
 	Missing bool
 	// MovedTo, if set, says who has the object now.
 	MovedTo string
+	// Secrets lists the positions of the values in Declared that depend on a secret.
+	Secrets []doc.Path
 	Err     error
 
 	member
@@ -80,6 +82,8 @@ type Finding struct {
 	was       doc.Object
 	isCreated bool
 	answer    doc.Object
+	// refusal is the server's objection to a dry run, if the object was compared all the same.
+	refusal error
 }
 
 // job returns the means to write one object.
@@ -95,13 +99,18 @@ func (op *operation) job(m member, writer apply.Writer) apply.Job {
 // upgradeInput returns what the object's plan needs, except for what the cluster says of its kind.
 func (op *operation) upgradeInput(t transition, f found) plan.UpgradeInput {
 	options, _ := op.Settings.Ownership.Annotated(f.rendered) // an annotation that is not understood has never stopped an upgrade
-	return plan.UpgradeInput{Now: op.marked(f.member), Earlier: t.earlier[f.ref], Live: f.live, Options: options, Replace: op.replaces}
+	in := plan.UpgradeInput{Now: op.marked(f.member), Earlier: t.earlier[f.ref], Live: f.live, Options: options, Replace: op.replaces}
+	if !kinds.BuiltIn(f.ref.Group) && !op.mends && !op.replaces {
+		in.Keeps = plan.KeepRivals // Helm 3 never undoes drift in a custom resource, and operators rely on that
+	}
+	return in
 }
 
 // converge brings one object to the manifest, or with a DryRun writer asks the server what that would give.
 func (op *operation) converge(ctx context.Context, t transition, f found, writer apply.Writer) Finding {
 	in := op.upgradeInput(t, f)
 	admit := func(in *plan.UpgradeInput) error {
+		in.Patches = op.PatchesOf(ctx, in.Live)
 		isHooks := isHook(in.Live) && plan.ReleaseOf(in.Live) == ""
 		if t.base[f.ref] != nil || op.taken[f.ref] || isHooks {
 			return nil
@@ -111,10 +120,10 @@ func (op *operation) converge(ctx context.Context, t transition, f found, writer
 	}
 	job := op.job(f.member, writer)
 	out, err := job.Upgrade(ctx, in, admit)
-	// Helm 3 never undoes drift in a custom resource, so a refusal to do that must not stop an upgrade.
+	// A refusal to undo what Helm 3 would have left must not stop an upgrade.
 	isRefused := cluster.FaultOf(err).BadContent() || cluster.FaultOf(err) == cluster.Rejected
-	if isRefused && !op.mends && !kinds.BuiltIn(f.ref.Group) && slices.ContainsFunc(out.Plan.Changes, func(c plan.FieldChange) bool { return c.Drift }) {
-		in.KeepDrift = true
+	if isRefused && in.Keeps == plan.KeepRivals && slices.ContainsFunc(out.Plan.Changes, func(c plan.FieldChange) bool { return c.Drift }) {
+		in.Keeps = plan.KeepAll
 		if second, secondErr := job.Upgrade(ctx, in, admit); secondErr == nil {
 			job.Report.Warn("what others have changed in it stays, because the server refuses the chart's values: " + err.Error())
 			out, err = second, nil
@@ -127,7 +136,7 @@ func (op *operation) converge(ctx context.Context, t transition, f found, writer
 		Ref: f.ref, Declared: in.Now, Live: out.Live, Kind: out.Kind, Plan: out.Plan, Err: err,
 		member: f.member, was: t.base[f.ref], isCreated: out.Created, answer: out.Answer,
 	}
-	finding.Missing = finding.was != nil && out.Live == nil && !mayExpire(f.rendered)
+	finding.Missing = finding.was != nil && out.Live == nil && !mayExpire(f.rendered) && len(op.attempts) == 0
 	return finding
 }
 

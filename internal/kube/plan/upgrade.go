@@ -5,8 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
@@ -30,8 +33,24 @@ type UpgradeInput struct {
 	Options Options
 	// Replace also removes what no revision has declared, unless it is left to a controller.
 	Replace bool
-	// KeepDrift writes only what the manifests differ in.
-	KeepDrift bool
+	// Keeps says which drift stays as it is.
+	Keeps KeptDrift
+	// Patches names the managers of the program's own Patches. What they have set or removed stays so.
+	Patches []string
+}
+
+// KeptDrift selects some of the fields on which the manifests agree, and only the cluster differs.
+type KeptDrift int
+
+// KeepRivals keeps what anything but a person's tool has set.
+const (
+	KeepNone KeptDrift = iota
+	KeepRivals
+	KeepAll
+)
+
+func (k KeptDrift) covers(c FieldChange) bool {
+	return c.Drift && (k == KeepAll || k == KeepRivals && (c.Order || !all(c.Owners, givesWay)))
 }
 
 // An UpgradePlan takes an object's content from Before to After in one write.
@@ -72,7 +91,7 @@ func Upgrade(in UpgradeInput) (UpgradePlan, error) {
 	for _, obj := range in.Earlier {
 		root.earlier = append(root.earlier, u.treeOf(obj))
 	}
-	u.now, u.live, u.last = root.now, root.live, root.last()
+	u.now, u.live, u.last, u.entries = root.now, root.live, root.last(), journal.Read(in.Live)
 	u.plan = UpgradePlan{Before: doc.Map(root.live.Value), from: u}
 	u.plan.After = doc.Map(u.mergeEntries(root))
 	u.renameManagers()
@@ -135,7 +154,7 @@ func (u *upgrader) merge(s spot) any {
 		}
 		return valueOf(s.live)
 	case !isSet(s.live):
-		if s.now.Vacant() {
+		if s.now.Vacant() || u.isPatchedAway(s.now) {
 			return nil
 		}
 	case hasEntries(s.now) && hasEntries(s.live) && (doc.Map(s.now.Value) == nil) == (doc.Map(s.live.Value) == nil):
@@ -151,7 +170,7 @@ func (u *upgrader) merge(s spot) any {
 
 // change records a change, and returns the value that results.
 func (u *upgrader) change(c FieldChange) any {
-	if c.Drift && u.in.KeepDrift {
+	if u.in.Keeps.covers(c) {
 		return c.Theirs
 	}
 	u.plan.Changes = append(u.plan.Changes, c)
@@ -161,11 +180,14 @@ func (u *upgrader) change(c FieldChange) any {
 // hasEntries reports whether a node is a map, or a list whose items have keys.
 func hasEntries(n *field.Node) bool { return n != nil && (doc.Map(n.Value) != nil || n.Divisible()) }
 
-// isLeft reports whether a live value stays, because it is a controller's.
+// isLeft reports whether a live value stays, because it is a controller's or a Patch's.
 func (u *upgrader) isLeft(s spot) bool {
 	others := u.othersAt(s.live)
 	if len(others) == 0 || isControlAnnotation(s.live) {
 		return false
+	}
+	if slices.ContainsFunc(others, func(m field.Manager) bool { return slices.Contains(u.in.Patches, m.Name) }) {
+		return true
 	}
 	// Charts ask for a lax webhook on install only. Going back to such a manifest is no wish to loosen what a controller has tightened.
 	isTightened := !isSet(s.last()) && slices.ContainsFunc(kinds.YieldsOf(u.ref.GroupKind), func(y kinds.Yield) bool {
@@ -173,6 +195,19 @@ func (u *upgrader) isLeft(s spot) bool {
 	})
 	unchanged := !isSet(s.now) || len(s.earlier) == 0 || s.now.Equal(s.last()) || isTightened
 	return u.yields(s.node(), s.live, unchanged, others)
+}
+
+// isPatchedAway reports whether one of the program's Patches has removed a declared field, or all that is in it.
+func (u *upgrader) isPatchedAway(n *field.Node) bool {
+	removed := fieldpath.NewSet()
+	for _, e := range u.entries {
+		for _, t := range e.Taken {
+			if slices.Contains(u.in.Patches, e.Manager) && (t.Removed || t.Excluded) {
+				removed.Insert(t.Path)
+			}
+		}
+	}
+	return !removed.Empty() && all(slices.Collect(n.Leaves()), func(leaf *field.Node) bool { return leaf.Vacant() || removed.Has(leaf.Path) }) && !n.Inner()
 }
 
 // drop returns what stays of a live value that the chart no longer declares, or nil.
@@ -291,7 +326,7 @@ func (u *upgrader) orderItems(s spot, now, live entries, woven []string) []strin
 	c.Drift = len(s.earlier) > 0 && all(s.earlier, func(n *field.Node) bool {
 		return slices.Equal(among(entriesOf(n), now), among(now, entriesOf(n)))
 	})
-	if c.Overwrites = c.Drift; c.Drift && u.in.KeepDrift {
+	if c.Overwrites = c.Drift; u.in.Keeps.covers(c) {
 		return weave(live.names, now.names)
 	}
 	u.change(c)

@@ -134,6 +134,19 @@ func TestUpgradeUndoesAnUnfinishedRevision(t *testing.T) {
 	Equal(t, "changes", upgrade(s, good, good, failed), []string{"image", "workingDir"})
 }
 
+func TestUpgradeKeepsTheDriftThatItIsToldTo(t *testing.T) {
+	manifest := pod("image: a, workingDir: /", "")
+	for keeps, want := range map[plan.KeptDrift]int{plan.KeepNone: 2, plan.KeepRivals: 1, plan.KeepAll: 0} {
+		s := deployment(t)
+		s.Edit(releasesManager, manifest)
+		s.Edit("operator", pod("image: theirs", ""))
+		s.Edit("kubectl-edit", pod("workingDir: /tmp", ""))
+		p, err := plan.Upgrade(plan.UpgradeInput{Kind: s.Kind.Kind, Now: s.Object(manifest), Earlier: []doc.Object{s.Object(manifest)}, Live: s.Live(), Keeps: keeps})
+		Must(t, err)
+		Equal(t, "changes, and whether the operator's image stays", []any{len(p.Changes), Find(p.After, c+"image") == "theirs"}, []any{want, keeps != plan.KeepNone})
+	}
+}
+
 func TestUpgradeNeverLoosensATightenedWebhook(t *testing.T) {
 	kind := fieldtest.Custom(t, "admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", `webhooks: {type: array,
 		x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name], items: {type: object, properties: {name: {type: string}, failurePolicy: {type: string}}}}`)

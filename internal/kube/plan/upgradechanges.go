@@ -8,7 +8,6 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
-	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
@@ -152,7 +151,6 @@ func (u *upgrader) mask(c *FieldChange, s Secrecy) {
 	}
 	look(u.now, c.spot.now, s.Now)
 	look(u.last, c.spot.last(), s.Last)
-	u.entries = journal.Read(u.Live)
 	c.Secret = c.Secret || overlaps(object.SecretPaths(u.Live), c.At) || s.Repeats(c.Ours) || s.Repeats(c.Theirs) ||
 		s.Live && c.Theirs != nil && len(c.Owners) == 0
 	for n := range c.spot.live.All() {

@@ -75,6 +75,16 @@ func TestAnUpgradeNamesWhatItOverwrites(t *testing.T) {
 	Equal(t, "the objects", []any{web.At(container + "image"), service.Exists()}, []any{"web:1", true})
 }
 
+func TestAReleaseLeavesWhatTheProgramsPatchHasDone(t *testing.T) {
+	r, program, web, _ := driftingRelease(t)
+	r = r.anotherRun("helmDrift: mend")
+	r.resource("apps/v1", "DeploymentPatch", "web").up(`metadata: {annotations: {pulumi.com/patchForce: "true", pulumi.com/skipAwait: "true"}}` + "\n" + hotFix)
+	r.resource("v1", "ConfigMapPatch", "app").up(`metadata: {annotations: {tenon/remove: '["data.greeting"]'}}`)
+	r.settled(program + "}")
+	r.up(program + ", greeting: hi}")
+	Equal(t, "the objects", []any{web.At(container + "image"), r.live.At("data")}, []any{"web:fix", nil})
+}
+
 func TestDriftShowsNoSecret(t *testing.T) {
 	r := start(t, "helmDrift: mend").release()
 	program := "chart: " + webChart(r.Space, `url: "db://{{ .Values.password | b64enc }}", `+greeting, Files{
@@ -265,7 +275,10 @@ func TestAnUpgradeThatHelm3WouldMakeSucceeds(t *testing.T) {
 	}) + "\n"
 	r.up(program + "values: {version: v1}")
 	widget := r.Object("$NS.example.com/v1", "Widget", "w")
-	widget.Edit("operator", "spec: {fixed: locked}")
+	widget.Edit("operator", "spec: {fixed: theirs}")
+	r.up(program + "values: {version: v1, greeting: first}")
+	Equal(t, "what an operator has set", widget.At("spec fixed"), "theirs")
+	widget.Edit("kubectl-edit", "spec: {fixed: locked}")
 	r.up(program + "values: {version: v1, greeting: hi}")
 	Equal(t, "spec", widget.At("spec"), any(doc.Object{"fixed": "locked", "word": "hi"}))
 	Mentions(t, r.logged(), "what others have changed in it stays")

@@ -71,23 +71,25 @@ func instanceOf(last *helmrelease.Revision) string {
 	return strconv.FormatInt(last.FirstDeployed().UnixNano(), 10)
 }
 
-// noteAwaited records whether the create of this resource's release is still to come.
+// noteAwaited records the release, and whether its create is still to come.
 func (r Release) noteAwaited(in releaseInputs, awaited bool) {
 	declaration := run.Declaration{URN: r.req.URN}
+	var rendered memo.Memo[struct{}, []object.Ref]
+	objects := func(ctx context.Context) []object.Ref {
+		refs, _ := rendered.Get(struct{}{}, func() ([]object.Ref, error) { return r.awaitedObjects(ctx, in), nil })
+		return refs
+	}
+	r.run.Record.Releases.Put(r.req.URN, objects)
 	if awaited {
 		declaration.Awaited = r.req.News.Object
-		var rendered memo.Memo[struct{}, []object.Ref]
-		r.run.Record.AwaitedReleases.Put(r.req.URN, func(ctx context.Context) []object.Ref {
-			refs, _ := rendered.Get(struct{}{}, func() ([]object.Ref, error) { return r.awaitedObjects(ctx, in), nil })
-			return refs
-		})
+		r.run.Record.AwaitedReleases.Put(r.req.URN, objects)
 	} else {
 		r.run.Record.AwaitedReleases.Delete(r.req.URN)
 	}
 	r.run.Record.Declared.Put(keyOf(in.Namespace, in.Name), declaration)
 }
 
-// awaitedObjects returns the objects of a release that has been checked and not written. If they cannot be had, it returns none.
+// awaitedObjects returns the objects of a release that has been checked. If they cannot be had, it returns none.
 func (r Release) awaitedObjects(ctx context.Context, in releaseInputs) []object.Ref {
 	h, _, findErr := r.find(ctx, in, state.Release{})
 	chart, loadErr := r.loadChart(ctx, in)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -11,6 +12,10 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	helmrelease "tenon/internal/helm/release"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/settings"
@@ -30,6 +35,8 @@ type Survey struct {
 	ByTenon                  bool
 	// Objects has a finding for each object of the newest revision, if that has succeeded.
 	Objects []helmrelease.Finding
+	// Departures lists where the newest revision's values and chart version (Old) are not the program's (New). The next update is then an upgrade.
+	Departures []doc.Difference
 	// Mends says that `pulumi up --refresh` restores the objects. Otherwise only the next upgrade does.
 	Mends bool
 }
@@ -51,6 +58,10 @@ func (r Release) Survey(ctx context.Context) (Survey, error) {
 	}
 	s := Survey{Revision: last.Number(), StoredRevision: stored.Status.Revision, Status: last.Status(), ByTenon: last.IsTenons(), Mends: r.mendsDrift()}
 	if last.Status() == helmrelease.Deployed {
+		seen := stored
+		seen.Values, seen.Status.Status = last.Values(), last.Status()
+		_, seen.Version, _ = last.Chart()
+		s.Departures = slices.DeleteFunc(releaseDrift(seen, r.req.OldInputs.Object), func(d doc.Difference) bool { return r.ignores(d.At) })
 		s.Objects, err = h.Survey(ctx, last, r.storedChart(ctx, stored))
 	}
 	return s, err
@@ -67,6 +78,24 @@ func (r Release) storedChart(ctx context.Context, stored state.Release) func() f
 	}
 }
 
+// patchesOf returns the managers under which the stack's Patches have written to an object.
+func (r Release) patchesOf(ctx context.Context, live doc.Object) (names []string) {
+	ref, entries := object.RefOf(live), journal.Read(live)
+	for _, m := range object.Managers(live) {
+		entry := journal.Of(entries, m.Name)
+		if m.Operation != field.Apply || entry == nil && !plan.IsPulumis(m) || entry != nil && !entry.Patch {
+			continue
+		}
+		if entry != nil && plan.IsNameOf(m.Name, r.req.Stack(), ref) || r.run.FindStored(ctx, r.req, func(s wire.Stored) bool {
+			token, err := state.ParseToken(string(s.URN.Type()))
+			return err == nil && token.IsPatchOf(ref.Kind) && s.ID == ref.ID() && state.UsesManager(s.Outputs, m.Name)
+		}) != "" {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
+
 func (r Release) mendsDrift() bool {
 	return r.run.Settings.Helm.Drift == settings.DriftMend && !r.ignores(doc.Keys(state.DriftKey))
 }
@@ -76,7 +105,7 @@ func (r Release) reportDrift(ctx context.Context, h helmrelease.Release, last *h
 	if r.run.Settings.Helm.Drift == settings.DriftOff || last.Status() != helmrelease.Deployed { // the next update is an upgrade anyway
 		return nil
 	}
-	findings, err := h.Survey(ctx, last, r.storedChart(ctx, stored))
+	findings, err := h.Drift(ctx, last, r.storedChart(ctx, stored))
 	var unread []string
 	for _, f := range findings {
 		if f.Err != nil {

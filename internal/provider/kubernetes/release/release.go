@@ -68,7 +68,7 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 		Cluster: r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
 		Creator:      r.run.Token(r.req)(object.Ref{}),
 		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
-		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing,
+		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf,
 	}
 }
 
