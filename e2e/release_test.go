@@ -47,7 +47,7 @@ func TestAReleasesLife(t *testing.T) {
 
 	t.Log("a preview shows the values and the objects' fields")
 	program("web:2", "")
-	Mentions(t, p.pulumi("preview"), `image: "web:slow-1s" => "web:2"`, `~ Deployment web spec.template.spec.containers[0].image: "web:slow-1s" => "web:2"`)
+	Mentions(t, p.pulumi("preview"), `image: "web:slow-1s" => "web:2"`, `~ Deployment web spec.template.spec.containers[name=web].image: "web:slow-1s" => "web:2"`)
 	p.pulumi("up")
 	Equal(t, "the upgrade's hook ran", ran("after"), true)
 	p.unchanged("up", "--refresh")
@@ -79,4 +79,24 @@ func TestAReleaseThatHelmMadeIsImported(t *testing.T) {
 	p.program(release(folder, "values: {greeting: hey}", ""))
 	p.pulumi("up")
 	Equal(t, "data", p.Object("v1", "ConfigMap", "app").At("data greeting"), "hey")
+}
+
+func TestAReleasesDriftUnderTheEngine(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	folder := greetingChart(p, Files{"templates/web.yaml": webTemplate})
+	p.program(release(folder, "values: {image: 'web:1'}", ""))
+	p.pulumi("up")
+	settings, web := p.Object("v1", "ConfigMap", "app"), p.Object("apps/v1", "Deployment", "web")
+	p.Kubectl("set", "image", "deployment/web", "web=web:fix")
+	settings.Delete()
+	out := p.pulumi("up", "--refresh", "--expect-no-changes")
+	Mentions(t, out, `containers[name=web].image is "web:fix", set by kubectl-set`, "ConfigMap app is missing")
+
+	p.env = append(p.env, "TENON_HELM_DRIFT=mend")
+	Mentions(t, p.pulumi("preview"), "- drift:", `and becomes "web:1"`)
+	Mentions(t, p.pulumi("up"), "1 updated", "with no new revision")
+	Equal(t, "the objects", []any{web.At(podSpec + "containers web image"), settings.Exists()}, []any{"web:1", true})
+	Equal(t, "revision", doc.Int(p.stored("app"), "outputs", "status", "revision"), int64(1))
+	p.unchanged("up", "--refresh")
 }

@@ -77,8 +77,9 @@ func (op *operation) refreshCRDs(crds []member, isPreview bool) (areCurrent bool
 		return err == nil, nil // Helm needs no permission to read or write them
 	case err != nil || len(stale) == 0:
 		return err == nil, err
-	case isPreview:
-		op.Report.Info(listed("the chart's crds folder is applied:", crdLines(stale, " will be upgraded"), ""))
+	}
+	op.Report.Info(listed("the chart's crds folder is applied:", crdLines(stale, " will be upgraded"), ""))
+	if isPreview {
 		return false, nil
 	}
 	err = errors.Join(inParallel(stale, func(_ int, f Finding) error {
