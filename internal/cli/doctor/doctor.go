@@ -28,6 +28,12 @@ const (
 	Orphan          Problem = "orphan"
 	UnservedVersion Problem = "unserved-version"
 	MissingObject   Problem = "missing-object"
+
+	MissingRelease    Problem = "missing-release"
+	OtherRelease      Problem = "other-release"
+	UnfinishedRelease Problem = "unfinished-release"
+	OutsideRevision   Problem = "outside-revision"
+	DriftedFields     Problem = "drifted-fields"
 )
 
 // A Finding is one thing that is wrong. It never holds a field's value.
@@ -82,11 +88,16 @@ func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report
 			return report, err
 		}
 	}
+	for _, p := range opened.Providers {
+		if err := examineReleases(ctx, p, &report); err != nil {
+			return report, err
+		}
+	}
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Object, b.Object), cmp.Compare(a.Problem, b.Problem))
 	})
 	slices.SortStableFunc(report.Cascades, func(a, b Cascade) int { return cmp.Compare(a.Object, b.Object) })
-	return report, nil
+	return report, ctx.Err()
 }
 
 // A site is one cluster, with the stack's resources on it.

@@ -33,7 +33,7 @@ func compile(all []sighting, stored []wire.Stored) Report {
 		report.Checked++
 		o := Object{Object: s.name, URN: urn, Via: s.via, Event: s.eventAmong(sharing[s.uid()]), Fields: []Field{}}
 		for _, d := range s.deviations {
-			if d.Fate == plan.Left && isAnothersField(d, s, sharing[s.uid()]) {
+			if s.isPatched(d.Deviation, sharing[s.uid()]) {
 				continue
 			}
 			// Fields whose keys are secret share a path.
@@ -63,33 +63,41 @@ func compile(all []sighting, stored []wire.Stored) Report {
 
 func (s sighting) uid() string { return cmp.Or(object.UID(s.in.Live), object.UID(s.before)) }
 
-// isAnothersField reports whether a field that one resource does not declare is one that another, a Patch, does.
-func isAnothersField(d plan.Deviation, s sighting, sharing []sighting) bool {
-	return slices.ContainsFunc(sharing, func(other sighting) bool {
-		return other.in.Scope == plan.Patch && other.member.Request != s.member.Request && other.in.Kind.Shape.Tree(other.in.Now).Find(d.Path) != nil
+// isPatched reports whether a field that the resource lets be is declared by one of the stack's Patches, which reports on it.
+func (s sighting) isPatched(d plan.Deviation, sharing []sighting) bool {
+	return s.in.Scope == plan.Whole && (d.Fate == plan.Left || d.Fate == plan.Yielded) && slices.ContainsFunc(sharing, func(other sighting) bool {
+		return other.in.Scope == plan.Patch && other.in.Kind.Shape.Tree(other.in.Now).Find(d.Path) != nil
 	})
 }
 
 // eventAmong says what has happened to the object as a whole. sharing lists all the resources that have it.
 func (s sighting) eventAmong(sharing []sighting) *Event {
 	switch {
-	case s.event != nil:
+	case s.event != nil && s.event.Type == Moved && slices.ContainsFunc(sharing, func(other sighting) bool {
+		return s.in.Live != nil && other.in.Scope == plan.Whole && other.member.Request != s.member.Request
+	}):
+		return nil // it is compared with the resource that has it now
+	case s.member.IsRelease():
 		return s.event
 	case s.in.Live == nil && !slices.ContainsFunc(sharing, func(other sighting) bool { return other.in.Scope == plan.Whole }):
-		return &Event{"missing", "the object is missing, and a Patch never creates its target", plan.Conflicting}
+		return &Event{Missing, "the object is missing, and a Patch never creates its target", plan.Conflicting}
 	case s.in.Live == nil:
-		return &Event{"missing", "the object is missing", plan.Restored}
+		return &Event{Missing, "the object is missing", plan.Restored}
 	case object.Terminating(s.in.Live):
-		return &Event{"terminating", "the object is being deleted, since " + moment(doc.String(s.in.Live, "metadata", "deletionTimestamp")), plan.Left}
-	case s.in.Scope == plan.Whole && object.UID(s.before) != "" && object.UID(s.before) != object.UID(s.in.Live):
-		return &Event{"recreated", "the object was deleted, and made again at " + moment(doc.String(s.in.Live, "metadata", "creationTimestamp")), plan.Left}
+		return &Event{Terminating, "the object is being deleted, since " + moment(doc.String(s.in.Live, "metadata", "deletionTimestamp")), plan.Left}
+	case s.in.Scope == plan.Whole && s.isGone:
+		return &Event{Recreated, "the object was deleted, and made again at " + moment(doc.String(s.in.Live, "metadata", "creationTimestamp")), plan.Left}
 	}
 	return nil
 }
 
 // describe is the only place where a value enters the report.
-func (s sighting) describe(d plan.Deviation, secrets wire.Redactor) Field {
-	f := Field{Path: s.spell(d, secrets), Change: Changed, Action: d.Fate, SetBy: []Writer{}}
+func (s sighting) describe(d deviation, secrets wire.Redactor) Field {
+	f := Field{Path: d.path, Change: Changed, Action: d.Fate, Note: d.note, SetBy: []Writer{}}
+	if f.Path == "" {
+		f.Path = s.spell(d.Deviation, secrets)
+		d.Secret = d.Secret || f.Path != field.Spell(d.Path)
+	}
 	switch {
 	case d.Forgotten:
 		f.Note = "a refresh under the official provider has stored this in place of the program's value"
@@ -107,7 +115,7 @@ func (s sighting) describe(d plan.Deviation, secrets wire.Redactor) Field {
 		f.Note = "it cannot stand beside " + d.Beside
 	}
 	values := []any{d.Ours, d.Theirs}
-	if f.Secret = d.Secret || secrets.Finds(values) || s.repeatsOwnSecret(values) || f.Path != field.Spell(d.Path); !f.Secret {
+	if f.Secret = d.Secret || secrets.Finds(values) || s.member.Redactor.Finds(values); !f.Secret {
 		f.Ours, f.Live, f.Diff = d.Ours, d.Theirs, lineDiff(d.Ours, d.Theirs)
 	}
 	return f

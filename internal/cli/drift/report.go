@@ -32,11 +32,22 @@ type Object struct {
 
 // An Event is a change of a whole object.
 type Event struct {
-	// Type is a word for programs, such as missing, and Summary says the same to a person.
+	// Type is one of the constants below, and Summary says the same to a person.
 	Type    string    `json:"type"`
 	Summary string    `json:"summary"`
 	Action  plan.Fate `json:"action"`
 }
+
+// What has happened to an object or a release.
+const (
+	Missing     = "missing"
+	Recreated   = "recreated"
+	Terminating = "terminating"
+	Moved       = "moved"
+	Namesake    = "namesake"
+	Unfinished  = "unfinished"
+	Revised     = "revised"
+)
 
 // A Field is one field that is not as declared.
 type Field struct {

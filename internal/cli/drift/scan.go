@@ -17,6 +17,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/state"
 	single "tenon/internal/provider/kubernetes/object"
 	"tenon/internal/provider/wire"
 )
@@ -72,9 +73,26 @@ type sighting struct {
 	// in is what the next plan would be made from, and before is the object as the state has it.
 	in         plan.Input
 	before     doc.Object
-	deviations []plan.Deviation
-	event      *Event
-	err        error
+	deviations []deviation
+	// event is set only for a release and its objects. isGone says that what the state has is not on the cluster.
+	event  *Event
+	isGone bool
+	err    error
+}
+
+// A deviation is a field that is not as declared. Its path, if set, is spelt already and holds no secret.
+type deviation struct {
+	plan.Deviation
+	path, note string
+}
+
+// add takes the deviations in fields that the sighting does not have yet.
+func (s *sighting) add(more []plan.Deviation) {
+	for _, d := range more {
+		if !slices.ContainsFunc(s.deviations, func(known deviation) bool { return plan.Overlap(known.Path, d.Path) }) {
+			s.deviations = append(s.deviations, deviation{Deviation: d})
+		}
+	}
 }
 
 // readAll reads a provider's objects. Once its cluster has proved unreachable, the rest are not tried.
@@ -90,7 +108,7 @@ func readAll(ctx context.Context, p *stack.Provider, step func()) []sighting {
 		group.Go(func() error {
 			defer step()
 			if err := unreachable.Load(); err != nil {
-				found[i] = []sighting{{member: m, name: nameOf(m), err: *err}}
+				found[i] = []sighting{{member: m, name: m.Name(), err: *err}}
 				return nil
 			}
 			found[i] = read(ctx, p, m)
@@ -113,15 +131,15 @@ var errEncrypted = errors.New("its secrets are encrypted in this export: export 
 func read(ctx context.Context, p *stack.Provider, m stack.Member) (found []sighting) {
 	defer func() { // a panic on this goroutine would pass by the command's own guard
 		if recover() != nil {
-			found = []sighting{{member: m, name: nameOf(m), err: errors.New("internal error; this is a bug, please report it")}}
+			found = []sighting{{member: m, name: m.Name(), err: errors.New("internal error; this is a bug, please report it")}}
 		}
 	}()
-	s := sighting{member: m, name: nameOf(m)}
+	s := sighting{member: m, name: m.Name()}
 	switch {
 	case doc.HasUnknown(m.OldInputs.Object) || doc.HasUnknown(m.Outputs.Object):
 		s.err = errEncrypted
 	case m.IsRelease():
-		s.err = errors.New("a Release is not compared yet")
+		return readRelease(ctx, p, m)
 	case m.Outputs.Object == nil: // an item of a List that a refresh has found gone
 		s.before, s.in.Scope = m.OldInputs.Object, plan.Whole
 	default:
@@ -131,22 +149,12 @@ func read(ctx context.Context, p *stack.Provider, m stack.Member) (found []sight
 		s.via = "Patch " + m.URN.Name()
 	}
 	if s.err == nil && s.in.Live != nil {
-		s.deviations, s.err = plan.Deviations(s.in)
+		var deviations []plan.Deviation
+		deviations, s.err = plan.Deviations(s.in)
+		s.add(deviations)
 	}
+	s.isGone = object.UID(s.before) != "" && object.UID(s.in.Live) != object.UID(s.before)
 	return []sighting{s}
-}
-
-// nameOf names a member's object, or the resource if the object's name is secret.
-func nameOf(m stack.Member) string {
-	ref := object.RefOf(m.Outputs.Object)
-	if ref.Name == "" {
-		ref = object.RefOf(m.OldInputs.Object)
-	}
-	isSecret := m.OldInputs.HasSecret(doc.Keys("metadata", "name")) || m.OldInputs.HasSecret(doc.Keys("metadata", "namespace"))
-	if ref.Name == "" || isSecret {
-		return m.Token.Kind + " " + m.URN.Name()
-	}
-	return ref.String()
 }
 
 var errNoneHere = errors.New("none of this provider's objects is on the cluster, and their state does not say which cluster they were on: " +
@@ -156,8 +164,7 @@ var errNoneHere = errors.New("none of this provider's objects is on the cluster,
 // in it proves that the cluster is the wrong one, but all its objects being gone suggests it.
 func doubtCluster(all []sighting) {
 	isUnproven := func(s sighting) bool {
-		return s.err == nil && s.member.Outputs.Object != nil && doc.At(s.member.Outputs.Object, "__tenon", "cluster") == nil &&
-			object.UID(s.before) != "" && object.UID(s.in.Live) != object.UID(s.before)
+		return s.isGone && doc.At(s.member.Outputs.Object, state.TenonKey, "cluster") == nil
 	}
 	if len(all) < 2 || slices.ContainsFunc(all, func(s sighting) bool { return s.err == nil && !isUnproven(s) }) {
 		return

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tenon/internal/cli/stack"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
@@ -63,17 +64,19 @@ func distinctive(secret string) []any {
 	return texts
 }
 
-// repeatsOwnSecret reports whether values hold one of their own resource's secret inputs, however short.
-func (s sighting) repeatsOwnSecret(values []any) bool { return s.member.Redactor.Finds(values) }
+// shownPart cuts a position short at a map or a list that is secret as a whole, since its keys are too.
+func shownPart(m stack.Member, at doc.Path) doc.Path {
+	for _, secret := range single.SecretKeys(m.OldInputs) {
+		if at.HasPrefix(secret) {
+			at = secret
+		}
+	}
+	return at
+}
 
 // spell returns a field's path, less the keys that are secret.
 func (s sighting) spell(d plan.Deviation, secrets wire.Redactor) string {
-	path := d.Path
-	for _, secret := range single.SecretKeys(s.member.OldInputs) {
-		if d.At.HasPrefix(secret) && len(secret) < len(path) {
-			path = path[:len(secret)]
-		}
-	}
+	path := d.Path[:len(shownPart(s.member, d.At))]
 	declared := s.in.Kind.Shape.Tree(s.in.Now)
 	for i := range path {
 		n := declared.Find(path[:i+1])
@@ -81,7 +84,7 @@ func (s sighting) spell(d plan.Deviation, secrets wire.Redactor) string {
 			return slices.ContainsFunc(s.in.Secrets, func(secret doc.Path) bool { return slices.Equal(secret, n.At) })
 		}
 		switch {
-		case n == nil && i > 0 && secrets.Finds(field.Spell(path[i:i+1])),
+		case i > 0 && n == nil && secrets.Finds(field.Spell(path[i:i+1])),
 			n != nil && n.IsItem() && (isSecret(n) || slices.ContainsFunc(n.Children(), func(key *field.Node) bool { return key.IsKey() && isSecret(key) })):
 			return field.Spell(path[:i])
 		}

@@ -45,10 +45,10 @@ func (f Field) line(quote quoter) string {
 		}
 		writers = append(writers, name)
 	}
-	if len(writers) == 0 {
-		writers = []string{"no record of who"}
+	if len(writers) > 0 {
+		text += " (" + strings.Join(writers, "; ") + ")"
 	}
-	if text += " (" + strings.Join(writers, "; ") + ")"; f.Note != "" {
+	if f.Note != "" {
 		text += "; " + f.Note
 	}
 	return text
@@ -67,7 +67,7 @@ func (o Object) title(quote quoter) string {
 	if o.Via == "" {
 		return quote(o.Object)
 	}
-	return quote(o.Object) + ", by " + quote(o.Via)
+	return quote(o.Object) + ", declared by " + quote(o.Via)
 }
 
 func count(n int, noun string) string {

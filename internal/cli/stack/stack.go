@@ -11,6 +11,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/list"
 	"tenon/internal/provider/kubernetes/resource"
@@ -46,6 +47,29 @@ type Member struct {
 
 // IsRelease reports whether the member is a Helm release, and not one object.
 func (m Member) IsRelease() bool { return m.Token.Group == "helm.sh" }
+
+// ReleaseID returns the namespace and the name of a Release.
+func (m Member) ReleaseID() (namespace, name string) {
+	get := func(key string) string {
+		return cmp.Or(doc.String(m.Outputs.Object, "status", key), doc.String(m.OldInputs.Object, key))
+	}
+	return cmp.Or(get("namespace"), "default"), cmp.Or(get("name"), m.URN.Name())
+}
+
+// Name names the member's object or release, or else the resource if that name is secret.
+func (m Member) Name() string {
+	ref, at := object.RefOf(m.Outputs.Object), doc.Keys("metadata")
+	if m.IsRelease() {
+		ref.Kind, at = "Release", nil
+		ref.Namespace, ref.Name = m.ReleaseID()
+	} else if ref.Name == "" {
+		ref = object.RefOf(m.OldInputs.Object)
+	}
+	if ref.Name == "" || m.OldInputs.HasSecret(at.Key("name")) || m.OldInputs.HasSecret(at.Key("namespace")) {
+		return m.Token.Kind + " " + m.URN.Name()
+	}
+	return ref.String()
+}
 
 // Access says how to reach a stack's clusters.
 type Access struct {

@@ -68,15 +68,33 @@ func Deviations(in Input) ([]Deviation, error) {
 	for _, change := range made.Changes {
 		add(Restored, p.changedBy(change, made.Lingering)...)
 	}
-	added, err := p.addedByHand()
-	for _, n := range added {
-		if !p.Options.Yield.Off && all(p.authors(n), func(m field.Manager) bool { return p.Options.Yield.covers(m, n) }) {
-			add(Yielded, p.contestedLive(n))
-		} else {
-			add(Left, p.contestedLive(n))
-		}
+	added, err := p.additions()
+	for _, d := range added {
+		add(d.Fate, d.Contested)
 	}
 	return found, err
+}
+
+// Additions lists only the fields that a person has added to an object.
+func Additions(in Input) ([]Deviation, error) {
+	p, err := newPlanner(in)
+	if err != nil {
+		return nil, err
+	}
+	p.applyIgnoreChanges()
+	return p.additions()
+}
+
+func (p *planner) additions() ([]Deviation, error) {
+	nodes, err := p.addedByHand()
+	added := make([]Deviation, len(nodes))
+	for i, n := range nodes {
+		added[i] = p.deviation(p.contestedLive(n), Left)
+		if !p.Options.Yield.Off && all(added[i].Owners, func(m field.Manager) bool { return p.Options.Yield.covers(m, n) }) {
+			added[i].Fate = Yielded
+		}
+	}
+	return added, err
 }
 
 // forgotten stands for a declared value that is known only to differ from the live one.
@@ -176,6 +194,9 @@ func shortest(n *field.Node) *field.Node {
 
 // authors returns the managers besides ours that own a live node, or something in it.
 func (p *planner) authors(n *field.Node) []field.Manager {
+	for n.Inner() {
+		n = n.Parent
+	}
 	var authors []field.Manager
 	for inside := range n.All() {
 		owners := p.found.Of(inside.Path)
@@ -203,16 +224,27 @@ func (p *planner) addedByHand() ([]*field.Node, error) {
 	inputs, err := Import(p.shape, p.Live)
 	asked := p.shape.Tree(inputs)
 	var added []*field.Node
-	for leaf := range p.live.Leaves() {
-		if p.declared(leaf.Path) || namesItsItem(leaf) || covered(p.Options.Ignore, leaf) || field.Within(p.ignored, leaf.Path) {
-			continue
-		}
+	consider := func(n *field.Node) {
 		// Whoever writes without server-side apply also owns the defaults that the server fills in.
-		if asked.Find(leaf.Path) == nil || leaf.IsUsualDefault() || slices.Contains(kubectlsNotes, leaf.Name()) {
-			continue
+		if asked.Find(n.Path) == nil || n.IsUsualDefault() || slices.Contains(kubectlsNotes, n.Name()) ||
+			namesItsItem(n) || covered(p.Options.Ignore, n) || field.Within(p.ignored, n.Path) {
+			return
 		}
-		if authors := p.authors(leaf); len(authors) > 0 && all(authors, isKnownPerson) {
-			added = append(added, shortest(newest(leaf, p.now)))
+		if authors := p.authors(n); len(authors) > 0 && all(authors, isKnownPerson) {
+			added = append(added, shortest(newest(n, p.now)))
+		}
+	}
+	for leaf := range p.live.Leaves() {
+		declared := p.now.Find(leaf.Path)
+		if !p.declared(leaf.Path) {
+			consider(leaf)
+		} else if declared != nil && doc.Map(leaf.Value) != nil {
+			// A map that is owned as a whole, such as a Service's selector, keeps an added key through a release's upgrade.
+			for _, entry := range leaf.Children() {
+				if declared.Peer(entry) == nil {
+					consider(entry)
+				}
+			}
 		}
 	}
 	return slices.Compact(added), err

@@ -150,7 +150,7 @@ func TestDriftReportOnPatchesListsAndIgnoredFields(t *testing.T) {
 	patch.up("data: {b: b}")
 	r.wantDrift(r.stackOf("", whole, patch))
 	whole.live.Edit("kubectl-edit", "{metadata: {labels: {x: z}}, data: {b: edited, c: added, tuned: edited}}")
-	Mentions(t, r.wantDrift(r.stackOf("", whole, patch), "restore changed data.b", "leave added data.c"), "by Patch subject")
+	Mentions(t, r.wantDrift(r.stackOf("", whole, patch), "restore changed data.b", "leave added data.c"), "declared by Patch subject")
 	patch.drifts("restore changed data.b")
 	whole.live.Delete()
 	patch.drifts("conflict missing")
