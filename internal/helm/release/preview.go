@@ -79,7 +79,7 @@ func (r Release) Preview(ctx context.Context, c fetch.Chart, values doc.Object, 
 	rendered, err := render.Render(ctx, c, t)
 	if err != nil {
 		masked := r.maskRenderError(ctx, c, t, rendered, err)
-		if ctx.Err() != nil || render.MayRenderLater(ctx, c, t, err) {
+		if ctx.Err() != nil || render.MayRenderLater(ctx, c, t, err, r.IsDeclared) {
 			return nil, masked
 		}
 		return nil, SureFailure{masked}
@@ -117,7 +117,7 @@ func (p *previewer) hooksToRun(hooks []manifest.Document) []member {
 		if isOff || render.HasUnknownEvent(d.Object) || !strings.Contains(events, event) {
 			return true
 		}
-		// A hook that runs a program first may delete an object, just because the server would refuse its update.
+		// A hook that runs a program first may delete an object, just because the server would refuse its update, or upgrade a CRD.
 		kind := object.RefOf(d.Object).GroupKind
 		p.remakes = p.remakes || strings.Contains(events, "pre"+event) && (kind == kinds.Job || kind == kinds.Pod)
 		return false

@@ -88,6 +88,7 @@ func (p *previewer) verdictOn(f Finding) (verdict, error) {
 		return passes, nil
 	case fault == cluster.NotServed && kinds.BuiltIn(kind.Group):
 		return fails, f.Err
+	case p.remakes && !kinds.BuiltIn(kind.Group): // its CRD may be another by then
 	case fault == cluster.NoServiceAccount && !p.isUpgrade:
 		return passes, nil
 	case fault == cluster.NotFound && f.Ref.Namespace != "":

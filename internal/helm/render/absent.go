@@ -10,11 +10,12 @@ import (
 	"helm.sh/helm/v4/pkg/engine"
 
 	"tenon/internal/helm/fetch"
+	"tenon/internal/kube/object"
 )
 
 // MayRenderLater reports whether a chart that fails to render may only lack something that is still to come: an API,
-// an object that it looks up, a newer Kubernetes, or its post-renderer. It renders once more, with every API that the chart names.
-func MayRenderLater(ctx context.Context, c fetch.Chart, t Template, failure error) bool {
+// an object that it looks up or a change to one, a newer Kubernetes, or its post-renderer. It renders once more, with every API that the chart names.
+func MayRenderLater(ctx context.Context, c fetch.Chart, t Template, failure error, mayChange func(object.Ref) bool) bool {
 	if wanted := c.Loaded.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, t.Capabilities.KubeVersion) {
 		return true
 	}
@@ -23,7 +24,7 @@ func MayRenderLater(ctx context.Context, c fetch.Chart, t Template, failure erro
 		lookup := engine.NewLookupFunction(t.Lookup.Config())
 		t.functions = map[string]any{"lookup": func(apiVersion, kind, namespace, name string) (map[string]any, error) {
 			found, err := lookup(apiVersion, kind, namespace, name)
-			missed = missed || len(found) == 0 || name == ""
+			missed = missed || len(found) == 0 || name == "" || mayChange(object.RefOf(found))
 			return found, err
 		}}
 	}

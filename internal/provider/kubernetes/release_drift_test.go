@@ -149,6 +149,8 @@ func TestAPreviewFailsOnlyIfTheUpdateWould(t *testing.T) {
 		Must(t, r.tryPreview(program))
 		Mentions(t, r.logged(), warning)
 	}
+	r.resource("v1", "ConfigMap", "early").up("{}")
+	Must(t, r.tryPreview(chart(`{{ required "the program may add data" (lookup "v1" "ConfigMap" .Release.Namespace "early").data }}`)))
 	reader := r.anotherRun("kubeconfig: " + r.Account("get", "list"))
 	Must(t, reader.tryPreview(chart(badService)))
 	Mentions(t, reader.logged(), "permission refused")
