@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -109,4 +110,24 @@ func TestAKilledInstallOfAnAutoNamedReleaseIsResumed(t *testing.T) {
 	p.pulumi("state", "delete", "--yes", doc.String(p.stored("app"), "urn"))
 	p.pulumi("up")
 	Equal(t, "releases", strings.Fields(p.Helm("list", "--short")), []string{first})
+}
+
+func TestAResumedCreateKeepsALeftoverThatCouldNotBeMadeAgain(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	declare := func(spec string) {
+		p.program(`web: {type: "kubernetes:core/v1:Service", properties: {metadata: {name: web}, spec: {` + spec + `}}}`)
+	}
+	declare("clusterIP: None, ports: [{port: 80}]")
+	p.pulumi("up")
+	p.pulumi("state", "delete", "--yes", "urn:pulumi:"+p.Name+"::"+p.Name+"::kubernetes:core/v1:Service::web") // as a kill leaves it
+	live := p.Object("v1", "Service", "web")
+	uid := live.UID()
+	holder, gone := p.Object("v1", "Service", "holder"), p.Object("v1", "Service", "gone")
+	port := doc.Int(doc.List(holder.Create("someone", "spec: {type: NodePort, ports: [{port: 80}]}"), "spec", "ports")[0], "nodePort")
+	free := doc.String(gone.Create("someone", "spec: {ports: [{port: 80}]}"), "spec", "clusterIP")
+	gone.Delete()
+	declare(fmt.Sprintf("type: NodePort, clusterIP: %s, ports: [{port: 80, nodePort: %d}]", free, port))
+	Mentions(t, p.pulumiFails("up"), "left as it is", "already allocated")
+	Equal(t, "UID", live.UID(), uid)
 }

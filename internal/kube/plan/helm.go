@@ -79,6 +79,8 @@ func (in DeleteInput) takenByRelease() bool {
 		return true
 	case holder != "" && holder != in.Holder:
 		return false
+	case release == "" && object.Annotation(in.Live, "helm.sh/hook") != "": // Helm makes a hook anew, and a refresh then stores that one
+		return in.Last.Journal.Created != 0 && !in.Last.Marks(in.Live) && slices.ContainsFunc(object.Managers(in.Live), isHelmCommand)
 	case release == "": // Helm puts no marks on the CRDs of a crds folder
 		return object.RefOf(in.Live).GroupKind == kinds.CRD && in.helmCameLater(object.Managers(in.Live))
 	case !HasHelmsLabel(in.Live), release == ReleaseOf(in.Last.Declared):
@@ -152,25 +154,4 @@ func DisownPatch(live doc.Object, release string) doc.Object {
 		return nil
 	}
 	return doc.Object{"metadata": doc.Object{"annotations": annotations, "uid": object.UID(live)}}
-}
-
-// ReleaseYields returns the live fields that an upgrade of a release leaves to controllers, by the rules of any other
-// update. last and now are the object in the old and the new manifest. A field that the new one drops counts as unchanged.
-func ReleaseYields(shape field.Shape, last, now, live doc.Object, options Options) ([]*field.Node, error) {
-	owners, err := field.ReadOwners(live)
-	if err != nil {
-		return nil, err
-	}
-	p := planner{Input: Input{Options: options}, ref: object.RefOf(live), now: shape.Tree(now), live: shape.Tree(object.Content(live))}
-	var yielded []*field.Node
-	for leaf := range shape.Tree(object.Content(last)).Leaves() {
-		next, theirs, others := p.now.Find(leaf.Path), p.live.Find(leaf.Path), owners.Of(leaf.Path)
-		if theirs == nil || len(others) == 0 || leaf.IsKey() || isControlAnnotation(leaf) || next != nil && !leaf.Equal(next) {
-			continue
-		}
-		if p.yields(leaf, theirs, true, others) {
-			yielded = append(yielded, theirs)
-		}
-	}
-	return yielded, nil
 }

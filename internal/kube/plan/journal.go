@@ -32,7 +32,7 @@ func (s Stamp) Entry(manager string, last journal.Mark, declared doc.Object, sec
 	// Each entry of a resource gets a later time than the last, even if this machine's clock is behind.
 	mark := journal.Mark{Created: last.Created, At: max(s.At, last.At+1)}
 	e := journal.Entry{Manager: manager, By: s.Token, Mark: mark, New: s.Creating, Secrets: journal.SecretKeys(secrets)}
-	if IsKept(declared) {
+	if HasKeepPolicy(declared) {
 		e.Of = s.Name
 	}
 	return e

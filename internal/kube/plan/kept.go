@@ -6,11 +6,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/journal"
-	"tenon/internal/kube/object"
 )
-
-// IsKept reports whether an object asks to stay when its chart or manifest is deleted.
-func IsKept(obj doc.Object) bool { return object.Annotation(obj, "helm.sh/resource-policy") == "keep" }
 
 // KeptEntry returns the journal entry which shows that a kept object was last held by the resource with the given journal.Name.
 // It returns nil if there is none, or if another resource or a Helm release has had the object since.
@@ -21,7 +17,7 @@ func KeptEntry(declared, live doc.Object, name string) *journal.Entry {
 			newest = &e
 		}
 	}
-	if newest == nil || newest.Of != name || !IsKept(declared) || !IsKept(live) {
+	if newest == nil || newest.Of != name || !HasKeepPolicy(declared) || !HasKeepPolicy(live) {
 		return nil
 	}
 	owners, err := field.ReadOwners(live)

@@ -78,11 +78,12 @@ func TestAChartTakesOverFromEachEarlierOwner(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			old := start(t)
-			c.install(old, old.Chart("app", Files{
+			folder := old.Chart("app", Files{
 				"crds/widgets.yaml":      widgets(size),
 				"templates/web.yaml":     "apiVersion: apps/v1\nkind: Deployment\n" + webProgram(variable),
 				"templates/webhook.yaml": "apiVersion: admissionregistration.k8s.io/v1\nkind: ValidatingWebhookConfiguration\n" + webhookProgram("old"),
-			}))
+			})
+			c.install(old, folder)
 			web, webhook, definition := children(configure(old.Space, upsert), "v4")
 			web.live.Edit("autoscaler", "spec: {replicas: 2}", "scale")
 			webhook.live.Edit("pilot-discovery", "webhooks: [{name: a.example.com, failurePolicy: Fail}]")
@@ -103,6 +104,15 @@ func TestAChartTakesOverFromEachEarlierOwner(t *testing.T) {
 			web.settled(webProgram(`image: "web:2"`))
 			old.Kubectl(strings.Fields(command)[1:]...)
 			Equal(t, "releases", strings.TrimSpace(old.Helm("list", "--short")), "")
+
+			t.Log("and on into a Release")
+			configure(old.Space, upsert).release().up("skipAwait: true\nchart: " + folder)
+			for _, child := range []*resource{web, webhook, definition} {
+				child.destroy()
+			}
+			Equal(t, "replicas, image, generation and UIDs",
+				[]any{web.live.At("spec replicas"), web.live.At(container + "image"), webhook.live.At("metadata generation"), []string{web.live.UID(), webhook.live.UID(), definition.live.UID()}},
+				[]any{int64(2), "web:1", generation, uids})
 		})
 	}
 }

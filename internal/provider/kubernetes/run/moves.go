@@ -33,9 +33,11 @@ func (r *Run) Predecessors(ctx context.Context, req *resource.Request, live doc.
 			continue
 		}
 		writer := r.FindStored(ctx, req, func(s wire.Stored) bool {
+			if !state.UsesManager(s.Outputs, m.Name) {
+				return false
+			}
 			token, err := state.ParseToken(string(s.URN.Type()))
-			return err == nil && !token.IsPatchOf(object.RefOf(live).Kind) && state.UsesManager(s.Outputs, m.Name) &&
-				(token.IsList() || s.ID == object.RefOf(live).ID())
+			return err == nil && !token.IsPatchOf(object.RefOf(live).Kind) && (token.IsList() || s.ID == object.RefOf(live).ID())
 		})
 		wasRetained := writer == "" && entry != nil && plan.IsNameOf(m.Name, req.Stack(), object.RefOf(live))
 		if wasRetained || writer == req.URN || writer != "" && !r.Record.Checked.Has(writer) {
