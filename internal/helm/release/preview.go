@@ -42,7 +42,7 @@ func (r Release) template(values doc.Object, last *Revision) (render.Template, e
 	return t, err
 }
 
-// Render returns the objects that Write would make, without hooks and the crds folder.
+// Render returns the objects that Write would make, with hooks but without tests and the crds folder.
 func (r Release) Render(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision) ([]manifest.Document, error) {
 	t, err := r.template(values, last)
 	if err != nil {
@@ -52,7 +52,7 @@ func (r Release) Render(ctx context.Context, c fetch.Chart, values doc.Object, l
 	if err != nil {
 		return nil, r.maskRenderError(ctx, c, t, rendered, err)
 	}
-	return flatten(rendered.Objects)
+	return flatten(slices.Concat(rendered.Objects, slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return render.IsTest(d.Object) })))
 }
 
 func (r Release) maskRenderError(ctx context.Context, c fetch.Chart, t render.Template, rendered render.Rendered, err error) error {
@@ -169,12 +169,8 @@ func (p *previewer) try(t transition, f found) Finding {
 }
 
 func (p *previewer) describe(t transition, findings []Finding, hooks []member) {
-	var foreign []Finding
-	for _, f := range findings {
-		if f.Err == nil && f.Live != nil && f.was == nil && (!p.owns(f.Live) || plan.HasResource(f.Live)) {
-			foreign = append(foreign, f)
-		}
-	}
+	existing := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Err != nil || f.Live == nil })
+	foreign := slices.DeleteFunc(slices.Clone(existing), func(f Finding) bool { return f.was != nil || p.owns(f.Live) && !plan.HasResource(f.Live) })
 	if len(foreign) > 0 {
 		p.exact.Info(fmt.Sprintf("the release takes over existing objects (%d), and writes the chart's values to them", len(foreign)))
 	}
@@ -190,7 +186,7 @@ func (p *previewer) describe(t transition, findings []Finding, hooks []member) {
 		} else {
 			p.exact.Info("the upgrade changes no object")
 		}
-	} else if lines := changeLines(foreign, nil); len(lines) > 0 {
+	} else if lines := changeLines(existing, nil); len(lines) > 0 {
 		p.exact.Info(listed("the install changes these objects:", lines, ""))
 	}
 	p.reportOthers(findings)

@@ -305,3 +305,15 @@ func TestAReleasesPostRendererSeesWhatHelm3GaveIt(t *testing.T) {
 	Omits(t, string(input), "postrenderer.helm.sh", "annotations")
 	Equal(t, "sources", regexp.MustCompile(`# Source: .*`).FindAllString(string(input), -1), []string{"# Source: web/templates/account.yaml", "# Source: web/templates/map.yaml"})
 }
+
+func TestAnInstallShowsWhatItChangesInAKeptObject(t *testing.T) {
+	r := start(t).release()
+	program := "chart: " + r.Chart("kept", Files{
+		"templates/map.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: app, annotations: {helm.sh/resource-policy: keep}}, data: {a: ours}}",
+	})
+	r.up(program)
+	r.destroy()
+	r.live.Edit("kubectl-edit", "data: {a: edited}")
+	Must(t, r.tryPreview(program))
+	Mentions(t, r.logged(), `~ ConfigMap app data.a: "edited" => "ours"`)
+}
