@@ -19,7 +19,10 @@ type Value struct {
 	Args   string `json:"args"`
 	Signer string `json:"signer,omitempty"`
 	// Places names the fields that had the value in them.
-	Places []string `json:"places,omitempty"`
+	Places []Place `json:"places,omitempty"`
+
+	// issuer is the signing CA's certificate, for a value that has just been generated.
+	issuer string
 }
 
 // A Set holds the values of one chart.
@@ -70,7 +73,7 @@ func (t *Tape) Answer(call render.Call) (render.Result, error) {
 		if err != nil {
 			return result, err
 		}
-		v = Value{CallID: call.CallID, Result: result, Args: call.Args, Signer: digest(call.Signer)}
+		v = Value{CallID: call.CallID, Result: result, Args: call.Args, Signer: digest(call.Signer), issuer: call.Signer}
 		t.values[call.CallID], t.Generated = v, true
 	}
 	t.Used[call.CallID] = v

@@ -133,8 +133,7 @@ func outermost(paths []doc.Path) []doc.Path {
 // InName reports whether an object's name or namespace may depend on a secret: a trial has
 // no such object, and the name has a word that is not in the chart or its public values.
 func (s Secrets) InName(obj doc.Object) bool {
-	ref := object.RefOf(obj)
-	return slices.ContainsFunc(s.trials, func(trial objectSet) bool { return trial[ref] == nil }) && !s.public.covers(ref.ID())
+	return s.Lacks(obj) && !s.public.covers(object.RefOf(obj).ID())
 }
 
 // Texts returns what must be masked in a message that may quote the object: all
@@ -195,3 +194,14 @@ var (
 	nonSpace = regexp.MustCompile(`\S+`)
 	masks    = regexp.MustCompile(`\[secret\](\s+\[secret\])+`)
 )
+
+// With returns the secrets with one more trial, such as a render with other generated values.
+func (s Secrets) With(trial []manifest.Document) Secrets {
+	s.trials = append(slices.Clone(s.trials), setOf(trial))
+	return s
+}
+
+// Lacks reports whether some trial has no such object.
+func (s Secrets) Lacks(obj doc.Object) bool {
+	return slices.ContainsFunc(s.trials, func(trial objectSet) bool { return trial[object.RefOf(obj)] == nil })
+}

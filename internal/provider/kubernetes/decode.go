@@ -46,6 +46,8 @@ func (p *Provider) resourceFor(req *resource.Request) resource.Resource {
 		return release.New(p.run, req)
 	case req.Token.String() == helper.HooksType:
 		return helper.NewHooks(p.run, req)
+	case req.Token.String() == helper.GeneratedType:
+		return helper.NewGenerated(p.run, req)
 	case req.Token.IsList(req.Outputs.Object, req.OldInputs.Object, req.News.Object):
 		return list.New(p.run, req, p.resourceFor)
 	case p.run.Settings.RenderTo != "":

@@ -81,13 +81,20 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 		t.Lookup = c.run.Cluster
 	}
 	made := &rendering{chart: chart, template: t, secrets: t.SecretTexts()}
-	err = c.render(ctx, made)
-	rendered := made.rendered
-	if c.source = chart.Loaded.Name(); err != nil {
-		redact := chartinput.Redactor(render.SecretData(rendered.Objects)) // a post-renderer's complaint may quote them
-		return nil, errors.New(redact(render.MaskError(ctx, chart, t, err).Error()))
+	if err := c.render(ctx, made); err != nil {
+		return nil, err
 	}
+	rendered := made.rendered
+	c.source = chart.Loaded.Name()
 	c.findSecrets(ctx, chart, t, rendered)
+	if c.run.Settings.Helm.KeepGenerated {
+		c.markGenerated(ctx, made)
+	}
+	for _, hook := range rendered.Hooks {
+		if !render.IsTest(hook.Object) {
+			c.run.NoteHook(hook.Object, c.namespace())
+		}
+	}
 	if c.runsHooks() {
 		c.hooks, err = c.planHooks(ctx, made)
 		return rendered.Objects, err

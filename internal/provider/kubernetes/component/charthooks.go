@@ -34,7 +34,7 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 			return slices.ContainsFunc(crds, func(d manifest.Document) bool { return object.RefOf(d.Object) == ref })
 		},
 	}
-	chart.Unsettled = c.preview && (r.tape.Generated || r.renewed)
+	chart.Unsettled = c.preview && (r.tape.Generated || len(r.fresh) > 0)
 
 	// What counts as a change must not depend on a random value, nor on what the chart reads back from its own objects.
 	own := r.rendered.All()
@@ -49,11 +49,7 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 	case err != nil: // the chart insists on real values, so its inputs have to do
 		chart.Digest = digestOf(r.chart.Loaded.Metadata, r.template.Name, r.template.Namespace, r.template.Values)
 	default:
-		var objects []doc.Object
-		for _, d := range steady.Objects {
-			objects = append(objects, d.Object)
-		}
-		chart.Digest = digestOf(r.template.Namespace, objects, steadyHooks[hook.PreUpgrade], steadyHooks[hook.PostUpgrade])
+		chart.Digest = digestOf(r.template.Namespace, objectsOf(steady.Objects), steadyHooks[hook.PreUpgrade], steadyHooks[hook.PostUpgrade])
 	}
 
 	chart.Secrets = slices.Concat(render.SecretData(own), r.secrets)
@@ -93,11 +89,7 @@ func (r *rendering) hooksOf(ctx context.Context, asInstall render.Rendered, sour
 		hook.PreInstall: asInstall, hook.PostInstall: asInstall, hook.PreUpgrade: asUpgrade, hook.PostUpgrade: asUpgrade,
 		hook.PreDelete: asInstall, hook.PostDelete: asInstall,
 	} {
-		var all []doc.Object
-		for _, d := range rendered.Hooks {
-			all = append(all, d.Object)
-		}
-		hooks[event] = hook.At(event, all)
+		hooks[event] = hook.At(event, objectsOf(rendered.Hooks))
 	}
 	return hooks
 }

@@ -28,16 +28,20 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 		c.run.NoteScope(d.Object)
 	}
 	placed := map[object.Ref]bool{}
-	templated := map[object.Ref][]doc.Path{}
+	templated, unsettled := map[object.Ref][]doc.Path{}, map[object.Ref][]doc.Path{}
 	for _, d := range objects {
 		paths := c.templated.In(d.Object) // it needs the object as it was rendered, before it gets a namespace
+		var unknown []doc.Path
+		if !c.unsettled.Lacks(d.Object) {
+			unknown = c.unsettled.In(d.Object)
+		}
 		if object.RefOf(d.Object).Namespace == "" {
 			if err := c.place(ctx, d.Object); err != nil {
 				return nil, fmt.Errorf("%s: %w", d.Source, err)
 			}
 			placed[object.RefOf(d.Object)] = true
 		}
-		templated[object.RefOf(d.Object)] = paths
+		templated[object.RefOf(d.Object)], unsettled[object.RefOf(d.Object)] = paths, unknown
 	}
 	members, err := manifest.Order(objects)
 	if err != nil {
@@ -62,6 +66,9 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 			Inputs:   wire.Document{Object: state.Exact(m.Object), Secrets: append(c.secretsIn(m.Document), templated[ref]...)},
 			OldTypes: otherVersions(object.GVK(m.Object)),
 			Retain:   object.Annotation(m.Object, "helm.sh/resource-policy") == "keep",
+		}
+		for _, at := range unsettled[ref] {
+			setUnknown(children[i].Inputs.Object, at)
 		}
 		if placed[ref] && ref.Namespace != "" && !kinds.BuiltIn(ref.Group) {
 			children[i].OldName = prefix + ref.Name // from a run that did not know its scope

@@ -37,6 +37,8 @@ type construction struct {
 	// For a Chart, source is the chart's own name, and hooks is set if its hooks run.
 	source string
 	hooks  *helper.Chart
+	// unsettled finds, in a preview, the values that the update will generate.
+	unsettled render.Secrets
 }
 
 const chartType = "kubernetes:helm.sh/v4:Chart"
@@ -50,8 +52,8 @@ var components = map[string]func(*construction, context.Context) ([]manifest.Doc
 
 // Construct registers a component and its children with the engine.
 func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest) (*pulumirpc.ConstructResponse, error) {
-	objectsOf := components[req.GetType()]
-	if objectsOf == nil {
+	documentsOf := components[req.GetType()]
+	if documentsOf == nil {
 		return nil, fmt.Errorf("there is no component %s", req.GetType())
 	}
 	inputs, err := wire.DecodeWithAssets(req.GetInputs())
@@ -77,7 +79,7 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 			"Those that it has may be shown as deleted, but `pulumi up` deletes only what it then no longer renders", unknown[0]))
 		return component.FinishUnknown(ctx)
 	}
-	documents, err := objectsOf(c, ctx)
+	documents, err := documentsOf(c, ctx)
 	var children []wire.Child
 	if err == nil {
 		children, err = c.children(ctx, documents)

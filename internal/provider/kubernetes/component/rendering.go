@@ -2,12 +2,14 @@ package component
 
 import (
 	"context"
+	"errors"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/helm/generated"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
+	"tenon/internal/provider/kubernetes/chartinput"
 )
 
 // A rendering is a v4 Chart's render, with what it takes to render it again with the same generated values.
@@ -20,18 +22,39 @@ type rendering struct {
 	hidden []manifest.Document
 	// secrets are the texts of the secret values.
 	secrets []string
-	// generations is helper.Chart's Generations, and renewed says that this run has added to the kept values.
+	// generations is helper.Chart's Generations.
 	generations doc.Object
-	renewed     bool
+	// fresh holds the kept values that this run has generated.
+	fresh generated.Set
 }
 
 // render fills in the rendering.
 func (c *construction) render(ctx context.Context, r *rendering) (err error) {
-	if !c.runsHooks() {
+	switch {
+	case c.run.Settings.Helm.KeepGenerated:
+		return c.renderWithKeptValues(ctx, r)
+	case c.runsHooks():
+		r.tape = generated.NewTape()
+		r.rendered, err = render.With(ctx, r.chart, r.template, r.tape.Answer, nil)
+	default:
 		r.rendered, err = render.Render(ctx, r.chart, r.template)
-		return err
 	}
-	r.tape = generated.NewTape()
-	r.rendered, err = render.With(ctx, r.chart, r.template, r.tape.Answer, nil)
-	return err
+	return r.mask(ctx, r.rendered, err)
+}
+
+// mask takes the secrets out of a render's error.
+func (r *rendering) mask(ctx context.Context, rendered render.Rendered, err error) error {
+	if err == nil {
+		return nil
+	}
+	redact := chartinput.Redactor(render.SecretData(rendered.Objects)) // a post-renderer's complaint may quote them
+	return errors.New(redact(render.MaskError(ctx, r.chart, r.template, err).Error()))
+}
+
+func objectsOf(documents []manifest.Document) []doc.Object {
+	objects := make([]doc.Object, len(documents))
+	for i, d := range documents {
+		objects[i] = d.Object
+	}
+	return objects
 }

@@ -15,6 +15,7 @@ import (
 	"tenon/internal/helm/hook"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
 )
@@ -131,7 +132,8 @@ func (h Hooks) examine(ctx context.Context, event hook.Event) (reason string, er
 		return "", err
 	}
 	for i, m := range members {
-		members[i].wanted = h.run.Record.Declared.Has(m.ref) || h.run.CreateFailed(m.ref, object.UID(m.live)) || h.run.AwaitedByRelease(ctx, m.ref)
+		members[i].wanted = h.run.Record.Declared.Has(m.ref) || h.run.CreateFailed(m.ref, object.UID(m.live)) || h.run.AwaitedByRelease(ctx, m.ref) ||
+			m.child != nil && h.run.Needs(ctx, m.child.URN, state.State{Live: m.child.Outputs}) != ""
 	}
 	if reason = objection(event, members, stored[own].Provider); reason != "" || event == hook.PreDelete {
 		return reason, nil

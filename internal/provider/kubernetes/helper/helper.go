@@ -8,6 +8,7 @@ package helper
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/rand"
 	"encoding/base64"
 	"errors"
 	"io"
@@ -32,6 +33,11 @@ func shell(helperType string) doc.Object {
 	return doc.Object{"apiVersion": "helm.sh/v4", "kind": kind, "metadata": doc.Object{"name": strings.ToLower(kind)}}
 }
 
+// newOutputs returns the keys that every helper's outputs have. Without the inputs among them, the first release takes a refresh for an import.
+func newOutputs(helperType string) doc.Object {
+	return doc.Overlay(shell(helperType), doc.Object{state.InputsKey: shell(helperType)})
+}
+
 // isObject reports whether a Chart's child stands for an object.
 func isObject(child urn.URN) bool {
 	_, err := state.ParseToken(string(child.Type()))
@@ -41,7 +47,7 @@ func isObject(child urn.URN) bool {
 // A helper's name is its Chart's, a colon and its role. A role has no colon.
 func split(helper urn.URN) (chart urn.URN, role string) {
 	text := strings.Replace(string(helper), "$"+string(helper.Type())+"::", "::", 1)
-	i := strings.LastIndex(text, ":")
+	i := strings.LastIndex(text, ":") // a URN always has one
 	return urn.URN(text[:i]), text[i+1:]
 }
 
@@ -66,3 +72,5 @@ func unpack(text string, target any) error {
 	}
 	return nil
 }
+
+func newID() string { return strings.ToLower(rand.Text()[:8]) }

@@ -2,7 +2,6 @@ package helper
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -113,9 +112,9 @@ func (h Hooks) isInstallUnfinished(ctx context.Context) bool {
 
 // act runs, or in a preview names, this child's hooks for an action. It returns the child's new state.
 func (h Hooks) act(ctx context.Context, action action, inputs doc.Object) (resource.Outcome, error) {
-	outputs := shell(HooksType)
+	outputs := newOutputs(HooksType)
 	if h.role == before {
-		outputs["action"], outputs["run"] = string(action), strings.ToLower(rand.Text()[:8])
+		outputs["action"], outputs["run"] = string(action), newID()
 	}
 	event := action.event(h.role)
 	switch labels := doc.String(inputs, "hooks", string(event)); {

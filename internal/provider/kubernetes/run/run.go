@@ -31,6 +31,10 @@ type Run struct {
 	// ProviderURN names the stack where no resource's request is at hand.
 	ProviderURN urn.URN
 
+	// Keepers holds, for each child that keeps a Chart's generated values while it is being
+	// registered, the function that turns its stored values into those to store now.
+	Keepers Table[string, func(old string, renew bool) (any, error)]
+
 	interrupted interrupted
 	// exports holds the state of each stack that has been asked about.
 	exports memo.Memo[string, []wire.Stored]

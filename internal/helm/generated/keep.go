@@ -1,0 +1,131 @@
+package generated
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"tenon/internal/doc"
+	"tenon/internal/helm/render"
+)
+
+// A Keeper brings the kept values of some functions up to date with a chart.
+type Keeper struct {
+	Functions []string
+	// Others holds the values of the other functions, as far as they are known.
+	Others Set
+	// Render returns the chart's objects and hooks.
+	Render func(render.Source) ([]doc.Object, error)
+	// Find, if set, returns the live object that a rendered one stands for, or nil. A value that is not kept yet is taken from there.
+	Find func(doc.Object) (doc.Object, error)
+}
+
+// Update returns the values to keep, and those of them that are newly generated.
+// A value that the chart no longer asks for stays, so a change that is reverted loses nothing.
+func (k Keeper) Update(old Set) (kept, fresh Set, err error) {
+	if k.isCurrent(old) {
+		return old, nil, nil
+	}
+	// A render with all new values shows what the chart asks for, and where each value goes.
+	wanted, out, err := k.render(nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	found, unclaimed := match(wanted, old, out.fields)
+	if k.Find != nil {
+		if err := k.recover(found, wanted, out); err != nil {
+			return nil, nil, err
+		}
+	}
+	dropBrokenChains(found, wanted)
+	used := wanted
+	if len(found) > 0 {
+		known := maps.Clone(wanted)
+		maps.Copy(known, found)
+		if used, _, err = k.render(known); err != nil {
+			return nil, nil, err
+		}
+	}
+	fresh = maps.Clone(used)
+	maps.DeleteFunc(fresh, func(id render.CallID, v Value) bool { return found[id].Result == v.Result })
+	maps.Copy(unclaimed, used)
+	return unclaimed, fresh, nil
+}
+
+// source answers the keeper's own functions with own.
+func (k Keeper) source(own render.Source) render.Source {
+	return func(call render.Call) (render.Result, error) {
+		if slices.Contains(k.Functions, call.Function) {
+			return own(call)
+		}
+		return k.Others.OrStandIns(call)
+	}
+}
+
+// render returns the values that a render uses, given some known ones.
+func (k Keeper) render(known Set) (Set, output, error) {
+	tape := NewTape(known)
+	objects, err := k.Render(k.source(tape.Answer))
+	out := outputOf(objects)
+	return out.locate(tape.Used), out, err
+}
+
+// isCurrent reports whether the chart asks only for known values, and puts them where it did. It generates nothing, which is quick.
+func (k Keeper) isCurrent(old Set) bool {
+	if len(old) == 0 {
+		return false
+	}
+	used, lacking := Set{}, false
+	objects, err := k.Render(k.source(func(call render.Call) (render.Result, error) {
+		v, known := old.answer(call)
+		used[call.CallID], lacking = v, lacking || !known
+		return old.OrStandIns(call)
+	}))
+	if err != nil || lacking {
+		return false
+	}
+	return len(used) == 0 || maps.EqualFunc(used, outputOf(objects).locate(used), func(was, now Value) bool { return slices.Equal(was.Places, now.Places) })
+}
+
+// match pairs the calls of a render with old values. A chart's next version may add, drop or move calls, so
+// a value goes first to the call that fills its field. Its position among the calls counts only if that field has gone.
+func match(wanted, old Set, fields map[Place]bool) (found, unclaimed Set) {
+	found, unclaimed = Set{}, Set{}
+	maps.Copy(unclaimed, old)
+	for _, fits := range []func(want, have Value) bool{
+		func(want, have Value) bool { return want.CallID == have.CallID && want.sharesPlaceWith(have) },
+		func(want, have Value) bool { return want.Function == have.Function && want.sharesPlaceWith(have) },
+		func(want, have Value) bool {
+			return want.CallID == have.CallID && !slices.ContainsFunc(have.Places, func(p Place) bool { return fields[p] })
+		},
+	} {
+		for _, want := range wanted.Values() {
+			candidates := unclaimed.Values()
+			i := slices.IndexFunc(candidates, func(have Value) bool { return fits(want, have) })
+			if _, paired := found[want.CallID]; i >= 0 && !paired {
+				v := candidates[i]
+				delete(unclaimed, v.CallID)
+				v.CallID = want.CallID
+				found[v.CallID] = v
+			}
+		}
+	}
+	return found, unclaimed
+}
+
+// Values lists a set's values in a fixed order.
+func (s Set) Values() []Value {
+	return slices.SortedFunc(maps.Values(s), func(a, b Value) int {
+		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Function, b.Function), a.Ordinal-b.Ordinal)
+	})
+}
+
+// SetOf is the reverse of Values.
+func SetOf(values []Value) Set {
+	s := Set{}
+	for _, v := range values {
+		s[v.CallID] = v
+	}
+	return s
+}

@@ -1,0 +1,165 @@
+package component
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+
+	"tenon/internal/doc"
+	"tenon/internal/helm/generated"
+	"tenon/internal/helm/render"
+	"tenon/internal/kube/apply"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
+	"tenon/internal/provider/kubernetes/helper"
+)
+
+// renderWithKeptValues registers the children that keep the chart's generated values, and renders it with those.
+func (c *construction) renderWithKeptValues(ctx context.Context, r *rendering) (err error) {
+	kept := generated.Set{}
+	r.fresh, r.generations = generated.Set{}, doc.Object{}
+	for _, role := range []string{helper.Values, helper.Certificates} { // a certificate may be made from a generated key
+		functions := render.ValueFunctions
+		if role == helper.Certificates {
+			functions = render.CertificateFunctions
+		}
+		if !render.Mentions(r.chart, r.template, functions...) {
+			continue
+		}
+		keeping := helper.Keeping{Run: c.run, Component: c.component, Preview: c.preview, Update: c.updater(ctx, r, functions, kept)}
+		child, err := keeping.Register(ctx, role)
+		if err != nil {
+			return err
+		}
+		maps.Copy(kept, child.Values)
+		maps.Copy(r.fresh, child.Fresh)
+		if child.ID != "" {
+			r.generations[role] = child.ID
+		} else if c.preview {
+			r.generations[role] = doc.Unknown{}
+		}
+		c.warnOfExpiry(child)
+	}
+	r.tape = generated.NewTape(kept)
+	if r.rendered, err = render.With(ctx, r.chart, r.template, r.tape.Answer, nil); err != nil {
+		return r.mask(ctx, r.rendered, err)
+	}
+	if r.tape.Generated {
+		c.log.Warn("some of the chart's generated values are new and are not kept, as happens if --target leaves out the children that keep them")
+	}
+	r.steadyChecksums(ctx, kept)
+	return nil
+}
+
+// updater returns a helper.Keeping's Update for some functions.
+func (c *construction) updater(ctx context.Context, r *rendering, functions []string, others generated.Set) func(generated.Set, bool) (_, _ generated.Set, _ error) {
+	return func(old generated.Set, renew bool) (kept, fresh generated.Set, err error) {
+		keeper := generated.Keeper{Functions: functions, Others: others}
+		var last render.Rendered
+		var renderErr error
+		keeper.Render = func(source render.Source) ([]doc.Object, error) {
+			last, renderErr = render.With(ctx, r.chart, r.template, source, nil)
+			return objectsOf(last.All()), renderErr
+		}
+		if !renew {
+			keeper.Find = func(obj doc.Object) (doc.Object, error) { return c.findLive(ctx, obj) }
+		}
+		if kept, fresh, err = keeper.Update(old); renderErr != nil {
+			err = errors.New(c.redactor.Redact(r.mask(ctx, last, renderErr).Error()))
+		}
+		return kept, fresh, err
+	}
+}
+
+// findLive returns the live object that a rendered one stands for, or nil.
+func (c *construction) findLive(ctx context.Context, obj doc.Object) (doc.Object, error) {
+	ref := object.RefOf(obj)
+	if c.run.Cluster == nil || c.run.Settings.RenderTo != "" || ref.Name == "" {
+		return nil, nil
+	}
+	if ref.Namespace == "" {
+		ref.Namespace = c.namespace()
+	}
+	live, err := apply.Job{Cluster: c.run.Cluster, Report: c.log, Writer: apply.ServerSide{}}.Find(ctx, object.GVK(obj), ref)
+	switch fault := cluster.FaultOf(err); {
+	case err == nil:
+	case c.preview && (fault.Offline() || fault.Forbidden()):
+		c.log.Warn(fmt.Sprintf("%s could not be read, so this preview may show new values where `pulumi up` keeps its own: %v", ref, err))
+	default:
+		return nil, fmt.Errorf("reading %s for the generated values that it has: %w", ref, err)
+	}
+	return live, nil
+}
+
+// steadyChecksums is for a chart that generates a value at first, and later reads it back with lookup. A checksum annotation often
+// differs between the two ways, which would roll the pods in the second run. If nothing else differs, the first way is kept.
+func (r *rendering) steadyChecksums(ctx context.Context, kept generated.Set) {
+	unused := maps.Clone(kept)
+	maps.DeleteFunc(unused, func(id render.CallID, _ generated.Value) bool { return r.tape.Used[id].Function != "" })
+	hidden := slices.DeleteFunc(r.rendered.All(), func(d manifest.Document) bool { return !unused.IsIn(d.Object) })
+	if len(hidden) == 0 || r.template.Lookup == nil {
+		return
+	}
+	tape := generated.NewTape(kept)
+	first, err := render.With(ctx, r.chart, r.template, tape.Answer, hidden)
+	if err == nil && !tape.Generated && differsOnlyInAnnotations(first, r.rendered, hidden) {
+		r.rendered, r.tape, r.hidden = first, tape, hidden
+	}
+}
+
+// differsOnlyInAnnotations reports whether two renders are the same but for the values of annotations, and those not on the given objects.
+func differsOnlyInAnnotations(a, b render.Rendered, same []manifest.Document) bool {
+	return slices.EqualFunc(a.All(), b.All(), func(one, other manifest.Document) bool {
+		strict := slices.ContainsFunc(same, func(d manifest.Document) bool { return object.RefOf(d.Object) == object.RefOf(one.Object) })
+		return !slices.ContainsFunc(doc.Compare(one.Object, other.Object), func(d doc.Difference) bool {
+			return strict || d.Added || d.Removed || len(d.At) < 2 || d.At[len(d.At)-2].Key != "annotations"
+		})
+	})
+}
+
+// markGenerated makes secret all that depends on a generated value. In a preview, what depends on a new one is unknown.
+func (c *construction) markGenerated(ctx context.Context, r *rendering) {
+	if len(r.tape.Used) == 0 {
+		return
+	}
+	renderWithout := func(left generated.Set) []manifest.Document {
+		known := maps.Clone(r.tape.Used)
+		maps.DeleteFunc(known, func(id render.CallID, _ generated.Value) bool { return left[id].Function != "" })
+		rendered, err := render.With(ctx, r.chart, r.template, known.OrStandIns, r.hidden)
+		if err != nil { // the chart insists on real values; if it fails again, everything counts as different
+			rendered, _ = render.With(ctx, r.chart, r.template, generated.NewTape(known).Answer, r.hidden)
+		}
+		return rendered.All()
+	}
+	c.templated = c.templated.With(renderWithout(r.tape.Used))
+	if c.preview && len(r.fresh) > 0 {
+		c.unsettled = c.unsettled.With(renderWithout(r.fresh))
+	}
+}
+
+// setUnknown makes an existing value unknown.
+func setUnknown(obj doc.Object, at doc.Path) {
+	last := at[len(at)-1]
+	switch parent := at[:len(at)-1].Get(obj).(type) {
+	case doc.Object:
+		parent[last.Key] = doc.Unknown{}
+	case []any:
+		parent[last.Index] = doc.Unknown{}
+	}
+}
+
+// expiryNotice is how long before a kept certificate expires each run begins to warn.
+const expiryNotice = 30 * 24 * time.Hour
+
+func (c *construction) warnOfExpiry(child helper.Kept) {
+	if expiry, found := child.Values.FirstExpiry(); found && time.Until(expiry) < expiryNotice && len(child.Fresh) == 0 {
+		c.log.Warn(fmt.Sprintf("a certificate that the chart generated is valid only until %s. For new ones, run `pulumi up --replace %s`",
+			expiry.Format(time.DateOnly), urn.URN(child.URN).Quote()))
+	}
+}
