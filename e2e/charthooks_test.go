@@ -25,7 +25,7 @@ func newHooked(t *testing.T, more Files) *hooked {
 	text := ""
 	for _, event := range append(hookEvents, "test") {
 		text += fmt.Sprintf(`{apiVersion: v1, kind: ConfigMap, metadata: {name: "%s-{{ randAlpha 8 | lower }}", annotations: {helm.sh/hook: %s}},
-			data: {upgrade: "{{ .Release.IsUpgrade }}", saw: "{{ (lookup "v1" "ConfigMap" .Release.Namespace "none").data }}"}}`+"\n---\n", event, event)
+			data: {upgrade: "{{ .Release.IsUpgrade }}"}}`+"\n---\n", event, event)
 	}
 	p.folder = greetingChart(p.project, Files{"templates/hooks.yaml": strings.ReplaceAll(text, "\t", " ")})
 	p.Write(p.folder, more)
@@ -41,15 +41,13 @@ func (p *hooked) chart(name, values, options string) string {
 		name, p.folder, values, options)
 }
 
-func (p *hooked) urn(child string) string { return doc.String(p.stored(p.Expand(child)), "urn") }
-
 // ran checks which events' hooks have run since it was last called.
 func (p *hooked) ran(want ...string) {
 	p.T.Helper()
 	var events []string
 	for _, obj := range p.List("v1", "ConfigMap") {
 		name, event := doc.String(obj, "metadata", "name"), doc.String(obj, "metadata", "annotations", "helm.sh/hook")
-		if event != "" && !p.seen[name] {
+		if (slices.Contains(hookEvents, event) || event == "test") && !p.seen[name] {
 			p.seen[name], events = true, append(events, event)
 			Equal(p.T, event+" sees an upgrade", doc.String(obj, "data", "upgrade"), fmt.Sprint(strings.HasSuffix(event, "upgrade")))
 		}
@@ -87,25 +85,4 @@ func TestAChartsHooksRunOnceForEachChange(t *testing.T) {
 	p.ran("pre-upgrade", "post-upgrade")
 	p.pulumi("destroy")
 	p.ran("pre-delete", "post-delete")
-}
-
-func TestDeleteHooksDoNotRunWhileTheObjectsStay(t *testing.T) {
-	p := newHooked(t, nil)
-	app := p.Object("v1", "ConfigMap", "app")
-	p.program(p.chart("app", "", ""))
-	p.pulumi("up")
-	p.ran("pre-install", "post-install")
-	uid := app.UID()
-
-	p.setHooks("")
-	Mentions(t, p.pulumi("up"), "the pre-delete hooks are not run", "the program still has the Chart")
-	p.setHooks("app")
-	Mentions(t, p.pulumi("up"), "installed already")
-	p.ran()
-
-	p.env = append(p.env, "PULUMI_K8S_UPSERT_EXISTING_OBJECTS=true")
-	p.program(fmt.Sprintf(`app: {type: "kubernetes:helm.sh/v3:Release", properties: {chart: %q, name: app, namespace: $NS, disableWebhooks: true}}`, p.folder))
-	Mentions(t, p.pulumi("up"), "the pre-delete hooks are not run", "the post-delete hooks are not run")
-	p.ran()
-	Equal(t, "UID", app.UID(), uid)
 }

@@ -87,7 +87,7 @@ func (r Runner) start(ctx context.Context, hook doc.Object) (doc.Object, error) 
 			}
 		}
 	}
-	return r.job().Post(ctx, hook)
+	return r.job().PostAsHelm(ctx, hook)
 }
 
 // finish waits for a Job or a Pod to end, and for a CRD to be served.

@@ -56,6 +56,8 @@ type Registered struct {
 	Outputs doc.Object
 	// Done is unset if the child failed or was skipped.
 	Done bool
+
+	isHelper bool
 }
 
 // RegisterComponent registers the component itself, with its options but no inputs.
@@ -107,7 +109,7 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 	group, registering := errgroup.WithContext(ctx)
 	for i, child := range children {
 		group.Go(func() (err error) {
-			var dependencies []string
+			var dependencies []Registered
 			for n, earlier := range slices.Concat(child.Needs, child.Follows) {
 				select {
 				case <-done[earlier]:
@@ -115,7 +117,7 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 					return registering.Err()
 				}
 				if n < len(child.Needs) || !results[earlier].Done && !c.preview {
-					dependencies = append(dependencies, results[earlier].URN)
+					dependencies = append(dependencies, results[earlier])
 				}
 			}
 			if child.LateInputs != nil {
@@ -149,9 +151,10 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 
 // Register registers one child, and waits until the engine is done with it. A child that
 // fails is the engine's to report, and it skips those that depend on it.
-func (c *Component) Register(ctx context.Context, child Child, version string, dependencies ...string) (Registered, error) {
+func (c *Component) Register(ctx context.Context, child Child, version string, dependencies ...Registered) (Registered, error) {
 	req := child.request(c.URN, version)
-	req.CustomTimeouts, req.Dependencies = c.timeouts, dependencies
+	req.CustomTimeouts = c.timeouts
+	child.dependOn(req, dependencies)
 	// Once a failed run has stored the component under its new URN, the engine no longer derives these aliases itself.
 	for _, old := range c.oldURNs {
 		spec := &pulumirpc.Alias_Spec{Parent: &pulumirpc.Alias_Spec_ParentUrn{ParentUrn: old}}
@@ -163,7 +166,7 @@ func (c *Component) Register(ctx context.Context, child Child, version string, d
 		return registered, err
 	}
 	outputs, err := Decode(answer.GetObject())
-	registered.Outputs = outputs.Object
+	registered.Outputs, registered.isHelper = outputs.Object, true
 	return registered, err
 }
 
@@ -203,4 +206,24 @@ func (child Child) request(parent, version string) *pulumirpc.RegisterResourceRe
 		req.Protect = new(false)
 	}
 	return req
+}
+
+// dependOn gives a request its dependencies. Unless told otherwise, the engine takes every input to depend on each of them, stores
+// that, and may replace the child with them. A dependency on a helper, or of one, is only about order.
+func (child Child) dependOn(req *pulumirpc.RegisterResourceRequest, dependencies []Registered) {
+	ofInputs := &pulumirpc.RegisterResourceRequest_PropertyDependencies{}
+	for _, dependency := range dependencies {
+		if req.Dependencies = append(req.Dependencies, dependency.URN); !child.Helper && !dependency.isHelper {
+			ofInputs.Urns = append(ofInputs.Urns, dependency.URN)
+		}
+	}
+	if len(ofInputs.Urns) == len(dependencies) {
+		return
+	}
+	req.PropertyDependencies = map[string]*pulumirpc.RegisterResourceRequest_PropertyDependencies{"kind": ofInputs}
+	if len(ofInputs.Urns) > 0 {
+		for key := range child.Inputs.Object {
+			req.PropertyDependencies[key] = ofInputs
+		}
+	}
 }

@@ -44,12 +44,15 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 			steadyHooks = r.hooksOf(ctx, steady, render.StandIns, own)
 		}
 	}
-	switch {
-	case len(steadyHooks[hook.PreUpgrade])+len(steadyHooks[hook.PostUpgrade]) == 0:
-	case err != nil: // the chart insists on real values, so its inputs have to do
-		chart.Digest = digestOf(r.chart.Loaded.Metadata, r.template.Name, r.template.Namespace, r.template.Values)
-	default:
-		chart.Digest = digestOf(r.template.Namespace, objectsOf(steady.Objects), steadyHooks[hook.PreUpgrade], steadyHooks[hook.PostUpgrade])
+	if t := r.template; len(steadyHooks[hook.PreUpgrade])+len(steadyHooks[hook.PostUpgrade]) > 0 {
+		program := digestOf(r.chart.Checksum(), t.Name, t.Namespace, t.Values, t.CRDs, t.Integers, t.PostRenderer)
+		chart.Digests.Objects = digestOf(objectsOf(steady.Objects), steadyHooks[hook.PreUpgrade], steadyHooks[hook.PostUpgrade])
+		if err != nil { // the chart insists on real values
+			chart.Digests.Objects = program
+		}
+		if t.PostRenderer.Command == "" { // there is no telling what that reads
+			chart.Digests.Program = program
+		}
 	}
 
 	chart.Secrets = slices.Concat(render.SecretData(own), r.secrets)

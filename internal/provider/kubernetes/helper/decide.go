@@ -42,15 +42,30 @@ func (a action) event(role string) hook.Event {
 
 // triggers returns the inputs whose change makes a child run its hooks.
 func triggers(old, now doc.Object) []doc.Path {
-	paths := []doc.Path{doc.Keys("digest"), doc.Keys("run")}
-	for key := range doc.Map(old, "generations") {
-		if doc.At(now, "generations", key) != nil { // to turn helmKeepGenerated on or off is no upgrade
+	changed := func(keys ...string) bool { return len(doc.Compare(doc.At(old, keys...), doc.At(now, keys...))) > 0 }
+	var paths []doc.Path
+	if changed("run") {
+		paths = append(paths, doc.Keys("run"))
+	}
+	// The cluster alone can change the objects too, through lookup or its APIs. That is no upgrade.
+	if changed("digests", "objects") && (changed("digests", "program") || doc.String(now, "digests", "program") == "") {
+		paths = append(paths, doc.Keys("digests"))
+	}
+	if now["run"] == nil && isOtherRelease(old, now) { // the child after the objects follows the run alone
+		paths = append(paths, doc.Keys("release"))
+	}
+	for _, key := range []string{Values, Certificates} {
+		// To turn helmKeepGenerated on or off renews nothing.
+		if doc.At(old, "generations", key) != nil && doc.At(now, "generations", key) != nil && changed("generations", key) {
 			paths = append(paths, doc.Keys("generations", key))
 		}
 	}
-	return slices.DeleteFunc(paths, func(at doc.Path) bool {
-		return len(doc.Compare(at.Get(old), at.Get(now))) == 0 && !doc.IsUnknown(at.Get(now))
-	})
+	return paths
+}
+
+// isOtherRelease reports whether the release's name or namespace has changed, which Helm would take for another release.
+func isOtherRelease(old, now doc.Object) bool {
+	return doc.At(old, "release", "name") != doc.At(now, "release", "name") || doc.At(old, "release", "namespace") != doc.At(now, "release", "namespace")
 }
 
 // showsInstall reports whether the object exists, and would not without the chart being installed.
@@ -147,4 +162,12 @@ func isPartial(args []string, chart string) bool {
 		targetsChart = targetsChart || slices.Contains([]string{chart, "--target=" + chart, "-t" + chart, "-t=" + chart}, arg)
 	}
 	return targets && !targetsChart
+}
+
+// isDestroy reports whether a command line is that of pulumi destroy. With --run-program, that constructs the Charts which it deletes.
+func isDestroy(args []string) bool {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(words, arg) })
+	}
+	return has("destroy", "down", "dn") && !has("up", "update", "watch") // either could also be a flag's value
 }

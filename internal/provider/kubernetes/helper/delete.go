@@ -15,6 +15,7 @@ import (
 	"tenon/internal/helm/hook"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
@@ -95,20 +96,21 @@ func (h Hooks) Delete(ctx context.Context) error {
 // reasonToSkip gives the reasons that take no request.
 func (h Hooks) reasonToSkip(ctx context.Context) string {
 	release := doc.Map(h.req.OldInputs.Object, "release")
-	namespace := doc.String(release, "namespace")
+	namespace, args := doc.String(release, "namespace"), engineArgs(ctx)
 	switch {
+	case isDestroy(args):
 	case declared(string(h.chart)).isIn(h.run):
 		return "the program still has the Chart"
 	case rendered(namespace, doc.String(release, "name")).isIn(h.run):
 		return "the program has another Chart with the same release name"
 	case installed(namespace, doc.String(release, "chart")).isIn(h.run):
 		return "this run has installed the same chart in the same namespace, which may be a rename"
+	}
+	switch {
 	case !h.run.Settings.Helm.Hooks.Has(h.chart.Name()):
 		return "the setting helmHooks is not on for this Chart"
 	case spared(string(h.chart)).isIn(h.run):
 		return "the Chart's objects were not seen to go"
-	}
-	switch args := engineArgs(ctx); {
 	case args == nil:
 		return "pulumi's command line could not be read, to see that it deletes the whole Chart"
 	case isPartial(args, string(h.chart)):
@@ -135,8 +137,10 @@ func (h Hooks) examine(ctx context.Context, event hook.Event) (reason string, er
 		members[i].wanted = h.run.Record.Declared.Has(m.ref) || h.run.CreateFailed(m.ref, object.UID(m.live)) || h.run.AwaitedByRelease(ctx, m.ref) ||
 			m.child != nil && h.run.Needs(ctx, m.child.URN, state.State{Live: m.child.Outputs}) != ""
 	}
-	if reason = objection(event, members, stored[own].Provider); reason != "" || event == hook.PreDelete {
+	if reason = objection(event, members, stored[own].Provider); reason != "" {
 		return reason, nil
+	} else if event == hook.PreDelete {
+		return "", h.checkGuards(ctx, members)
 	}
 	namespace := doc.String(h.req.OldInputs.Object, "release", "namespace")
 	live, err := h.find(ctx, doc.Object{"apiVersion": "v1", "kind": "Namespace", "metadata": doc.Object{"name": namespace}})
@@ -144,6 +148,18 @@ func (h Hooks) examine(ctx context.Context, event hook.Event) (reason string, er
 		return "their namespace has gone", nil
 	}
 	return "", nil
+}
+
+// checkGuards returns the delete guard's refusal of any of the objects, which must come before the hooks.
+func (h Hooks) checkGuards(ctx context.Context, members []member) error {
+	for _, m := range members {
+		if m.live != nil && !m.child.Kept && plan.Guarded(m.live, m.child.Inputs, h.run.Settings.DeleteGuard) {
+			if err := h.run.CheckCascade(ctx, h.req, m.live, false); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // engineArgs returns the arguments of the pulumi command that started this provider, with those that

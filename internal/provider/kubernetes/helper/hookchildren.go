@@ -37,8 +37,8 @@ type Chart struct {
 	Secrets []string
 	// Unsettled is set in a preview whose hooks or secrets will be generated again by the update.
 	Unsettled bool
-	// Digest changes when the upgrade hooks have to run.
-	Digest string
+	// Digests are those of the objects with the upgrade hooks, and of the chart with its values. Both are "" if there are no upgrade hooks.
+	Digests struct{ Objects, Program string }
 	// Generations holds the IDs of the children that keep generated values. A new ID means new values.
 	Generations doc.Object
 	// IsCRDFile tells the CRDs of the crds folders.
@@ -54,10 +54,12 @@ type payload struct {
 // WithHooks adds to a Chart's objects the children that run its hooks, and puts them all in order.
 func (c Chart) WithHooks(objects []wire.Child) []wire.Child {
 	first := c.child(before, objects)
-	first.Inputs.Object["digest"] = c.Digest
-	first.Inputs.Secrets = append(first.Inputs.Secrets, doc.Keys("digest"))
+	if c.Digests.Objects != "" {
+		first.Inputs.Object["digests"] = doc.Object{"objects": c.Digests.Objects, "program": c.Digests.Program}
+		first.Inputs.Secrets = append(first.Inputs.Secrets, doc.Keys("digests")) // they could confirm a guess at a secret
+	}
 	first.Inputs.Object["installs"] = len(c.Hooks[hook.PreInstall])+len(c.Hooks[hook.PostInstall]) > 0
-	if len(c.Generations) > 0 && c.Digest != "" {
+	if len(c.Generations) > 0 && c.Digests.Objects != "" {
 		first.Inputs.Object["generations"] = c.Generations
 	}
 	children, all := slices.Clone(objects), make([]int, len(objects))

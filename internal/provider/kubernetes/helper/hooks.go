@@ -12,6 +12,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/hook"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/chartinput"
 	"tenon/internal/provider/kubernetes/resource"
@@ -53,6 +54,9 @@ func (h Hooks) Check(ctx context.Context, _ resource.Naming) (wire.Document, []r
 // Diff implements resource.Resource. The engine stores new inputs even if there is no difference, so delete hooks stay current.
 func (h Hooks) Diff(context.Context) (resource.Difference, error) {
 	var d resource.Difference
+	if h.role == onDelete {
+		return d, nil
+	}
 	for _, at := range triggers(h.req.OldInputs.Object, h.req.News.Object) {
 		d.Entries = append(d.Entries, resource.EntryFor(doc.Difference{At: at}))
 	}
@@ -67,35 +71,46 @@ func (h Hooks) Create(ctx context.Context) (resource.Outcome, error) {
 	members, err := h.survey(ctx, h.req.News.Object, h.run.KnownState(ctx, h.req))
 	if h.req.Preview && err != nil {
 		h.req.Log.Warn("install hooks run only if none of the chart's objects exists, and this preview could not check that: " + err.Error())
-		return h.act(ctx, install, h.req.News.Object)
+		return h.act(ctx, install)
 	} else if err != nil {
 		return resource.Outcome{}, fmt.Errorf("checking whether the chart is installed: %w", err)
 	}
 	action, foreign := firstAction(members, h.req.Stack(), h.run.Settings.Adopt)
-	hasHooks := h.req.News.Object["digest"] != "" || h.req.News.Object["installs"] == true
+	hasHooks := h.req.News.Object["digests"] != nil || h.req.News.Object["installs"] == true
 	switch {
 	case foreign != "" && hasHooks:
 		const ways = " exists already, and is not this stack's, so no hook was run. " +
 			"To take the chart's objects over with no install hook, set the provider's upsertExistingObjects"
 		if !h.req.Preview {
+			for _, m := range members { // the engine skips the objects' creates, so they cannot say this themselves
+				h.run.NoteFailedCreate(h.req, m.ref, object.UID(m.live))
+			}
 			return resource.Outcome{}, errors.New(foreign + ways)
 		}
 		h.req.Log.Warn("as things stand, `pulumi up` would say: " + foreign + ways)
 	case action == none && hasHooks:
 		h.req.Log.Info("the chart is installed already, so no hook runs in this update. Upgrade hooks run from the next change on")
 	}
-	return h.act(ctx, action, h.req.News.Object)
+	return h.act(ctx, action)
 }
 
 // Update implements resource.Resource.
 func (h Hooks) Update(ctx context.Context) (resource.Outcome, error) {
-	action := action(doc.String(h.req.News.Object, "action"))
-	if h.role == before {
-		if action = upgrade; h.isInstallUnfinished(ctx) {
-			action = resume
+	if h.role != before {
+		return h.act(ctx, action(doc.String(h.req.News.Object, "action")))
+	}
+	if isOtherRelease(h.req.OldInputs.Object, h.req.News.Object) {
+		members, err := h.survey(ctx, h.req.News.Object, nil)
+		if err != nil && !h.req.Preview {
+			return resource.Outcome{}, fmt.Errorf("checking whether the chart is installed under its new name: %w", err)
+		} else if !slices.ContainsFunc(members, member.showsInstall) {
+			return h.act(ctx, install)
 		}
 	}
-	return h.act(ctx, action, h.req.News.Object)
+	if h.isInstallUnfinished(ctx) {
+		return h.act(ctx, resume)
+	}
+	return h.act(ctx, upgrade)
 }
 
 // isInstallUnfinished reports whether the Chart's install has never got as far as the child after the objects.
@@ -111,8 +126,8 @@ func (h Hooks) isInstallUnfinished(ctx context.Context) bool {
 }
 
 // act runs, or in a preview names, this child's hooks for an action. It returns the child's new state.
-func (h Hooks) act(ctx context.Context, action action, inputs doc.Object) (resource.Outcome, error) {
-	outputs := newOutputs(HooksType)
+func (h Hooks) act(ctx context.Context, action action) (resource.Outcome, error) {
+	inputs, outputs := h.req.News.Object, newOutputs(HooksType)
 	if h.role == before {
 		outputs["action"], outputs["run"] = string(action), newID()
 	}
