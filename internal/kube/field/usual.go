@@ -86,6 +86,10 @@ func (n *Node) IsUsualDefault() bool {
 		return n.Value == "IfNotPresent"
 	case "ServicePort.targetPort":
 		return n.Value == doc.At(around, "port")
+	case "ServiceSpec.clusterIP", "ServiceSpec.clusterIPs": // the server allocates them, and a copy of the object repeats them
+		return doc.String(around, "clusterIP") != "None"
+	case "ServiceSpec.ipFamilies", "ServiceSpec.ipFamilyPolicy":
+		return doc.String(around, "ipFamilyPolicy") == "SingleStack"
 	case "PodSpec.serviceAccount":
 		return n.Value == doc.At(around, "serviceAccountName")
 	case "CustomResourceDefinitionNames.listKind":

@@ -173,10 +173,21 @@ func (p *planner) changedBy(change Change, lingering []Contested) []Contested {
 	}
 	for leaf := range p.now.Find(change.Path).Leaves() {
 		if live := p.live.Find(leaf.Path); !leaf.Equal(live) && !namesItsItem(leaf) {
-			fields = append(fields, p.contested(shortest(newest(leaf, p.live))))
+			fields = append(fields, p.contested(shortest(p.removedAround(leaf))))
 		}
 	}
 	return fields
+}
+
+// removedAround returns the outermost struct or list item around a declared leaf that the live object lacks, or else the leaf.
+func (p *planner) removedAround(leaf *field.Node) *field.Node {
+	outermost := leaf
+	for n := leaf; n.Parent != nil && p.live.Find(n.Path) == nil; n = n.Parent {
+		if n.IsItem() || n.IsStruct() {
+			outermost = n
+		}
+	}
+	return outermost
 }
 
 // namesItsItem reports whether a leaf is a key, which the path of any other field of its list item spells out.
@@ -184,7 +195,7 @@ func namesItsItem(leaf *field.Node) bool {
 	return leaf.IsKey() && slices.ContainsFunc(leaf.Parent.Children(), func(n *field.Node) bool { return !n.IsKey() })
 }
 
-// shortest returns the one value of a list item that has only one besides its keys, such as a variable. It returns any other node as it is.
+// shortest returns the one value of a node that has only one besides its keys, such as a variable. It returns any other node as it is.
 func shortest(n *field.Node) *field.Node {
 	if values := slices.DeleteFunc(slices.Collect(n.Leaves()), (*field.Node).IsKey); len(values) == 1 {
 		return values[0]

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -102,7 +103,8 @@ func TestDriftReportAgreesWithTheNextUpdate(t *testing.T) {
 		t.Run(settings, func(t *testing.T) {
 			r := start(t, settings)
 			web := r.resource("apps/v1", "Deployment", "web")
-			program := notWaiting + "\n" + deployment("replicas: 2, minReadySeconds: 1", "", "env: [{name: A, value: a}], resources: {limits: {cpu: 1000m}}")
+			program := notWaiting + "\n" + deployment("replicas: 2, minReadySeconds: 1", "", "env: [{name: A, value: a}], resources: {limits: {cpu: 1000m}}, "+
+				"livenessProbe: {tcpSocket: {port: 80}, periodSeconds: 3}")
 			web.up(program)
 			r.wantDrift(r.stackOf(settings, web))
 
@@ -112,13 +114,16 @@ func TestDriftReportAgreesWithTheNextUpdate(t *testing.T) {
 			r.Kubectl("set", "env", "deploy/web", "DEBUG=1", "A-")
 			r.Kubectl("label", "deploy/web", "team=ops")
 			r.Kubectl("rollout", "restart", "deploy/web")
-			web.live.Edit("kubectl-edit", "spec: {template: {spec: {containers: [{name: debug, image: shell}, {name: web, readinessProbe: {httpGet: {port: 80}}}]}}}")
+			web.live.Edit("kubectl-edit", "spec: {template: {spec: {containers: [{name: debug, image: shell}, {name: web, livenessProbe: null, readinessProbe: {httpGet: {port: 80}}}]}}}")
 			web.live.Edit("some-operator", "metadata: {annotations: {seen: yes please}}")
 			left := []string{
 				"yield changed spec.replicas", "leave added metadata.labels.team", "leave added containers[name=debug]",
 				"leave added containers[name=web].env[name=DEBUG].value", "leave added containers[name=web].readinessProbe.httpGet.port",
 			}
-			all := append([]string{"restore changed containers[name=web].image", "restore removed containers[name=web].env[name=A].value"}, left...)
+			all := append([]string{
+				"restore changed containers[name=web].image", "restore removed containers[name=web].env[name=A].value",
+				"restore removed containers[name=web].livenessProbe",
+			}, left...)
 			requests := len(web.live.Requests())
 			Mentions(t, r.wantDrift(r.stackOf(settings, web), all...), `image: "web:1" is now "web:fix" (kubectl-set, 20`, "autoscaler through scale")
 			Equal(t, "requests", web.live.Requests()[requests:], []string{"get"})
@@ -193,6 +198,14 @@ func TestDriftReportOnObjectsThatWereMadeAgain(t *testing.T) {
 		res.refresh()
 		res.drifts()
 	}
+
+	t.Log("one that is made from a copy of itself")
+	service := r.resource("v1", "Service", "copied")
+	service.up(notWaiting + "\nspec: {ports: [{port: 80}]}")
+	saved := r.Folder(Files{"service.yaml": r.Kubectl("get", "service/copied", "-o", "json")})
+	service.live.Delete()
+	r.Kubectl("apply", "-f", saved)
+	service.drifts("leave recreated")
 
 	sealed := r.resource("v1", "ConfigMap", "sealed")
 	sealed.up("data: {k: v}")
@@ -284,6 +297,14 @@ func TestDriftReportNamesWhatItCannotRead(t *testing.T) {
 	})
 	unread(r.stackOf("kubeconfig: "+gateway.Kubeconfig(nil), a, b))
 
+	t.Log("a kubeconfig's path starts from the project's folder")
+	var options drift.Options
+	var name string
+	options.Dir, name = filepath.Split(r.Kubeconfig(nil))
+	report, err := drift.Scan(t.Context(), r.stackOf("kubeconfig: "+name, a, b), options)
+	Must(t, err)
+	Equal(t, "checked", report.Checked, 2)
+
 	t.Log("two providers, of which one is out of reach")
 	lost := r.stackOf("kubeconfig: "+r.Unreachable(), b)
 	lost[0].ID, lost[1].Provider = "lost", string(lost[0].URN)+"::lost"
@@ -298,7 +319,7 @@ func TestDriftReportNamesWhatItCannotRead(t *testing.T) {
 		doc.Set(stored.Outputs, "another", "__tenon", "clusterUid")
 	}
 	unread(elsewhere, "another cluster")
-	_, err := doctor.Examine(t.Context(), elsewhere, doctor.Options{})
+	_, err = doctor.Examine(t.Context(), elsewhere, doctor.Options{})
 	Mentions(t, err, "another cluster")
 	for _, res := range []*resource{a, b} {
 		res.outputs.Fields["__tenon"] = structpb.NewNullValue()
