@@ -99,7 +99,7 @@ func (r *resource) drifts(want ...string) string {
 const notWaiting = `metadata: {annotations: {pulumi.com/skipAwait: "true"}}`
 
 func TestDriftReportAgreesWithTheNextUpdate(t *testing.T) {
-	for _, settings := range []string{"enableServerSideApply: true", "enableServerSideApply: false"} {
+	for _, settings := range []string{"enableServerSideApply: true", "enableServerSideApply: false", "leanState: true"} {
 		t.Run(settings, func(t *testing.T) {
 			r := start(t, settings)
 			web := r.resource("apps/v1", "Deployment", "web")
@@ -246,7 +246,12 @@ func TestDriftReportOnInheritedState(t *testing.T) {
 }
 
 func TestDriftReportShowsNoSecret(t *testing.T) {
-	r := start(t)
+	for _, settings := range []string{"leanState: false", "leanState: true"} {
+		t.Run(settings, func(t *testing.T) { driftReportShowsNoSecret(t, start(t, settings)) })
+	}
+}
+
+func driftReportShowsNoSecret(t *testing.T, r *run) {
 	secret, web, keyed := r.resource("v1", "Secret", "db"), r.resource("apps/v1", "Deployment", "web"), r.resource("v1", "ConfigMap", "keyed")
 	secret.up("stringData: {password: hidden-password}")
 	web.up(notWaiting + "\n" + deployment("", "", "env: [{name: TOKEN, value: {SECRET: hidden-token}}, {name: {SECRET: HIDDEN_NAME}, value: a}]"))

@@ -26,7 +26,7 @@ func (o *Object) Inspect(ctx context.Context) (in plan.Input, before doc.Object,
 		in.Now = stored.Memory.EngineInputs
 	}
 	in.Manager = managerOf(in.Now, stored)
-	in.Secrets, in.StoredSecrets = o.storedSecrets()
+	in.Secrets, in.StoredSecrets = o.storedSecrets(stored.Memory.Declared)
 	if in.Options, err = o.options(in.Now); err == nil {
 		in.Kind, err = o.run.KindOf(ctx, in.Live)
 	}
@@ -35,12 +35,12 @@ func (o *Object) Inspect(ctx context.Context) (in plan.Input, before doc.Object,
 
 // storedSecrets returns the positions of the secret inputs, and those of the other secrets in the stored object.
 // The outputs mark all of a list that has one secret in it. Where the inputs say which value that is, the rest of the list is no secret.
-func (o *Object) storedSecrets() (inputs, others []doc.Path) {
-	applied := o.req.Outputs.Sub(doc.Keys(state.InputsKey))
+func (o *Object) storedSecrets(applied doc.Object) (inputs, others []doc.Path) {
+	engines := state.ToCluster(o.req.OldInputs.Object)
 	inputs = inputSecrets(o.req.OldInputs)
-	for _, path := range slices.Concat(o.req.Outputs.Secrets, applied.Secrets) {
+	for _, path := range slices.Concat(o.req.Outputs.Secrets, o.req.Outputs.Sub(doc.Keys(state.InputsKey)).Secrets) {
 		// After a failed update, or with ignoreChanges, the engine's inputs are not the ones that were applied.
-		isExact := len(doc.Compare(path.Get(applied.Object), path.Get(o.req.OldInputs.Object))) == 0
+		isExact := len(doc.Compare(path.Get(applied), path.Get(engines))) == 0
 		if !isExact || !slices.ContainsFunc(inputs, func(input doc.Path) bool { return slices.Equal(input.UpToList(), path) }) {
 			others = append(others, path)
 		}
