@@ -151,6 +151,8 @@ func TestAMoveIntoAReleaseThatFailsLosesNothing(t *testing.T) {
 	_, err := skipped.check(program, nil)
 	Must(t, err)
 	Mentions(t, account.in(skipped.run).tryDestroy(), "is not deleted")
+	_ = skipped.tryPreview(program) // as the engine does with a create that it skips
+	Mentions(t, account.in(skipped.run).tryDestroy(), "is not deleted")
 
 	release := configure(account.Space).release()
 	Mentions(t, release.tryUp(program), "Bogus")

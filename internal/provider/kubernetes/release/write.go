@@ -41,7 +41,9 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	if r.ignores(doc.Keys("version")) {
 		in.Version = cmp.Or(stored.Version, in.Version)
 	}
-	r.noteAwaited(in, false)
+	if !r.req.Preview { // with --continue-on-error, a real run only previews a create whose dependency has failed
+		r.noteAwaited(in, false)
+	}
 	h, last, err := r.find(ctx, in, stored)
 	chart, loadErr := r.loadChart(ctx, in)
 	values := doc.Map(r.req.News.Object, "values")
