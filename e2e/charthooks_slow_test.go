@@ -191,3 +191,36 @@ func TestAChartTakesOverFromHelmWithItsSecretsAndNoHook(t *testing.T) {
 	Equal(t, "the password stays", doc.String(now[0], "password") == doc.String(before[0], "password"), false)
 	Omits(t, p.pulumi("stack", "export"), doc.String(now[0], "password"))
 }
+
+func TestHooksWithASecretATransformAndProtection(t *testing.T) {
+	t.Parallel()
+	p := &hooked{project: newTypeScript(t)}
+	p.folder = greetingChart(p.project, Files{
+		"templates/guarded.yaml": generatingChart["templates/guarded.yaml"],
+		"templates/hook.yaml": `{apiVersion: v1, kind: ConfigMap, metadata: {name: hook, labels: {a: "x{{ upper .Values.token }}"},
+			annotations: {helm.sh/hook: "pre-install,pre-upgrade,pre-delete"}}}`,
+	})
+	p.env = append(p.env, "TENON_HELM_KEEP_GENERATED=true", "TENON_HELM_HOOKS=true")
+	program := func(token string, protect bool) {
+		p.script(fmt.Sprintf(`new k8s.helm.v4.Chart("app", {chart: %q, namespace: "$NS", values: {token: pulumi.secret(%q)}},
+			{protect: %t, transforms: [a => { if (a.custom) a.props.metadata.labels = {team: "a"}; return a; }]});`, p.folder, token, protect))
+	}
+	program("hunter 22", true)
+	out := p.pulumiFails("up")
+	Mentions(t, out, "pre-install hook ConfigMap hook failed", "[secret]")
+	program("hunter22", true)
+	out += p.pulumi("preview") + p.pulumi("up") + p.pulumi("preview", "--expect-no-changes") + p.pulumi("stack", "export")
+	Omits(t, strings.ToLower(out), "hunter")
+
+	guarded := p.Object("v1", "Secret", "guarded")
+	key := guarded.At("data key")
+	p.pulumi("up", "--replace", "**::app:generated/values")
+	Equal(t, "the value that lookup guards", guarded.At("data key"), key)
+	guarded.Delete()
+	p.pulumi("up", "--refresh", "--replace", "**::app:generated/values")
+	Equal(t, "it stays without its Secret", guarded.At("data key") == key, false)
+	Mentions(t, p.run("sh", "-c", "pulumi destroy --preview-only --diff || true"), "pre-delete")
+
+	p.setHooks("false")
+	p.pulumi("up") // the children that ran the hooks are not protected
+}

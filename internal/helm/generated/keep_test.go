@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,6 +100,7 @@ func TestEveryGeneratingFunctionIsKept(t *testing.T) {
 	first := s.up("a.yaml", template)
 	s.live = nil
 	s.check("a second render is the same", reflect.DeepEqual(first, s.up("a.yaml", template)) && s.fresh == 0)
+	s.check("each is known by its file", !slices.ContainsFunc(s.kept[0].Values(), func(v Value) bool { return v.File != "app/templates/a.yaml" }))
 	s.check("each has a value", len(first) == len(entries) && len(first["all.k0"]) == 9 && first["all.k0"] != "xxxxxxxxx")
 }
 

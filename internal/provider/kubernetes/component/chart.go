@@ -80,7 +80,7 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 	} else if t.Capabilities.KubeVersion != "" {
 		t.Lookup = c.run.Cluster
 	}
-	made := &rendering{chart: chart, template: t, secrets: t.SecretTexts()}
+	made := &rendering{chart: chart, template: t}
 	if err := c.render(ctx, made); err != nil {
 		return nil, err
 	}

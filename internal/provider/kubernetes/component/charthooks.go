@@ -55,7 +55,7 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 		}
 	}
 
-	chart.Secrets = slices.Concat(render.SecretData(own), r.secrets)
+	chart.Secrets = slices.Concat(render.SecretData(own), r.template.SecretTexts())
 	for event, hooks := range chart.Hooks {
 		for i, one := range hooks {
 			if object.GVK(one).Kind == "" || object.GVK(one).Version == "" {

@@ -20,8 +20,6 @@ type rendering struct {
 	tape     *generated.Tape
 	// hidden holds the objects that the lookup function did not find.
 	hidden []manifest.Document
-	// secrets are the texts of the secret values.
-	secrets []string
 	// generations is helper.Chart's Generations.
 	generations doc.Object
 	// fresh holds the kept values that this run has generated.
