@@ -161,3 +161,13 @@ func TestAReleaseMovesToTheHelmCommand(t *testing.T) {
 	release.anotherRun(upsert).up("chart: " + folder)
 	Equal(t, "the object, and whether a hook has run", []any{release.live.UID(), release.live.At("data greeting"), release.hasMap("pre-delete")}, []any{uid, "hello", false})
 }
+
+// With --continue-on-error, the engine only previews a create whose dependency has failed, and then goes on to the deletes.
+func TestAnObjectStaysIfItsNewResourceWasOnlyPreviewed(t *testing.T) {
+	old := start(t).child("v3", "v1", "ConfigMap", "app")
+	old.up("data: {a: one}")
+	next := configure(old.Space).child("v4", "v1", "ConfigMap", "app")
+	Must(t, next.tryPreview("data: {a: one}"))
+	Mentions(t, old.in(next.run).tryDestroy(), "is not deleted")
+	Equal(t, "exists", old.live.Exists(), true)
+}

@@ -104,7 +104,9 @@ func (o *Object) noteCreate() func(resource.Outcome, error) {
 	}
 	ref := keyOf(o.req.News.Object)
 	o.run.Record.Creations.Add(object.RefOf(o.req.News.Object))
-	o.run.Record.Declared.Put(ref, run.Declaration{URN: o.req.URN})
+	if !o.req.Preview { // in a real run, a preview is how the engine skips a create whose dependency has failed
+		o.run.Record.Declared.Put(ref, run.Declaration{URN: o.req.URN})
+	}
 	return func(out resource.Outcome, err error) {
 		if err == nil || out.Outputs.Object != nil {
 			return
