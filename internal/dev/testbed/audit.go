@@ -60,6 +60,9 @@ func (l *auditLog) read() ([]auditEvent, error) {
 func (o Object) Requests() []string {
 	return o.space.requests(func(event auditEvent) bool {
 		ref := event.ObjectRef
+		if event.Verb == "list" || event.Verb == "watch" { // the log gives the name that it selects
+			ref.Name = ""
+		}
 		return ref.Name == o.name && ref.Resource == o.resource.Resource && (o.namespace == "" || ref.Namespace == o.namespace)
 	})
 }

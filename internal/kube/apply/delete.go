@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"tenon/internal/debuglog"
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
@@ -121,7 +122,9 @@ func (j Job) planDelete(ctx context.Context, d Doomed) (p plannedDelete, err err
 	if d.Cascade != nil && removes() {
 		in.Cascade = d.Cascade(ctx, p.live)
 	}
-	if p.DeletePlan = plan.Delete(in); p.Outcome == plan.Refuse {
+	p.DeletePlan = plan.Delete(in)
+	debuglog.Printf("plan for deleting %s: %s", object.RefOf(d.Stored), p.Outcome)
+	if p.Outcome == plan.Refuse {
 		return p, errors.New(p.Reason)
 	}
 	return p, ctx.Err()
@@ -143,11 +146,11 @@ func (j Job) removeUnread(ctx context.Context, in plan.DeleteInput) (Deletion, b
 }
 
 func remove(ctx context.Context, r cluster.Resource, live doc.Object, p plan.DeletePlan, lock bool) (Deletion, error) {
-	gone, err := r.Delete(ctx, live, p.Propagation, lock)
-	if err != nil || gone || !p.Wait {
+	going, err := r.StartDelete(ctx, live, p.Propagation, lock)
+	if err != nil || !p.Wait {
 		return Deletion{}, err
 	}
-	return Deletion{Resource: r, Object: live}, nil
+	return Deletion{Resource: r, Object: going}, nil
 }
 
 func (j Job) handOver(ctx context.Context, r cluster.Resource, in plan.DeleteInput) error {

@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/kballard/go-shellquote"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
@@ -55,25 +52,4 @@ func (j Job) Resume(ctx context.Context, declared, live doc.Object, mayRemake bo
 		j.AwaitRoom(ctx, declared)
 	}
 	return j.Create(ctx, declared, false, func(context.Context, doc.Object, journal.Entry) bool { return false })
-}
-
-// ListJournaled returns the metadata of those objects of a kind, in one namespace, that have a journal.
-// It returns none if the kind does not exist yet, or the account may not list it.
-func (j Job) ListJournaled(ctx context.Context, gvk schema.GroupVersionKind, namespace string) (objects []doc.Object, err error) {
-	err = j.retry(ctx, func() error {
-		r, err := j.Cluster.AnyVersion(ctx, gvk)
-		if err == nil && r.Standard {
-			objects = nil
-			err = r.EachMetadata(ctx, namespace, func(meta metav1.ObjectMeta) {
-				if slices.ContainsFunc(slices.Collect(maps.Keys(meta.Annotations)), journal.IsKey) {
-					objects = append(objects, doc.Object{"apiVersion": r.GVK.GroupVersion().String(), "kind": r.GVK.Kind, "metadata": doc.From(meta)})
-				}
-			})
-		}
-		if fault := cluster.FaultOf(err); fault == cluster.NotServed || fault.Forbidden() {
-			return nil
-		}
-		return err
-	})
-	return objects, err
 }

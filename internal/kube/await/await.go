@@ -1,5 +1,5 @@
 // Package await waits until an object is ready, or gone. Package ready makes the
-// judgement; this one keeps up with the live objects, through watches that all waiters share.
+// judgement; this one keeps up with the live objects, through watches that are no wider than the wait.
 package await
 
 import (

@@ -3,7 +3,6 @@ package await
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -24,17 +23,17 @@ const (
 	lastWordLimit = 3 * time.Second
 )
 
-// A follower keeps up with one object through its kind's shared watch.
+// A follower keeps up with one object through a watch.
 type follower struct {
 	resource cluster.Resource
-	watch    *cluster.Watch
-	wake     chan struct{}
-	stop     func()
+	// watch is nil until the wait first has to pause.
+	watch *cluster.Watch
+	wake  chan struct{}
 	// current is the newest copy seen, and never older than the one that we started from.
 	current doc.Object
 	gone    bool
-	// delivered is the copy in the watch's latest event, which the mirror no longer has if that was a deletion.
-	delivered atomic.Pointer[doc.Object]
+	// looked records that the wait has had its first look, which needs no watch.
+	looked bool
 	// mirrored records that the watch has shown the object, so that its absence there is news.
 	mirrored bool
 	// unread is the failure of the last read, if it failed, and failingSince is when reads began to fail in that way.
@@ -60,30 +59,36 @@ const (
 )
 
 func follow(r cluster.Resource, start doc.Object) *follower {
-	ref := object.RefOf(start)
-	f := &follower{
-		resource: r, watch: r.Watch(ref.Namespace), wake: make(chan struct{}, 1), current: start,
+	return &follower{
+		resource: r, wake: make(chan struct{}, 1), current: start,
 		ticker: time.NewTicker(pollEvery), verifier: time.NewTimer(firstVerification), pause: firstVerification,
 	}
-	f.wake <- struct{}{}
-	f.stop = f.watch.Notify(f.wake, func(obj doc.Object) bool {
-		if object.UID(obj) == object.UID(start) {
-			f.delivered.Store(&obj)
-		}
-		return doc.String(obj, "metadata", "name") == ref.Name
-	})
-	return f
+}
+
+// open starts the watch at the copy in hand, unless it has been started.
+func (f *follower) open() {
+	if ref := object.RefOf(f.current); f.watch == nil {
+		known := cluster.Snapshot{Objects: []doc.Object{f.current}, Version: object.ResourceVersion(f.current)}
+		f.watch = f.resource.Watch(cluster.Selection{Namespace: ref.Namespace, Name: ref.Name}, known, f.wake)
+	}
 }
 
 func (f *follower) close() {
-	f.stop()
+	if f.watch != nil {
+		f.watch.Stop()
+	}
 	f.ticker.Stop()
 	f.verifier.Stop()
 }
 
 // await waits until something may have changed. A timeout is reported only after one last verification.
 func (f *follower) await(ctx context.Context) (cue, error) {
+	if !f.looked && ctx.Err() == nil {
+		f.looked = true
+		return woken, nil
+	}
 	if ctx.Err() == nil {
+		f.open()
 		select {
 		case <-ctx.Done():
 		case <-f.wake:
@@ -114,9 +119,18 @@ func forReads(ctx context.Context) (context.Context, context.CancelFunc) {
 // catchUp brings current and gone up to date. With expectGone, an object that
 // the watch does not show is looked up at once instead of after a pause.
 func (f *follower) catchUp(ctx context.Context, why cue, expectGone bool) error {
+	if f.watch == nil {
+		if why == verifying {
+			return f.read(ctx)
+		}
+		return nil
+	}
 	seen, listed := f.watch.Get(object.RefOf(f.current).Name)
 	same, working := seen != nil && object.UID(seen) == object.UID(f.current), f.watch.Working()
+	last := f.watch.Deleted(object.UID(f.current))
 	switch {
+	case last != nil:
+		f.gone = true
 	case same && working:
 		f.mirrored = true
 		behind := older(seen, f.current)
@@ -134,8 +148,8 @@ func (f *follower) catchUp(ctx context.Context, why cue, expectGone bool) error 
 			return err
 		}
 	}
-	if last := f.delivered.Load(); f.gone && last != nil && !older(*last, f.current) {
-		f.current = *last
+	if last != nil && !older(last, f.current) {
+		f.current = last
 	}
 	return nil
 }

@@ -75,12 +75,13 @@ func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written
 	defer cancel()
 	f := follow(r, written)
 	defer f.close()
-	backing, pods := endpoints{neighbours: neighbours{kind: sliceKind}}, neighbours{kind: podKind}
+	backing, members := endpoints{neighbours: neighbours{kind: sliceKind}}, pods{neighbours{kind: podKind}}
 	defer backing.close()
-	defer pods.close()
+	defer members.close()
 	g.around.StorageClass = w.storageClass(waitCtx, written)
 
 	for {
+		backing.follow(f.wake)
 		why, ended := f.await(waitCtx)
 		readCtx, done := forReads(waitCtx)
 		err := cmp.Or(ended, f.catchUp(readCtx, why, false))
@@ -88,7 +89,7 @@ func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written
 			g.around.EndpointSlices, g.around.NoEndpoints = backing.read(readCtx, w.Cluster, f, why)
 		}
 		if ready.HasPods(f.current) && why == ticked { // a quick rollout needs no explanation, and a slow one only now and then
-			g.around.Pods = pods.all(readCtx, w.Cluster, f)
+			g.around.Pods = members.read(readCtx, w.Cluster, f)
 		}
 		done()
 		v := g.verdict(f.current)
@@ -162,20 +163,12 @@ func (w Waiter) storageClass(ctx context.Context, obj doc.Object) doc.Object {
 func (w Waiter) fullReason(ctx context.Context, g judge, obj doc.Object) string {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	namespace := object.RefOf(obj).Namespace
-	list := func(kind schema.GroupVersionKind, selector fields.Set) []doc.Object {
-		r, err := w.Cluster.Resource(ctx, kind)
-		if err != nil {
-			return nil
-		}
-		objects, _ := r.List(ctx, namespace, selector.AsSelector().String())
-		return objects
-	}
-
 	subjects := []doc.Object{obj}
 	if ready.HasPods(obj) {
-		if len(g.around.Pods) == 0 {
-			g.around.Pods = list(podKind, nil)
+		if selector := ready.PodSelector(obj); len(g.around.Pods) == 0 && selector != nil {
+			if r, err := w.Cluster.Resource(ctx, podKind); err == nil {
+				g.around.Pods, _ = r.ListLabelled(ctx, object.RefOf(obj).Namespace, selector.String())
+			}
 		}
 		if culprit := ready.Culprit(obj, g.around.Pods); culprit != nil {
 			subjects = append(subjects, culprit)
@@ -183,11 +176,21 @@ func (w Waiter) fullReason(ctx context.Context, g judge, obj doc.Object) string 
 	}
 	lines := []string{g.verdict(obj).Reason}
 	for _, subject := range subjects {
-		events := list(eventKind, fields.Set{"involvedObject.uid": object.UID(subject), "type": "Warning"})
+		events := w.warningsAbout(ctx, subject)
 		const latest = 3
 		for _, event := range events[max(0, len(events)-latest):] {
 			lines = append(lines, fmt.Sprintf("  event on %s: %s", object.RefOf(subject), ready.Describe(event)))
 		}
 	}
 	return strings.Join(slices.Compact(lines), "\n")
+}
+
+// warningsAbout returns an object's events of type Warning, or none if they cannot be read.
+func (w Waiter) warningsAbout(ctx context.Context, obj doc.Object) []doc.Object {
+	r, err := w.Cluster.Resource(ctx, eventKind)
+	if err != nil {
+		return nil
+	}
+	events, _ := r.List(ctx, object.RefOf(obj).Namespace, fields.Set{"involvedObject.uid": object.UID(obj), "type": "Warning"}.String())
+	return events
 }

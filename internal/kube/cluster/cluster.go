@@ -9,10 +9,11 @@ import (
 	"runtime"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
-	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // for a kubeconfig whose auth-provider is oidc
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc"
 	"k8s.io/client-go/rest"
 
 	"tenon/internal/kube/field"
@@ -37,8 +38,10 @@ type Cluster struct {
 	models    memo.Memo[string, field.Models]
 	shapes    memo.Memo[shapeKey, field.Shape]
 	uid       memo.Memo[struct{}, string]
-	undefined memo.Memo[schema.GroupKind, struct{}] // the kinds that are known to have no CRD
-	watches   memo.Memo[watchKey, *Watch]
+	undefined memo.Memo[schema.GroupKind, struct{}]  // the kinds that are known to have no CRD
+	defined   memo.Memo[schema.GroupKind, time.Time] // when each kind's CRD was created
+	censuses  memo.Memo[string, *census]             // by namespace
+	feeds     memo.Memo[feedKey, *feed]
 
 	lifetime context.Context // of the watches and the shared reads
 	// Close stops the watches.

@@ -172,21 +172,3 @@ func (r Resource) SetOwners(ctx context.Context, live doc.Object, owners field.O
 	}
 	return edited, err
 }
-
-// Delete deletes the very object that was read, and not a later one of its name; with
-// lock, only if it has not changed or gone since. It reports whether the object is already
-// gone, as opposed to terminating.
-func (r Resource) Delete(ctx context.Context, live doc.Object, propagation metav1.DeletionPropagation, lock bool) (bool, error) {
-	ref, conditions := object.RefOf(live), metav1.NewUIDPreconditions(object.UID(live))
-	if lock {
-		conditions.ResourceVersion = new(object.ResourceVersion(live))
-	}
-	err := r.in(ref.Namespace).Delete(ctx, ref.Name, metav1.DeleteOptions{PropagationPolicy: &propagation, Preconditions: conditions})
-	switch missing := saysMissing(err, ref.Name); {
-	case missing && lock: // the caller may not have read it, and so may be on another cluster
-		return false, &Error{Changed, err.Error(), err}
-	case missing:
-		return true, nil
-	}
-	return false, r.cluster.Classify(err)
-}

@@ -2,14 +2,18 @@ package cluster
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 
@@ -17,54 +21,124 @@ import (
 	"tenon/internal/kube/object"
 )
 
-type watchKey struct {
-	gvk       schema.GroupVersionKind
-	namespace string
+// A Selection is some of a kind's objects in one namespace: the one that has Name, or else those that Labels matches.
+type Selection struct {
+	Namespace, Name string
+	Labels          labels.Selector
 }
 
-// A Watch mirrors the objects of one kind in one namespace, for every waiter.
-// What it returns is shared and must not be changed.
-type Watch struct {
-	mu        sync.Mutex
-	objects   cache.Indexer // by name, and by the UID of each owner
-	listed    bool          // the first listing has arrived
-	refused   bool
-	broken    bool // its last request failed
-	listeners map[chan<- struct{}]func(doc.Object) bool
-}
-
-// Watch returns the shared watch, starting it if need be.
-func (r Resource) Watch(namespace string) *Watch {
-	if !r.Namespaced {
-		namespace = ""
+func (s Selection) narrow(options metav1.ListOptions) metav1.ListOptions {
+	if s.Name != "" {
+		options.FieldSelector = fields.OneTermEqualSelector("metadata.name", s.Name).String()
+	} else {
+		options.LabelSelector = s.Labels.String()
 	}
-	w, _ := r.cluster.watches.Get(watchKey{r.GVK, namespace}, func() (*Watch, error) {
-		w := &Watch{objects: cache.NewIndexer(nameOf, cache.Indexers{byOwner: ownersOf}), listeners: map[chan<- struct{}]func(doc.Object) bool{}}
-		ctx, stop := context.WithCancel(r.cluster.lifetime)
-		note := func(err error) {
-			refused := apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
-			w.change(nil, func() { w.broken, w.refused = err != nil, w.refused || refused })
-			if refused {
-				stop()
-			}
+	return options
+}
+
+func (s Selection) matches(c change) bool {
+	if s.Name != "" {
+		return c.name == s.Name
+	}
+	return s.Labels.Matches(c.labels)
+}
+
+// A Snapshot is all the objects of a selection at one resourceVersion. The zero Snapshot says that they are not known.
+type Snapshot struct {
+	Objects []doc.Object
+	Version string
+}
+
+// Snapshot lists a selection.
+func (r Resource) Snapshot(ctx context.Context, s Selection) (Snapshot, error) {
+	list, err := r.in(s.Namespace).List(ctx, s.narrow(metav1.ListOptions{}))
+	if err != nil {
+		return Snapshot{}, r.cluster.Classify(err)
+	}
+	snapshot := Snapshot{Version: list.GetResourceVersion()}
+	for _, item := range list.Items {
+		snapshot.Objects = append(snapshot.Objects, item.Object)
+	}
+	return snapshot, nil
+}
+
+// A Watch mirrors the objects of a selection. What it returns must not be changed.
+type Watch struct {
+	resource  Resource
+	selection Selection
+	wake      chan<- struct{}
+	ctx       context.Context
+	// Stop ends the watch.
+	Stop context.CancelFunc
+
+	mu      sync.Mutex
+	objects map[string]doc.Object
+	// version is the resourceVersion that the mirror has reached. It is "" until the objects are known.
+	version string
+	// deleted holds the last copy of each deleted object, by UID. Only a selection by name keeps them.
+	deleted map[string]doc.Object
+	// broken records that its last request failed.
+	broken bool
+}
+
+// Watch follows a selection from what is known of it, so it lists nothing unless the server has forgotten
+// the changes since. It sends on wake, without blocking, whenever something may have changed.
+func (r Resource) Watch(s Selection, known Snapshot, wake chan<- struct{}) *Watch {
+	if !r.Namespaced {
+		s.Namespace = ""
+	}
+	w := &Watch{resource: r, selection: s, wake: wake, objects: map[string]doc.Object{}, deleted: map[string]doc.Object{}}
+	w.ctx, w.Stop = context.WithCancel(r.cluster.lifetime)
+	if r.Standard { // an aggregated API need not be able to start a watch at an object's version
+		w.version = known.Version
+		for _, obj := range known.Objects {
+			w.objects[object.RefOf(obj).Name] = obj
 		}
-		client := r.in(namespace)
-		source := listThenWatch{&cache.ListWatch{
-			ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-				list, err := client.List(ctx, options)
-				note(err)
-				return list, err
-			},
-			WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-				events, err := client.Watch(ctx, options)
-				note(err)
-				return events, err
-			},
-		}}
-		go cache.NewReflector(source, &unstructured.Unstructured{}, mirror{w}, 0).RunWithContext(ctx)
-		return w, nil
-	})
+	}
+	if w.version == "" || !r.feed(s.Namespace).join(w, known.Version) {
+		go w.run()
+	}
 	return w
+}
+
+// run keeps the mirror up to date through requests of its own.
+func (w *Watch) run() {
+	note := func(err error) {
+		w.edit(func() { w.broken = err != nil })
+		if apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err) {
+			w.Stop()
+		}
+	}
+	client, isFirst := w.resource.in(w.selection.Namespace), true
+	source := listThenWatch{&cache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+			if known := w.Snapshot(); isFirst && known.Version != "" {
+				isFirst = false
+				return known.asList(), nil
+			}
+			isFirst = false
+			list, err := client.List(ctx, w.selection.narrow(metav1.ListOptions{}))
+			note(err)
+			return list, err
+		},
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			events, err := client.Watch(ctx, w.selection.narrow(options))
+			note(err)
+			return events, err
+		},
+	}}
+	// The first pause is short, since a version that is too old is no fault of the server's.
+	pauses := &wait.Backoff{Duration: 10 * time.Millisecond, Factor: 10, Jitter: 1, Steps: 5, Cap: 15 * time.Second}
+	cache.NewReflectorWithOptions(source, &unstructured.Unstructured{}, mirror{w}, cache.ReflectorOptions{Backoff: pauses}).RunWithContext(w.ctx)
+}
+
+func (s Snapshot) asList() *unstructured.UnstructuredList {
+	list := &unstructured.UnstructuredList{}
+	list.SetResourceVersion(s.Version)
+	for _, obj := range s.Objects {
+		list.Items = append(list.Items, unstructured.Unstructured{Object: obj})
+	}
+	return list
 }
 
 // listThenWatch turns off the streamed listing, which older clusters break.
@@ -76,9 +150,7 @@ func (listThenWatch) IsWatchListSemanticsUnSupported() bool { return true }
 // gone ended. seen is the latest copy at hand. It returns nil if the server does not tell.
 func (r Resource) LastCopy(ctx context.Context, seen doc.Object) doc.Object {
 	ref := object.RefOf(seen)
-	events, err := r.in(ref.Namespace).Watch(ctx, metav1.ListOptions{
-		FieldSelector: fields.OneTermEqualSelector("metadata.name", ref.Name).String(), ResourceVersion: object.ResourceVersion(seen),
-	})
+	events, err := r.in(ref.Namespace).Watch(ctx, Selection{Name: ref.Name}.narrow(metav1.ListOptions{ResourceVersion: object.ResourceVersion(seen)}))
 	if err != nil {
 		return nil
 	}
@@ -91,82 +163,57 @@ func (r Resource) LastCopy(ctx context.Context, seen doc.Object) doc.Object {
 	return nil
 }
 
-// Notify sends on wake, without blocking, whenever an object that matches may have
-// changed. matches sees each new copy, and a deleted object's last. The returned function stops that.
-func (w *Watch) Notify(wake chan<- struct{}, matches func(doc.Object) bool) (stop func()) {
+// Snapshot returns what the mirror has. It can lag behind a write.
+func (w *Watch) Snapshot() Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.listeners[wake] = matches
-	return func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		delete(w.listeners, wake)
-	}
+	return Snapshot{Objects: slices.Collect(maps.Values(w.objects)), Version: w.version}
 }
 
-// Get returns the named object, or nil. The mirror can lag behind a write, and
-// is empty until listed is true.
+// Get returns the named object, or nil. The mirror is empty until listed is true.
 func (w *Watch) Get(name string) (obj doc.Object, listed bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if item, found, _ := w.objects.GetByKey(name); found { // an indexer in memory never fails
-		obj = item.(*unstructured.Unstructured).Object
-	}
-	return obj, w.listed
+	return w.objects[name], w.version != ""
 }
 
-// All returns every object, in no order.
-func (w *Watch) All() []doc.Object { return documents(w.objects.List()) }
-
-// OwnedBy returns the objects whose owner references have the UID.
-func (w *Watch) OwnedBy(uid string) []doc.Object {
-	items, _ := w.objects.ByIndex(byOwner, uid) // it fails only for an index that does not exist
-	return documents(items)
-}
-
-const byOwner = "owner"
-
-func nameOf(item any) (string, error) { return item.(*unstructured.Unstructured).GetName(), nil }
-
-func ownersOf(item any) ([]string, error) {
-	return object.OwnerUIDs(item.(*unstructured.Unstructured).Object), nil
-}
-
-func documents(items []any) []doc.Object {
-	objects := make([]doc.Object, len(items))
-	for i, item := range items {
-		objects[i] = item.(*unstructured.Unstructured).Object
-	}
-	return objects
-}
-
-// Refused reports that the server does not let us list or watch the kind.
-func (w *Watch) Refused() bool {
+// Deleted returns the last copy of an object that a selection by name has seen go, or nil.
+func (w *Watch) Deleted(uid string) doc.Object {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.refused
+	return w.deleted[uid]
 }
 
 // Working reports whether the mirror is being kept up to date.
 func (w *Watch) Working() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return !w.refused && !w.broken
+	return !w.broken
 }
 
-// change edits the mirror and wakes those who care about the object; nil wakes all.
-func (w *Watch) change(obj doc.Object, edit func()) {
+// edit changes the mirror, and wakes its waiter.
+func (w *Watch) edit(do func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	edit()
-	for wake, matches := range w.listeners {
-		if obj == nil || matches(obj) {
-			select {
-			case wake <- struct{}{}:
-			default:
-			}
-		}
+	do()
+	select {
+	case w.wake <- struct{}{}:
+	default:
 	}
+}
+
+// record takes in a new copy of an object, or the last of one that has left the selection.
+func (w *Watch) record(obj doc.Object, hasLeft bool) {
+	w.edit(func() {
+		name := object.RefOf(obj).Name
+		if w.version = object.ResourceVersion(obj); !hasLeft {
+			w.objects[name] = obj
+			return
+		}
+		if delete(w.objects, name); name == w.selection.Name {
+			w.deleted[object.UID(obj)] = obj
+		}
+	})
 }
 
 // mirror is the side of a Watch that the reflector writes to.
@@ -174,19 +221,26 @@ type mirror struct{ *Watch }
 
 func (m mirror) Add(obj any) error { return m.Update(obj) }
 
-func (m mirror) Update(obj any) (err error) {
-	m.change(obj.(*unstructured.Unstructured).Object, func() { err = m.objects.Update(obj) })
-	return err
+func (m mirror) Update(obj any) error {
+	m.record(obj.(*unstructured.Unstructured).Object, false)
+	return nil
 }
 
-func (m mirror) Delete(obj any) (err error) {
-	m.change(obj.(*unstructured.Unstructured).Object, func() { err = m.objects.Delete(obj) })
-	return err
+func (m mirror) Delete(obj any) error {
+	m.record(obj.(*unstructured.Unstructured).Object, true)
+	return nil
 }
 
-func (m mirror) Replace(list []any, version string) (err error) {
-	m.change(nil, func() { m.listed, err = true, m.objects.Replace(list, version) })
-	return err
+func (m mirror) Replace(list []any, version string) error {
+	m.edit(func() {
+		clear(m.objects)
+		for _, item := range list {
+			obj := item.(*unstructured.Unstructured)
+			m.objects[obj.GetName()] = obj.Object
+		}
+		m.version = version
+	})
+	return nil
 }
 
 func (mirror) Resync() error { return nil }

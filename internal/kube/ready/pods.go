@@ -101,14 +101,23 @@ func Culprit(workload doc.Object, pods []doc.Object) doc.Object {
 	return culprit
 }
 
-// PodsOf returns, by name, those of the pods that a workload selects, and that are not on their way out.
-func PodsOf(workload doc.Object, pods []doc.Object) []doc.Object {
+// PodSelector returns a workload's selector, or nil if it has none that is valid and leaves out any pod.
+func PodSelector(workload doc.Object) labels.Selector {
 	var spec metav1.LabelSelector
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(doc.Map(workload, "spec", "selector"), &spec) != nil {
 		return nil
 	}
 	selector, err := metav1.LabelSelectorAsSelector(&spec)
 	if err != nil || selector.Empty() {
+		return nil
+	}
+	return selector
+}
+
+// PodsOf returns, by name, those of the pods that a workload selects, and that are not on their way out.
+func PodsOf(workload doc.Object, pods []doc.Object) []doc.Object {
+	selector := PodSelector(workload)
+	if selector == nil {
 		return nil
 	}
 	pods = slices.DeleteFunc(slices.Clone(pods), func(p doc.Object) bool { return object.Terminating(p) || !selector.Matches(labelsOf(p)) })

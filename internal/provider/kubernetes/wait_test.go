@@ -252,15 +252,3 @@ func TestAnAccountThatMayNotWatchStillWaits(t *testing.T) {
 	r.destroy()
 	Equal(t, "exists", r.live.Exists(), false)
 }
-
-func TestManyAtOnceShareOneWatch(t *testing.T) {
-	run := start(t)
-	var all errgroup.Group
-	for i := range 20 {
-		r := run.resource("apps/v1", "Deployment", fmt.Sprint("web-", i))
-		program := strings.ReplaceAll(deployment("", "", ""), "app: web", fmt.Sprint("app: web-", i))
-		all.Go(func() error { return errors.Join(r.tryUp(program), r.tryDestroy()) })
-	}
-	Must(t, all.Wait())
-	Equal(t, "requests for the whole kind", run.Object("apps/v1", "Deployment", "").Requests(), []string{"list", "watch"})
-}

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -70,11 +71,13 @@ func (r *Run) AbandonedPatch(ctx context.Context, req *resource.Request, created
 }
 
 // LeftoverName returns the name of the object that an interrupted create of an auto-named resource has left, or "".
-// All the resources of one kind and namespace share one request.
+// All the resources of one kind and namespace share one listing.
 func (r *Run) LeftoverName(ctx context.Context, req *resource.Request, job apply.Job, obj doc.Object) (string, error) {
 	place := object.RefOf(obj)
 	place.Name = ""
-	listed, err := r.interrupted.lists.Get(place, func() ([]doc.Object, error) { return job.ListJournaled(ctx, object.GVK(obj), place.Namespace) })
+	listed, err := r.interrupted.lists.Get(place, func() ([]doc.Object, error) {
+		return job.ListJournaled(ctx, object.GVK(obj), place.Namespace, func() bool { return r.mayHaveLeftovers(ctx, req) })
+	})
 	token := r.Token(req)
 	if !slices.ContainsFunc(listed, func(live doc.Object) bool {
 		return !r.interrupted.stored.Has(object.UID(live)) && plan.CreateEntry(live, token(object.RefOf(live))) != nil
@@ -88,6 +91,30 @@ func (r *Run) LeftoverName(ctx context.Context, req *resource.Request, job apply
 		return "", nil
 	}
 	return object.RefOf(stack.Leftover(listed, token)).Name, nil
+}
+
+// mayHaveLeftovers reports whether the stack shows any sign of an interrupted create, or cannot be asked.
+func (r *Run) mayHaveLeftovers(ctx context.Context, req *resource.Request) bool {
+	if os.Getenv("PULUMI_SKIP_CHECKPOINTS") != "" { // an engine that is killed then leaves no sign
+		return true
+	}
+	stored := r.ownStackState(ctx, req)
+	history, err := r.historyOf(ctx, req)
+	return stored == nil || err != nil || showsInterruption(stored, history)
+}
+
+// showsInterruption looks for a pending create and for a run that failed. A refresh can have
+// cleared the pending create of a killed engine, so one counts too until an update has succeeded.
+func showsInterruption(stored []wire.Stored, newestFirst []wire.PastRun) bool {
+	converged := false
+	for i, past := range newestFirst {
+		isThisRun := i == 0 && past.Result == "in-progress"
+		if !isThisRun && (past.Result != "succeeded" || past.Kind == "refresh" && !converged) {
+			return true
+		}
+		converged = converged || !isThisRun && past.Kind == "update"
+	}
+	return slices.ContainsFunc(stored, func(s wire.Stored) bool { return s.Creating })
 }
 
 // ownStackState is StackState, checked to be this provider's own stack and not one of the same name in another backend or organisation.
