@@ -1,5 +1,6 @@
 // Package list is a resource such as ConfigMapList. The cluster stores no lists, so each
 // item is handled as a resource of its own, and matched to its stored state by name.
+// The items are of one kind, so none needs another, and they are handled in parallel.
 package list
 
 import (
@@ -14,6 +15,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/parallel"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
@@ -62,6 +64,11 @@ func (l List) join(items []wire.Document) wire.Document {
 	}
 	joined.Object["items"] = objects
 	return joined
+}
+
+// present leaves out the items that have no object.
+func present(items []wire.Document) []wire.Document {
+	return slices.DeleteFunc(items, func(entry wire.Document) bool { return entry.Object == nil })
 }
 
 func indexOf(items []wire.Document, wanted doc.Object) int {
@@ -187,34 +194,32 @@ func (l List) Update(ctx context.Context) (resource.Outcome, error) {
 	if l.unidentified() {
 		return resource.Outcome{Outputs: l.req.News}, nil
 	}
-	var kept []wire.Document
-	var errs []error
 	news := itemsOf(l.req.News)
-	for _, entry := range news {
+	kept := make([]wire.Document, len(news))
+	errs := parallel.Each(news, func(i int, entry wire.Document) error {
 		it := l.item(entry, entry.Object)
 		write := it.Create
-		if it.req.Outputs.Object != nil {
+		if kept[i] = it.req.Outputs; kept[i].Object != nil {
 			write = it.Update
 		}
 		out, err := write(ctx)
-		errs = append(errs, it.fail(err))
 		if out.Outputs.Object != nil {
-			kept = append(kept, out.Outputs)
-		} else if it.req.Outputs.Object != nil {
-			kept = append(kept, it.req.Outputs)
+			kept[i] = out.Outputs
 		}
-	}
-	for _, old := range itemsOf(l.req.Outputs) {
-		if indexOf(news, old.Object) >= 0 || l.req.Preview {
-			continue
-		}
-		if it := l.item(wire.Document{}, old.Object); errors.Join(errs...) == nil {
-			if errs = append(errs, it.fail(it.Delete(ctx))); errors.Join(errs...) == nil {
-				continue
+		return it.fail(err)
+	})
+	dropped := slices.DeleteFunc(itemsOf(l.req.Outputs), func(old wire.Document) bool { return l.req.Preview || indexOf(news, old.Object) >= 0 })
+	if errors.Join(errs...) == nil {
+		if errs = l.checkDeletes(ctx, dropped); errors.Join(errs...) == nil {
+			errs = l.delete(ctx, dropped)
+			for i, err := range errs {
+				if err == nil {
+					dropped[i] = wire.Document{}
+				}
 			}
 		}
-		kept = append(kept, old)
 	}
+	kept = present(append(kept, dropped...))
 	return resource.Outcome{ID: l.req.URN.Name(), Outputs: l.join(kept)}, errors.Join(errs...)
 }
 
@@ -223,39 +228,47 @@ func (l List) Read(ctx context.Context, id string) (resource.Outcome, error) {
 	if l.req.Outputs.Object["items"] == nil {
 		return resource.Outcome{}, errors.New("a List cannot be imported: import its items as resources of their own")
 	}
-	var found []wire.Document
-	var unready []error
-	for _, old := range itemsOf(l.req.Outputs) {
+	stored := itemsOf(l.req.Outputs)
+	found := make([]wire.Document, len(stored))
+	errs := parallel.Each(stored, func(i int, old wire.Document) error {
 		it := l.item(wire.Document{}, old.Object)
 		out, err := it.Read(ctx, object.RefOf(old.Object).ID())
-		if out.Outputs.Object != nil {
-			found, unready = append(found, out.Outputs), append(unready, it.fail(err))
-		} else if err != nil {
-			return resource.Outcome{}, it.fail(err)
+		found[i] = out.Outputs
+		return it.fail(err)
+	})
+	for i, err := range errs {
+		if err != nil && found[i].Object == nil {
+			return resource.Outcome{}, err
 		}
 	}
-	return resource.Outcome{ID: id, Outputs: l.join(found), Inputs: l.req.OldInputs}, errors.Join(unready...)
+	return resource.Outcome{ID: id, Outputs: l.join(present(found)), Inputs: l.req.OldInputs}, errors.Join(errs...)
 }
 
 // Delete implements resource.Resource. The engine keeps the whole list in the state
 // after an error, so no item is deleted if the delete of any would be refused.
 func (l List) Delete(ctx context.Context) error {
-	var items []item
-	var errs []error
-	for _, old := range itemsOf(l.req.Outputs) {
-		it := l.item(wire.Document{}, old.Object)
-		if checker, can := it.Resource.(deleteChecker); can {
-			errs = append(errs, it.fail(checker.CheckDelete(ctx)))
-		}
-		items = append(items, it)
-	}
-	if err := errors.Join(errs...); err != nil {
+	stored := itemsOf(l.req.Outputs)
+	if err := errors.Join(l.checkDeletes(ctx, stored)...); err != nil {
 		return err
 	}
-	for _, it := range items {
-		errs = append(errs, it.fail(it.Delete(ctx)))
-	}
-	return errors.Join(errs...)
+	return errors.Join(l.delete(ctx, stored)...)
+}
+
+func (l List) checkDeletes(ctx context.Context, stored []wire.Document) []error {
+	return parallel.Each(stored, func(_ int, old wire.Document) error {
+		it := l.item(wire.Document{}, old.Object)
+		if checker, can := it.Resource.(deleteChecker); can {
+			return it.fail(checker.CheckDelete(ctx))
+		}
+		return nil
+	})
+}
+
+func (l List) delete(ctx context.Context, stored []wire.Document) []error {
+	return parallel.Each(stored, func(_ int, old wire.Document) error {
+		it := l.item(wire.Document{}, old.Object)
+		return it.fail(it.Delete(ctx))
+	})
 }
 
 // A deleteChecker is a resource whose delete can be refused. A rendered file's cannot.
