@@ -41,10 +41,12 @@ type State struct {
 	// FieldsDigest is the Fingerprint just after a write that sent every declared field.
 	FieldsDigest string
 	Cluster      Cluster
+	// Lean says that the outputs lack the bulk of Memory.Declared. Set it only if MayBeLean.
+	Lean bool
 }
 
 // Decode reads a resource's outputs. engineInputs, the engine's own copy of the
-// last inputs, counts only for state that another provider wrote.
+// last inputs, counts only for lean state, and for state that another provider wrote.
 func Decode(outputs, engineInputs doc.Object) (State, error) {
 	outputs = ToCluster(outputs)
 	if live, inputs := doc.Map(outputs, "live"), doc.Map(outputs, "inputs"); live != nil && inputs != nil && outputs["kind"] == nil {
@@ -58,6 +60,7 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		Unready:           doc.Bool(own, "unready"),
 		FieldsDigest:      doc.String(own, "held"),
 		Cluster:           decodeCluster(own),
+		Lean:              doc.Bool(own, leanKey),
 		Memory: plan.Memory{
 			Declared:  withoutKeys(doc.Map(outputs, InputsKey)),
 			Manager:   doc.String(outputs, managerKey),
@@ -74,6 +77,9 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 	}
 	if err := checkFormat(own); err != nil {
 		return s, err
+	}
+	if s.Lean {
+		s.Memory.Declared = withBulk(s.Memory.Declared, ToCluster(engineInputs))
 	}
 	return s, decodeMemory(own, &s.Memory)
 }
@@ -106,7 +112,11 @@ func withoutKeys(obj doc.Object) doc.Object {
 // Encode returns the outputs to store. Inherited state stays foreign until we have written its object.
 func (s State) Encode() doc.Object {
 	outputs := doc.Overlay(journal.Without(s.Live), nil)
-	outputs[InputsKey], outputs[initialVersionKey] = Exact(s.Memory.Declared), s.InitialAPIVersion
+	declared := s.Memory.Declared
+	if s.Lean {
+		declared, _ = withoutBulk(declared)
+	}
+	outputs[InputsKey], outputs[initialVersionKey] = Exact(declared), s.InitialAPIVersion
 	if s.Memory.Declared == nil {
 		delete(outputs, InputsKey)
 	}
@@ -124,7 +134,7 @@ func (s State) Encode() doc.Object {
 	}
 
 	own := s.Cluster.encode(doc.Object{"format": format})
-	for key, v := range map[string]any{"holder": s.Holder, "held": s.FieldsDigest, "unready": s.Unready} {
+	for key, v := range map[string]any{"holder": s.Holder, "held": s.FieldsDigest, "unready": s.Unready, leanKey: s.Lean} {
 		if v != "" && v != false {
 			own[key] = v
 		}

@@ -42,6 +42,9 @@ func (o *Object) Diff(ctx context.Context) (resource.Difference, error) {
 			return d, err
 		}
 	}
+	if len(d.Entries) == 0 {
+		d.Entries = o.keepApplied(declared, stored)
+	}
 	if rerun, err := o.needsRerun(ctx, declared, stored); err != nil {
 		return d, err
 	} else if rerun {

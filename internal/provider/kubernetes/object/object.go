@@ -47,6 +47,9 @@ func (o *Object) subject() doc.Object {
 // Stored decodes the resource's state.
 func (o *Object) Stored() (state.State, error) {
 	s, err := state.Decode(o.req.Outputs.Object, o.req.OldInputs.Object)
+	if s.Lean && len(o.req.OldInputs.Object) == 0 {
+		return s, errNoInputs
+	}
 	// The first release's records do not say whether they are secret. If the state encrypts them, any may be.
 	if o.req.Outputs.HasSecret(doc.Keys(state.TenonKey, "taken")) && doc.At(o.req.Outputs.Object, state.TenonKey, "journal") == nil {
 		for i := range s.Memory.Taken {

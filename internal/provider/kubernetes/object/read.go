@@ -78,5 +78,6 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 	default:
 		o.req.Log.Warn("it is not ready at the moment: " + health.Reason)
 	}
+	stored.Lean = err == nil && o.leans(stored, o.req.OldInputs)
 	return o.OutcomeOf(stored, o.run.SecretsWrittenTo(ctx, o.req, live, stored.Memory.Manager)...), err
 }

@@ -58,6 +58,7 @@ func (o *Object) write(ctx context.Context, stored state.State, send func(apply.
 		err = o.await(ctx, result, &next)
 	}
 	next.Unready = err != nil
+	next.Lean = o.leans(next, o.req.News)
 	return o.OutcomeOf(next, o.run.SecretsWrittenTo(ctx, o.req, next.Live, next.Memory.Manager)...), err
 }
 
@@ -78,6 +79,7 @@ func (o *Object) foresee(ctx context.Context, stored state.State, declared doc.O
 // guess previews a write that the server cannot be asked about.
 func (o *Object) guess(stored state.State, declared doc.Object) resource.Outcome {
 	stored.Live, stored.Memory.Declared = doc.Overlay(stored.Live, declared), declared
+	stored.Lean = false
 	return o.OutcomeOf(stored)
 }
 
