@@ -5,11 +5,15 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"regexp"
+
+	"tenon/internal/dev/rig"
 )
 
 var (
@@ -18,6 +22,11 @@ var (
 	works  = flag.String("work", "", "do only the works that this `pattern` matches")
 	under  = flag.String("under", "", "run only the contenders that this `pattern` matches")
 	chart  = flag.String("chart", "", "also draw the wall times into this SVG `file`")
+
+	helmChart  = flag.String("helm-chart", "", "the `folder` of a Helm chart; without it, the works that install one are left out")
+	helmValues = flag.String("helm-values", "", "a `file` of values for that chart")
+	profiles   = flag.String("profiles", "", "save CPU profiles of the engine and of Tenon in this `folder`, which slows both")
+	publish    = flag.Bool("publish", false, "write the figures into docs/performance.md, its chart and README.md")
 )
 
 func main() {
@@ -39,6 +48,9 @@ func run(ctx context.Context) (err error) {
 	if b.under, err = regexp.Compile(*under); err != nil {
 		return fmt.Errorf("-under: %w", err)
 	}
+	if err := checkFlags(); err != nil {
+		return err
+	}
 	if b.scratch, err = os.MkdirTemp("", "tenon-bench-"); err != nil {
 		return err
 	}
@@ -50,6 +62,7 @@ func run(ctx context.Context) (err error) {
 	defer stop()
 	for _, w := range allWorks {
 		if err := b.do(ctx, w); err != nil {
+			b.results.print(os.Stdout)
 			return fmt.Errorf("%s: %w", w.name, err)
 		}
 	}
@@ -62,9 +75,45 @@ func run(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if *publish {
+		if err := errors.Join(b.results.fillIn(rig.Path("docs/performance.md")), b.results.fillIn(rig.Path("README.md"))); err != nil {
+			return err
+		}
+	}
 	if *asJSON {
 		return json.NewEncoder(os.Stdout).Encode(b.results)
 	}
+	b.results.printGoals(os.Stdout)
+	fmt.Println()
 	b.results.print(os.Stdout)
 	return nil
 }
+
+// checkFlags makes the paths absolute, since the commands run in other folders, and finds mistakes before anything is run.
+func checkFlags() (err error) {
+	if *publish {
+		if *helmChart == "" || *works != "" || *under != "" || *profiles != "" {
+			return errors.New("-publish is for a whole run: give -helm-chart, and none of -work, -under and -profiles")
+		}
+		*chart = rig.Path("docs/performance.svg")
+	}
+	if *profiles != "" {
+		if err := os.MkdirAll(*profiles, 0o755); err != nil {
+			return err
+		}
+	}
+	for _, path := range []*string{helmChart, helmValues, profiles} {
+		if *path == "" {
+			continue
+		}
+		if *path, err = filepath.Abs(*path); err != nil {
+			return err
+		}
+		if _, err := os.Stat(*path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func chartName() string { return filepath.Base(*helmChart) }

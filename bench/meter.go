@@ -23,7 +23,9 @@ type sample struct {
 	// OwnMemory leaves out the pages of the binary, which processes share and the kernel can drop.
 	OwnMemory float64 `json:"ownMemory"`
 	Requests  float64 `json:"requests"`
-	// EngineCPU is the CPU time of the Pulumi engine and the program together, or of kubectl. ClusterCPU is that of
+	// Received is what the cluster sent, in kilobytes. It is counted only for a work that has a link.
+	Received float64 `json:"received"`
+	// EngineCPU is the CPU time of the Pulumi engine and the program together, or of kubectl or helm. ClusterCPU is that of
 	// the control plane.
 	EngineCPU  float64 `json:"engineCpu"`
 	ClusterCPU float64 `json:"clusterCpu"`
@@ -50,6 +52,9 @@ func (p project) measure(cmd *exec.Cmd) (s sample, err error) {
 		return s, err
 	}
 
+	if p.link != nil {
+		p.link.received.Store(0)
+	}
 	stop, providers := make(chan struct{}), make(chan sample)
 	go func() { providers <- p.followProviders(stop) }()
 	cluster, started := clusterCPU(), time.Now()
@@ -60,6 +65,9 @@ func (p project) measure(cmd *exec.Cmd) (s sample, err error) {
 		return s, err
 	}
 	s.Wall, s.ClusterCPU = wall.Seconds(), clusterCPU()-cluster
+	if p.link != nil {
+		s.Received = float64(p.link.received.Load()) / 1e3
+	}
 	s.EngineCPU = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds() - s.ProviderCPU
 	if state, err := os.Stat(filepath.Join(p.dir, ".pulumi", "stacks", "bench", p.name+".json")); err == nil {
 		s.State = float64(state.Size()) / megabyte

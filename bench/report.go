@@ -51,32 +51,37 @@ func median(samples []sample) sample {
 		PeakMemory: of(func(s sample) float64 { return s.PeakMemory }), Requests: of(func(s sample) float64 { return s.Requests }),
 		EngineCPU: of(func(s sample) float64 { return s.EngineCPU }), ClusterCPU: of(func(s sample) float64 { return s.ClusterCPU }),
 		OwnMemory: of(func(s sample) float64 { return s.OwnMemory }), State: of(func(s sample) float64 { return s.State }),
+		Received: of(func(s sample) float64 { return s.Received }),
 	}
 }
 
 // print writes the medians as a Markdown table.
 func (rs results) print(w io.Writer) {
-	fmt.Fprintln(w, "| Work | Step | Under | Wall, s | Provider CPU, s | Peak memory, MB | Own memory, MB | Requests | Engine CPU, s | Cluster CPU, s | State, MB |")
-	fmt.Fprintln(w, "|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+	fmt.Fprintln(w, "| Work | Step | Under | Wall, s | Provider CPU, s | Peak memory, MB | Own memory, MB | Requests | Received, kB | Engine CPU, s | Cluster CPU, s | State, MB |")
+	fmt.Fprintln(w, "|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, r := range rs {
-		m := r.Median
-		fmt.Fprintf(w, "| %s | %s | %s | %.3g | %.2f | %.0f | %.0f | %.0f | %.1f | %.1f | %.2f |\n",
-			r.Work, r.Step, r.Contender, m.Wall, m.ProviderCPU, m.PeakMemory, m.OwnMemory, m.Requests, m.EngineCPU, m.ClusterCPU, m.State)
+		m, received := r.Median, ""
+		if m.Received > 0 {
+			received = fmt.Sprintf("%.0f", m.Received)
+		}
+		fmt.Fprintf(w, "| %s | %s | %s | %.3g | %.2f | %.0f | %.0f | %.0f | %s | %.1f | %.1f | %.2f |\n",
+			r.Work, r.Step, r.Contender, m.Wall, m.ProviderCPU, m.PeakMemory, m.OwnMemory, m.Requests, received, m.EngineCPU, m.ClusterCPU, m.State)
 	}
 }
 
-var colours = map[string]string{tenon: "#1a7f37", official: "#bc4c00", floor: "#8c959f", kubectl: "#0969da"}
+var colours = map[string]string{tenon: "#1a7f37", official: "#bc4c00", floor: "#8c959f", kubectl: "#0969da", helm: "#0969da", lean: "#4ac26b"}
 
-// chart draws an SVG bar chart of the wall times. It leaves out the steps that only one contender ran.
+// chart draws an SVG bar chart of the wall times, each work on a scale of its own. It shows the works that are about time.
 func (rs results) chart() []byte {
-	const left, width, row = 90, 560, 17
+	const left, width, row = 100, 560, 17
 	together := func(a, b result) bool { return a.Work == b.Work && a.Step == b.Step }
 	shown := slices.DeleteFunc(slices.Clone(rs), func(r result) bool {
-		return !slices.ContainsFunc(rs, func(other result) bool { return together(r, other) && other.Contender != r.Contender })
+		return !slices.Contains([]string{manySmall, asChart, asRelease}, r.Work) ||
+			!slices.ContainsFunc(rs, func(other result) bool { return together(r, other) && other.Contender != r.Contender })
 	})
-	longest := 0.0
+	longest := map[string]float64{}
 	for _, r := range shown {
-		longest = max(longest, r.Median.Wall)
+		longest[r.Work] = max(longest[r.Work], r.Median.Wall)
 	}
 	var body bytes.Buffer
 	y := 0
@@ -86,7 +91,7 @@ func (rs results) chart() []byte {
 			fmt.Fprintf(&body, "<text x=\"10\" y=\"%d\" font-weight=\"bold\">%s: %s</text>\n", y, r.Work, r.Step)
 		}
 		y += row
-		bar := width * r.Median.Wall / longest
+		bar := width * r.Median.Wall / longest[r.Work]
 		fmt.Fprintf(&body, "<text x=\"20\" y=\"%d\">%s</text><rect x=\"%d\" y=\"%d\" width=\"%.0f\" height=\"13\" fill=%q/><text x=\"%.0f\" y=\"%d\">%.1f s</text>\n",
 			y, r.Contender, left, y-11, bar, colours[r.Contender], left+bar+6, y, r.Median.Wall)
 	}

@@ -4,18 +4,27 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // The contenders are the tools that the benchmark compares. The floor is a provider that does nothing.
 const (
 	tenon    = "Tenon"
+	lean     = "Tenon, lean"
 	official = "official"
 	floor    = "floor"
 	kubectl  = "kubectl"
+	helm     = "helm"
 )
 
-// A step is one pulumi command. kubectl is the shell line that does the same job, or "" if there is none.
-type step struct{ name, pulumi, kubectl string }
+// isTool reports whether a contender works without Pulumi.
+func isTool(contender string) bool { return contender == kubectl || contender == helm }
+
+// A step is one pulumi command. tool is the shell line with which kubectl or helm does the same job, or "" if there is none.
+type step struct {
+	name, pulumi, tool string
+	env                []string
+}
 
 // A work is a workload: a program, and the steps that each contender runs on it in a new stack and namespace.
 type work struct {
@@ -25,44 +34,96 @@ type work struct {
 	env        []string
 	steps      []step
 	contenders []string
-	// long is set for a work that gets one round only.
-	long bool
-	// before and beside are objects that must exist before the steps run. Those in before are applied to the cluster
-	// once, and those in beside to each run's namespace.
+	// once is set for a work that gets one round only, and extra for one that runs only if -work names it.
+	once, extra bool
+	// linked is set if requests go through a link, and roundTrip is that link's delay.
+	linked    bool
+	roundTrip time.Duration
+	// namespace, if set, is the one that all the runs share.
+	namespace string
+	// before and beside are objects that must exist before the steps run. Those in before are created
+	// once, and those in beside in each run's namespace.
 	before, beside []string
 }
 
-const apply = "kubectl apply --server-side -f objects.json"
-
-var (
-	up      = step{"up", "up --yes --skip-preview", apply + " && kubectl wait --for=condition=Available deployments --all"}
-	preview = step{"preview, no change", "preview --expect-no-changes", ""}
-	again   = step{"up, no change", "up --yes --skip-preview --expect-no-changes", apply}
-	refresh = step{"refresh", "refresh --yes --skip-preview", ""}
-	destroy = step{"destroy", "destroy --yes --skip-preview", "kubectl delete -f objects.json"}
-
-	everyone = []string{tenon, official, floor, kubectl}
+const (
+	apply       = "kubectl apply --server-side -f objects.json"
+	helmInstall = `helm install bench "$BENCH_CHART" --values values.yaml --wait`
 )
 
-// allWorks lists the workloads in the order in which they run. The one with the CRDs is last, because they stay
+var (
+	up      = step{name: "up", pulumi: "up --yes --skip-preview", tool: apply + " && kubectl wait --for=condition=Available deployments --all"}
+	preview = step{name: "preview, no change", pulumi: "preview --expect-no-changes"}
+	refresh = step{name: "refresh", pulumi: "refresh --yes --skip-preview"}
+	destroy = step{name: "destroy", pulumi: "destroy --yes --skip-preview", tool: "kubectl delete -f objects.json"}
+
+	install   = step{name: up.name, pulumi: up.pulumi, tool: helmInstall}
+	uninstall = step{name: destroy.name, pulumi: destroy.pulumi, tool: "helm uninstall bench --wait"}
+
+	changedPreview = step{name: "preview, all changed", pulumi: "preview", env: []string{"BENCH_CHANGED=true"}}
+	update         = step{name: "up, all changed", pulumi: up.pulumi, env: changedPreview.env}
+
+	providers = []string{tenon, official, floor}
+	everyone  = []string{tenon, official, floor, kubectl}
+)
+
+// The works that have goals.
+const (
+	asChart    = "the chart as a Chart"
+	asRelease  = "the chart as a Release"
+	manySmall  = "200 mixed objects"
+	noServices = "200 without Services"
+	distant    = "20 objects, 80 ms away"
+	alone      = "a small stack alone"
+	inCrowd    = "a small stack among 10,000"
+)
+
+// allWorks lists the workloads in the order in which they run. Those with objects in before are last, because these stay
 // on the cluster.
 var allWorks = []work{
-	{name: "200 mixed", program: "objects", objects: mixed(200, service), steps: []step{up, preview, again, refresh, destroy}, contenders: everyone},
-	{name: "200 without Services", program: "objects", objects: mixed(200, account), steps: []step{up, destroy}, contenders: everyone[:3]},
+	{name: manySmall, program: "objects", objects: mixed(200, service), steps: []step{up, preview, refresh, destroy}, contenders: everyone},
+	{name: noServices, program: "objects", objects: mixed(200, account), steps: []step{up}, contenders: providers, once: true},
+	{name: asChart, program: "chart", steps: []step{up, preview, refresh, destroy}, contenders: []string{tenon, lean, official, floor}, once: true},
+	{name: asRelease, program: "chart", env: []string{"BENCH_RELEASE=true"}, steps: []step{install, uninstall}, contenders: []string{tenon, helm, floor}},
+	far(distant, mixed(20, service)),
+	far("a List of 20, 80 ms away", repeat(20, configMap), "BENCH_LIST=true"),
+	{name: "100 on aws-native", program: "aws", steps: []step{up, refresh, destroy}, contenders: []string{tenon}, once: true},
 	scale(1250), scale(2500), scale(5000),
-	{name: "100 on aws-native", program: "aws", steps: []step{up, refresh, destroy}, contenders: []string{tenon}},
+	small(alone, "empty", nil),
+	small(inCrowd, "crowded", crowd),
 	{
-		name: "a Patch beside 300 CRDs", program: "objects", env: []string{"BENCH_SUFFIX=Patch"}, contenders: everyone,
+		name: "a Patch beside 300 CRDs", program: "objects", env: []string{"BENCH_SUFFIX=Patch"}, contenders: everyone, extra: true,
 		before: repeat(300, crd), beside: repeat(1, configMap),
 		objects: []string{`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings-0"}, "data": {"patched": "yes"}}`},
-		steps:   []step{{"up, with its preview", "up --yes", apply + " --field-manager=patch"}},
+		steps:   []step{{name: "up, with its preview", pulumi: "up --yes", tool: apply + " --field-manager=patch"}},
 	},
 }
+
+func far(name string, objects []string, env ...string) work {
+	return work{
+		name: name, program: "objects", objects: objects, env: env, steps: []step{up, changedPreview, update}, contenders: providers,
+		once: true, linked: true, roundTrip: 80 * time.Millisecond,
+	}
+}
+
+func small(name, namespace string, others []string) work {
+	return work{
+		name: name, program: "objects", objects: repeat(1, deployment, service, configMap, secret), env: []string{"BENCH_AUTONAMED=true"},
+		steps: []step{up, destroy}, contenders: []string{tenon}, linked: true, namespace: namespace, before: others,
+	}
+}
+
+// crowd is what other people have in the small stack's namespace.
+var crowd = slices.Concat(
+	repeat(4900, strings.Replace(configMap, "settings-", "other-", 1), strings.Replace(secret, "login-", "other-", 1)),
+	repeat(100, strings.NewReplacer("web-", "other-", `"replicas": 1`, `"replicas": 0`).Replace(deployment),
+		strings.NewReplacer("web-", "other-", "service-", "other-").Replace(service)),
+)
 
 func scale(count int) work {
 	return work{
 		name: fmt.Sprint(count, " objects"), program: "objects", objects: mixed(count, service), env: []string{"PULUMI_SKIP_CHECKPOINTS=true"},
-		steps: []step{up, preview, destroy}, contenders: []string{tenon}, long: true,
+		steps: []step{up, preview, destroy}, contenders: []string{tenon}, once: true, extra: true,
 	}
 }
 

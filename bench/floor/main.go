@@ -35,6 +35,10 @@ func (floor) Create(_ context.Context, req *pulumirpc.CreateRequest) (*pulumirpc
 	return &pulumirpc.CreateResponse{Id: req.GetName(), Properties: req.GetProperties()}, nil
 }
 
+func (floor) Update(_ context.Context, req *pulumirpc.UpdateRequest) (*pulumirpc.UpdateResponse, error) {
+	return &pulumirpc.UpdateResponse{Properties: req.GetNews()}, nil
+}
+
 func (floor) Read(_ context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	return &pulumirpc.ReadResponse{Id: req.GetId(), Properties: req.GetProperties(), Inputs: req.GetInputs()}, nil
 }

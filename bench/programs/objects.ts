@@ -2,7 +2,17 @@
 import * as k8s from "@pulumi/kubernetes";
 import * as fs from "fs";
 
-for (const object of JSON.parse(fs.readFileSync("objects.json", "utf8")).items) {
-    const group = object.apiVersion === "v1" ? "core" : object.apiVersion.split(/[./]/)[0];
-    new (k8s as any)[group].v1[object.kind + (process.env.BENCH_SUFFIX ?? "")](object.metadata.name, object);
+const items = JSON.parse(fs.readFileSync("objects.json", "utf8")).items;
+if (process.env.BENCH_CHANGED) {
+    for (const object of items) object.metadata.labels = { changed: "yes" };
+}
+if (process.env.BENCH_LIST) {
+    new k8s.core.v1.ConfigMapList("all", { items });
+} else {
+    for (const object of items) {
+        const group = object.apiVersion === "v1" ? "core" : object.apiVersion.split(/[./]/)[0];
+        const name = object.metadata.name;
+        if (process.env.BENCH_AUTONAMED && object.kind === "Secret") delete object.metadata.name;
+        new (k8s as any)[group].v1[object.kind + (process.env.BENCH_SUFFIX ?? "")](name, object);
+    }
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"runtime/pprof"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
@@ -28,6 +29,17 @@ func main() {
 func run(args []string) error {
 	if helmcmd.IsCommand(args) {
 		return helmcmd.Command(context.Background(), args, os.Stdout)
+	}
+	if prefix := os.Getenv("TENON_CPU_PROFILE"); prefix != "" {
+		file, err := os.Create(fmt.Sprintf("%s.%d.cpu", prefix, os.Getpid()))
+		if err == nil {
+			defer file.Close()
+			err = pprof.StartCPUProfile(file)
+		}
+		if err != nil {
+			return fmt.Errorf("TENON_CPU_PROFILE: %w", err)
+		}
+		defer pprof.StopCPUProfile()
 	}
 	provider := kubernetes.New()
 	return provider.Main(provider, args)
