@@ -58,9 +58,9 @@ func markFiles(c *chart.Chart) {
 
 var templateAction = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
 
-// Mentions reports whether a template action has one of the words, in the chart or in the values. If none has,
+// HasAnyWord reports whether a template action has one of the words, in the chart or in the values. If none has,
 // then no render uses a function or a field of that name.
-func Mentions(c fetch.Chart, t Template, words ...string) bool {
+func HasAnyWord(c fetch.Chart, t Template, words ...string) bool {
 	mentions := func(text string) bool {
 		if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) }) {
 			return false

@@ -39,7 +39,7 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 	// What counts as a change must not depend on a random value, nor on what the chart reads back from its own objects.
 	own := r.rendered.All()
 	steady, steadyHooks := r.rendered, chart.Hooks
-	if len(r.tape.Used) > 0 || render.Mentions(r.chart, r.template, "lookup") {
+	if len(r.tape.Used) > 0 || render.HasAnyWord(r.chart, r.template, "lookup") {
 		if steady, err = render.With(ctx, r.chart, r.template, render.StandIns, own); err == nil {
 			steadyHooks = r.hooksOf(ctx, steady, render.StandIns, own)
 		}
@@ -81,7 +81,7 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 // the difference. That fails for a chart that then insists on its installed objects, and the install's hooks have to do.
 func (r *rendering) hooksOf(ctx context.Context, asInstall render.Rendered, source render.Source, hidden []manifest.Document) map[hook.Event][]doc.Object {
 	asUpgrade := asInstall
-	if t := r.template; render.Mentions(r.chart, t, "IsUpgrade", "IsInstall") {
+	if t := r.template; render.HasAnyWord(r.chart, t, "IsUpgrade", "IsInstall") {
 		t.UpgradeTo, t.PostRenderer = 1, render.PostRenderer{} // the revision stays the one that the objects see
 		if rendered, err := render.With(ctx, r.chart, t, source, hidden); err == nil {
 			asUpgrade = rendered

@@ -29,7 +29,7 @@ func (c *construction) renderWithKeptValues(ctx context.Context, r *rendering) (
 		if role == helper.Certificates {
 			functions = render.CertificateFunctions
 		}
-		if !render.Mentions(r.chart, r.template, functions...) {
+		if !render.HasAnyWord(r.chart, r.template, functions...) {
 			continue
 		}
 		keeping := helper.Keeping{Run: c.run, Component: c.component, Preview: c.preview, Update: c.updater(ctx, r, functions, kept)}
