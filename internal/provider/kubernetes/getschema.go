@@ -31,15 +31,19 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 	if req.GetVersion() != 0 {
 		return nil, fmt.Errorf("there is no schema in format %d, only in format 0", req.GetVersion())
 	}
-	build := api.Schema
-	if name := req.GetSubpackageName(); name != "" {
-		pkg, found := p.extensions.Find(name, req.GetSubpackageVersion())
-		if !found {
-			return nil, fmt.Errorf("the provider has not been given a typed CRD package %q", name)
+	if req.GetSubpackageName() == "" {
+		text, err := api.Schema()
+		if err != nil {
+			return nil, err
 		}
-		build = pkg.Schema
+		go completeCachedSchema(text)
+		return &pulumirpc.GetSchemaResponse{Schema: text}, nil
 	}
-	text, err := build()
+	pkg, found := p.extensions.Find(req.GetSubpackageName(), req.GetSubpackageVersion())
+	if !found {
+		return nil, fmt.Errorf("the provider has not been given a typed CRD package %q", req.GetSubpackageName())
+	}
+	text, err := pkg.Schema()
 	return &pulumirpc.GetSchemaResponse{Schema: text}, err
 }
 

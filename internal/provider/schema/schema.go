@@ -129,7 +129,7 @@ func (p Package) Text() (string, error) {
 		e.write(`"description":%s,`+"\n", p.Description)
 	}
 	if x := p.Extension; x != nil {
-		e.write(`"version":%s,"dependencies":[%s],"extensionParameterization":%s`, x.Version, x.Base, x)
+		e.write(`"version":%s,"extensionParameterization":%s`, x.Version, x)
 	} else {
 		e.write(`"config":{"variables":%s},`+"\n", p.Settings)
 		e.write(`"provider":{"type":"object","inputProperties":%s}`, p.Settings)
