@@ -181,9 +181,9 @@ func (s *source) addFields(fields map[string]api.Value, d declaration) {
 var forms = map[string]api.Form{
 	"string": api.String, "bool": api.Boolean, "float64": api.Number, "int": api.Integer, "int32": api.Integer, "int64": api.Integer,
 	"Time": api.String, "MicroTime": api.String, "Duration": api.String, "Quantity": api.String, "UID": api.String, "NodeName": api.String,
-	"IntOrString": api.IntOrString, "RawExtension": api.JSON, "FieldsV1": api.JSON, "JSON": api.JSON,
-	"JSONSchemaPropsOrArray": api.JSON, "JSONSchemaPropsOrBool": api.JSON, "JSONSchemaPropsOrStringArray": api.JSON,
-	"CustomResourceSubresourceStatus": api.JSON,
+	"IntOrString": api.IntOrString, "RawExtension": api.Any, "FieldsV1": api.Any, "JSON": api.Any,
+	"JSONSchemaPropsOrArray": api.Any, "JSONSchemaPropsOrBool": api.Any, "JSONSchemaPropsOrStringArray": api.Any,
+	"CustomResourceSubresourceStatus": api.Any,
 }
 
 func (s *source) value(in declaration, e ast.Expr) api.Value {

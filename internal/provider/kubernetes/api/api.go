@@ -63,7 +63,7 @@ type Value struct {
 // A Form is the sort of a Value.
 type Form string
 
-// The forms. The first six are spelled as in JSON Schema. JSON and Any both allow every value, but the SDKs type them differently.
+// The forms. The first six are spelled as in JSON Schema.
 const (
 	String      Form = "string"
 	Boolean     Form = "boolean"
@@ -73,7 +73,6 @@ const (
 	Object      Form = "object"
 	Map         Form = "map"
 	IntOrString Form = "intOrString"
-	JSON        Form = "json"
 	Any         Form = "any"
 )
 

@@ -198,8 +198,6 @@ func (b builder) property(value Value, v variant) schema.Property {
 		return mapOf(b.property(*value.Of, v))
 	case IntOrString:
 		return schema.Property{OneOf: []schema.Property{{Type: "integer"}, {Type: "string"}}}
-	case JSON:
-		return schema.Property{Ref: "pulumi.json#/Json"}
 	case Any:
 		return anything("")
 	case Object:
