@@ -184,7 +184,9 @@ func TestATypedPackageWithNoProgram(t *testing.T) {
 
 	schema, err := p.command("pulumi", "package", "get-schema", providerPath, "--extension", "name=gw crd-manifest=crds.yaml").Output()
 	Must(t, err)
-	p.write("import.json", `{"resources": [{"type": "gw:gateway.$NS.example.com/v1:Gateway", "name": "edge", "id": "$NS/edge", "extension": {
+	// The engine finds no default provider for such a type, so the entry names one.
+	p.write("import.json", `{"resources": [{"type": "pulumi:providers:kubernetes", "name": "cluster"},
+		{"type": "gw:gateway.$NS.example.com/v1:Gateway", "name": "edge", "id": "$NS/edge", "provider": "cluster", "extension": {
 		"name": "gw", "version": "1.0.0", "value": "`+doc.String(Parse(t, string(schema)), "extensionParameterization", "parameter")+`"}}]}`)
 	p.pulumi("import", "--file", "import.json", "--yes", "--skip-preview", "--protect=false", "--generate-code=false")
 	Equal(t, "the imported timeout", doc.Int(p.stored("edge"), "inputs", "spec", "idle-timeout"), int64(30))
