@@ -3,9 +3,9 @@ package main
 import (
 	"bytes"
 	"os"
-	"reflect"
 	"testing"
 
+	. "tenon/internal/dev/testbed"
 	"tenon/internal/provider/kubernetes/api"
 )
 
@@ -19,11 +19,7 @@ func TestTheModelIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name := range want {
-		have := committed[name]
-		if have.Fields == nil {
-			have.Fields = map[string]api.Value{}
-		}
-		if !reflect.DeepEqual(have, want[name]) {
+		if JSON(t, committed[name]) != JSON(t, want[name]) {
 			t.Errorf("%s is out of date in %s: run go generate ./...", name, modelFile)
 		}
 	}
