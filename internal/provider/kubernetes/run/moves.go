@@ -37,7 +37,7 @@ func (r *Run) Predecessors(ctx context.Context, req *resource.Request, live doc.
 				return false
 			}
 			token, err := state.ParseToken(string(s.URN.Type()))
-			return err == nil && !token.IsPatchOf(object.RefOf(live).Kind) && (token.IsList() || s.ID == object.RefOf(live).ID())
+			return err == nil && !token.IsPatchOf(object.RefOf(live).Kind) && (token.IsList(s.Outputs) || s.ID == object.RefOf(live).ID())
 		})
 		wasRetained := writer == "" && entry != nil && plan.IsNameOf(m.Name, req.Stack(), object.RefOf(live))
 		if wasRetained || writer == req.URN || writer != "" && !r.Record.Checked.Has(writer) {
