@@ -75,10 +75,10 @@ type Options struct {
 func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report, error) {
 	report := Report{Findings: []Finding{}, Unchecked: []string{}, Cascades: []Cascade{}}
 	opened, err := stack.Open(stored, options.Access)
-	defer opened.Close()
 	if err != nil {
 		return report, err
 	}
+	defer opened.Close()
 	sites, err := sitesOf(opened)
 	if err != nil {
 		return report, err

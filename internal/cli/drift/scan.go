@@ -35,10 +35,10 @@ const parallel = 16
 // Scan compares each of the stack's objects with its cluster. What it cannot read is in the report, and is no error.
 func Scan(ctx context.Context, stored []wire.Stored, options Options) (Report, error) {
 	opened, err := stack.Open(stored, options.Access)
-	defer opened.Close()
 	if err != nil {
 		return Report{}, err
 	}
+	defer opened.Close()
 	var mu sync.Mutex
 	var done, total int
 	for _, p := range opened.Providers {

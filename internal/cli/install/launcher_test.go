@@ -46,9 +46,9 @@ type server struct {
 	intercept func(http.ResponseWriter, *http.Request) bool
 }
 
-func serve(t *testing.T, version string) *server {
+func serve(t *testing.T) *server {
 	root := t.TempDir()
-	s := &server{archive: publish(t, filepath.Join(root, awkward), version)}
+	s := &server{archive: publish(t, filepath.Join(root, awkward), "1.0.0")}
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if path.Base(r.URL.Path) != checksumsName {
 			if s.downloads.Add(1); s.intercept != nil && s.intercept(w, r) {
@@ -131,7 +131,7 @@ func (c *checkout) fails(phrases ...string) {
 }
 
 func TestLaunchersThatStartTogetherFetchOnce(t *testing.T) {
-	s := serve(t, "1.0.0")
+	s := serve(t)
 	c, started := pinned(t, s.from()), make(chan struct{})
 	s.intercept = func(http.ResponseWriter, *http.Request) bool { <-started; return false }
 	var launches []*launch
@@ -149,7 +149,7 @@ func TestLaunchersThatStartTogetherFetchOnce(t *testing.T) {
 
 func TestALauncherThatIsKilledHalfwayHoldsNobodyUp(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGINT} {
-		s := serve(t, "1.0.0")
+		s := serve(t)
 		c, halfway := pinned(t, s.from()), make(chan struct{})
 		s.intercept = func(w http.ResponseWriter, r *http.Request) bool {
 			if s.downloads.Load() > 1 {
@@ -172,7 +172,7 @@ func TestALauncherThatIsKilledHalfwayHoldsNobodyUp(t *testing.T) {
 }
 
 func TestAFailedFetchExplainsItselfAndIsNotKept(t *testing.T) {
-	s := serve(t, "1.0.0")
+	s := serve(t)
 	c := pinned(t, s.from())
 	s.intercept = func(w http.ResponseWriter, _ *http.Request) bool { fmt.Fprint(w, "something else"); return true }
 	c.fails("wrong checksum", fmt.Sprintf("the archive has %x", sha256.Sum256([]byte("something else"))))
@@ -187,7 +187,7 @@ func TestAFailedFetchExplainsItselfAndIsNotKept(t *testing.T) {
 }
 
 func TestALoginIsUsedButNeitherCommittedNorPrinted(t *testing.T) {
-	s := serve(t, "1.0.0")
+	s := serve(t)
 	s.intercept = func(w http.ResponseWriter, r *http.Request) bool {
 		_, password, _ := r.BasicAuth()
 		if password != "hunter2" {
@@ -210,7 +210,7 @@ func TestALoginIsUsedButNeitherCommittedNorPrinted(t *testing.T) {
 }
 
 func TestAnUpgradeAndItsRevertEachRunTheirOwnVersion(t *testing.T) {
-	c := pinned(t, serve(t, "1.0.0").from())
+	c := pinned(t, serve(t).from())
 	c.runs("1.0.0")
 	old, vendored := c.lock(), filepath.Join(filepath.Dir(c.file), awkward)
 	publish(t, vendored, "2.0.0")
@@ -227,7 +227,7 @@ func TestAnUpgradeAndItsRevertEachRunTheirOwnVersion(t *testing.T) {
 }
 
 func TestALockThatAPersonHasEditedIsReadOrRefused(t *testing.T) {
-	c := pinned(t, serve(t, "1.0.0").from())
+	c := pinned(t, serve(t).from())
 	lock := c.lock()
 	sum := lock[len(lock)-65 : len(lock)-1]
 	for text, want := range map[string]string{

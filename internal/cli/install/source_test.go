@@ -29,7 +29,7 @@ func TestChecksumsAreRead(t *testing.T) {
 }
 
 func TestNoErrorQuotesACredential(t *testing.T) {
-	server := serve(t, "1.0.0")
+	server := serve(t)
 	host := strings.TrimPrefix(server.URL, "http://")
 	for from, want := range map[string]string{
 		"http://hunter2@" + host + "/absent":      "404",

@@ -73,9 +73,10 @@ func (r Release) Drift(ctx context.Context, last *Revision, chart func() fetch.C
 func (op *operation) survey(t transition) []Finding {
 	findings := make([]Finding, len(t.target))
 	errs := inParallel(op.readEach(op.ctx, t.target), func(i int, f found) error {
-		findings[i] = Finding{Ref: f.ref, Declared: op.marked(f.member), Live: f.live, Err: f.err, member: f.member, was: f.rendered}
+		findings[i] = Finding{Ref: f.ref, Declared: op.marked(f.member), Live: f.live, member: f.member, was: f.rendered}
 		switch {
 		case f.err != nil:
+			return f.err
 		case f.live == nil || object.Terminating(f.live):
 			findings[i].Missing = !mayExpire(f.rendered)
 		case plan.IsAdopted(f.live) || op.IsDeclared(f.ref):

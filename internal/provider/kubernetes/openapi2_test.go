@@ -101,7 +101,7 @@ func divisionOf(types *smd.Schema, ref smd.TypeRef) (text string) {
 	text += fmt.Sprint("list ", atom.List.ElementRelationship)
 	item, _ := types.Resolve(atom.List.ElementType)
 	for _, key := range atom.Keys {
-		declared, _ := item.Map.FindField(key)
+		declared, _ := item.FindField(key)
 		if text += " " + key; declared.Default != nil && declared.Default != "" && fmt.Sprint(declared.Default) != "0" { // a required key has its zero
 			text += fmt.Sprint("=", declared.Default)
 		}
