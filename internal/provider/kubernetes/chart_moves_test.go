@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
 	. "tenon/internal/dev/testbed"
 )
 
@@ -162,12 +164,13 @@ func TestAReleaseMovesToTheHelmCommand(t *testing.T) {
 	Equal(t, "the object, and whether a hook has run", []any{release.live.UID(), release.live.At("data greeting"), release.hasMap("pre-delete")}, []any{uid, "hello", false})
 }
 
-// With --continue-on-error, the engine only previews a create whose dependency has failed, and then goes on to the deletes.
+// With --continue-on-error, the engine only previews a create whose dependency has failed, with no Check, and then goes on to the deletes.
 func TestAnObjectStaysIfItsNewResourceWasOnlyPreviewed(t *testing.T) {
 	old := start(t).child("v3", "v1", "ConfigMap", "app")
 	old.up("data: {a: one}")
 	next := configure(old.Space).child("v4", "v1", "ConfigMap", "app")
-	Must(t, next.tryPreview("data: {a: one}"))
+	_, err := next.provider.Create(t.Context(), &pulumirpc.CreateRequest{Urn: next.urn, Properties: old.inputs, Preview: true})
+	Must(t, err)
 	Mentions(t, old.in(next.run).tryDestroy(), "is not deleted")
 	Equal(t, "exists", old.live.Exists(), true)
 }

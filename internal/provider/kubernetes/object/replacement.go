@@ -104,9 +104,11 @@ func (o *Object) noteCreate() func(resource.Outcome, error) {
 	}
 	ref := keyOf(o.req.News.Object)
 	o.run.Record.Creations.Add(object.RefOf(o.req.News.Object))
-	if !o.req.Preview { // in a real run, a preview is how the engine skips a create whose dependency has failed
-		o.run.Record.Declared.Put(ref, run.Declaration{URN: o.req.URN})
+	declaration := run.Declaration{URN: o.req.URN}
+	if o.req.Preview { // in a real run, this is all that the engine sends for a create whose dependency has failed
+		declaration.Awaited, declaration.Redactor = o.req.News.Object, o.req.Redactor
 	}
+	o.run.Record.Declared.Put(ref, declaration)
 	return func(out resource.Outcome, err error) {
 		if err == nil || out.Outputs.Object != nil {
 			return
