@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -47,7 +48,7 @@ func TestObjectsSurviveEachMove(t *testing.T) {
 					p.pulumi("up")
 				default:
 					Mentions(t, p.pulumiFails("up", "--continue-on-error"), "upsertExistingObjects")
-					p.env = append(env, "PULUMI_K8S_UPSERT_EXISTING_OBJECTS=true")
+					p.env = slices.Concat(env, []string{"PULUMI_K8S_UPSERT_EXISTING_OBJECTS=true"})
 					if out := p.pulumi("up"); owners[i-1] == "helm" {
 						Equal(t, "warnings of the record", strings.Count(out, "kubectl delete"), 1)
 						p.shell(pasted(t, out, `(kubectl delete [^\n]*)`)[0])
