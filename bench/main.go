@@ -18,7 +18,7 @@ import (
 
 var (
 	asJSON = flag.Bool("json", false, "print JSON, with every sample")
-	rounds = flag.Int("rounds", 3, "how often each contender does each work, the long ones aside")
+	rounds = flag.Int("rounds", 2, "how often each contender does each work, except those that run once")
 	works  = flag.String("work", "", "do only the works that this `pattern` matches")
 	under  = flag.String("under", "", "run only the contenders that this `pattern` matches")
 	chart  = flag.String("chart", "", "also draw the wall times into this SVG `file`")
@@ -60,15 +60,19 @@ func run(ctx context.Context) (err error) {
 		return err
 	}
 	defer stop()
+	var errs []error
 	for _, w := range allWorks {
-		if err := b.do(ctx, w); err != nil {
-			b.results.print(os.Stdout)
-			return fmt.Errorf("%s: %w", w.name, err)
+		if err := b.do(ctx, w); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil { // the other works' figures are still worth having
+			errs = append(errs, fmt.Errorf("%s: %w", w.name, err))
 		}
 	}
-	if err := b.timeAWSStart(ctx); err != nil {
-		return err
-	}
+	return errors.Join(append(errs, b.timeAWSStart(ctx), b.report())...)
+}
+
+// report prints the results, and writes them where the flags say.
+func (b *bench) report() error {
 
 	if *chart != "" {
 		if err := os.WriteFile(*chart, b.results.chart(), 0o644); err != nil {

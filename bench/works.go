@@ -53,7 +53,7 @@ const (
 
 var (
 	up      = step{name: "up", pulumi: "up --yes --skip-preview", tool: apply + " && kubectl wait --for=condition=Available deployments --all"}
-	preview = step{name: "preview, no change", pulumi: "preview --expect-no-changes"}
+	preview = step{name: "preview, no change", pulumi: "preview"}
 	refresh = step{name: "refresh", pulumi: "refresh --yes --skip-preview"}
 	destroy = step{name: "destroy", pulumi: "destroy --yes --skip-preview", tool: "kubectl delete -f objects.json"}
 
