@@ -12,6 +12,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
+	"tenon/internal/memo"
 )
 
 // A Chart is a loaded chart with its dependencies. The SDK changes a chart as it installs it, so pass it a Clone
@@ -51,16 +52,31 @@ func (c Chart) ChecksumAt(version string) string {
 	return Chart{&copied}.Checksum()
 }
 
+// definitions holds the CRDs of each file that DefinedKinds has read, by its digest. A
+// Release asks several times in one run, and parsing them is a large part of its CPU time.
+var definitions memo.Memo[[sha256.Size]byte, []doc.Object]
+
 // DefinedKinds returns the CRDs in the crds folders, as far as they can be read.
 func (c Chart) DefinedKinds() []doc.Object {
-	documents, _ := c.CRDs()
-	var crds []doc.Object
-	for _, d := range documents {
-		if _, isCRD := object.DefinedKind(d.Object); isCRD {
-			crds = append(crds, d.Object)
+	var all []doc.Object
+	for _, file := range c.Loaded.CRDObjects() {
+		crds, err := definitions.Get(sha256.Sum256(file.File.Data), func() (crds []doc.Object, err error) {
+			documents, err := manifest.Decode(file.Filename, file.File.Data)
+			for _, d := range documents {
+				if _, isCRD := object.DefinedKind(d.Object); isCRD {
+					crds = append(crds, d.Object)
+				}
+			}
+			return crds, err
+		})
+		if err != nil {
+			break
+		}
+		for _, crd := range crds {
+			all = append(all, doc.Clone(crd))
 		}
 	}
-	return crds
+	return all
 }
 
 // CRDs returns the documents in the crds folders.
