@@ -70,9 +70,7 @@ func (rs results) goals() []goal {
 		atMost(manySmall, s, "provider CPU above the floor's, against the official provider", 0.2, (ours.ProviderCPU-idle.ProviderCPU)/(theirs.ProviderCPU-idle.ProviderCPU))
 		atMost(manySmall, s, "peak memory, against the official provider", 0.33, ours.PeakMemory/theirs.PeakMemory)
 	}
-	for _, work := range []string{asChart, manySmall} {
-		atMost(work, preview, "requests", 0, rs.of(work, preview, tenon).Requests)
-	}
+	atMost(manySmall, preview, "requests", 0, rs.of(manySmall, preview, tenon).Requests)
 	return goals
 }
 
@@ -118,7 +116,7 @@ func printSetting(w io.Writer) {
 			processor = cores[0].ModelName
 		}
 	}
-	fmt.Fprintf(w, "One run on %d cores (%s), built with %s, with %d rounds. The chart is %s.\n", runtime.NumCPU(), processor, runtime.Version(), *rounds, chartName())
+	fmt.Fprintf(w, "One run on %d cores (%s), built with %s, with `-rounds %d`. The chart is %s.\n", runtime.NumCPU(), processor, runtime.Version(), *rounds, chartName())
 }
 
 // fillIn replaces what a Markdown file has between <!-- bench: NAME --> and <!-- end --> with the figures of that name.

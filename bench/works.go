@@ -87,7 +87,7 @@ var allWorks = []work{
 	{name: asRelease, program: "chart", env: []string{"BENCH_RELEASE=true"}, steps: []step{install, uninstall}, contenders: []string{tenon, helm, floor}},
 	far(distant, mixed(20, service)),
 	far("a List of 20, 80 ms away", repeat(20, configMap), "BENCH_LIST=true"),
-	{name: "100 on aws-native", program: "aws", steps: []step{up, refresh, destroy}, contenders: []string{tenon}, once: true},
+	{name: "100 on aws-native", program: "aws", steps: []step{up, refresh, destroy}, contenders: []string{tenon}, extra: true},
 	scale(1250), scale(2500), scale(5000),
 	small(alone, "empty", nil),
 	small(inCrowd, "crowded", crowd),
