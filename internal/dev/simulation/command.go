@@ -57,7 +57,7 @@ func (h *history) pulumi(c command, s strike) *outcome {
 	o := &outcome{command: c}
 	switch c.verb {
 	case verbUp, verbPreview:
-		o.declared = h.program.declared()
+		o.declared = h.declared()
 	case verbDestroy:
 		o.declared = program{}
 	}
@@ -165,6 +165,6 @@ func (h *history) tellStep(s *step, preview bool) {
 	line, _, _ = strings.Cut(line, "\nTo force our value")
 	h.tell("    %s", strings.Join(strings.Fields(line), " "))
 	for _, m := range s.messages {
-		h.tell("      logged: %s", m.text)
+		h.tell("      logged: %s", strings.ReplaceAll(m.text, "\n", "\n        "))
 	}
 }

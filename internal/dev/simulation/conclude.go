@@ -22,15 +22,8 @@ func (h *history) conclude() {
 	if h.chance(70) && !slices.ContainsFunc(h.program, func(r *resource) bool { return r.patch }) {
 		return
 	}
-	for _, s := range h.pulumi(command{verb: verbPreview}, strike{}).preview {
-		if s.op != opSame {
-			j.fail(declaredHolds, "the next preview still has a step: %s of %s", s.op, s.resource.name)
-		}
-	}
-
-	for _, s := range h.pulumi(command{verb: verbDestroy, skipPreview: true}, strike{}).failures() {
-		j.fail(sameObjects, "the destroy of %s failed", s.resource.name)
-	}
+	h.expectNoChange(command{verb: verbPreview})
+	h.destroy()
 	for _, r := range h.program {
 		if !r.patch {
 			continue
@@ -42,6 +35,20 @@ func (h *history) conclude() {
 		case trace != "":
 			j.fail(givenBack, "after the destroy, %s", trace)
 		}
+	}
+}
+
+func (h *history) expectNoChange(preview command) {
+	for _, s := range h.pulumi(preview, strike{}).preview {
+		if s.op != opSame && (s.op != opRefresh || s.err != nil) {
+			h.oracle.fail(declaredHolds, "the next preview still has a step: %s of %s", s.op, s.resource.name)
+		}
+	}
+}
+
+func (h *history) destroy() {
+	for _, s := range h.pulumi(command{verb: verbDestroy, skipPreview: true}, strike{}).failures() {
+		h.oracle.fail(sameObjects, "the destroy of %s failed", s.resource.name)
 	}
 }
 

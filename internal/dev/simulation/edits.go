@@ -26,6 +26,11 @@ func (h *history) invent() {
 			h.program = append(h.program, &second)
 		}
 	}
+	h.fillIn()
+}
+
+// fillIn gives each resource its first values, and declares most of them.
+func (h *history) fillIn() {
 	for _, r := range h.program {
 		r.values, r.force = fields{}, r.patch && h.chance(65) || h.chance(10)
 		for _, e := range r.editable {
@@ -116,11 +121,16 @@ func (h *history) revert(version []content) {
 			h.tell("    %s, edition %d", r, r.edition)
 		}
 	}
+	if h.release != nil {
+		h.tell("    %s", h.release.chart.form())
+	}
 }
 
 // blunder makes an edit that cannot be deployed, and returns the way to mend it, or nil if it found none to make.
 func (h *history) blunder(c *command) (mend func()) {
 	switch r := pick(h, h.program); {
+	case r.member:
+		return h.refuseMember()
 	case !r.declared || r.patch:
 		return nil
 	case r.replaceable() && h.chance(60):

@@ -47,43 +47,62 @@ type strike struct {
 // An ID determines a history. The seed chooses all up to one command, which suffers the strike.
 // What follows that command depends on both.
 type ID struct {
-	Seed   uint64
-	strike strike
+	Seed uint64
+	// Release is set for a history of a Helm release.
+	Release bool
+	strike  strike
 }
 
-// String returns a form such as 12, or 12/write-1/kill-after.
+const releasePrefix = "release-"
+
+// String returns a form such as 12, release-12, or 12/write-1/kill-after.
 func (id ID) String() string {
-	if id.strike.fault == "" {
-		return fmt.Sprint(id.Seed)
+	text := fmt.Sprint(id.Seed)
+	if id.Release {
+		text = releasePrefix + text
 	}
-	return fmt.Sprintf("%d/%s/%s", id.Seed, id.strike.at, id.strike.fault)
+	if id.strike.fault == "" {
+		return text
+	}
+	return fmt.Sprintf("%s/%s/%s", text, id.strike.at, id.strike.fault)
 }
 
 // ParseID is the reverse of String.
 func ParseID(text string) (ID, error) {
-	var id ID
+	id := ID{Release: strings.HasPrefix(text, releasePrefix)}
 	var sort string
-	spaced := strings.NewReplacer("/read-", " read ", "/write-", " write ", "/", " ").Replace(text)
+	spaced := strings.NewReplacer("/read-", " read ", "/write-", " write ", "/", " ").Replace(strings.TrimPrefix(text, releasePrefix))
 	_, _ = fmt.Sscan(spaced, &id.Seed, &sort, &id.strike.at.number, &id.strike.fault) // the comparison below finds any mistake
 	id.strike.at.write = sort == "write"
 	possible := id.strike.at.number > 0 && slices.Contains(writeFaults, id.strike.fault)
 	if id.String() != text || id.strike.fault != "" && !possible {
-		return id, fmt.Errorf("%q is not a history such as 12 or 12/write-1/kill-after; the faults are %v", text, writeFaults)
+		return id, fmt.Errorf("%q is not a history such as 12, release-12 or 12/write-1/kill-after; the faults are %v", text, writeFaults)
 	}
 	return id, nil
 }
 
-// variants strikes each request in turn: a write with every fault, and a read with one.
-func variants(seed uint64, requests []request) []ID {
+// variants strikes each request in turn: a write with every fault, and a read with one. A Release makes many more
+// requests, so each write gets one fault and only every fourth read is struck. The seed shifts both choices.
+func variants(id ID, requests []request) []ID {
 	var ids []ID
 	for _, at := range requests {
-		faults := writeFaults
-		if !at.write {
-			faults = []fault{readFaults[(seed+uint64(at.number))%uint64(len(readFaults))]}
+		var faults []fault
+		switch turn := id.Seed + uint64(at.number); {
+		case at.write && !id.Release:
+			faults = writeFaults
+		case at.write:
+			faults = inTurn(writeFaults, turn)
+		case !id.Release:
+			faults = inTurn(readFaults, turn)
+		case turn%4 == 0:
+			faults = inTurn(readFaults, turn/4)
 		}
 		for _, f := range faults {
-			ids = append(ids, ID{seed, strike{at, f}})
+			id.strike = strike{at, f}
+			ids = append(ids, id)
 		}
 	}
 	return ids
 }
+
+func inTurn(faults []fault, turn uint64) []fault { return []fault{faults[turn%uint64(len(faults))]} }

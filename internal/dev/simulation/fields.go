@@ -38,7 +38,7 @@ func within(path, outer string) bool {
 	return path == outer || strings.HasPrefix(path, outer+".") || strings.HasPrefix(path, outer+"[")
 }
 
-// flatten returns an object's content. It leaves out the status, the server's metadata, and the
+// flatten returns an object's content. It leaves out the status, the server's metadata, Helm's marks, and the
 // annotations that instruct the provider or that it keeps for itself.
 func flatten(obj doc.Object) fields {
 	out := fields{}
@@ -48,8 +48,9 @@ func flatten(obj doc.Object) fields {
 		}
 	}
 	out.add("metadata.labels", doc.At(obj, "metadata", "labels"))
+	delete(out, "metadata.labels.app.kubernetes.io/managed-by")
 	for key, v := range doc.Map(obj, "metadata", "annotations") {
-		if !isBookkeeping(key) {
+		if !isBookkeeping(key) && !strings.Contains(key, "helm.sh/") {
 			out.add("metadata.annotations."+key, v)
 		}
 	}

@@ -19,6 +19,8 @@ type history struct {
 	story         []string
 
 	program program
+	// release is the Release, in a history that has one. The program then lists its members.
+	release *resource
 	// versions holds the program as each command found it.
 	versions [][]content
 
@@ -34,8 +36,16 @@ type history struct {
 // the ID's strike aims at, since a violation that comes later ends its goroutine.
 func (h *history) play(id ID, requests *[]request) {
 	h.random, h.names = rand.New(rand.NewPCG(id.Seed, 0)), rand.New(rand.NewPCG(id.Seed, 1))
-	h.invent()
-	h.pulumi(command{verb: verbUp, skipPreview: true}, strike{})
+	conclude := h.conclude
+	if id.Release {
+		h.inventRelease()
+		conclude = h.concludeRelease
+	} else {
+		h.invent()
+	}
+	if !id.Release || h.chance(80) { // otherwise the fault may strike the install
+		h.pulumi(command{verb: verbUp, skipPreview: true}, strike{})
+	}
 	h.versions = append(h.versions, h.program.version())
 	if h.chance(30) {
 		h.round(strike{})
@@ -61,7 +71,7 @@ func (h *history) play(id ID, requests *[]request) {
 	if h.chance(15) {
 		h.revert(pick(h, h.versions))
 	}
-	h.conclude()
+	conclude()
 }
 
 // round is some writes by others, some edits, and a command.
@@ -71,6 +81,9 @@ func (h *history) round(s strike) *outcome {
 	}
 	for range 1 + h.random.IntN(3) {
 		h.editProgram()
+	}
+	if h.release != nil && h.release.chart.movable && h.chance(60) {
+		h.move()
 	}
 	h.versions = append(h.versions, h.program.version())
 

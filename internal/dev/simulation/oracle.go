@@ -38,6 +38,8 @@ type oracle struct {
 	// in a step that then failed, or the Patch was created beside its former self, after a rename.
 	forgetful map[*resource]bool
 	leftovers []*leftover
+	// release judges the real steps in a history that has a Release.
+	release *releaseOracle
 }
 
 // A leftover is the stored write of a create that the state never learnt of.
@@ -85,6 +87,9 @@ func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
 		j.fail(changesShown, "a step that should only read wrote to %s", o.written[0])
 	}
 	if preview {
+		return
+	} else if j.release != nil {
+		j.release.judgeStep(o, s)
 		return
 	}
 	if s.op == opCreate {
@@ -270,7 +275,7 @@ func (j *oracle) judgeConflict(s *step) {
 	if !r.patch && s.old != nil {
 		o = j.objects[s.old.address()]
 	}
-	if o != nil && !r.force {
+	if o != nil && !r.force && r.chart == nil {
 		// A Patch that was renamed with no alias is another resource, and so a rival.
 		predecessor := r.patch && (j.isAbandoned(o) || slices.ContainsFunc(j.stack.entriesOf(r), func(e *entry) bool { return s.old == nil || e.urn != s.old.urn }))
 		for path, value := range r.fields() {

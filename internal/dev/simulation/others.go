@@ -55,7 +55,9 @@ func (h *history) interfere() {
 	r := pick(h, h.program)
 	o := h.objectOf(r)
 	if o == nil {
-		if r.objectName != "" && len(h.stack.entriesOf(r)) == 0 && h.ledger.objects[r.address()] == nil && h.chance(30) {
+		// Helm takes a namesake for its own if a revision has listed it, and upsertExistingObjects adopts any.
+		adoptable := r.member && (h.release.chart.movable || len(h.oracle.release.ever[r]) > 0)
+		if r.objectName != "" && !adoptable && len(h.stack.entriesOf(r)) == 0 && h.ledger.objects[r.address()] == nil && h.chance(30) {
 			h.install(r.address()) // a namesake, which the resource must not take over
 		}
 		return
@@ -85,10 +87,10 @@ func (h *history) interfere() {
 	}
 }
 
-// objectOf returns a Patch's target, or the object that the state has for a resource. It may be nil.
+// objectOf returns a Patch's target, a member's object, or the object that the state has for a resource. It may be nil.
 func (h *history) objectOf(r *resource) *object {
-	if r.patch {
-		return h.ledger.objects[r.address()]
+	if o := h.ledger.objects[r.address()]; r.patch || r.member && o != nil && o.maker != nil {
+		return o
 	}
 	for _, e := range h.stack.entriesOf(r) {
 		if o := h.ledger.objects[e.address()]; o != nil && o.uid == e.uid() && !e.doomed {

@@ -1,19 +1,21 @@
 package simulation
 
 import (
+	"slices"
 	"testing"
 
 	. "tenon/internal/dev/testbed"
 )
 
 func TestAHistoryIsFoundAgainByItsID(t *testing.T) {
-	for _, id := range append(variants(12, []request{{write: true, number: 1}, {number: 10}}), ID{Seed: 7}) {
+	requests := []request{{write: true, number: 1}, {number: 10}}
+	for _, id := range slices.Concat(variants(ID{Seed: 12}, requests), variants(ID{Seed: 2, Release: true}, requests), []ID{{Seed: 7}, {Release: true}}) {
 		parsed, err := ParseID(id.String())
 		if Must(t, err); parsed != id {
 			t.Errorf("%s is read as %s", id, parsed)
 		}
 	}
-	for _, text := range []string{"", "x", "-1", "12/", "12/write-1", "12/write-1/flood", "12/send-1/404", "12/read-0/404", "12/read-1/404/1"} {
+	for _, text := range []string{"", "x", "release-", "-1", "12/", "12/write-1", "12/write-1/flood", "12/send-1/404", "12/read-0/404", "12/read-1/404/1"} {
 		_, err := ParseID(text)
 		Mentions(t, err, "is not a history")
 	}

@@ -18,6 +18,10 @@ type resource struct {
 	retain     bool
 	// editable lists the fields that it may declare. Two Patches of one object share none.
 	editable []editable
+	// member is set if the object belongs to the history's chart.
+	member bool
+	// chart is set for a Release, which has no kind and no content of its own.
+	chart *chart
 
 	name    string
 	aliases []string
@@ -30,6 +34,8 @@ type content struct {
 	values   fields
 	edition  int
 	force    bool
+	// apart is set while a chart's member is a plain resource.
+	apart bool
 }
 
 func (c content) clone() content {
@@ -56,6 +62,9 @@ func (r *resource) typeName() string {
 }
 
 func (r *resource) token() string {
+	if r.chart != nil {
+		return releaseToken
+	}
 	module := r.kind.apiVersion()
 	if r.kind.resource.Group == "" {
 		module = "core/" + module
@@ -66,11 +75,14 @@ func (r *resource) token() string {
 // replaceable reports whether an immutable field may be edited. The
 // replacement of a retained object could never have the same name.
 func (r *resource) replaceable() bool {
-	return r.kind.immutable && !r.patch && (r.objectName == "" || !r.retain)
+	return r.kind.immutable && !r.patch && !r.member && (r.objectName == "" || !r.retain)
 }
 
 // inputs returns what the program sends to the engine.
 func (r *resource) inputs() doc.Object {
+	if r.chart != nil {
+		return r.chart.inputs()
+	}
 	plain, secrets := r.fields(), fields{}
 	for _, e := range r.editable {
 		if e.secret && plain[e.path] != "" {

@@ -59,11 +59,12 @@ func TestHistories(t *testing.T) {
 
 	if left := number(t, "TENON_SIM_HISTORIES"); left > 0 {
 		for seed := number(t, "TENON_SIM_FIRST_SEED"); left > 0; seed++ {
+			calm := simulation.ID{Seed: seed, Release: os.Getenv("TENON_SIM_RELEASES") == "true"}
 			if left--; world.Calm {
-				start(simulation.ID{Seed: seed})
+				start(calm)
 				continue
 			}
-			for _, id := range world.Play(t, simulation.ID{Seed: seed}) {
+			for _, id := range world.Play(t, calm) {
 				if left > 0 {
 					left--
 					start(id)

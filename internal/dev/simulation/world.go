@@ -178,7 +178,7 @@ func (w *World) Play(t *testing.T, id ID) []ID {
 		w.count("histories")
 		h.play(id, &requests)
 	})
-	return variants(id.Seed, requests)
+	return variants(id, requests)
 }
 
 // The environment variables that the package's test reads.
