@@ -27,7 +27,7 @@ type releaseOracle struct {
 	ever map[*resource]fields
 	// inherited holds the paths that a member had declared before a move, which the new owner need not remove.
 	inherited map[*resource]fields
-	// wasApart is the form of the last write, and moved is set once that has changed.
+	// wasApart is the form that was last deployed, and moved is set once that has changed.
 	wasApart, moved bool
 	// unstored holds the resources whose create has written something, and has not reached the state.
 	unstored map[*resource]bool
@@ -60,7 +60,7 @@ func (j *releaseOracle) judgeStep(o *outcome, s *step) {
 	if !isRelease {
 		members = program{s.resource}
 	}
-	if writes && j.wasApart == isRelease {
+	if (writes || s.op == opSame) && j.wasApart == isRelease {
 		j.wasApart, j.moved = !isRelease, true
 		for r, paths := range j.ever {
 			j.inherited[r] = maps.Clone(paths)

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 // regular lists the histories that every test run plays. docs/simulation.md says what the first
-// release does in each. A change to what a seed generates calls for a new list.
+// release does in those without a Release. A change to what a seed generates calls for a new list.
 const regular = `
 	18/write-2/kill-after 2/write-2/kill-after 2/write-1/504-then-404
 	13/read-3/404 13/write-1/404
@@ -38,7 +38,8 @@ const regular = `
 	11/read-1/404
 	1
 	0 10/write-1/504 14/write-1/dropped 20/write-1/503 23/write-1/kill-before 26/write-1/504
-	113/write-3/504-then-404 120 38/write-3/kill-before`
+	113/write-3/504-then-404 120 38/write-3/kill-before
+	release-2 release-16 release-35 release-0/write-2/504 release-0/write-4/dropped release-1/write-9/504-then-404 release-2/write-5/kill-after`
 
 // parallel is how many histories are played at once. Most of each is spent waiting for the server.
 const parallel = 8
