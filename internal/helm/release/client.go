@@ -21,6 +21,7 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/parallel"
 )
 
 // A client is the SDK's Kubernetes client. The SDK keeps the record, orders the objects and runs the hooks; each of its writes comes here.
@@ -102,7 +103,7 @@ func (c client) Create(list kube.ResourceList, _ ...kube.ClientCreateOption) (*k
 		return c.Update(nil, list)
 	}
 	ctx, objects := c.op.writing(), c.op.place(documentsOf(list))
-	return &kube.Result{Created: list}, errors.Join(inParallel(objects, func(i int, m member) error {
+	return &kube.Result{Created: list}, errors.Join(parallel.Each(objects, func(i int, m member) error {
 		live, err := c.op.job(m, apply.ClientSide{}).PostAsHelm(ctx, m.body())
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.ref, err)

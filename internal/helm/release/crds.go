@@ -15,6 +15,7 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/parallel"
 )
 
 // This file deals with the chart's crds folder, which Helm installs once and never again.
@@ -46,7 +47,7 @@ func (op *operation) convergeCRD(ctx context.Context, f found, writer apply.Writ
 // staleCRDs returns the CRDs that are missing, or whose spec differs from the chart's. It may return some along with an error.
 func (op *operation) staleCRDs(ctx context.Context, crds []member) ([]Finding, error) {
 	findings := make([]Finding, len(crds))
-	err := inParallel(op.readEach(ctx, crds), func(i int, f found) error {
+	err := cmp.Or(parallel.Each(op.readEach(ctx, crds), func(i int, f found) error {
 		switch {
 		case f.err != nil:
 			return fmt.Errorf("%s: %w", f.ref, f.err)
@@ -59,7 +60,7 @@ func (op *operation) staleCRDs(ctx context.Context, crds []member) ([]Finding, e
 			}
 		}
 		return nil
-	}).first()
+	})...)
 	return slices.DeleteFunc(findings, func(f Finding) bool {
 		return !f.Missing && !slices.ContainsFunc(f.Plan.Changes, func(c plan.FieldChange) bool { return c.At[0].Key == "spec" })
 	}), err
@@ -82,7 +83,7 @@ func (op *operation) refreshCRDs(crds []member, isPreview bool) (areCurrent bool
 	if isPreview {
 		return false, nil
 	}
-	err = errors.Join(inParallel(stale, func(_ int, f Finding) error {
+	err = errors.Join(parallel.Each(stale, func(_ int, f Finding) error {
 		written := op.convergeCRD(op.ctx, found{member: f.member, live: f.Live}, apply.ClientSide{})
 		served, err := op.Cluster.Resource(op.ctx, f.gvk)
 		if err = cmp.Or(written.Err, err); err == nil {

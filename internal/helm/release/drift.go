@@ -18,6 +18,7 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/parallel"
 )
 
 // This file finds what others have done to a release's objects, and undoes it. Both go by the stored manifest, so nothing is rendered.
@@ -72,7 +73,7 @@ func (r Release) Drift(ctx context.Context, last *Revision, chart func() fetch.C
 
 func (op *operation) survey(t transition) []Finding {
 	findings := make([]Finding, len(t.target))
-	errs := inParallel(op.readEach(op.ctx, t.target), func(i int, f found) error {
+	errs := parallel.Each(op.readEach(op.ctx, t.target), func(i int, f found) error {
 		findings[i] = Finding{Ref: f.ref, Declared: op.marked(f.member), Live: f.live, member: f.member, was: f.rendered}
 		switch {
 		case f.err != nil:

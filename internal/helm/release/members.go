@@ -1,7 +1,9 @@
 package release
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 
@@ -14,6 +16,7 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/parallel"
 )
 
 // This file says what a release's objects are called on the cluster, and reads them.
@@ -66,7 +69,7 @@ func (r Release) place(objects []manifest.Document) []member {
 // locate is place with each kind's scope from the cluster. Documents that declare one object are laid over each other.
 func (r Release) locate(ctx context.Context, objects []manifest.Document) ([]member, error) {
 	placed := r.place(objects)
-	err := inParallel(placed, func(i int, m member) error {
+	err := cmp.Or(parallel.Each(placed, func(i int, m member) error {
 		served, err := r.Cluster.AnyVersion(ctx, m.gvk)
 		if err == nil && !served.Namespaced {
 			placed[i].ref.Namespace = ""
@@ -74,7 +77,7 @@ func (r Release) locate(ctx context.Context, objects []manifest.Document) ([]mem
 			return fmt.Errorf("%s: %w", m.ref, err)
 		}
 		return nil
-	}).first()
+	})...)
 	var members []member
 	places := map[object.Ref]int{}
 	for _, m := range placed {
@@ -142,7 +145,7 @@ func (f found) liveRef() object.Ref { return object.RefOf(f.live) }
 // readEach looks for each of the objects.
 func (r Release) readEach(ctx context.Context, members []member) []found {
 	all := make([]found, len(members))
-	inParallel(members, func(i int, m member) error {
+	parallel.Each(members, func(i int, m member) error {
 		f := &all[i]
 		if f.member = m; m.ref.Name != "" { // otherwise the server names it
 			f.err = cluster.RetryRead(ctx, func() (err error) {
@@ -165,4 +168,18 @@ func (r Release) read(ctx context.Context, members []member) (existing []found, 
 		}
 	}
 	return existing, err
+}
+
+// kindByKind does the work for objects that Helm has sorted: for those of one kind in parallel, and
+// for one kind after the other. It stops after the first kind in which there is a failure.
+func kindByKind(objects []found, work func(int, found) error) error {
+	for start, end := 0, 0; start < len(objects); start = end {
+		for end < len(objects) && objects[end].gvk.Kind == objects[start].gvk.Kind {
+			end++
+		}
+		if err := errors.Join(parallel.Each(objects[start:end], func(i int, f found) error { return work(start+i, f) })...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

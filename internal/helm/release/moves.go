@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -16,6 +17,7 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/parallel"
 )
 
 // This file deals with the objects that move into a release, or out of it.
@@ -108,9 +110,9 @@ func (op *operation) takeOver(existing []found, others []member) error {
 	for _, f := range foreign {
 		op.taken[f.liveRef()] = true
 	}
-	return inParallel(foreign, func(_ int, f found) error {
+	return cmp.Or(parallel.Each(foreign, func(_ int, f found) error {
 		return op.merge(op.ctx, f, doc.Object{"metadata": doc.Object{"uid": object.UID(f.live), "annotations": doc.Object{plan.HolderAnnotation: holder}}})
-	}).first()
+	})...)
 }
 
 // skipTakenHooks keeps an install from making again the hooks that it has taken over. One may hold a password or a claim.

@@ -16,6 +16,7 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/parallel"
 )
 
 func (r Release) capabilities() (render.Capabilities, error) {
@@ -134,10 +135,10 @@ func (p *previewer) preview(objects []manifest.Document, hooks, crds []member) e
 	crdErr := p.previewCRDs(crds)
 	findings := make([]Finding, len(t.target))
 	live := p.readSome(p.ctx, t.target, func(m member) bool { return t.earlier[m.ref] != nil })
-	if err := inParallel(live, func(i int, f found) error {
+	if err := cmp.Or(parallel.Each(live, func(i int, f found) error {
 		findings[i] = p.try(t, f)
 		return nil
-	}).first(); err != nil {
+	})...); err != nil {
 		return p.fail(err)
 	}
 	p.describe(t, p.sides().mask(findings), hooks)

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/parallel"
 )
 
 // This file tells a dry run's refusal that the real write will meet too from one that the rest of the run may cure.
@@ -47,7 +49,7 @@ func (p *previewer) judge(findings []Finding, hooks []member) error {
 			p.namespaces = append(p.namespaces, m.ref.Name)
 		}
 	}
-	inParallel(hooks, func(i int, m member) error {
+	parallel.Each(hooks, func(i int, m member) error {
 		f := Finding{Name: "the hook " + nameIn(p.sides().now, m.rendered), Ref: m.ref, Declared: m.body(), member: m}
 		// A hook's namesake is deleted before it runs, and its account is usually a hook too.
 		if _, err := p.job(m, dryRun).PostAsHelm(p.ctx, f.Declared); cluster.FaultOf(err) != cluster.AlreadyExists && cluster.FaultOf(err) != cluster.NoServiceAccount {
@@ -57,7 +59,7 @@ func (p *previewer) judge(findings []Finding, hooks []member) error {
 		return nil
 	})
 	verdicts := make([]verdict, len(tried))
-	inParallel(tried, func(i int, f Finding) error {
+	parallel.Each(tried, func(i int, f Finding) error {
 		verdicts[i], tried[i].Err = p.verdictOn(f)
 		return nil
 	})
@@ -118,10 +120,10 @@ func (op *operation) checkServed(target, crds []member) error {
 		kind, _ := object.DefinedKind(m.rendered)
 		brought[kind] = true
 	}
-	return inParallel(target, func(_ int, m member) error {
+	return cmp.Or(parallel.Each(target, func(_ int, m member) error {
 		if _, err := op.Cluster.Resource(op.ctx, m.gvk); err != nil && !brought[m.ref.GroupKind] {
 			return fmt.Errorf("%s: %w", m.ref, err)
 		}
 		return nil
-	}).first()
+	})...)
 }

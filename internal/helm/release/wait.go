@@ -115,7 +115,11 @@ func (p podRecreator) Update(original, target kube.ResourceList, options ...kube
 	}
 	isWorkload := func(kind schema.GroupKind) bool { return kind.Group == "apps" }
 	return result, waiter{Release: p.release, ctx: p.ctx}.each(result.Updated, isWorkload, func(ctx context.Context, _ cluster.Resource, live doc.Object) error {
-		all, err := pods.List(ctx, object.RefOf(live).Namespace, "")
+		selector := ready.PodSelector(live)
+		if selector == nil {
+			return nil
+		}
+		all, err := pods.ListLabelled(ctx, object.RefOf(live).Namespace, selector.String())
 		for _, pod := range ready.PodsOf(live, all) {
 			if err == nil {
 				_, err = pods.Delete(ctx, pod, metav1.DeletePropagationBackground, false)

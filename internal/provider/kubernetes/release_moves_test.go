@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 )
@@ -151,8 +153,11 @@ func TestAMoveIntoAReleaseThatFailsLosesNothing(t *testing.T) {
 	_, err := skipped.check(program, nil)
 	Must(t, err)
 	Mentions(t, account.in(skipped.run).tryDestroy(), "is not deleted")
-	_ = skipped.tryPreview(program) // as the engine does with a create that it skips
-	Mentions(t, account.in(skipped.run).tryDestroy(), "is not deleted")
+	for _, values := range []string{"", "\nvalues: {from: UNKNOWN}"} { // the engine may also skip a create by previewing it, with no Check
+		previewed := configure(account.Space).release()
+		_, _ = previewed.provider.Create(t.Context(), &pulumirpc.CreateRequest{Urn: previewed.urn, Properties: previewed.bag(program + "\nname: app" + values), Preview: true})
+		Mentions(t, account.in(previewed.run).tryDestroy(), "is not deleted")
+	}
 
 	release := configure(account.Space).release()
 	Mentions(t, release.tryUp(program), "Bogus")

@@ -96,3 +96,16 @@ func TestAReleaseRefusesWhatIsPastALimitBeforeHelmParsesIt(t *testing.T) {
 	_, err := r.template("path: " + webChart(r.Space, greeting, nil) + ", values: {a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300) + "}")
 	Mentions(t, err, "limit of 200 levels")
 }
+
+func TestSecretsThatOnlyAnInterruptedUpgradeHadStaySecret(t *testing.T) {
+	r := start(t).release()
+	program := "chart: " + webChart(r.Space, `url: "db://{{ .Values.password }}"`, nil)
+	r.up(program)
+	r.anotherRun().up(program + "\nvalues: {password: {SECRET: very-hidden}}") // the state never learns of it
+	Must(t, r.tryPreview(program+"\nvalues: {greeting: hi}"))
+	r.refresh()
+	Equal(t, "it is secret in the outputs", r.state().HasSecret(doc.Keys("values", "password")), true)
+	r.up(program)
+	Mentions(t, r.logged(), "data.url: [secret]")
+	Omits(t, r.logged(), "hidden")
+}

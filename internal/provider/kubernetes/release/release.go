@@ -140,6 +140,9 @@ func (r Release) Read(ctx context.Context, id string) (resource.Outcome, error) 
 		}
 		stored.Drift = r.reportDrift(ctx, h, last, stored)
 		out = r.outcomeOf(ctx, h, last, stored)
+		for _, path := range r.missedValues(last) {
+			out.Outputs.Secrets = append(out.Outputs.Secrets, slices.Concat(doc.Keys("values"), path))
+		}
 	}
 	return r.run.AfterRefresh(r.req, id, out, err)
 }

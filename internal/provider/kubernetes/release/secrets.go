@@ -28,9 +28,24 @@ func (r Release) secrets(last *helmrelease.Revision) helmrelease.Secrets {
 	unexplained := slices.DeleteFunc(chartinput.SecretValues(outputs), func(p doc.Path) bool {
 		return reflect.DeepEqual(p.Get(stored), p.Get(r.req.OldInputs.Object["values"]))
 	})
-	s.StoredValues = slices.DeleteFunc(slices.Concat(s.Values, chartinput.SecretValues(r.req.OldInputs), unexplained),
+	missed := r.missedValues(last)
+	s.Ever = s.Ever || len(missed) > 0
+	s.StoredValues = slices.DeleteFunc(slices.Concat(s.Values, chartinput.SecretValues(r.req.OldInputs), unexplained, missed),
 		func(p doc.Path) bool { return p.Get(stored) == nil })
 	return s
+}
+
+// missedValues returns the values that only an interrupted run of ours has known. Nothing says which were secret, so all count as such.
+func (r Release) missedValues(last *helmrelease.Revision) (paths []doc.Path) {
+	if !last.IsTenons() || int64(last.Number()) <= doc.Int(r.req.Outputs.Object, "status", "revision") || r.req.Outputs.Object == nil {
+		return nil
+	}
+	for _, change := range doc.Compare(doc.Overlay(doc.Map(r.req.Outputs.Object, "values"), nil), last.Values()) {
+		if !change.Removed && !reflect.DeepEqual(change.New, change.At.Get(r.req.News.Object["values"])) {
+			paths = append(paths, change.At.UpToList())
+		}
+	}
+	return paths
 }
 
 var passwordPath = doc.Keys("repositoryOpts", "password")

@@ -31,18 +31,17 @@ func (r Release) Update(ctx context.Context) (resource.Outcome, error) {
 
 // write installs or upgrades, whichever the cluster calls for.
 func (r Release) write(ctx context.Context, stored state.Release, creating bool) (out resource.Outcome, failure error) {
-	if doc.HasUnknown(r.req.News.Object) {
-		return r.guess(), nil
-	}
 	in, err := parseRelease(r.req.News.Object)
 	if err != nil {
 		return resource.Outcome{}, err
 	}
+	// With --continue-on-error, a preview is all that a real run sends for a create whose dependency has failed.
+	in.Namespace = cmp.Or(in.Namespace, r.run.Settings.Namespace, "default")
+	if r.noteAwaited(in, creating && r.req.Preview); doc.HasUnknown(r.req.News.Object) {
+		return r.guess(), nil
+	}
 	if r.ignores(doc.Keys("version")) {
 		in.Version = cmp.Or(stored.Version, in.Version)
-	}
-	if !r.req.Preview { // with --continue-on-error, a real run only previews a create whose dependency has failed
-		r.noteAwaited(in, false)
 	}
 	h, last, err := r.find(ctx, in, stored)
 	chart, loadErr := r.loadChart(ctx, in)
