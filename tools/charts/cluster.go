@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -51,8 +52,7 @@ type cluster struct {
 	audited int
 }
 
-// connect connects to a sandbox, and creates the namespace.
-func connect(ctx context.Context, dir sandbox.Dir, namespace string) (*cluster, error) {
+func connect(dir sandbox.Dir, namespace string) (*cluster, error) {
 	config, err := dir.Config()
 	if err != nil {
 		return nil, err
@@ -71,10 +71,19 @@ func connect(ctx context.Context, dir sandbox.Dir, namespace string) (*cluster, 
 	}
 	c.discovery = memory.NewMemCacheClient(uncached)
 	c.mapper = restmapper.NewDeferredDiscoveryRESTMapper(c.discovery)
-	object := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Namespace"}}
-	object.SetName(namespace)
-	_, err = c.core("namespaces").Create(ctx, object, metav1.CreateOptions{})
-	return c, err
+	return c, nil
+}
+
+// createNamespaces creates those that the cluster lacks.
+func (c *cluster) createNamespaces(ctx context.Context, names []string) error {
+	for _, name := range names {
+		object := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Namespace"}}
+		object.SetName(name)
+		if _, err := c.core("namespaces").Create(ctx, object, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *cluster) core(resource string) dynamic.NamespaceableResourceInterface {

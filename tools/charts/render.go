@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/yaml"
 )
 
@@ -74,10 +75,47 @@ func (t *trial) render(ctx context.Context, flags ...string) error {
 
 var sourceComment = regexp.MustCompile(`(?m)^# Source: (.*)`)
 
+// template renders the chart, and finds each object's place in the cluster, which must know its kind.
 func (t *trial) template(ctx context.Context, flags []string) ([]manifest, error) {
-	args := []string{"template", t.name, t.source.folder, "--namespace", t.name, "--dry-run=server", "--take-ownership", "--disable-openapi-validation"}
-	if t.source.values != "" {
-		args = append(args, "--values", t.source.values)
+	manifests, err := t.helmTemplate(ctx, t.source, append(flags, "--dry-run=server", "--take-ownership", "--disable-openapi-validation")...)
+	if err != nil {
+		return nil, err
+	}
+	t.mapper.Reset()
+	for i, m := range manifests {
+		if manifests[i].key, err = t.locate(m.Unstructured); err != nil {
+			return nil, fmt.Errorf("%s %s: %w", m.GetKind(), m.GetName(), err)
+		}
+	}
+	return manifests, nil
+}
+
+// namespaces lists the namespaces that either version puts objects in, and does not create itself.
+func (t *trial) namespaces(ctx context.Context) ([]string, error) {
+	version, err := t.discovery.ServerVersion()
+	if err != nil {
+		return nil, err
+	}
+	used, own := sets.New(t.name), sets.New("")
+	for _, s := range []source{t.old, t.next} {
+		manifests, err := t.helmTemplate(ctx, s, "--kube-version", version.GitVersion)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range manifests {
+			used.Insert(m.GetNamespace())
+			if m.GetKind() == "Namespace" {
+				own.Insert(m.GetName())
+			}
+		}
+	}
+	return sets.List(used.Difference(own)), nil
+}
+
+func (t *trial) helmTemplate(ctx context.Context, s source, flags ...string) ([]manifest, error) {
+	args := []string{"template", t.name, s.folder, "--namespace", t.name}
+	if s.values != "" {
+		args = append(args, "--values", s.values)
 	}
 	var complaints bytes.Buffer
 	cmd := t.command(ctx, "helm", append(args, flags...)...)
@@ -86,7 +124,6 @@ func (t *trial) template(ctx context.Context, flags []string) ([]manifest, error
 	if err != nil {
 		return nil, fmt.Errorf("%w: helm template: %w\n%s", errCommand, err, &complaints)
 	}
-	t.mapper.Reset()
 	var manifests []manifest
 	var file string // Helm names a file of a crds folder only once, before its first document
 	for documents := yaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text))); ; {
@@ -103,12 +140,8 @@ func (t *trial) template(ctx context.Context, flags []string) ([]manifest, error
 		if err := yaml.Unmarshal(document, &m.Object); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		if len(m.Object) == 0 {
-			continue
+		if len(m.Object) > 0 {
+			manifests = append(manifests, m)
 		}
-		if m.key, err = t.locate(m.Unstructured); err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
-		}
-		manifests = append(manifests, m)
 	}
 }

@@ -74,7 +74,14 @@ func (t *trial) prepare(ctx context.Context, dir sandbox.Dir) (err error) {
 			return err
 		}
 	}
-	if t.cluster, err = connect(ctx, dir, t.name); err != nil {
+	if t.cluster, err = connect(dir, t.name); err != nil {
+		return err
+	}
+	namespaces, err := t.namespaces(ctx)
+	if err != nil {
+		return err
+	}
+	if err := t.createNamespaces(ctx, namespaces); err != nil {
 		return err
 	}
 	if t.initial, err = t.inventory(ctx); err != nil {

@@ -9,7 +9,7 @@ spec:
 ---
 {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
 ---
-{apiVersion: v1, kind: ConfigMap, metadata: {name: only-new}}
+{apiVersion: v1, kind: ConfigMap, metadata: {name: only-new, namespace: shop-extra}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: kept, annotations: {helm.sh/resource-policy: keep}}}
 ---
