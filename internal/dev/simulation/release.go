@@ -284,7 +284,7 @@ func (j *releaseOracle) judgeDeparture(o *outcome, s *step) {
 		j.fail(sameObjects, "%s took the Release out of the state, though its record %s exists", s.op, records.Items[0].GetName())
 	}
 	for _, r := range j.members {
-		if left := j.objects[r.address()]; left != nil && j.mustGo(r, left) && !j.unstored[r] && !(r.apart && wanted(o, r) != nil) {
+		if left := j.objects[r.address()]; left != nil && j.mustGo(r, left) && !j.unstored[r] && (!r.apart || wanted(o, r) == nil) {
 			j.fail(sameObjects, "%s took the Release out of the state, though %s exists", s.op, left)
 		}
 	}
