@@ -103,6 +103,8 @@ func othersLines(findings []Finding, missing, beforeOurs string) []string {
 				lines = append(lines, fmt.Sprintf("%s %s has its items in another order", f.Name, c.Field))
 			case details != nil:
 				lines = append(append(lines, fmt.Sprintf("%s %s was changed %s (- live, + the release's):", f.Name, c.Field, who)), details...)
+			case c.Theirs == nil && c.Hidden != "":
+				lines = append(lines, fmt.Sprintf("%s %s lacks %s whose name is secret", f.Name, c.Field, c.Hidden))
 			case c.Theirs == nil:
 				lines = append(lines, fmt.Sprintf("%s %s was removed%s%s", f.Name, c.Field, beforeOurs, ours))
 			default:
@@ -166,6 +168,8 @@ func changeLines(findings []Finding, dropped []string) []string {
 			e := &edit{text: fmt.Sprintf("%s: %s => %s", c.Field, theirs, ours), details: lineDiff(c)}
 			if c.Order {
 				e.text = c.Field + ": the items change places"
+			} else if c.Hidden != "" {
+				e.text = c.Field + ": " + hiddenChange(c, changes)
 			} else if e.details != nil {
 				e.text = c.Field + ":"
 			}
@@ -194,6 +198,23 @@ func changeLines(findings []Finding, dropped []string) []string {
 		lines = append(lines, "- "+name)
 	}
 	return slices.Concat(lines, crds, shared, single)
+}
+
+// hiddenChange describes a change inside a secret map or list. All the changes in one of those get the same words.
+func hiddenChange(c plan.FieldChange, all []plan.FieldChange) string {
+	var had, has bool
+	for _, other := range all {
+		if other.Field == c.Field {
+			had, has = had || other.Theirs != nil, has || other.Ours != nil
+		}
+	}
+	switch {
+	case !has:
+		return c.Hidden + " is removed"
+	case !had:
+		return c.Hidden + " is added"
+	}
+	return "[secret] => [secret]"
 }
 
 func crdLines(crds []Finding, verb string) []string {

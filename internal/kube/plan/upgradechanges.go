@@ -16,8 +16,10 @@ import (
 // Ours is the manifest's value, Theirs the live one, and Owners those besides Helm who have set it.
 type FieldChange struct {
 	Contested
-	// Field spells the path with no secret in it. It and Secret are set by Masked.
+	// Field spells the path with no secret in it. It, Hidden and Secret are set by Masked.
 	Field string
+	// Hidden is "a key" or "an item" if Field stops short of that, because its name is secret.
+	Hidden string
 	// Drift is set if the manifests agree on the field, so that only the cluster has changed.
 	Drift bool
 	// Overwrites is set if the live value is no revision's doing. Drift implies it.
@@ -157,6 +159,12 @@ func (u *upgrader) mask(c *FieldChange, s Secrecy) {
 		c.Secret = c.Secret || u.isOwnersSecret(n)
 	}
 	path := c.Path[:shown]
+	if shown < len(c.Path) {
+		c.Hidden = "an item"
+		if c.Path[len(c.Path)-1].FieldName != nil {
+			c.Hidden = "a key"
+		}
+	}
 	if len(path) == 2 && c.At[0].Key == "data" && doc.At(u.in.Now, "stringData", c.At[1].Key) != nil {
 		path = fieldpath.MakePathOrDie("stringData", c.At[1].Key)
 	}

@@ -89,15 +89,17 @@ func TestDriftShowsNoSecret(t *testing.T) {
 	r := start(t, "helmDrift: mend").release()
 	program := "chart: " + webChart(r.Space, `url: "db://{{ .Values.password | b64enc }}", `+greeting, Files{
 		"templates/secret.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: app}, stringData: {key: plain-hidden}}",
+		"templates/keyed.yaml":  "{apiVersion: v1, kind: ConfigMap, metadata: {name: keyed}, data: {a: b, {{ .Values.password }}: x}}",
 	}) + "\nvalues: {password: {SECRET: very-hidden}}"
 	r.up(program)
 	secret := r.Object("v1", "Secret", "app")
 	secret.Apply("other", "stringData: {key: their-hidden}")
 	r.live.Edit("kubectl-edit", "data: {url: url-hidden, greeting: edited}")
+	r.Object("v1", "ConfigMap", "keyed").Edit("kubectl-edit", "data: {very-hidden: null}")
 	r.refresh()
 	drift := r.state().Object["drift"]
 	r.up(program)
-	Mentions(t, drift, "data.url is [secret]", "stringData.key is [secret], set by other", `"edited"`)
+	Mentions(t, drift, "data.url is [secret]", "stringData.key is [secret], set by other", `"edited"`, "keyed data lacks a key whose name is secret")
 	Omits(t, []any{drift, r.logged()}, "hidden", "dmVyeS1oaWRkZW4", "cGxhaW4taGlkZGVu", "dGhlaXItaGlkZGVu")
 	Equal(t, "data", secret.At("data key"), "cGxhaW4taGlkZGVu")
 }

@@ -31,9 +31,10 @@ func TestAPreviewShowsNothingThatATemplateMakesOfASecret(t *testing.T) {
 		"data.url: [secret] => [secret]", "data.tls: [secret] => [secret]", "~ ConfigMap keyed data: [secret] => [secret]", "+ ConfigMap [secret]", "- ConfigMap [secret]")
 	Equal(t, "the names are secret", r.state().HasSecret(doc.Keys("resourceNames")), true)
 
-	t.Log("the old values stay masked when the program no longer has any secret")
+	t.Log("what was secret stays masked when the program no longer has any secret")
+	before := len(r.logged())
 	r.up("chart: " + folder + "\nvalues: {password: open, tls: {}, sub: {a: a, b: b}}")
-	Mentions(t, r.logged(), `data.url: [secret] => "db://u:open@db"`, "~ ConfigMap keyed data: a key is removed")
+	Mentions(t, r.logged()[before:], "data.url: [secret] => [secret]", "~ ConfigMap keyed data: [secret] => [secret]")
 	Omits(t, strings.ToLower(r.logged()), "hidden", fmt.Sprintf("%.4x", sha256.Sum256([]byte("pass hidden1"))), fmt.Sprintf("%.4x", sha256.Sum256([]byte("pass hidden2"))))
 }
 
@@ -49,6 +50,8 @@ func TestALookupDoesNotBringASecretIntoAPreview(t *testing.T) {
 		r.up("chart: " + folder + "\nvalues: {password: {SECRET: hidden}, host: " + host + "}")
 	}
 	Mentions(t, r.logged(), `data.host: "one" => "two"`, "data.url: [secret] => [secret]")
+	r.up("chart: " + folder + "\nvalues: {host: three}") // the program has no secret now, but the chart still finds the old one
+	Mentions(t, r.logged(), `data.host: "two" => "three"`)
 	Omits(t, r.logged(), "HIDDEN")
 	Equal(t, "the names are secret", r.state().HasSecret(doc.Keys("resourceNames")), false)
 }
