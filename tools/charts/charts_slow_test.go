@@ -14,7 +14,7 @@ import (
 
 func TestAChartGoesThroughEveryStepInBothForms(t *testing.T) {
 	var table strings.Builder
-	Must(t, run(t.Context(), []string{"testdata/old", "testdata/new"}, &table, io.Discard))
+	Must(t, run(t.Context(), []string{"-namespace", "shop=market", "testdata/old", "testdata/new"}, &table, io.Discard))
 	Mentions(t, strings.Join(strings.Fields(table.String()), " "),
 		"shop 1.0.0 to 2.0.0 Chart 6 ok ok ok ok ok ok", "shop 1.0.0 to 2.0.0 Release 6 ok ok ok ok ok ok")
 }

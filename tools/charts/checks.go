@@ -34,7 +34,7 @@ func (t *trial) checkCluster(ctx context.Context, revision int) error {
 	}
 	if t.form == asRelease {
 		for i := 1; i <= revision; i++ {
-			record := key{secrets, t.name, fmt.Sprintf("sh.helm.release.v1.%s.v%d", t.name, i)}
+			record := key{secrets, t.chart.namespace, fmt.Sprintf("sh.helm.release.v1.%s.v%d", t.name, i)}
 			if status := found[record].Labels["status"]; status != "deployed" && i == revision {
 				failures = append(failures, fmt.Errorf("revision %d has the status %q, and should be deployed", i, status))
 			}

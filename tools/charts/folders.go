@@ -14,10 +14,10 @@ import (
 	"tenon/internal/doc"
 )
 
-// A chart is two versions of one Helm chart. Its name is also the release's and the namespace's.
+// A chart is two versions of one Helm chart. Its name is also the release's.
 type chart struct {
-	name      string
-	old, next source
+	name, namespace string
+	old, next       source
 }
 
 // A source is one version of a chart.
@@ -39,7 +39,7 @@ func findCharts(oldFolder, newFolder string) ([]chart, error) {
 	}
 	var charts []chart
 	for _, entry := range entries {
-		c := chart{name: entry.Name()}
+		c := chart{name: entry.Name(), namespace: entry.Name()}
 		if _, err := os.Stat(filepath.Join(newFolder, c.name, "Chart.yaml")); err != nil {
 			continue
 		}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -33,6 +34,14 @@ func run(ctx context.Context, args []string, out, progress io.Writer) error {
 	flags.SetOutput(progress)
 	only := flags.String("only", "", "run only the rows that this `pattern` matches, such as podinfo or podinfo/Release")
 	logs := flags.String("logs", "", "keep what Pulumi prints in this `folder`, in one file for each step")
+	namespaces := map[string]string{}
+	flags.Func("namespace", "install a chart in another namespace than that of its name, as in `istiod=istio-system`; may be repeated", func(text string) error {
+		name, namespace, _ := strings.Cut(text, "=")
+		if namespaces[name] = namespace; namespace == "" {
+			return errors.New("give CHART=NAMESPACE")
+		}
+		return nil
+	})
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -50,11 +59,16 @@ func run(ctx context.Context, args []string, out, progress io.Writer) error {
 	}
 	var rows []*row
 	for _, c := range charts {
+		c.namespace = cmp.Or(namespaces[c.name], c.namespace)
+		delete(namespaces, c.name)
 		for _, f := range []form{asChart, asRelease} {
 			if r := (&row{chart: c, first: f}); chosen.MatchString(r.String()) {
 				rows = append(rows, r)
 			}
 		}
+	}
+	for name := range namespaces {
+		return fmt.Errorf("-namespace: %s has no chart folder %q", flags.Arg(1), name)
 	}
 	if rows == nil {
 		return fmt.Errorf("%s has no chart folder that -only %q matches", flags.Arg(1), *only)

@@ -96,7 +96,7 @@ func (t *trial) namespaces(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	used, own := sets.New(t.name), sets.New("")
+	used, own := sets.New(t.chart.namespace), sets.New("")
 	for _, s := range []source{t.old, t.next} {
 		manifests, err := t.helmTemplate(ctx, s, "--kube-version", version.GitVersion)
 		if err != nil {
@@ -113,7 +113,7 @@ func (t *trial) namespaces(ctx context.Context) ([]string, error) {
 }
 
 func (t *trial) helmTemplate(ctx context.Context, s source, flags ...string) ([]manifest, error) {
-	args := []string{"template", t.name, s.folder, "--namespace", t.name}
+	args := []string{"template", t.name, s.folder, "--namespace", t.chart.namespace}
 	if s.values != "" {
 		args = append(args, "--values", s.values)
 	}

@@ -74,7 +74,7 @@ func (t *trial) prepare(ctx context.Context, dir sandbox.Dir) (err error) {
 			return err
 		}
 	}
-	if t.cluster, err = connect(dir, t.name); err != nil {
+	if t.cluster, err = connect(dir, t.chart.namespace); err != nil {
 		return err
 	}
 	namespaces, err := t.namespaces(ctx)
@@ -94,7 +94,7 @@ func (t *trial) prepare(ctx context.Context, dir sandbox.Dir) (err error) {
 }
 
 func (t *trial) writeProgram() error {
-	token, properties := "kubernetes:helm.sh/v3:Release", doc.Object{"chart": t.source.folder, "name": t.name, "namespace": t.name}
+	token, properties := "kubernetes:helm.sh/v3:Release", doc.Object{"chart": t.source.folder, "name": t.name, "namespace": t.chart.namespace}
 	if t.form == asChart {
 		token = "kubernetes:helm.sh/v4:Chart"
 	}

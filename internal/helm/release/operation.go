@@ -58,8 +58,9 @@ type operation struct {
 	checked map[object.Ref]bool
 	// spared holds the objects that must not be deleted, and taken those that the operation takes over from somebody else.
 	spared, taken map[object.Ref]bool
-	// base holds the objects of the last good revision.
-	base []manifest.Document
+	// base holds the objects of the last good revision or, if isBaseUnfinished, of the newest one.
+	base             []manifest.Document
+	isBaseUnfinished bool
 	// attempts are the unfinished revisions whose writes are still to be undone.
 	attempts []*Revision
 	// deleteErrors are the failures that an uninstall would report without their causes.

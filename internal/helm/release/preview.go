@@ -161,6 +161,14 @@ func (p *previewer) previewCRDs(crds []member) error {
 // try is converge with a dry run. If the object cannot be read, it compares the two manifests.
 func (p *previewer) try(t transition, f found) Finding {
 	if f.err == nil {
+		finding := p.converge(p.ctx, t, f, dryRun)
+		if finding.Err == nil || finding.Live != nil || t.earlier[f.ref] != nil || f.ref.Name == "" {
+			return finding
+		}
+		// A new object is not read first, and the server may refuse its create before it looks for a namesake.
+		if f = p.readEach(p.ctx, []member{f.member})[0]; f.live == nil {
+			return finding
+		}
 		return p.converge(p.ctx, t, f, dryRun)
 	}
 	in := p.upgradeInput(t, f)
@@ -170,8 +178,10 @@ func (p *previewer) try(t transition, f found) Finding {
 }
 
 func (p *previewer) describe(t transition, findings []Finding, hooks []member) {
-	existing := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Err != nil || f.Live == nil })
-	foreign := slices.DeleteFunc(slices.Clone(existing), func(f Finding) bool { return f.was != nil || p.owns(f.Live) && !plan.HasResource(f.Live) })
+	existing := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Plan.Before == nil })
+	foreign := slices.DeleteFunc(slices.Clone(existing), func(f Finding) bool {
+		return f.was != nil && p.hasWritten(t, f.Ref, f.Live) || p.owns(f.Live) && !plan.HasResource(f.Live)
+	})
 	if len(foreign) > 0 {
 		p.exact.Info(fmt.Sprintf("the release takes over existing objects (%d), and writes the chart's values to them", len(foreign)))
 	}
@@ -179,7 +189,11 @@ func (p *previewer) describe(t transition, findings []Finding, hooks []member) {
 		var dropped []string
 		for _, f := range p.readEach(p.ctx, t.dropped) {
 			if f.err != nil || f.live != nil && p.goes(f) {
-				dropped = append(dropped, nameIn(p.sides().old, f.rendered))
+				secrets := p.sides().old
+				if t.base[f.ref] == nil {
+					secrets = p.sides().newest
+				}
+				dropped = append(dropped, nameIn(secrets, f.rendered))
 			}
 		}
 		if lines := changeLines(findings, dropped); len(lines) > 0 {

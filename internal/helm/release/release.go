@@ -32,6 +32,8 @@ type Settings struct {
 	Integers bool
 	// UpgradeCRDs has a release's upgrade apply the chart's crds folder, which Helm never does.
 	UpgradeCRDs bool
+	// MendDrift has an upgrade undo all drift in custom resources too.
+	MendDrift bool
 	// Adopt lets a release take over existing objects that no other release has.
 	Adopt bool
 	// Ownership says which fields an upgrade leaves to controllers.

@@ -100,10 +100,15 @@ func (op *operation) job(m member, writer apply.Writer) apply.Job {
 func (op *operation) upgradeInput(t transition, f found) plan.UpgradeInput {
 	options, _ := op.Settings.Ownership.Annotated(f.rendered) // an annotation that is not understood has never stopped an upgrade
 	in := plan.UpgradeInput{Now: op.marked(f.member), Earlier: t.earlier[f.ref], Live: f.live, Options: options, Replace: op.replaces}
-	if !kinds.BuiltIn(f.ref.Group) && !op.mends && !op.replaces {
-		in.Keeps = plan.KeepRivals // Helm 3 never undoes drift in a custom resource, and operators rely on that
+	if op.mayKeepDrift(f.ref) && !op.Settings.MendDrift {
+		in.Keeps = plan.KeepRivals
 	}
 	return in
+}
+
+// mayKeepDrift reports whether Helm 3 would leave an object's drift. Its upgrade never undoes that of a custom resource, and operators rely on that.
+func (op *operation) mayKeepDrift(ref object.Ref) bool {
+	return !kinds.BuiltIn(ref.Group) && !op.mends && !op.replaces
 }
 
 // converge brings one object to the manifest, or with a DryRun writer asks the server what that would give.
@@ -112,7 +117,11 @@ func (op *operation) converge(ctx context.Context, t transition, f found, writer
 	admit := func(in *plan.UpgradeInput) error {
 		in.Patches = op.PatchesOf(ctx, in.Live)
 		isHooks := isHook(in.Live) && plan.ReleaseOf(in.Live) == ""
-		if t.base[f.ref] != nil || op.taken[f.ref] || isHooks {
+		isWritten := op.hasWritten(t, f.ref, in.Live)
+		if !isWritten {
+			in.Earlier = nil
+		}
+		if isWritten && t.base[f.ref] != nil || op.taken[f.ref] || isHooks {
 			return nil
 		}
 		_, err := op.toTakeOver([]found{{live: in.Live}})
@@ -122,7 +131,7 @@ func (op *operation) converge(ctx context.Context, t transition, f found, writer
 	out, err := job.Upgrade(ctx, in, admit)
 	// A refusal to undo what Helm 3 would have left must not stop an upgrade.
 	isRefused := cluster.FaultOf(err).BadContent() || cluster.FaultOf(err) == cluster.Rejected
-	if isRefused && in.Keeps == plan.KeepRivals && slices.ContainsFunc(out.Plan.Changes, func(c plan.FieldChange) bool { return c.Drift }) {
+	if isRefused && op.mayKeepDrift(f.ref) && slices.ContainsFunc(out.Plan.Changes, func(c plan.FieldChange) bool { return c.Drift }) {
 		in.Keeps = plan.KeepAll
 		if second, secondErr := job.Upgrade(ctx, in, admit); secondErr == nil {
 			job.Report.Warn("what others have changed in it stays, because the server refuses the chart's values: " + err.Error())

@@ -7,9 +7,11 @@ import (
 	"helm.sh/helm/v4/pkg/release/common"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 
+	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 )
 
 // This file deals with what a failed or an interrupted revision has left.
@@ -56,6 +58,12 @@ func (r Release) objectsOf(revisions ...*Revision) []manifest.Document {
 	return all
 }
 
+// hasWritten reports whether some revision has written a live object. An unfinished one may not have come to it,
+// and then it is still whoever's it was.
+func (op *operation) hasWritten(t transition, ref object.Ref, live doc.Object) bool {
+	return t.base[ref] != nil && !op.isBaseUnfinished || t.earlier[ref] != nil && plan.ReleaseOf(live) == op.ID()
+}
+
 // resumesInstall reports whether last is an install that ended before its hooks had run.
 // An upgrade would never run them, so the chart is installed again, over the objects that exist.
 func (r Release) resumesInstall(last *Revision) bool {
@@ -100,7 +108,7 @@ func (op *operation) startFrom(last *Revision, c fetch.Chart) error {
 		return err
 	}
 	if op.attempts = attempts; base == nil && last.Exists() && !op.resumesInstall(last) {
-		base = last // Helm compares with this one if none has succeeded
+		base, op.isBaseUnfinished = last, true // Helm compares with this one if none has succeeded
 	}
 	if base != nil {
 		if op.base, err = base.Objects(); err != nil {
@@ -112,6 +120,9 @@ func (op *operation) startFrom(last *Revision, c fetch.Chart) error {
 		s := sides{now: op.masker.found(), unfinished: len(attempts) > 0 && op.Secrets.Ever, repeats: op.Secrets.Repeats}
 		if base != nil {
 			s.old = op.secretsOf(op.ctx, base, c, op.base)
+		}
+		if s.newest = s.old; last.Exists() && last != base {
+			s.newest = op.secretsOf(op.ctx, last, c, op.objectsOf(last))
 		}
 		return s
 	})

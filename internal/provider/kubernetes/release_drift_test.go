@@ -319,3 +319,11 @@ func TestAnInstallShowsWhatItChangesInAKeptObject(t *testing.T) {
 	Must(t, r.tryPreview(program))
 	Mentions(t, r.logged(), `~ ConfigMap app data.a: "edited" => "ours"`)
 }
+
+func TestAnInstallShowsWhatItTakesOverThoughADryRunIsRefused(t *testing.T) {
+	r := start(t).release()
+	r.live.Create("kubectl-create", "data: {greeting: theirs}")
+	reader := r.anotherRun("kubeconfig: " + r.Account("get", "list"))
+	Must(t, reader.tryPreview("takeOwnership: true\nchart: "+webChart(r.Space, greeting, nil)))
+	Mentions(t, reader.logged(), `~ ConfigMap app data.greeting: "theirs" => "hello"`)
+}

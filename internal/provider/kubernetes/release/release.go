@@ -63,7 +63,8 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 	helm := r.run.Settings.Helm
 	return helmrelease.Release{
 		Settings: helmrelease.Settings{
-			Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs, Adopt: r.run.Settings.Adopt, Ownership: r.run.Settings.Plan,
+			Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs, MendDrift: r.mendsDrift(),
+			Adopt: r.run.Settings.Adopt, Ownership: r.run.Settings.Plan,
 		},
 		Cluster: r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
 		Creator:      r.run.Token(r.req)(object.Ref{}),
