@@ -41,7 +41,16 @@ func (m manifest) lists(annotation string, words ...string) bool {
 
 func (m manifest) kept() bool { return m.lists("helm.sh/resource-policy", "keep") }
 
-func (m manifest) is(other manifest) bool { return m.key == other.key }
+// differingIn returns the paths at which two renders differ in the object.
+func (m manifest) differingIn(one, other []manifest) (paths []string) {
+	isIt := func(o manifest) bool { return o.GetKind() == m.GetKind() && o.GetName() == m.GetName() }
+	if i, j := slices.IndexFunc(one, isIt), slices.IndexFunc(other, isIt); i >= 0 && j >= 0 {
+		for _, d := range differences("", one[i].Object, other[j].Object) {
+			paths = append(paths, d.path)
+		}
+	}
+	return paths
+}
 
 // render asks Helm what the program's chart comes to, on the cluster as it is now.
 func (t *trial) render(ctx context.Context, flags ...string) error {
@@ -53,13 +62,16 @@ func (t *trial) render(ctx context.Context, flags ...string) error {
 	if err != nil {
 		return err
 	}
+	// A value that the chart reads back with lookup is random only if there is no cluster to find it in.
+	var offline [2][]manifest
+	for i := range offline {
+		if offline[i], err = t.templateOffline(ctx, t.source, flags...); err != nil {
+			return err
+		}
+	}
 	t.rendered = rendering{}
 	for _, m := range all {
-		if i := slices.IndexFunc(again, m.is); i >= 0 {
-			for _, d := range differences("", m.Object, again[i].Object) {
-				m.random = append(m.random, d.path)
-			}
-		}
+		m.random = append(m.differingIn(all, again), m.differingIn(offline[0], offline[1])...)
 		_, isHook := m.GetAnnotations()["helm.sh/hook"]
 		if isHook {
 			t.rendered.hooks = append(t.rendered.hooks, m)
@@ -92,13 +104,9 @@ func (t *trial) template(ctx context.Context, flags []string) ([]manifest, error
 
 // namespaces lists the namespaces that either version puts objects in, and does not create itself.
 func (t *trial) namespaces(ctx context.Context) ([]string, error) {
-	version, err := t.discovery.ServerVersion()
-	if err != nil {
-		return nil, err
-	}
 	used, own := sets.New(t.chart.namespace), sets.New("")
 	for _, s := range []source{t.old, t.next} {
-		manifests, err := t.helmTemplate(ctx, s, "--kube-version", version.GitVersion)
+		manifests, err := t.templateOffline(ctx, s)
 		if err != nil {
 			return nil, err
 		}
@@ -110,6 +118,15 @@ func (t *trial) namespaces(ctx context.Context) ([]string, error) {
 		}
 	}
 	return sets.List(used.Difference(own)), nil
+}
+
+// templateOffline renders a chart for the cluster's version, with no cluster.
+func (t *trial) templateOffline(ctx context.Context, s source, flags ...string) ([]manifest, error) {
+	version, err := t.discovery.ServerVersion()
+	if err != nil {
+		return nil, err
+	}
+	return t.helmTemplate(ctx, s, append([]string{"--kube-version", version.GitVersion}, flags...)...)
 }
 
 func (t *trial) helmTemplate(ctx context.Context, s source, flags ...string) ([]manifest, error) {
