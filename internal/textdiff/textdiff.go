@@ -28,10 +28,6 @@ func Lines(before, after string) []string {
 	if before == after {
 		return nil
 	}
-	// The library wants each line ended. If only one text ends its last line, that shows as an empty line.
-	if !isEnded(before) || !isEnded(after) {
-		before, after = ended(before), ended(after)
-	}
 	var lines []string
 	all := edits(before, after)
 	for i, e := range all {
@@ -46,6 +42,20 @@ func Lines(before, after string) []string {
 		lines = append(lines, shown...)
 	}
 	return lines
+}
+
+// First is Lines with only the first removed and the first added line of the first difference. It counts the other changed lines.
+func First(before, after string) (lines []string, others int) {
+	if before == after {
+		return nil, 0
+	}
+	all := edits(before, after)
+	for _, e := range all {
+		others += len(e.removed) + len(e.added)
+	}
+	removed, added := all[0].removed, all[0].added
+	lines = edit{removed: removed[:min(1, len(removed))], added: added[:min(1, len(added))]}.lines(false)
+	return lines, others - len(lines)
 }
 
 func isEnded(text string) bool { return text == "" || strings.HasSuffix(text, "\n") }
@@ -67,6 +77,10 @@ type edit struct {
 // edits reads the library's unified diff.
 func edits(before, after string) []edit {
 	const header = 3
+	// The library wants each line ended. If only one text ends its last line, that shows as an empty line.
+	if !isEnded(before) || !isEnded(after) {
+		before, after = ended(before), ended(after)
+	}
 	unified := strings.Split(string(diff.Diff("before", []byte(before), "after", []byte(after))), "\n")
 	var all []edit
 	var context []string

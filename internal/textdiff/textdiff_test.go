@@ -48,6 +48,9 @@ func TestAnyDifferenceShowsWithinBounds(t *testing.T) {
 		if shows := slices.ContainsFunc(lines, func(line string) bool { return line[0] != ' ' }); shows == (before == after) || len(lines) > maxLines {
 			t.Fatalf("%q to %q gives %q", before, after, lines)
 		}
+		if first, others := First(before, after); (len(first) == 0) != (before == after) || len(first) > 2 || others < 0 {
+			t.Fatalf("%q to %q gives first %q, and %d others", before, after, first, others)
+		}
 		for _, line := range lines {
 			if !slices.Contains([]string{"- ", "+ ", "  "}, line[:2]) || utf8.RuneCountInString(line) > maxWidth+8 || !utf8.ValidString(line) {
 				t.Fatalf("%q to %q gives the line %q", before, after, line)

@@ -129,7 +129,10 @@ func lineDiff(c plan.FieldChange) []string {
 	if max(len(theirs), len(ours)) <= longest && (!isText || !strings.Contains(strings.TrimSpace(before)+strings.TrimSpace(after), "\n")) {
 		return nil
 	}
-	lines := textdiff.Lines(before, after)
+	return indented(textdiff.Lines(before, after))
+}
+
+func indented(lines []string) []string {
 	for i, line := range lines {
 		lines[i] = "    " + line
 	}
@@ -149,6 +152,26 @@ type edit struct {
 	text    string
 	details []string
 	names   []string
+	change  plan.FieldChange
+}
+
+// shorten cuts each line diff down to its first change, if together they would fill several screens.
+func shorten(edits []*edit) {
+	const mostLines = 150
+	total := 0
+	for _, e := range edits {
+		total += len(e.details)
+	}
+	for _, e := range edits {
+		if total > mostLines && e.details != nil {
+			first, others := textdiff.First(asText(e.change.Theirs), asText(e.change.Ours))
+			if e.details = indented(first); others == 1 {
+				e.text += " (1 more line changes)"
+			} else if others > 1 {
+				e.text += fmt.Sprintf(" (%d more lines change)", others)
+			}
+		}
+	}
 }
 
 // changeLines has a line for each object that comes or goes, each CRD that changes, and each change of a field in the others.
@@ -167,7 +190,7 @@ func changeLines(findings []Finding, dropped []string) []string {
 		}
 		for _, c := range changes {
 			theirs, ours := c.Values()
-			e := &edit{text: fmt.Sprintf("%s: %s => %s", c.Field, theirs, ours), details: lineDiff(c)}
+			e := &edit{text: fmt.Sprintf("%s: %s => %s", c.Field, theirs, ours), details: lineDiff(c), change: c}
 			if c.Order {
 				e.text = c.Field + ": the items change places"
 			} else if c.Hidden != "" {
@@ -185,6 +208,7 @@ func changeLines(findings []Finding, dropped []string) []string {
 			known[key].names = slices.Compact(append(known[key].names, f.Name))
 		}
 	}
+	shorten(edits)
 	var shared, single []string
 	for _, e := range edits {
 		switch len(e.names) {
@@ -223,7 +247,11 @@ func crdLines(crds []Finding, verb string) []string {
 	var lines []string
 	for _, f := range crds {
 		f.Plan = f.Plan.Masked(plan.Secrecy{Repeats: func(any) bool { return false }})
-		lines = append(lines, f.Name+verb+": "+cmp.Or(crdSummary(f), "the cluster lacks it"))
+		summary := cmp.Or(crdSummary(f), "only its metadata changes")
+		if f.Missing {
+			summary = "the cluster lacks it"
+		}
+		lines = append(lines, f.Name+verb+": "+summary)
 	}
 	return lines
 }

@@ -44,7 +44,7 @@ func (op *operation) convergeCRD(ctx context.Context, f found, writer apply.Writ
 	return Finding{Name: f.ref.String(), Ref: f.ref, Declared: body, Live: out.Live, Plan: out.Plan, Err: err, member: f.member, answer: out.Answer}
 }
 
-// staleCRDs returns the CRDs that are missing, or whose spec differs from the chart's. It may return some along with an error.
+// staleCRDs returns the CRDs that are missing, or differ from the chart's. It may return some along with an error.
 func (op *operation) staleCRDs(ctx context.Context, crds []member) ([]Finding, error) {
 	findings := make([]Finding, len(crds))
 	err := cmp.Or(parallel.Each(op.readEach(ctx, crds), func(i int, f found) error {
@@ -61,27 +61,32 @@ func (op *operation) staleCRDs(ctx context.Context, crds []member) ([]Finding, e
 		}
 		return nil
 	})...)
-	return slices.DeleteFunc(findings, func(f Finding) bool {
+	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.Missing && len(f.Plan.Changes) == 0 }), err
+}
+
+// announceCRDs returns the stale CRDs. It says that they are upgraded if the user has opted in, and otherwise warns of those whose spec differs.
+func (op *operation) announceCRDs(crds []member) ([]Finding, error) {
+	stale, err := op.staleCRDs(op.ctx, crds)
+	notable := slices.DeleteFunc(slices.Clone(stale), func(f Finding) bool {
 		return !f.Missing && !slices.ContainsFunc(f.Plan.Changes, func(c plan.FieldChange) bool { return c.At[0].Key == "spec" })
-	}), err
+	})
+	if op.Settings.UpgradeCRDs && err == nil && len(stale) > 0 {
+		op.Report.Info(listed("the chart's crds folder is applied:", crdLines(stale, " will be upgraded"), ""))
+	} else if !op.Settings.UpgradeCRDs && len(notable) > 0 {
+		op.Report.Warn(listed("Helm never upgrades a chart's crds folder, so these differ from the cluster's:", crdLines(notable, " is stale"),
+			"To have them upgraded, set TENON_HELM_UPGRADE_CRDS=true or the provider's helmUpgradeCrds"))
+	}
+	return stale, err
 }
 
 // refreshCRDs upgrades the stale CRDs if the user has opted in, and otherwise warns of them. It reports whether none is stale afterwards.
 func (op *operation) refreshCRDs(crds []member, isPreview bool) (areCurrent bool, err error) {
-	stale, err := op.staleCRDs(op.ctx, crds)
+	stale, err := op.announceCRDs(crds)
 	switch {
-	case !op.Settings.UpgradeCRDs && len(stale) > 0:
-		op.Report.Warn(listed("Helm never upgrades a chart's crds folder, so these differ from the cluster's:", crdLines(stale, " is stale"),
-			"To have them upgraded, set TENON_HELM_UPGRADE_CRDS=true or the provider's helmUpgradeCrds"))
-		return false, nil
 	case !op.Settings.UpgradeCRDs:
-		return err == nil, nil // Helm needs no permission to read or write them
-	case err != nil || len(stale) == 0:
-		return err == nil, err
-	}
-	op.Report.Info(listed("the chart's crds folder is applied:", crdLines(stale, " will be upgraded"), ""))
-	if isPreview {
-		return false, nil
+		return err == nil && len(stale) == 0, nil // Helm needs no permission to read or write them
+	case err != nil || len(stale) == 0 || isPreview:
+		return err == nil && len(stale) == 0, err
 	}
 	err = errors.Join(parallel.Each(stale, func(_ int, f Finding) error {
 		written := op.convergeCRD(op.ctx, found{member: f.member, live: f.Live}, apply.ClientSide{})

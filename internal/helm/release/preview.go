@@ -12,6 +12,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/helm/render"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
@@ -150,17 +151,28 @@ func (p *previewer) previewCRDs(crds []member) error {
 	var existing []member
 	for _, f := range p.readEach(p.ctx, crds) {
 		kind, _ := object.DefinedKind(f.rendered)
-		if p.changing[kind] = p.Settings.UpgradeCRDs || f.live == nil && !p.isUpgrade; f.live != nil || p.isUpgrade {
+		if p.changing[kind] = f.live == nil && !p.isUpgrade; !p.changing[kind] {
 			existing = append(existing, f.member)
 		}
 	}
-	_, err := p.refreshCRDs(existing, true)
+	stale, err := p.announceCRDs(existing)
+	for _, m := range existing {
+		kind, _ := object.DefinedKind(m.rendered)
+		p.changing[kind] = p.Settings.UpgradeCRDs && (err != nil || slices.ContainsFunc(stale, func(f Finding) bool { return f.Ref == m.ref }))
+	}
+	if !p.Settings.UpgradeCRDs {
+		return nil // Helm needs no permission to read or write them
+	}
 	return err
 }
 
 // try is converge with a dry run. If the object cannot be read, it compares the two manifests.
 func (p *previewer) try(t transition, f found) Finding {
-	if f.err == nil {
+	if f.err == nil && p.changing[f.ref.GroupKind] { // the server has the old schema, and would drop a field that the new one adds
+		finding := p.converge(cluster.WithWarnings(p.ctx, func(string) {}), t, f, dryRun)
+		finding.Plan = finding.Plan.Unconfirmed()
+		return finding
+	} else if f.err == nil {
 		finding := p.converge(p.ctx, t, f, dryRun)
 		if finding.Err == nil || finding.Live != nil || t.earlier[f.ref] != nil || f.ref.Name == "" {
 			return finding

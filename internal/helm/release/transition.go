@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"tenon/internal/debuglog"
@@ -128,6 +129,7 @@ func (op *operation) converge(ctx context.Context, t transition, f found, writer
 		return err
 	}
 	job := op.job(f.member, writer)
+	ctx = namingUnknownFields(ctx, f.ref)
 	out, err := job.Upgrade(ctx, in, admit)
 	// A refusal to undo what Helm 3 would have left must not stop an upgrade.
 	isRefused := cluster.FaultOf(err).BadContent() || cluster.FaultOf(err) == cluster.Rejected
@@ -147,6 +149,16 @@ func (op *operation) converge(ctx context.Context, t transition, f found, writer
 	}
 	finding.Missing = finding.was != nil && out.Live == nil && !mayExpire(f.rendered) && len(op.attempts) == 0
 	return finding
+}
+
+// namingUnknownFields adds the object's name to the server's warning of an unknown field. Its other warnings are mostly about a whole kind.
+func namingUnknownFields(ctx context.Context, ref object.Ref) context.Context {
+	return cluster.WithWarnings(ctx, func(text string) {
+		if strings.HasPrefix(text, "unknown field") {
+			text = ref.String() + ": " + text
+		}
+		cluster.Warn(ctx, text)
+	})
 }
 
 // mayExpire reports whether the object is a Job that the cluster deletes some time after it has finished.

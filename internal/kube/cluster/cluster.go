@@ -82,6 +82,11 @@ func WithWarnings(ctx context.Context, warn func(string)) context.Context {
 type warningRouter struct{}
 
 func (warningRouter) HandleWarningHeaderWithContext(ctx context.Context, _ int, _, text string) {
+	Warn(ctx, text)
+}
+
+// Warn passes a warning of the server to the function that the context has for those, if any.
+func Warn(ctx context.Context, text string) {
 	if warn, ok := ctx.Value(warningsKey{}).(func(string)); ok {
 		warn(text)
 	}

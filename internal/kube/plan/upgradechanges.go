@@ -83,6 +83,14 @@ func (p UpgradePlan) Confirmed(answer doc.Object) UpgradePlan {
 	})
 }
 
+// Unconfirmed undoes Confirmed, for an object whose schema will be another by the time of the write.
+func (p UpgradePlan) Unconfirmed() UpgradePlan {
+	if p.from == nil {
+		return p
+	}
+	return p.from.plan.Presumed()
+}
+
 // Presumed stands in for Confirmed if the server cannot be asked. It takes a field that only Helm has written to be as the server made it.
 func (p UpgradePlan) Presumed() UpgradePlan {
 	u := p.from

@@ -190,6 +190,19 @@ func TestAnUpgradesPreviewIsShort(t *testing.T) {
 	}, "\n  ")))
 }
 
+func TestAPreviewOfManyTextsShowsEachOnesFirstChange(t *testing.T) {
+	r := start(t).release()
+	program := "chart: " + r.Chart("texts", Files{"templates/maps.yaml": `{{ range $i := until 10 }}
+		---
+		{apiVersion: v1, kind: ConfigMap, metadata: {name: m{{ $i }}}, data: {conf: "{{ range until 8 }}{{ $i }} {{ . }} {{ $.Values.v }}\n{{ end }}"}}
+		{{ end }}`}) + "\nvalues: "
+	r.up(program + "{v: one}")
+	r = r.anotherRun()
+	Must(t, r.tryPreview(program+"{v: two}"))
+	Mentions(t, r.logged(), "~ ConfigMap m9 data.conf: (14 more lines change)\n      - 9 0 one\n      + 9 0 two")
+	Equal(t, "lines", strings.Count(strings.TrimSpace(r.logged()), "\n"), 30)
+}
+
 func TestCRDsAreUpgradedAfterTheFact(t *testing.T) {
 	r := start(t).release()
 	const conversion = ", conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: 'https://localhost', caBundle: ''}}}}"
@@ -326,4 +339,30 @@ func TestAnInstallShowsWhatItTakesOverThoughADryRunIsRefused(t *testing.T) {
 	reader := r.anotherRun("kubeconfig: " + r.Account("get", "list"))
 	Must(t, reader.tryPreview("takeOwnership: true\nchart: "+webChart(r.Space, greeting, nil)))
 	Mentions(t, reader.logged(), `~ ConfigMap app data.greeting: "theirs" => "hello"`)
+}
+
+func TestACRDAndItsResourceAreUpgradedTogether(t *testing.T) {
+	r := start(t, "helmUpgradeCrds: true").release()
+	chart := func(edition, properties, spec string) string {
+		return "chart: " + webChart(r.Space, greeting, Files{
+			"crds/widgets.yaml":     strings.Replace(widgets(properties), "metadata: {", "metadata: {annotations: {edition: "+edition+"}, ", 1),
+			"templates/widget.yaml": "{apiVersion: $NS.example.com/v1, kind: Widget, metadata: {name: w}, spec: {" + spec + "}}",
+		})
+	}
+	const word, both = "word: {type: string}", "word: {type: string}, added: {type: string}"
+	r.up(chart("first", word, "word: a"))
+	r.up(chart("second", word, "word: a"))
+	Equal(t, "an annotation that is the only change", r.crd().live.At("metadata annotations edition"), "second")
+
+	t.Log("the server's present schema does not judge a field that the upgrade adds")
+	r = r.anotherRun("helmUpgradeCrds: true")
+	Must(t, r.tryPreview(chart("second", both, "word: a, added: b")))
+	Mentions(t, r.logged(), `~ Widget w spec.added: (absent) => "b"`)
+	Omits(t, r.logged(), "unknown field")
+
+	t.Log("it does if the CRD stays as it is")
+	r = r.anotherRun("helmUpgradeCrds: true")
+	Must(t, r.tryPreview(chart("second", word, "word: a, added: b")))
+	Mentions(t, r.logged(), "Widget "+r.Name+`/w: unknown field "spec.added"`)
+	Mentions(t, r.anotherRun("helmUpgradeCrds: true").tryPreview(chart("second", word, "word: 5")), "spec.word")
 }
