@@ -85,8 +85,8 @@ var allWorks = []work{
 	{name: noServices, program: "objects", objects: mixed(200, account), steps: []step{up}, contenders: providers, once: true},
 	{name: asChart, program: "chart", steps: []step{up, preview, refresh, destroy}, contenders: []string{tenon, lean, official, floor}, once: true},
 	{name: asRelease, program: "chart", env: []string{"BENCH_RELEASE=true"}, steps: []step{install, uninstall}, contenders: []string{tenon, helm, floor}},
-	far(distant, mixed(20, service)),
-	far("a List of 20, 80 ms away", repeat(20, configMap), "BENCH_LIST=true"),
+	far(distant, mixed(20, service), providers),
+	far("a List of 20, 80 ms away", repeat(20, configMap), []string{tenon, floor}, "BENCH_LIST=true"), // the official provider refuses a List
 	{name: "100 on aws-native", program: "aws", steps: []step{up, refresh, destroy}, contenders: []string{tenon}, extra: true},
 	scale(1250), scale(2500), scale(5000),
 	small(alone, "empty", nil),
@@ -99,9 +99,9 @@ var allWorks = []work{
 	},
 }
 
-func far(name string, objects []string, env ...string) work {
+func far(name string, objects, contenders []string, env ...string) work {
 	return work{
-		name: name, program: "objects", objects: objects, env: env, steps: []step{up, changedPreview, update}, contenders: providers,
+		name: name, program: "objects", objects: objects, env: env, steps: []step{up, changedPreview, update}, contenders: contenders,
 		once: true, linked: true, roundTrip: 80 * time.Millisecond,
 	}
 }

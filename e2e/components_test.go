@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
@@ -155,4 +156,22 @@ func TestRenderYamlToDirectory(t *testing.T) {
 	p.program(chart)
 	p.pulumi("up")
 	Omits(t, files(), "service", "escape")
+}
+
+func TestASmallObjectThatWaitsCannotHoldUpALargeCRD(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write("objects.yaml", `
+		{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.$NS.example.com}, spec: {
+		  group: $NS.example.com, scope: Namespaced, names: {kind: Widget, plural: widgets},
+		  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, description: `+strings.Repeat("x", 100_000)+`}}}]}}
+		---
+		{apiVersion: v1, kind: ConfigMap, metadata: {name: waiting, annotations: {pulumi.com/waitFor: "jsonpath={.data.seen}"}}}`)
+	p.program("all: {type: 'kubernetes:yaml/v2:ConfigFile', properties: {file: objects.yaml}}")
+	crd, waiting := p.Object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.$NS.example.com").In(""), p.Object("v1", "ConfigMap", "waiting")
+	wait := Meanwhile(p.command("pulumi", "up", "--yes", "--skip-preview").Run)
+	Eventually(t, "the CRD is created while the ConfigMap still waits", crd.Exists)
+	Eventually(t, "the ConfigMap exists", waiting.Exists)
+	waiting.Edit("operator", "data: {seen: 'yes'}")
+	Must(t, wait())
 }

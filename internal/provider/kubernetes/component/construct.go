@@ -93,6 +93,9 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 	if c.hooks != nil {
 		children = c.hooks.WithHooks(children)
 	}
+	if !c.preview {
+		markEarly(children)
+	}
 	response, err := component.Finish(ctx, children, r.Settings.Version)
 	if c.source != "" && !c.preview {
 		helper.NoteIfNew(r, c.namespace(), c.source, children)
