@@ -199,7 +199,7 @@ func changeLines(findings []Finding, dropped []string) []string {
 				e.text = c.Field + ":"
 			}
 			key := e.text + strings.Join(e.details, "\n")
-			if c.Secret {
+			if c.Secret && !c.OursIsPublic {
 				key += f.Name // the values may differ
 			}
 			if known[key] == nil {

@@ -20,6 +20,8 @@ type FieldChange struct {
 	Field string
 	// Hidden is "a key" or "an item" if Field stops short of that, because its name is secret.
 	Hidden string
+	// OursIsPublic is set by Masked if at most the live value is secret.
+	OursIsPublic bool
 	// Drift is set if the manifests agree on the field, so that only the cluster has changed.
 	Drift bool
 	// Overwrites is set if the live value is no revision's doing. Drift implies it.
@@ -161,11 +163,12 @@ func (u *upgrader) mask(c *FieldChange, s Secrecy) {
 	}
 	look(u.now, c.spot.now, s.Now)
 	look(u.last, c.spot.last(), s.Last)
-	c.Secret = c.Secret || overlaps(object.SecretPaths(u.Live), c.At) || s.Repeats(c.Ours) || s.Repeats(c.Theirs) ||
-		s.Live && c.Theirs != nil && len(c.Owners) == 0
+	c.Secret = c.Secret || overlaps(object.SecretPaths(u.Live), c.At) || s.Repeats(c.Ours) || s.Repeats(c.Theirs)
 	for n := range c.spot.live.All() {
 		c.Secret = c.Secret || u.isOwnersSecret(n)
 	}
+	c.OursIsPublic = !c.Secret
+	c.Secret = c.Secret || s.Live && c.Theirs != nil && len(c.Owners) == 0
 	path := c.Path[:shown]
 	if shown < len(c.Path) {
 		c.Hidden = "an item"
@@ -180,7 +183,11 @@ func (u *upgrader) mask(c *FieldChange, s Secrecy) {
 }
 
 // Values spells the live value and the manifest's for a message.
-func (c FieldChange) Values() (theirs, ours string) { return c.show(c.Theirs), c.show(c.Ours) }
+func (c FieldChange) Values() (theirs, ours string) {
+	theirs = c.show(c.Theirs)
+	c.Secret = c.Secret && !c.OursIsPublic
+	return theirs, c.show(c.Ours)
+}
 
 // HelmsPart returns the fields of a live object's spec that Helm has written. It stands in for an earlier manifest that is not known.
 func HelmsPart(shape field.Shape, live doc.Object) doc.Object {

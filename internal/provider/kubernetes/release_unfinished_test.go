@@ -55,12 +55,12 @@ func TestAPreviewNamesTheDeleteOfWhatAFailedUpgradeMade(t *testing.T) {
 	const values = "\nvalues: {password: {SECRET: very-hidden}}"
 	program := "chart: " + webChart(r.Space, greeting, nil) + values
 	r.up(program)
-	Mentions(t, r.tryUp("chart: "+webChart(r.Space, greeting, Files{
+	Mentions(t, r.tryUp("chart: "+webChart(r.Space, "greeting: edited", Files{
 		"templates/bad.yaml":   badService,
 		"templates/extra.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: leftover}}",
 		"templates/named.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: '{{ .Values.password }}'}}",
 	})+values), "Bogus")
 	Must(t, r.tryPreview(program))
-	Mentions(t, r.logged(), "- ConfigMap leftover", "- ConfigMap [secret]")
+	Mentions(t, r.logged(), "- ConfigMap leftover", "- ConfigMap [secret]", `data.greeting: [secret] => "hello"`)
 	Omits(t, r.logged(), "hidden")
 }
