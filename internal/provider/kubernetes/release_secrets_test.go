@@ -112,3 +112,17 @@ func TestSecretsThatOnlyAnInterruptedUpgradeHadStaySecret(t *testing.T) {
 	Mentions(t, r.logged(), "data.url: [secret]")
 	Omits(t, r.logged(), "hidden")
 }
+
+func TestAValueThatTheProgramGivesInPlainIsNoSecretAfterAnInterruptedUpgrade(t *testing.T) {
+	r := start(t).release()
+	program := "chart: " + webChart(r.Space, greeting, nil) + "\nvalues: "
+	r.up(program + "{greeting: first}")
+	r.anotherRun().up(program + "{greeting: missed}")
+	r.refresh()
+	Equal(t, "the missed value is secret", r.state().HasSecret(doc.Keys("values", "greeting")), true)
+	r.up(program + "{greeting: first}")
+	Equal(t, "the program's is secret", r.state().HasSecret(doc.Keys("values", "greeting")), false)
+	r.live.Edit("kubectl-edit", "data: {greeting: edited}")
+	r.refresh()
+	Mentions(t, r.logged(), `data.greeting is "edited"`, `the release has "first"`)
+}

@@ -51,10 +51,14 @@ func (r Release) missedValues(last *helmrelease.Revision) (paths []doc.Path) {
 var passwordPath = doc.Keys("repositoryOpts", "password")
 
 // protect marks what is secret in a release's outputs. The release can hold a value that
-// the program has dropped, so what was secret once stays so.
+// the program has dropped, so what was secret once stays so, until the program gives that very value in plain text.
 func (r Release) protect(outputs doc.Object) wire.Document {
 	secrets := []doc.Path{doc.Keys(state.InputsKey), passwordPath} // the official provider needs the first, secret or not
-	for _, path := range slices.Concat(r.req.News.Secrets, r.req.OldInputs.Secrets, r.req.Outputs.Secrets) {
+	earlier := slices.DeleteFunc(slices.Clone(r.req.Outputs.Secrets), func(path doc.Path) bool {
+		given := path.Get(r.req.News.Object)
+		return given != nil && !r.req.News.HasSecret(path) && reflect.DeepEqual(given, path.Get(outputs))
+	})
+	for _, path := range slices.Concat(r.req.News.Secrets, r.req.OldInputs.Secrets, earlier) {
 		if !path.HasPrefix(secrets[0]) {
 			secrets = append(secrets, path.UpToList())
 		}
