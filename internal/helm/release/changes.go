@@ -191,11 +191,12 @@ func changeLines(findings []Finding, dropped []string) []string {
 		for _, c := range changes {
 			theirs, ours := c.Values()
 			e := &edit{text: fmt.Sprintf("%s: %s => %s", c.Field, theirs, ours), details: lineDiff(c), change: c}
-			if c.Order {
+			switch {
+			case c.Order:
 				e.text = c.Field + ": the items change places"
-			} else if c.Hidden != "" {
+			case c.Hidden != "":
 				e.text = c.Field + ": " + hiddenChange(c, changes)
-			} else if e.details != nil {
+			case e.details != nil:
 				e.text = c.Field + ":"
 			}
 			key := e.text + strings.Join(e.details, "\n")
