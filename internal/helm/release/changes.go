@@ -22,8 +22,8 @@ import (
 // sides says what is secret in a release's old manifest and in its new one.
 type sides struct {
 	old, now render.Secrets
-	// newest is for the newest stored revision, which differs from old if it is unfinished.
-	newest render.Secrets
+	// newest is for the newest stored revision, which differs from old if it is unfinished. Finding that out takes two renders.
+	newest func() render.Secrets
 	// unfinished says that a revision whose secrets are not known may have written the live values.
 	unfinished bool
 	repeats    func(any) bool

@@ -61,7 +61,7 @@ func (op *operation) staleCRDs(ctx context.Context, crds []member) ([]Finding, e
 		}
 		return nil
 	})...)
-	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.Missing && len(f.Plan.Changes) == 0 }), err
+	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.HasDrifted() }), err
 }
 
 // announceCRDs returns the stale CRDs. It says that they are upgraded if the user has opted in, and otherwise warns of those whose spec differs.

@@ -168,31 +168,32 @@ func (p *previewer) previewCRDs(crds []member) error {
 
 // try is converge with a dry run. If the object cannot be read, it compares the two manifests.
 func (p *previewer) try(t transition, f found) Finding {
-	if f.err == nil && p.changing[f.ref.GroupKind] { // the server has the old schema, and would drop a field that the new one adds
+	if f.err != nil {
+		in := p.upgradeInput(t, f)
+		in.Live = in.Earlier[0]
+		assumed, _ := plan.Upgrade(in) // it fails only on managedFields
+		return Finding{Ref: f.ref, Declared: in.Now, Live: in.Live, Plan: assumed, Err: f.err, member: f.member, was: t.base[f.ref]}
+	}
+	if p.changing[f.ref.GroupKind] { // the server has the old schema, and would drop a field that the new one adds
 		finding := p.converge(cluster.WithWarnings(p.ctx, func(string) {}), t, f, dryRun)
 		finding.Plan = finding.Plan.Unconfirmed()
 		return finding
-	} else if f.err == nil {
-		finding := p.converge(p.ctx, t, f, dryRun)
-		if finding.Err == nil || finding.Live != nil || t.earlier[f.ref] != nil || f.ref.Name == "" {
-			return finding
-		}
-		// A new object is not read first, and the server may refuse its create before it looks for a namesake.
-		if f = p.readEach(p.ctx, []member{f.member})[0]; f.live == nil {
-			return finding
-		}
-		return p.converge(p.ctx, t, f, dryRun)
 	}
-	in := p.upgradeInput(t, f)
-	in.Live = in.Earlier[0]
-	assumed, _ := plan.Upgrade(in) // it fails only on managedFields
-	return Finding{Ref: f.ref, Declared: in.Now, Live: in.Live, Plan: assumed, Err: f.err, member: f.member, was: t.base[f.ref]}
+	finding := p.converge(p.ctx, t, f, dryRun)
+	if finding.Err == nil || finding.Live != nil || t.earlier[f.ref] != nil || f.ref.Name == "" {
+		return finding
+	}
+	// A new object is not read first, and the server may refuse its create before it looks for a namesake.
+	if f = p.readEach(p.ctx, []member{f.member})[0]; f.live == nil {
+		return finding
+	}
+	return p.converge(p.ctx, t, f, dryRun)
 }
 
 func (p *previewer) describe(t transition, findings []Finding, hooks []member) {
 	existing := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Plan.Before == nil })
 	foreign := slices.DeleteFunc(slices.Clone(existing), func(f Finding) bool {
-		return f.was != nil && p.hasWritten(t, f.Ref, f.Live) || p.owns(f.Live) && !plan.HasResource(f.Live)
+		return p.isCarriedOver(t, f.Ref, f.Live) || p.owns(f.Live) && !plan.HasResource(f.Live)
 	})
 	if len(foreign) > 0 {
 		p.exact.Info(fmt.Sprintf("the release takes over existing objects (%d), and writes the chart's values to them", len(foreign)))
@@ -203,7 +204,7 @@ func (p *previewer) describe(t transition, findings []Finding, hooks []member) {
 			if f.err != nil || f.live != nil && p.goes(f) {
 				secrets := p.sides().old
 				if t.base[f.ref] == nil {
-					secrets = p.sides().newest
+					secrets = p.sides().newest()
 				}
 				dropped = append(dropped, nameIn(secrets, f.rendered))
 			}

@@ -118,11 +118,10 @@ func (op *operation) converge(ctx context.Context, t transition, f found, writer
 	admit := func(in *plan.UpgradeInput) error {
 		in.Patches = op.PatchesOf(ctx, in.Live)
 		isHooks := isHook(in.Live) && plan.ReleaseOf(in.Live) == ""
-		isWritten := op.hasWritten(t, f.ref, in.Live)
-		if !isWritten {
+		if !op.hasWritten(t, f.ref, in.Live) {
 			in.Earlier = nil
 		}
-		if isWritten && t.base[f.ref] != nil || op.taken[f.ref] || isHooks {
+		if op.isCarriedOver(t, f.ref, in.Live) || op.taken[f.ref] || isHooks {
 			return nil
 		}
 		_, err := op.toTakeOver([]found{{live: in.Live}})

@@ -9,6 +9,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -62,6 +63,12 @@ func (r Release) objectsOf(revisions ...*Revision) []manifest.Document {
 // and then it is still whoever's it was.
 func (op *operation) hasWritten(t transition, ref object.Ref, live doc.Object) bool {
 	return t.base[ref] != nil && !op.isBaseUnfinished || t.earlier[ref] != nil && plan.ReleaseOf(live) == op.ID()
+}
+
+// isCarriedOver reports whether an object is the release's from the revision that the upgrade starts at, so that nobody
+// need be asked for it. With a nil live, it says whether that is known without a read.
+func (op *operation) isCarriedOver(t transition, ref object.Ref, live doc.Object) bool {
+	return t.base[ref] != nil && op.hasWritten(t, ref, live)
 }
 
 // resumesInstall reports whether last is an install that ended before its hooks had run.
@@ -121,9 +128,12 @@ func (op *operation) startFrom(last *Revision, c fetch.Chart) error {
 		if base != nil {
 			s.old = op.secretsOf(op.ctx, base, c, op.base)
 		}
-		if s.newest = s.old; last.Exists() && last != base {
-			s.newest = op.secretsOf(op.ctx, last, c, op.objectsOf(last))
-		}
+		s.newest = sync.OnceValue(func() render.Secrets {
+			if !last.Exists() || last == base {
+				return s.old
+			}
+			return op.secretsOf(op.ctx, last, c, op.objectsOf(last))
+		})
 		return s
 	})
 	return nil

@@ -183,11 +183,11 @@ func (op *operation) upgrade(c fetch.Chart, values doc.Object, last *Revision, l
 		if err != nil {
 			return err
 		}
-		existing, err := op.read(op.ctx, slices.DeleteFunc(slices.Clone(t.target), func(m member) bool { return !adopting && op.hasWritten(t, m.ref, nil) }))
+		existing, err := op.read(op.ctx, slices.DeleteFunc(slices.Clone(t.target), func(m member) bool { return !adopting && op.isCarriedOver(t, m.ref, nil) }))
 		if err != nil {
 			return err
 		} else if !adopting {
-			return op.takeOver(slices.DeleteFunc(existing, func(f found) bool { return t.base[f.ref] != nil && op.hasWritten(t, f.ref, f.live) }), nil)
+			return op.takeOver(slices.DeleteFunc(existing, func(f found) bool { return op.isCarriedOver(t, f.ref, f.live) }), nil)
 		}
 		return op.takeOver(existing, crds)
 	}
