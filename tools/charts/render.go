@@ -43,7 +43,13 @@ func (m manifest) kept() bool { return m.lists("helm.sh/resource-policy", "keep"
 
 // differingIn returns the paths at which two renders differ in the object.
 func (m manifest) differingIn(one, other []manifest) (paths []string) {
-	isIt := func(o manifest) bool { return o.GetKind() == m.GetKind() && o.GetName() == m.GetName() }
+	isIt := func(o manifest) bool {
+		if o.key != (key{}) {
+			return o.key == m.key
+		}
+		// An offline render has no keys, and may leave the namespace out.
+		return o.GetKind() == m.GetKind() && o.GetName() == m.GetName() && (m.key.namespace == "" || o.GetNamespace() == "" || o.GetNamespace() == m.key.namespace)
+	}
 	if i, j := slices.IndexFunc(one, isIt), slices.IndexFunc(other, isIt); i >= 0 && j >= 0 {
 		for _, d := range differences("", one[i].Object, other[j].Object) {
 			paths = append(paths, d.path)
