@@ -40,7 +40,7 @@ const regular = `
 	0 10/write-1/504 14/write-1/dropped 20/write-1/503 23/write-1/kill-before 26/write-1/504
 	113/write-3/504-then-404 120 38/write-3/kill-before
 	release-2 release-16 release-35 release-0/write-2/504 release-0/write-4/dropped release-1/write-9/504-then-404 release-2/write-5/kill-after
-	release-0/write-3/504-then-404 release-7/read-1/503 release-23/write-2/dropped`
+	release-0/write-3/504-then-404 release-7/read-1/503 release-23/write-2/dropped release-111`
 
 // parallel is how many histories are played at once. Most of each is spent waiting for the server.
 const parallel = 8

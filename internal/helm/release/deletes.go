@@ -129,7 +129,7 @@ func (op *operation) remove(ctx context.Context, objects []found) error {
 // the release's marks too, since that revision may have failed just because somebody else has the object.
 func (op *operation) readDropped(ctx context.Context, t transition) ([]found, error) {
 	existing, err := op.read(ctx, t.dropped)
-	return slices.DeleteFunc(existing, func(f found) bool { return t.base[f.ref] == nil && !op.owns(f.live) }), err
+	return slices.DeleteFunc(existing, func(f found) bool { return t.base[f.ref] == nil && !op.owns(f.live) && !f.goesBack() }), err
 }
 
 // deleteDropped deletes the objects that the release no longer has, once the others are written.

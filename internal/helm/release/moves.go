@@ -60,10 +60,16 @@ func (op *operation) spare(objects []found) bool {
 	return moved != nil
 }
 
-// disown takes the release's marks off the objects that have moved to a resource.
+// goesBack reports whether an object that the release lets go of returns to its earlier resource, because a move failed before
+// it was written. That resource may then delete it, so this leaves out what a chart may want all the same, as a hook or in its crds folder.
+func (f found) goesBack() bool {
+	return plan.IsOnlyMarked(f.live) && !plan.Cascades(f.ref) && !plan.HasKeepPolicy(f.rendered) && !isHook(f.rendered) && !isHook(f.live)
+}
+
+// disown takes the release's marks off the objects that have moved to a resource, or go back to one.
 func (op *operation) disown(ctx context.Context, objects []found) error {
 	for _, f := range objects {
-		if patch := plan.DisownPatch(f.live, op.ID()); patch != nil && op.hasMoved(f.live) {
+		if patch := plan.DisownPatch(f.live, op.ID()); patch != nil && (op.hasMoved(f.live) || f.goesBack()) {
 			if err := op.merge(ctx, f, patch); err != nil {
 				return err
 			}

@@ -47,6 +47,11 @@ func IsAdopted(live doc.Object) bool {
 	return holder != "" && !strings.HasPrefix(holder, ReleaseHolderPrefix)
 }
 
+// IsOnlyMarked reports whether a Release has marked the object as taken over, and has not written it.
+func IsOnlyMarked(live doc.Object) bool {
+	return ReleaseOf(live) == "" && strings.HasPrefix(object.Annotation(live, HolderAnnotation), ReleaseHolderPrefix)
+}
+
 // HasResource reports whether a resource other than a Release has written to the object.
 func HasResource(live doc.Object) bool {
 	return IsAdopted(live) || slices.ContainsFunc(object.Managers(live), func(m field.Manager) bool {
@@ -135,8 +140,8 @@ func HandOverPatch(in DeleteInput) (doc.Object, error) {
 	}}, err
 }
 
-// DisownPatch returns the merge patch with which a release takes its marks off an object that has moved to a
-// resource, or nil if there are none to take off. Marks that the resource itself applies stay.
+// DisownPatch returns the merge patch with which a release takes its marks off an object that a
+// resource has now, or nil if there are none to take off. Marks that the resource itself applies stay.
 func DisownPatch(live doc.Object, release string) doc.Object {
 	if of := ReleaseOf(live); of != "" && of != release {
 		return nil

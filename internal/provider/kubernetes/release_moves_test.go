@@ -172,6 +172,47 @@ func TestAMoveIntoAReleaseThatFailsLosesNothing(t *testing.T) {
 	Equal(t, "exists", account.live.Exists(), false)
 }
 
+func TestAnObjectThatAFailedMoveNeverWroteStaysWithItsResource(t *testing.T) {
+	// The Secret is refused, and Helm's order puts it before the other two.
+	files := Files{"templates/more.yaml": "{{ if not .Values.without }}{apiVersion: v1, kind: Secret, metadata: {name: BAD}}\n---\n" +
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: late}}\n---\n" +
+		"{apiVersion: v1, kind: ConfigMap, metadata: {name: kept, annotations: {helm.sh/resource-policy: keep}}}\n---\n" + widgets(size) + "\n{{ end }}"}
+	for _, c := range []struct {
+		name                 string
+		installed, uninstall bool
+	}{
+		{name: "an install, then an upgrade"},
+		{name: "an install, then an uninstall", uninstall: true},
+		{name: "an upgrade, then another", installed: true},
+		{name: "an upgrade, then an uninstall", installed: true, uninstall: true},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			definition := start(t).crd()
+			late, kept := definition.resource("v1", "ConfigMap", "late"), definition.resource("v1", "ConfigMap", "kept")
+			definition.up(crd("v1: " + size))
+			late.up("{}")
+			kept.up("{}")
+			release := configure(late.Space).release()
+			program := "takeOwnership: true\nchart: " + webChart(late.Space, greeting, files)
+			if c.installed {
+				release.up(program + "\nvalues: {without: true}")
+			}
+			Mentions(t, release.tryUp(program), "BAD")
+
+			if release = release.anotherRun(); c.uninstall {
+				release.destroy()
+			} else {
+				release.up(program + "\nvalues: {without: true}")
+			}
+			Equal(t, "exists once the release has let go", late.live.Exists(), true)
+			for _, r := range []*resource{late, kept, definition} {
+				r.in(release.run).destroy()
+			}
+			Equal(t, "exist", []bool{late.live.Exists(), kept.live.Exists(), definition.live.Exists()}, []bool{false, true, true})
+		})
+	}
+}
+
 const badService = "{apiVersion: v1, kind: Service, metadata: {name: bad}, spec: {type: Bogus, ports: [{port: 80}]}}"
 
 func TestANamesakeReleaseIsNotRefreshedOrUpgraded(t *testing.T) {
