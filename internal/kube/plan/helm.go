@@ -25,6 +25,8 @@ const (
 // ReleaseHolderPrefix begins the HolderAnnotation of an object that a Release has taken over.
 const ReleaseHolderPrefix = "release-"
 
+func isReleaseHolder(holder string) bool { return strings.HasPrefix(holder, ReleaseHolderPrefix) }
+
 var releaseNamePath = fieldpath.MakePathOrDie("metadata", "annotations", ReleaseNameAnnotation)
 
 // ReleaseOf returns the release that an object's annotations name, as namespace/name, or "".
@@ -44,12 +46,12 @@ func HasHelmsLabel(obj doc.Object) bool {
 // IsAdopted reports whether the last to take the object over was a resource other than a Release.
 func IsAdopted(live doc.Object) bool {
 	holder := object.Annotation(live, HolderAnnotation)
-	return holder != "" && !strings.HasPrefix(holder, ReleaseHolderPrefix)
+	return holder != "" && !isReleaseHolder(holder)
 }
 
 // IsOnlyMarked reports whether a Release has marked the object as taken over, and has not written it.
 func IsOnlyMarked(live doc.Object) bool {
-	return ReleaseOf(live) == "" && strings.HasPrefix(object.Annotation(live, HolderAnnotation), ReleaseHolderPrefix)
+	return ReleaseOf(live) == "" && isReleaseHolder(object.Annotation(live, HolderAnnotation))
 }
 
 // HasResource reports whether a resource other than a Release has written to the object.
@@ -80,7 +82,7 @@ func (p *planner) adoptsFrom(m field.Manager) bool { return p.isAdopting() && is
 func (in DeleteInput) takenByRelease() bool {
 	holder, release := object.Annotation(in.Live, HolderAnnotation), ReleaseOf(in.Live)
 	switch {
-	case strings.HasPrefix(holder, ReleaseHolderPrefix) && (holder != in.Holder || in.Last.Inherited):
+	case isReleaseHolder(holder) && (holder != in.Holder || in.Last.Inherited):
 		return true
 	case holder != "" && holder != in.Holder:
 		return false
@@ -152,7 +154,7 @@ func DisownPatch(live doc.Object, release string) doc.Object {
 	if ReleaseOf(live) != "" && !applied {
 		annotations[ReleaseNameAnnotation], annotations[ReleaseNamespaceAnnotation] = nil, nil
 	}
-	if strings.HasPrefix(object.Annotation(live, HolderAnnotation), ReleaseHolderPrefix) {
+	if isReleaseHolder(object.Annotation(live, HolderAnnotation)) {
 		annotations[HolderAnnotation] = nil
 	}
 	if len(annotations) == 0 {

@@ -173,7 +173,7 @@ func TestAMoveIntoAReleaseThatFailsLosesNothing(t *testing.T) {
 }
 
 func TestAnObjectThatAFailedMoveNeverWroteStaysWithItsResource(t *testing.T) {
-	// The Secret is refused, and Helm's order puts it before the other two.
+	// The Secret is refused, and Helm's order puts it before the others.
 	files := Files{"templates/more.yaml": "{{ if not .Values.without }}{apiVersion: v1, kind: Secret, metadata: {name: BAD}}\n---\n" +
 		"{apiVersion: v1, kind: ConfigMap, metadata: {name: late}}\n---\n" +
 		"{apiVersion: v1, kind: ConfigMap, metadata: {name: kept, annotations: {helm.sh/resource-policy: keep}}}\n---\n" + widgets(size) + "\n{{ end }}"}
