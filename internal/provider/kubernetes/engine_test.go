@@ -42,6 +42,8 @@ type run struct {
 
 	mu   sync.Mutex
 	logs []string
+	// subjects holds, for each type, the object's name in the first resource that was declared with it.
+	subjects map[string]string
 }
 
 func start(t *testing.T, settings ...string) *run {
@@ -51,7 +53,7 @@ func start(t *testing.T, settings ...string) *run {
 
 // configure starts a provider. Settings are entries of a YAML map.
 func configure(space Space, settings ...string) *run {
-	t, r := space.T, &run{Space: space}
+	t, r := space.T, &run{Space: space, subjects: map[string]string{}}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	Must(t, err)
 	engine := grpc.NewServer()
@@ -123,7 +125,21 @@ type resource struct {
 func (r *run) resource(apiVersion, kind, name string) *resource {
 	res := &resource{run: r, timeout: 60}
 	res.retype(apiVersion, kind, name)
+	if !r.isSubject(res.urn, r.Expand(name)) {
+		res.urn += "-" + r.Expand(name)
+	}
 	return res
+}
+
+// isSubject reports whether the object is the first that the run has declared under the URN. The others need URNs of their own:
+// the engine never gives two resources the same one, and the provider takes a second object under a URN for the first one's replacement.
+func (r *run) isSubject(urn, name string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if _, taken := r.subjects[urn]; !taken {
+		r.subjects[urn] = name
+	}
+	return r.subjects[urn] == name
 }
 
 func (r *resource) retype(apiVersion, typeName, name string) {

@@ -45,7 +45,7 @@ type upgraded struct {
 
 // open returns the story's stack with no resources, in a namespace with no objects.
 func (story upgrade) open(t *testing.T) *upgraded {
-	u := &upgraded{run: &run{Space: UseNamed(t, "first-"+story.name)}, story: story, dir: t.TempDir(), uids: map[string]string{}}
+	u := &upgraded{run: &run{Space: UseNamed(t, "first-"+story.name), subjects: map[string]string{}}, story: story, dir: t.TempDir(), uids: map[string]string{}}
 	if story.kind == "Widget" {
 		definition := u.crd().live
 		definition.Apply("operator", crd(`v1: size: {type: integer}, parts: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name],

@@ -45,7 +45,8 @@ func containerPatch(container string) string {
 // patchOf returns a Patch, with a URN of its own, for a vendor's object.
 func (r *run) patchOf(apiVersion, kind, name, resourceName string) *resource {
 	patch := r.resource(apiVersion, kind+"Patch", name)
-	patch.urn = strings.TrimSuffix(patch.urn, "subject") + resourceName
+	prefix, _, _ := strings.Cut(patch.urn, "::subject")
+	patch.urn = prefix + "::" + resourceName
 	return patch
 }
 
