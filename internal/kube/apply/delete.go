@@ -114,10 +114,7 @@ func (j Job) planDelete(ctx context.Context, d Doomed) (p plannedDelete, err err
 	in := j.deleteInput(d, p.live)
 	removes := func() bool { return plan.Delete(in).Outcome == plan.RemoveObject && !object.Terminating(p.live) }
 	if d.Successor != nil && removes() {
-		var objection error
-		if p.needsRoom, objection = j.lastTrial(ctx, d.Successor, p.live); objection != nil {
-			in.Objection = objection.Error()
-		}
+		p.needsRoom, in.Objection = j.lastTrial(ctx, d.Successor, p.live)
 	}
 	if d.Cascade != nil && removes() {
 		in.Cascade = d.Cascade(ctx, p.live)

@@ -28,6 +28,14 @@ func (t Trial) mayWork(old doc.Object) bool {
 	return t.Admission == cluster.Admitted || t.Admission == cluster.OverQuota && plan.FreesQuota(old, cluster.ShortagesOf(t.Answer))
 }
 
+// Objection says why the old object stays, given a trial that has failed.
+func (t Trial) Objection() string {
+	if fault := cluster.FaultOf(t.Answer); fault.Passing() || fault.Offline() || errors.Is(t.Answer, context.Canceled) {
+		return "its replacement could not be checked, so it is left as it is: " + t.Answer.Error()
+	}
+	return "its replacement would be refused, so it is left as it is: " + t.Answer.Error()
+}
+
 // TryReplacement asks whether the successor could be created if the old object were gone. It waits for
 // nothing to arrive. The dry run has the real name, because a policy may depend on that.
 func (j Job) TryReplacement(ctx context.Context, successor, old doc.Object) Trial {
@@ -38,13 +46,16 @@ func (j Job) TryReplacement(ctx context.Context, successor, old doc.Object) Tria
 func (j Job) try(ctx context.Context, successor, old doc.Object) Trial {
 	body, freed := plan.WithoutFreed(successor, old)
 	var t Trial
-	_ = j.retry(ctx, func() error { // the trial keeps the last error
+	err := j.retry(ctx, func() error {
 		t = j.tryOnce(ctx, body)
 		if t.Admission == cluster.Obstructed || t.Admission == cluster.ContentRefused && j.FreshSchema {
 			return t.Answer
 		}
 		return nil
 	})
+	if err != nil {
+		t.Answer = err // it also says whether time ran out, and what the last complete attempt met
+	}
 	if freed && t.Admission == cluster.PolicyRefused && cluster.MentionsAddresses(t.Answer) {
 		t.Admission = cluster.Undecided // the policy may object only to what the dry run left out
 	}
@@ -77,17 +88,17 @@ func (j Job) tryOnce(ctx context.Context, body doc.Object) Trial {
 }
 
 // lastTrial is the trial just before the old object is deleted. Nothing else will make the create
-// work by then, so it waits for what is missing, and returns any failure that the deletion will not cure.
-func (j Job) lastTrial(ctx context.Context, successor, old doc.Object) (needsRoom bool, objection error) {
+// work by then, so it waits for what is missing, and objects to any failure that the deletion will not cure.
+func (j Job) lastTrial(ctx context.Context, successor, old doc.Object) (needsRoom bool, objection string) {
 	j.Timeout = j.limit(arrivalLimit)
 	t := j.try(ctx, successor, old)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
-		return false, ctx.Err()
+		return false, Trial{Answer: ctx.Err()}.Objection()
 	case t.Admission == cluster.Undecided:
 		j.Report.Warn(fmt.Sprintf("its replacement could not be checked beforehand: %v", t.Answer))
 	case !t.mayWork(old):
-		objection = t.Answer
+		objection = t.Objection()
 	}
 	return t.needsRoom, objection
 }

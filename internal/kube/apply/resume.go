@@ -32,7 +32,7 @@ func (j Job) Resume(ctx context.Context, declared, live doc.Object, mayRemake bo
 	}
 	trial := j.TryReplacement(ctx, declared, live)
 	if !trial.mayWork(live) {
-		return Result{}, errors.New(plan.RefusedReplacement(trial.Answer.Error()))
+		return Result{}, errors.New(trial.Objection())
 	}
 	j.Report.Warn("the program has since changed a field that no update can change, so that object is deleted and made again")
 	if j.Writer.dryRun() {

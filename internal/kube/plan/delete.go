@@ -42,7 +42,7 @@ type DeleteInput struct {
 	Wanted bool
 	// Needed, if set, says what else in the program has the object and goes on with it.
 	Needed string
-	// Objection, if set, says why the object that is to replace this one could not be created.
+	// Objection, if set, is the reason to keep the object because the dry run of its replacement has failed.
 	Objection string
 	// Cascade is what would go with the object, and Guard is the setting deleteGuard.
 	Cascade Cascade
@@ -112,11 +112,6 @@ const WantedReason = "it is not deleted, because the program still declares it u
 	"If the resource was renamed, give the new one the old name in its aliases option, and run the command again. " +
 	"To move objects into or out of a Helm release, set the provider's upsertExistingObjects"
 
-// RefusedReplacement words the server's objection to an object that is to replace another.
-func RefusedReplacement(objection string) string {
-	return "its replacement would be refused, so it is left as it is: " + objection
-}
-
 func (in DeleteInput) removeOrRefuse() DeletePlan {
 	p, ref := removal(in.Last.Declared), object.RefOf(in.Live)
 	switch {
@@ -126,7 +121,7 @@ func (in DeleteInput) removeOrRefuse() DeletePlan {
 	case in.Needed != "":
 		return DeletePlan{Outcome: HandOver, Reason: "the object is not deleted, because " + in.Needed}
 	case in.Objection != "":
-		return DeletePlan{Outcome: Refuse, Reason: RefusedReplacement(in.Objection)}
+		return DeletePlan{Outcome: Refuse, Reason: in.Objection}
 	case !in.Cascade.Empty() && Guarded(in.Live, in.Last.Declared, in.Guard):
 		return DeletePlan{Outcome: Refuse, Reason: in.Cascade.Refusal(ref)}
 	default:

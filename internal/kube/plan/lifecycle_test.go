@@ -155,7 +155,7 @@ func TestRule14ADeleteRefusesAndSaysWhatElseWouldGo(t *testing.T) {
 		"the live one overrides it":      {guard("true"), guard("false"), plan.DeleteInput{Cascade: lost, Guard: true}, plan.RemoveObject, "also deletes"},
 		"a misspelt one guards":          {"", guard("no"), plan.DeleteInput{Cascade: lost}, plan.Refuse, "deleteGuard is on"},
 		"wanted by another resource":     {"", "", plan.DeleteInput{Wanted: true}, plan.Refuse, "aliases"},
-		"a refused replacement":          {"", "", plan.DeleteInput{Objection: "no root"}, plan.Refuse, "left as it is: no root"},
+		"a refused replacement":          {"", "", plan.DeleteInput{Objection: "no root"}, plan.Refuse, "no root"},
 		"already going":                  {"", terminating, plan.DeleteInput{Wanted: true, Cascade: lost, Guard: true}, plan.RemoveObject, ""},
 		"a namesake is spared, not kept": {"", "metadata: {uid: other}", plan.DeleteInput{Wanted: true}, plan.Spare, "gone already"},
 	} {

@@ -14,6 +14,14 @@ import (
 
 func isWatch(req *http.Request) bool { return req.URL.Query().Has("watch") }
 
+func isWrite(req *http.Request) bool { return req.Method != http.MethodGet }
+
+// neverAnswers takes a request, and holds it until the caller gives up.
+func neverAnswers(_ http.ResponseWriter, req *http.Request, _ http.Handler) {
+	_, _ = io.Copy(io.Discard, req.Body)
+	<-req.Context().Done()
+}
+
 // silentStream opens a watch, and delivers nothing.
 func silentStream(w http.ResponseWriter, req *http.Request, _ http.Handler) {
 	w.Header().Set("Content-Type", "application/json")
@@ -90,19 +98,38 @@ func TestAJobThatIsRemovedWhenItEnds(t *testing.T) {
 
 func TestATimeoutEndsAWriteThatIsNeverAnswered(t *testing.T) {
 	run, proxy := behindProxy(t, "deleteUnreachable: true")
-	old, fresh, annotated := run.resource("v1", "ConfigMap", "old"), run.resource("v1", "ConfigMap", "new"), run.resource("v1", "ConfigMap", "annotated")
+	old, doomed := run.resource("v1", "ConfigMap", "old"), run.resource("v1", "ConfigMap", "doomed")
+	fresh, annotated := run.resource("v1", "ConfigMap", "new"), run.resource("v1", "ConfigMap", "annotated")
 	old.up("{}")
-	proxy.Inject(onlyFor(func(req *http.Request) bool { return req.Method != http.MethodGet }, func(_ http.ResponseWriter, req *http.Request, _ http.Handler) {
-		_, _ = io.Copy(io.Discard, req.Body)
-		<-req.Context().Done()
-	}))
-	old.timeout, fresh.timeout, annotated.timeout = 2, 2, 0
+	doomed.up("{}")
+	proxy.Inject(onlyFor(isWrite, neverAnswers))
+	old.timeout, doomed.timeout, fresh.timeout, annotated.timeout = 2, 2, 2, 0
 	for _, done := range []func() error{
 		fresh.startUp("{}"), annotated.startUp("metadata: {annotations: {pulumi.com/timeoutSeconds: '2'}}"),
-		old.in(run).startUp("metadata: {labels: {a: b}}"), Meanwhile(old.tryDestroy),
+		old.startUp("metadata: {labels: {a: b}}"), Meanwhile(doomed.tryDestroy),
 	} {
 		err := done()
 		Mentions(t, err, "timed out after 2s", "did not answer in time")
 		Omits(t, err, "no answer came") // the limit that every request has
+	}
+}
+
+func TestAReplacementThatGetsNoVerdictIsNotCalledRefused(t *testing.T) {
+	t.Parallel()
+	unavailable := answering(http.StatusServiceUnavailable, "application/json",
+		`{"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "ServiceUnavailable", "code": 503, "message": "etcd is down"}`)
+	for says, fault := range map[string]Fault{"did not answer in time": neverAnswers, "etcd is down": unavailable} {
+		t.Run(says, func(t *testing.T) {
+			run, proxy := behindProxy(t, "deleteUnreachable: true")
+			r := run.resource("v1", "ConfigMap", "c")
+			r.up("{}")
+			uid := r.live.UID()
+			proxy.Inject(onlyFor(func(req *http.Request) bool { return req.URL.Query().Has("dryRun") }, fault))
+			r.timeout = 2
+			err := r.tryDeleteFirst("data: {a: b}")
+			Mentions(t, err, "could not be checked", "left as it is", "timed out after 2s", says)
+			Omits(t, err, "would be refused")
+			Equal(t, "UID", r.live.UID(), uid)
+		})
 	}
 }

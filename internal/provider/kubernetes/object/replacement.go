@@ -11,7 +11,6 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/run"
@@ -51,7 +50,7 @@ func (o *Object) tryReplacement(ctx context.Context, job apply.Job, declared, ol
 	case t.Admission == cluster.Admitted:
 	case t.Admission == cluster.ContentRefused && !job.FreshSchema,
 		t.Admission == cluster.PolicyRefused && !rules.Has("") && !rules.Has(object.RefOf(declared).Namespace):
-		return errors.New(plan.RefusedReplacement(t.Answer.Error()))
+		return errors.New(t.Objection())
 	default:
 		o.doubtReplacement(t.Answer)
 	}
