@@ -30,7 +30,7 @@ func TestWaitsForAStateAndNotForAnEvent(t *testing.T) {
 
 	t.Log("one that never becomes ready fails at its timeout, with the cause")
 	p.program(web("web:missing", `pulumi.com/timeoutSeconds: "3"`, "replicas: 2"))
-	Mentions(t, p.pulumiFails("up"), "Deployment "+p.Name+"/web", "not ready after 3s", "ImagePullBackOff", "web:missing")
+	TimesOutWith(t, func() string { return p.pulumiFails("up") }, "Deployment "+p.Name+"/web", "not ready after 3s", "ImagePullBackOff", "web:missing")
 	Equal(t, "old pods still serve", live.At("status availableReplicas"), int64(2))
 
 	t.Log("an unchanged up does not call it ready, even after a refresh")
@@ -52,8 +52,8 @@ func TestWaitsForAStateAndNotForAnEvent(t *testing.T) {
 func TestAFailedCreateIsNotOrphaned(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	p.program(web("web:crash", "", ""), "  options: {customTimeouts: {create: 3s}}")
-	Mentions(t, p.pulumiFails("up"), "not ready after 3s", "CrashLoopBackOff", "exited with code 1")
+	p.program(web("web:crash", "", ""), "  options: {customTimeouts: {create: 3s, update: 3s}}")
+	TimesOutWith(t, func() string { return p.pulumiFails("up") }, "not ready after 3s", "CrashLoopBackOff", "exited with code 1")
 	Equal(t, "ID", p.stored("web")["id"], p.Name+"/web")
 
 	live := p.Object("apps/v1", "Deployment", "web")

@@ -2,6 +2,9 @@ package testbed
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -30,6 +33,21 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 	for deadline := time.Now().Add(conditionLimit); !holds(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("never happened: %s", what)
+		}
+	}
+}
+
+// TimesOutWith checks that a wait with a short timeout fails, and that its output or error holds every phrase. On a busy
+// machine a controller may need longer than that timeout to show the cause, so the attempt is repeated. Each must time out.
+func TimesOutWith[T any](t testing.TB, attempt func() T, phrases ...string) {
+	t.Helper()
+	for deadline := time.Now().Add(conditionLimit); ; {
+		text := fmt.Sprint(attempt())
+		Mentions(t, text, "not ready after")
+		incomplete := slices.ContainsFunc(phrases, func(phrase string) bool { return !strings.Contains(text, phrase) })
+		if !incomplete || time.Now().After(deadline) {
+			Mentions(t, text, phrases...)
+			return
 		}
 	}
 }

@@ -328,7 +328,7 @@ func TestPatches(t *testing.T) {
 	t.Run("wait for the rollout", func(t *testing.T) {
 		r := target(t, "vendor", "")
 		r.timeout = 3
-		Mentions(t, r.tryUp(force+patch("image: 'web:unready'")), "running but not ready")
+		TimesOutWith(t, func() error { return r.tryUp(force + patch("image: 'web:unready'")) }, "running but not ready")
 		r.destroy()
 		Equal(t, "image", r.live.At(container+"image"), "web:1")
 	})

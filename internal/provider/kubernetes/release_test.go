@@ -110,7 +110,7 @@ func TestAReleaseWhoseNameIsInUse(t *testing.T) {
 	t.Run("by its own failed install is upgraded", func(t *testing.T) {
 		r := start(t).release()
 		chart := "chart: " + webChart(r.Space, greeting, nil) + "\n"
-		Mentions(t, r.tryUp(chart+"timeout: 2\nvalues: {image: 'web:missing'}"), "app (a Helm release)", "Deployment", "ImagePullBackOff")
+		Mentions(t, r.tryUp(chart+"timeout: 2\nvalues: {image: 'web:missing'}"), "app (a Helm release)", "Deployment", "not ready after 2s")
 		Equal(t, "status", doc.String(r.state().Object, "status", "status"), "failed")
 		r = r.release() // as if the engine had never learnt of it
 		r.up(chart + "values: {image: 'web:1'}")
@@ -197,6 +197,12 @@ func TestAReleaseConvergesWhicheverReplyIsLost(t *testing.T) {
 			Equal(t, "exists", r.live.Exists(), false)
 		})
 	}
+}
+
+func TestAReleaseThatTimesOutQuotesTheCause(t *testing.T) {
+	r := start(t).release()
+	program := "chart: " + webChart(r.Space, greeting, nil) + "\ntimeout: 2\nvalues: {image: 'web:missing'}"
+	TimesOutWith(t, func() error { return r.tryUp(program) }, "app (a Helm release)", "Deployment", "ImagePullBackOff")
 }
 
 func TestAWaitNamesTheHooksThatItKeepsFromRunning(t *testing.T) {

@@ -33,9 +33,7 @@ func TestWaitsEndThoughTheirWatchIsSilent(t *testing.T) {
 	run, proxy := behindProxy(t)
 	proxy.Inject(onlyFor(isWatch, silentStream))
 	const selects = "spec: {selector: {app: backend}, ports: [{port: 80}]}"
-	pod := run.Object("v1", "Pod", "backend")
-	pod.Create("someone", "{metadata: {labels: {app: backend}}, spec: {containers: [{name: c, image: 'c:unready'}]}}")
-	Eventually(t, "the pod has an address", func() bool { return pod.At("status podIP") != nil })
+	pod := run.unreadyPod("backend")
 	web, service := run.resource("apps/v1", "Deployment", "web"), run.resource("v1", "Service", "backend")
 	web.timeout, service.timeout = 0, 0 // so only a verifying read can end them in time
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
 )
 
 func job(image, annotations string) string {
@@ -61,6 +63,18 @@ func TestEachKindIsWaitedFor(t *testing.T) {
 	})
 }
 
+// unreadyPod makes a pod with the label app, and waits until the controller that lists endpoints knows of it.
+// Before that, a new Service would be listed with no pods, and so be ready.
+func (r *run) unreadyPod(app string) Object {
+	pod := r.Object("v1", "Pod", app)
+	pod.Create("someone", "{metadata: {labels: {app: "+app+"}}, spec: {containers: [{name: c, image: 'c:unready'}]}}")
+	r.Object("v1", "Service", "probe").Create("someone", "spec: {clusterIP: None, selector: {app: "+app+"}}")
+	Eventually(r.T, "the pod is listed as an endpoint", func() bool {
+		return slices.ContainsFunc(r.List("discovery.k8s.io/v1", "EndpointSlice"), func(slice doc.Object) bool { return len(doc.List(slice, "endpoints")) > 0 })
+	})
+	return pod
+}
+
 func TestServices(t *testing.T) {
 	run := start(t)
 	const ports = "selector: {app: web}, ports: [{port: 80}]"
@@ -69,14 +83,12 @@ func TestServices(t *testing.T) {
 	balancer.up("spec: {type: LoadBalancer, " + ports + "}")
 	Mentions(t, Find(balancer.state().Object, "status loadBalancer ingress"), "hostname")
 
-	pod := run.Object("v1", "Pod", "web")
-	pod.Create("someone", "{metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: 'web:unready'}]}}")
-	Eventually(t, "the pod has an address", func() bool { return pod.At("status podIP") != nil })
+	pod := run.unreadyPod("web")
 	run.resource("v1", "Service", "headless").up("spec: {clusterIP: None, " + ports + "}")
 	service := run.resource("v1", "Service", "web")
 	service.timeout = 3
-	Mentions(t, service.tryUp("spec: {"+ports+"}"), "none of its 1 pods is ready")
-	pod.Edit("someone", "spec: {containers: [{name: web, image: 'web:1'}]}")
+	TimesOutWith(t, func() error { return service.tryUp("spec: {" + ports + "}") }, "none of its 1 pods is ready")
+	pod.Edit("someone", "spec: {containers: [{name: c, image: 'c:1'}]}")
 	service.timeout = 60
 	service.up("spec: {" + ports + "}")
 }
@@ -108,7 +120,8 @@ func TestWhatCannotRecoverFailsWithoutItsTimeout(t *testing.T) {
 func TestATimeoutQuotesTheEventThatExplainsIt(t *testing.T) {
 	r := start(t).resource("apps/v1", "DaemonSet", "web")
 	r.timeout = 3
-	Mentions(t, r.tryUp(deployment("", "serviceAccountName: absent", "")), "FailedCreate", `serviceaccount "absent" not found`)
+	program := deployment("", "serviceAccountName: absent", "")
+	TimesOutWith(t, func() error { return r.tryUp(program) }, "FailedCreate", `serviceaccount "absent" not found`)
 }
 
 func TestAFailedJobRunsAgainOnlyIfAsked(t *testing.T) {
