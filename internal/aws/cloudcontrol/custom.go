@@ -85,9 +85,12 @@ func (h CustomHandler) invoke(ctx context.Context, event CustomEvent) error {
 	functions := lambda.NewFromConfig(h.config, func(o *lambda.Options) { h.override("lambda", &o.BaseEndpoint) })
 	for n := 2; ; n++ {
 		_, err := functions.Invoke(ctx, &lambda.InvokeInput{FunctionName: &h.Function, InvocationType: lambdatypes.InvocationTypeEvent, Payload: payload})
-		if err = explain(err); err == nil {
+		switch err = explain(err); {
+		case err == nil:
 			return nil
-		} else if codeOf(err) != "ResourceNotReady" && codeOf(err) != "ResourceConflict" {
+		case ctx.Err() != nil && codeOf(err) == "":
+			return fmt.Errorf("invoking serviceToken %s: %w\nSee the function's log, since it may have done its work", h.Function, err)
+		case codeOf(err) != "ResourceNotReady" && codeOf(err) != "ResourceConflict":
 			return fmt.Errorf("invoking serviceToken %s: %w", h.Function, err)
 		}
 		h.Status("Waiting for the function to become active")

@@ -1,6 +1,7 @@
 package cloudcontrol
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -51,6 +52,9 @@ func explain(err error) error {
 	}
 	if err != nil && strings.Contains(err.Error(), "get credentials") {
 		return fmt.Errorf("no usable AWS credentials were found: log in, or set the provider's profile or keys (%w)", err)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("a timeout ran out before AWS answered (%w)", err)
 	}
 	return err
 }

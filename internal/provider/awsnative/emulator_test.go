@@ -1,6 +1,10 @@
 package awsnative_test
 
 import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -90,4 +94,25 @@ func TestACustomResourceThatFails(t *testing.T) {
 
 	r.Outputs = nil
 	Mentions(t, r.Refresh(t.Context()), "cannot be imported")
+}
+
+func TestATimeoutInTheMiddleOfARequestIsExplained(t *testing.T) {
+	r := emulator(t)
+	bucket := r.resource(bucketType)
+	bucket.up("bucketName: doomed")
+	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, req *http.Request) {
+		_, _ = io.Copy(io.Discard, req.Body)
+		<-req.Context().Done()
+	}))
+	defer silent.Close()
+	r.configure("s3UsePathStyle: true", "endpoints: {lambda: '"+silent.URL+"', cloudcontrol: '"+silent.URL+"'}")
+	bucket.Provider = r.provider
+	r.Timeout, bucket.Timeout = 0.3, 0.3
+
+	Mentions(t, bucket.Destroy(t.Context()), "timeout ran out before AWS answered")
+	Eventually(t, "the time runs out in the call of the function", func() bool {
+		err := r.tryUp(custom("answer: none"))
+		Mentions(t, err, "timeout ran out before AWS answered")
+		return strings.Contains(fmt.Sprint(err), "may have done its work")
+	})
 }
