@@ -30,7 +30,8 @@ func (t Trial) mayWork(old doc.Object) bool {
 
 // Objection says why the old object stays, given a trial that has failed.
 func (t Trial) Objection() string {
-	if fault := cluster.FaultOf(t.Answer); fault.Passing() || fault.Offline() || errors.Is(t.Answer, context.Canceled) {
+	fault := cluster.FaultOf(t.Answer)
+	if t.Admission == cluster.Undecided || t.Admission == cluster.Obstructed && (fault.Passing() || fault.Offline()) {
 		return "its replacement could not be checked, so it is left as it is: " + t.Answer.Error()
 	}
 	return "its replacement would be refused, so it is left as it is: " + t.Answer.Error()
@@ -94,7 +95,7 @@ func (j Job) lastTrial(ctx context.Context, successor, old doc.Object) (needsRoo
 	t := j.try(ctx, successor, old)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
-		return false, Trial{Answer: ctx.Err()}.Objection()
+		return false, Trial{Admission: cluster.Undecided, Answer: ctx.Err()}.Objection()
 	case t.Admission == cluster.Undecided:
 		j.Report.Warn(fmt.Sprintf("its replacement could not be checked beforehand: %v", t.Answer))
 	case !t.mayWork(old):

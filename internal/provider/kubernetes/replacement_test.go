@@ -2,6 +2,7 @@ package kubernetes_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -231,4 +232,13 @@ func TestTheDeleteOfAnObjectThatAnotherResourceWantsIsRefused(t *testing.T) {
 			Equal(t, "exists", live.Exists(), false)
 		})
 	}
+}
+
+func TestAWebhookRefusesAReplacementWhateverStatusItChooses(t *testing.T) {
+	run, proxy := behindProxy(t)
+	r := run.resource("v1", "ConfigMap", "c")
+	r.up("{}")
+	proxy.Inject(onlyFor(isWrite, answering(http.StatusInternalServerError, "application/json",
+		`{"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": 500, "message": "admission webhook \"a.example.com\" denied the request: no"}`)))
+	Mentions(t, r.tryDeleteFirst("data: {a: b}"), "would be refused", "denied the request: no")
 }
