@@ -1,12 +1,22 @@
 package release
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	anyrelease "helm.sh/helm/v4/pkg/release"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage/driver"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/metadata"
+
+	"tenon/internal/kube/object"
 )
 
 // creatorLabel is the Creator of the resource whose create installed the release. Later revisions inherit it.
@@ -48,4 +58,57 @@ func (r Release) NewestCreation() (*Revision, error) {
 		return nil, err
 	}
 	return last, nil
+}
+
+// unfinishedLabel is the Creator of a resource whose create wrote the revision, until the engine has stored that resource.
+const unfinishedLabel = "tenon-unfinished"
+
+// IsUnfinishedCreate reports whether the resource's create wrote this very revision, and may not have reached the state. v may be nil.
+func (v *Revision) IsUnfinishedCreate(r Release) bool {
+	return v.Exists() && v.IsTenons() && r.Creator != "" && v.record.Labels[unfinishedLabel] == r.Creator
+}
+
+// FindUnfinishedCreate returns the newest revision of a release in the namespace, whatever its name, that IsUnfinishedCreate, or nil.
+func (r Release) FindUnfinishedCreate() (*Revision, error) {
+	cfg, err := r.configuration()
+	if err != nil {
+		return nil, err
+	}
+	records, err := cfg.Releases.Query(map[string]string{"owner": "helm", unfinishedLabel: r.Creator})
+	if err != nil && !errors.Is(err, driver.ErrReleaseNotFound) {
+		return nil, r.Cluster.Classify(err)
+	}
+	for _, record := range records { // a revision that another has followed keeps the label
+		r.Name = record.(*releasev1.Release).Name
+		if last, err := r.Last(); err != nil || last.IsUnfinishedCreate(r) {
+			return last, err
+		}
+	}
+	return nil, nil
+}
+
+// FinishCreate notes on the revision that a create wrote that the engine has stored the resource.
+func (r Release) FinishCreate(ctx context.Context, revision int) error {
+	gvk, ref, isOnCluster := r.RecordOf(revision)
+	if !isOnCluster {
+		return nil
+	}
+	client, err := metadata.NewForConfig(r.Cluster.Config()) // its answers leave out the record itself, which is large
+	if err != nil {
+		return err
+	}
+	resource, _ := meta.UnsafeGuessKindToResource(gvk)
+	patch := fmt.Appendf(nil, `{"metadata":{"labels":{%q:null}}}`, unfinishedLabel)
+	_, err = client.Resource(resource).Namespace(ref.Namespace).Patch(ctx, ref.Name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: ownManager})
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return r.Cluster.Classify(err)
+}
+
+// RecordOf returns the object in which Helm stores a revision, and false if the driver keeps it elsewhere.
+func (r Release) RecordOf(revision int) (schema.GroupVersionKind, object.Ref, bool) {
+	kind := map[string]string{"": "Secret", "secret": "Secret", "secrets": "Secret", "configmap": "ConfigMap", "configmaps": "ConfigMap"}[r.Settings.Driver]
+	gvk := schema.GroupVersionKind{Version: "v1", Kind: kind}
+	return gvk, object.Ref{GroupKind: gvk.GroupKind(), Namespace: r.Namespace, Name: fmt.Sprintf("sh.helm.release.v1.%s.v%d", r.Name, revision)}, kind != ""
 }

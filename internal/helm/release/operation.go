@@ -27,7 +27,7 @@ import (
 // client and a storage driver. Both are wrapped here, to add what the SDK has no option for.
 type operation struct {
 	Release
-	// ctx ends the waits and the heartbeat. The SDK does not get it: if cancelled, it would return while it is still writing.
+	// ctx ends the waits. The SDK does not get it: if cancelled, it would return while it is still writing.
 	ctx    context.Context
 	cfg    *action.Configuration
 	masker *masker
@@ -116,7 +116,7 @@ type recorder struct {
 	op *operation
 }
 
-// Create marks the record as ours, and starts its heartbeat.
+// Create marks the record as ours.
 func (r recorder) Create(key string, record anyrelease.Releaser) error {
 	created := record.(*releasev1.Release)
 	next := &Revision{record: created}
@@ -131,9 +131,13 @@ func (r recorder) Create(key string, record anyrelease.Releaser) error {
 	if created.Info.Status == common.StatusPendingInstall {
 		labels[installLabel] = strconv.Itoa(created.Version)
 	}
-	if r.op.recordKind() != "" {
+	if _, _, isOnCluster := r.op.RecordOf(created.Version); isOnCluster { // other drivers cannot change a label
 		labels[revisionLabel] = strconv.Itoa(created.Version)
 	}
+	if delete(labels, unfinishedLabel); r.op.Creating {
+		labels[unfinishedLabel] = r.op.Creator
+	}
+	labels[lockLabel] = next.lockMark(r.op.Release)
 	created.Labels = labels
 	if err := r.Driver.Create(key, created); err != nil {
 		return err
@@ -141,14 +145,16 @@ func (r recorder) Create(key string, record anyrelease.Releaser) error {
 	if r.op.revision == nil {
 		r.op.revision = next
 	}
-	go r.op.beat(key)
 	return nil
 }
 
 // Update masks the error that Helm stores with a failed revision, and that helm history prints.
 func (r recorder) Update(key string, record anyrelease.Releaser) error {
-	if info := record.(*releasev1.Release).Info; info.Status == common.StatusFailed {
-		info.Description = r.op.masker.mask(info.Description)
+	switch v := (&Revision{record: record.(*releasev1.Release)}); v.record.Info.Status {
+	case common.StatusFailed:
+		v.record.Info.Description = r.op.masker.mask(v.record.Info.Description)
+	case common.StatusUninstalling:
+		v.record.Labels[lockLabel] = v.lockMark(r.op.Release)
 	}
 	return r.Driver.Update(key, record)
 }

@@ -50,8 +50,10 @@ type Release struct {
 	Owner string
 	// Creator identifies it too, but differs between stacks of one name. It is empty under an old engine.
 	Creator string
-	Options Options
-	Secrets Secrets
+	// Creating says that the resource is not in the state yet.
+	Creating bool
+	Options  Options
+	Secrets  Secrets
 	// BeforeDelete is called with each live Namespace and CRD that is about to be deleted, and with the
 	// release's objects that are meant to stay. If it returns an error, that object is not deleted.
 	BeforeDelete func(ctx context.Context, live doc.Object, staying []object.Ref) error

@@ -35,8 +35,6 @@ type Written struct {
 // Write installs the chart, or upgrades to it if last exists. With adopting, it marks the
 // release as taken over from whichever resource had it.
 func (r Release) Write(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision, adopting bool) (Written, error) {
-	ctx, stop := context.WithCancel(ctx) // ends the heartbeat
-	defer stop()
 	t, err := r.template(values, last)
 	if err != nil {
 		return Written{}, err

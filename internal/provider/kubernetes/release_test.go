@@ -153,10 +153,10 @@ func TestARunningUpgradeIsLeftAloneAndACancelledOneReachesTheState(t *testing.T)
 	chart := "chart: " + webChart(r.Space, greeting, nil) + "\n"
 	r.up(chart)
 	second := *r
-	second.run = configure(r.Space)
+	second.run, second.urn = configure(r.Space), r.urn+"-of-another-stack"
 	done := r.startUp(chart + "values: {image: 'web:unready'}")
 	Eventually(t, "it waits", func() bool { return strings.Contains(r.logged(), "Waiting") })
-	Mentions(t, second.tryUp(chart+"values: {greeting: hi}"), "another run is working on revision 2")
+	Mentions(t, second.tryUp(chart+"values: {greeting: hi}"), "revision 2 is pending-upgrade", "may still be working on it")
 	_, err := r.provider.Cancel(t.Context(), &emptypb.Empty{})
 	Must(t, err)
 	Mentions(t, done(), "cancelled")
