@@ -24,20 +24,6 @@ type Facts struct {
 	NameLength int
 	// NameSuffix must end the name if the boolean property SuffixIf is true.
 	NameSuffix, SuffixIf string
-
-	// The rest keeps working the programs that were written for the first release's schemas.
-
-	// Loose lists the paths that were free-form JSON. A value there is sent whatever its type.
-	Loose []string
-	// Kept maps a top-level property to the JSON Schema that it had, where today's is narrower or missing.
-	// The generator puts it in the table of schemas.
-	Kept map[string]string
-	// HadID is set if the type was identified by a property Id. Its getter still takes the whole identifier as id.
-	HadID bool
-	// HadNoName is set if the type had no name property. It gets no automatic name.
-	HadNoName bool
-	// HadNoTags is set if the type had no tags, and adding one would replace a resource.
-	HadNoTags bool
 }
 
 // A SharedList is a list that other resources, or the service, add items to.

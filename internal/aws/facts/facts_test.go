@@ -16,7 +16,7 @@ import (
 func TestEachRowHasASourceAndNamesWhatExists(t *testing.T) {
 	for _, row := range facts.Table {
 		Equal(t, row.Types+" has a source", row.Source != "", true)
-		paths := slices.Concat(slices.Concat(row.Claims...), row.Loose, slices.Collect(maps.Keys(row.Kept)), slices.Collect(maps.Keys(row.Defaults)))
+		paths := slices.Concat(slices.Concat(row.Claims...), slices.Collect(maps.Keys(row.Defaults)))
 		for _, list := range row.SharedLists {
 			paths = append(paths, list.Path)
 			for _, key := range slices.Concat(list.Key, list.FilledKey) {

@@ -9,7 +9,7 @@ import (
 
 // About gathers the rows that name a type, such as AWS::EC2::VPC.
 func About(typeName string) Facts {
-	all := Facts{Defaults: map[string]string{}, Kept: map[string]string{}}
+	all := Facts{Defaults: map[string]string{}}
 	for _, row := range Table {
 		if row.Types != everyType && !slices.Contains(strings.Fields(row.Types), strings.TrimPrefix(typeName, "AWS::")) {
 			continue
@@ -20,11 +20,6 @@ func About(typeName string) Facts {
 		maps.Copy(all.Defaults, row.Defaults)
 		all.NameLength = cmp.Or(row.NameLength, all.NameLength)
 		all.NameSuffix, all.SuffixIf = cmp.Or(row.NameSuffix, all.NameSuffix), cmp.Or(row.SuffixIf, all.SuffixIf)
-		all.Loose = append(all.Loose, row.Loose...)
-		maps.Copy(all.Kept, row.Kept)
-		all.HadID = all.HadID || row.HadID
-		all.HadNoName = all.HadNoName || row.HadNoName
-		all.HadNoTags = all.HadNoTags || row.HadNoTags
 	}
 	return all
 }

@@ -10,7 +10,6 @@ const (
 	recordings = "replies of Cloud Control recorded by github.com/go-to-k/cdk-real-drift"
 	apiModel   = "the service's API model in botocore 1.43.107"
 	reference  = "AWS's CloudFormation reference, as @aws-cdk/aws-service-spec 0.1.239 has it"
-	firstTable = "the first release's table of schemas, made from cfn-lint 1.47.1"
 	inferred   = "inferred, not confirmed: "
 
 	usualDefault = inferred + "the choice that existed before the property did"
@@ -26,10 +25,6 @@ func shared(paths string, key ...string) Facts {
 	}
 	return f
 }
-
-func loose(paths ...string) Facts { return Facts{Loose: paths} }
-
-func kept(name, schema string) Facts { return Facts{Kept: map[string]string{name: schema}} }
 
 // claims takes each group as its paths, separated by spaces.
 func claims(groups ...string) Facts {
@@ -161,38 +156,4 @@ var Table = []Row{
 	{`AccessAnalyzer::Analyzer Connect::View DMS::DataMigration EC2::SecurityGroup ECS::CapacityProvider ECS::Cluster ECS::Daemon ECS::Service
 		ECS::ExpressGatewayService Neptune::DBSubnetGroup RDS::DBParameterGroup RDS::DBSubnetGroup RDS::OptionGroup S3Tables::Table`,
 		apiModel, Facts{NameLength: 255}},
-
-	// What the first release's schemas allowed and today's do not.
-	{"ApiGatewayV2::ApiGatewayManagedOverrides", firstTable, loose("Stage/RouteSettings", "Stage/StageVariables")},
-	{"CodeBuild::Project", firstTable, loose("Triggers/FilterGroups/*/*")},
-	{"ElasticLoadBalancing::LoadBalancer", firstTable, loose("Policies/*/Attributes/*")},
-	{"ElementalInference::Feed", firstTable, loose("Outputs/*/OutputConfig/Cropping")},
-	{"Glue::DataQualityRuleset Glue::MLTransform MediaLive::Input MediaLive::InputSecurityGroup", firstTable, loose("Tags")},
-	{"LakeFormation::DataLakeSettings", firstTable, loose("Parameters")},
-	{"MediaLive::Channel", firstTable, loose("EncoderSettings/CaptionDescriptions/*/DestinationSettings/EmbeddedDestinationSettings")},
-	{"ServiceCatalog::CloudFormationProduct", firstTable, loose("ProvisioningArtifactParameters/*/Info")},
-	{"DevOpsAgent::Service", firstTable, loose("AccessibleResources/*")},
-	{"AppSync::ApiCache", firstTable, kept("Ttl", `{"type": "number"}`)},
-	{"CodeBuild::Project", firstTable, kept("AutoRetryLimit", `{"type": "number"}`)},
-	{"ApiGatewayV2::Stage", firstTable, kept("Tags", `{"type": "object", "additionalProperties": {"type": "string"}}`)},
-	{"Glue::Table VerifiedPermissions::Policy VerifiedPermissions::PolicyTemplate", firstTable, Facts{HadNoName: true}},
-	{"Personalize::Dataset Personalize::DatasetGroup Personalize::Schema Personalize::Solution", firstTable, Facts{HadNoTags: true}},
-	{"Route53::RecordSet", firstTable, kept("GeoProximityLocation", `{"type": "object", "properties": {
-		"AWSRegion": {"type": "string"}, "Bias": {"type": "integer"}, "LocalZoneGroup": {"type": "string"},
-		"Coordinates": {"type": "object", "properties": {"Latitude": {"type": "string"}, "Longitude": {"type": "string"}}}}}`)},
-	{`ApiGatewayV2::ApiGatewayManagedOverrides ApiGatewayV2::Stage AppStream::Fleet AppStream::Stack AppStream::StackFleetAssociation
-		AppStream::StackUserAssociation AppStream::User AutoScalingPlans::ScalingPlan CertificateManager::Certificate
-		Cloud9::EnvironmentEC2 CloudWatch::InsightRule CodeBuild::Project CodeBuild::ReportGroup CodeBuild::SourceCredential
-		CodeCommit::Repository Config::ConfigurationRecorder Config::DeliveryChannel Config::OrganizationConfigRule
-		Config::RemediationConfiguration DAX::Cluster DAX::ParameterGroup DAX::SubnetGroup DLM::LifecyclePolicy DMS::Certificate
-		DMS::Endpoint DMS::EventSubscription DMS::ReplicationInstance DMS::ReplicationSubnetGroup DMS::ReplicationTask
-		DirectoryService::MicrosoftAD DocDB::DBClusterParameterGroup DocDB::DBInstance DocDB::DBSubnetGroup DocDB::EventSubscription
-		EC2::ClientVpnTargetNetworkAssociation EMR::InstanceFleetConfig EMR::InstanceGroupConfig ElastiCache::CacheCluster
-		ElasticLoadBalancing::LoadBalancer Glue::Classifier Glue::Connection Glue::CustomEntityType Glue::DataCatalogEncryptionSettings
-		Glue::DataQualityRuleset Glue::MLTransform Glue::Partition Glue::SecurityConfiguration Glue::Table Glue::TableOptimizer
-		Glue::Workflow IoT::PolicyPrincipalAttachment IoT::ThingPrincipalAttachment MediaConvert::JobTemplate MediaConvert::Preset
-		MediaConvert::Queue Route53::RecordSet SES::ReceiptRule SES::ReceiptRuleSet SageMaker::CodeRepository SageMaker::EndpointConfig
-		SageMaker::Model SageMaker::NotebookInstance SageMaker::NotebookInstanceLifecycleConfig SageMaker::Workteam
-		ServiceCatalog::AcceptedPortfolioShare`,
-		firstTable, Facts{HadID: true}},
 }

@@ -89,7 +89,7 @@ func (s Shape) FromSDK(obj doc.Object) (doc.Object, []Misfit) {
 }
 
 func (s Shape) fromSDK(v any, at doc.Path, misfits *[]Misfit) any {
-	if kind := kindOf(v); kind != "" && !s.loose && !s.Allows(kind) {
+	if kind := kindOf(v); kind != "" && !s.Allows(kind) {
 		*misfits = append(*misfits, Misfit{at, fmt.Sprintf("the schema does not allow a value of type %s here", kind)})
 	}
 	switch v := v.(type) {
@@ -101,7 +101,7 @@ func (s Shape) fromSDK(v any, at doc.Path, misfits *[]Misfit) any {
 			case v[key] == nil:
 			case !known:
 				*misfits = append(*misfits, Misfit{at.Key(key), "there is no such property"})
-			case !s.loose && !s.IsStruct() && slices.Contains([]string{"integer", "number", "boolean"}, kind) && !s.Field(name).Allows(kind) && s.Field(name).Allows("string"):
+			case !s.IsStruct() && slices.Contains([]string{"integer", "number", "boolean"}, kind) && !s.Field(name).Allows(kind) && s.Field(name).Allows("string"):
 				out[name] = fmt.Sprint(v[key]) // a YAML program may put a number in a map of strings
 			default:
 				out[name] = s.Field(name).fromSDK(v[key], at.Key(key), misfits)
@@ -120,8 +120,8 @@ func (s Shape) fromSDK(v any, at doc.Path, misfits *[]Misfit) any {
 
 // modelName is the reverse of SDKName, for a key of an object.
 //
-// A nested property may also have CloudFormation's name. Programs and state have
-// that wherever an SDK, or an older schema, took the place for free-form JSON.
+// A nested property may also have CloudFormation's name. Programs have that wherever an SDK takes
+// the place for free-form JSON, and stored resources wherever the schema of their day did.
 func (s Shape) modelName(key string, obj doc.Object) (name string, known bool) {
 	if !s.IsStruct() {
 		return key, true

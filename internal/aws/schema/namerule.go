@@ -15,7 +15,8 @@ type NameRule struct {
 
 // NameRule returns the type's rule. Its Property is "" if it has none.
 func (t *Type) NameRule() NameRule {
-	short := strings.ToLower(t.Name[strings.LastIndex(t.Name, ":")+1:])
+	word := t.Name[strings.LastIndex(t.Name, ":")+1:]
+	short := strings.ToLower(word)
 	var suffixed []string
 	chosen := ""
 	for _, name := range t.Shape().Fields() {
@@ -24,6 +25,7 @@ func (t *Type) NameRule() NameRule {
 		switch {
 		case !isName || !t.IsInput(name) || shape.IsFree() || !shape.Allows("string"):
 		case t.Handlers != nil && slices.Contains(t.Notes.MaybeWriteOnly, name): // AWS's own schema does not have it yet
+		case t.CreateOnly.Cover(Pointer{word + "Input", name}) && !t.CreateOnly.Cover(Pointer{word + "Input"}): // the name is given in there
 		case stem == "", stem == short && chosen == "":
 			chosen = name
 		case strings.HasSuffix(short, stem):

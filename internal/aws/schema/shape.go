@@ -32,9 +32,6 @@ type node struct {
 	MinProperties float64  `json:"minProperties"`
 	Minimum       *float64 `json:"minimum"`
 	Maximum       *float64 `json:"maximum"`
-
-	// loose is set where the table of facts lets a value have any type.
-	loose bool
 }
 
 type oneOrMore []string
@@ -98,17 +95,16 @@ type Shape struct {
 	t *Type
 	// written holds the nodes as the schema has them here, and nodes their alternatives.
 	written, nodes []*node
-	top, loose     bool
+	top            bool
 }
 
 func (s Shape) has(test func(*node) bool) bool { return slices.ContainsFunc(s.nodes, test) }
 
 func (s Shape) below(pick func(*node) *node) Shape {
-	inner := Shape{t: s.t, loose: s.loose}
+	inner := Shape{t: s.t}
 	for _, n := range s.nodes {
 		if picked := pick(n); picked != nil {
 			inner.written, inner.nodes = append(inner.written, picked), append(inner.nodes, s.t.alternatives(picked, 0)...)
-			inner.loose = inner.loose || picked.loose
 		}
 	}
 	return inner
@@ -174,12 +170,6 @@ func (s Shape) Step(step string) Shape {
 func (s Shape) Unordered() bool {
 	return s.has(func(n *node) bool { return n.InsertionOrder != nil && !*n.InsertionOrder }) ||
 		slices.Equal(s.Item().Fields(), []string{"Key", "Value"})
-}
-
-// WasFree reports whether the first release took this place for free-form JSON, so that its programs have
-// CloudFormation's names here. It did so wherever the schema describes a map's values without saying that it is an object.
-func (s Shape) WasFree() bool {
-	return s.loose || !s.IsStruct() && s.has(func(n *node) bool { return len(n.Types) == 0 && mapValues(n) != nil })
 }
 
 // IsEnum reports whether the schema lists the values that may stand here.

@@ -55,25 +55,3 @@ func (s Shape) hasModelNames(v any) bool {
 	}
 	return false
 }
-
-// WithBothNames takes a value in the SDKs' names, and adds CloudFormation's where the first release had those.
-func (s Shape) WithBothNames(v any) any { return s.withBothNames(v, false) }
-
-func (s Shape) withBothNames(v any, wasFree bool) any {
-	wasFree = wasFree || s.WasFree()
-	switch v := v.(type) {
-	case doc.Object:
-		out := maps.Clone(v)
-		for key, child := range v {
-			if name, known := s.modelName(key, v); known {
-				if out[key] = s.Field(name).withBothNames(child, wasFree); wasFree {
-					out[name] = out[key]
-				}
-			}
-		}
-		return out
-	case []any:
-		return mapItems(v, func(item any) any { return s.Item().withBothNames(item, wasFree) })
-	}
-	return v
-}

@@ -110,25 +110,11 @@ func Parse(data []byte) (*Type, error) {
 		return nil, fmt.Errorf("its CloudFormation schema cannot be read: %w", err)
 	}
 	t.Facts = facts.About(t.Name)
-	t.markLoose()
 	// A property that is both read-only and create-only can be set by the program.
 	t.ReadOnly = slices.DeleteFunc(t.ReadOnly, func(p Pointer) bool {
 		return slices.ContainsFunc(t.CreateOnly, func(other Pointer) bool { return slices.Equal(p, other) })
 	})
 	return t, nil
-}
-
-// markLoose flags the places that the first release took for free-form JSON.
-func (t *Type) markLoose() {
-	for _, path := range t.Facts.Loose {
-		shape := t.Shape()
-		for step := range strings.SplitSeq(path, "/") {
-			shape = shape.Step(step)
-		}
-		for _, n := range shape.written {
-			n.loose = true
-		}
-	}
 }
 
 // Lacks reports whether the type is known to have no handler for an operation, such as "update".
@@ -193,7 +179,7 @@ func (t *Type) Tags() (string, TagStyle) {
 	}
 	shape := t.Shape().Field(name)
 	switch fields := shape.Item().Fields(); {
-	case !t.IsInput(name) || shape.loose:
+	case !t.IsInput(name):
 	case slices.Contains(fields, "Key") && slices.Contains(fields, "Value"):
 		return name, TagList
 	case !shape.IsStruct() && shape.Field("").Allows("string") && !shape.Field("").IsFree():

@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"tenon/internal/aws/facts"
 	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
 )
 
-// supplement is laid over the other sources. It has what the published SDK declares and none of them does.
+// supplement fills in what none of the other sources says: a type that the published SDK declares, and that a stage's tags are a map.
 //
 //go:embed supplement.json
 var supplement []byte
@@ -44,30 +43,10 @@ func combine(published, linted schemas, spec serviceSpec) (schemas, error) {
 		if notes.NameLength, err = nameLength(linted[name]); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		added, err := restoreKept(t, facts.About(name).Kept)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		notes.MaybeWriteOnly = append(notes.MaybeWriteOnly, added...)
 		trim(t, t)
 		t["tenon"], types[name] = notes, t
 	}
 	return types, nil
-}
-
-// restoreKept gives properties the schemas that the first release had for them. It returns those that were missing.
-func restoreKept(t doc.Object, former map[string]string) (added []string, err error) {
-	for _, name := range slices.Sorted(maps.Keys(former)) {
-		var node doc.Object
-		if err := json.Unmarshal([]byte(former[name]), &node); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		if doc.At(t, "properties", name) == nil {
-			added = append(added, name)
-		}
-		doc.Set(t, node, "properties", name)
-	}
-	return added, nil
 }
 
 // nameLength returns the limit that the linter knows for a type's name. It has many that AWS's schemas lack.

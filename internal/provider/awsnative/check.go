@@ -76,9 +76,12 @@ func (c *call) check(ctx context.Context, req *pulumirpc.CheckRequest) (wire.Doc
 	return inputs, c.omissions(model), nil
 }
 
-// defaultTags returns none for a resource that the first release left untagged, and that a tag would replace.
+// defaultTags returns none for a resource that exists without tags, if adding one would replace it.
 func (c *call) defaultTags() map[string]string {
-	if c.kind.schema().Facts.HadNoTags && len(c.oldInputs.Object) > 0 && c.kind.declared(c.oldInputs.Object)[c.tagRules().Property] == nil {
+	t, property := c.kind.schema(), c.tagRules().Property
+	isUntagged := func(inputs wire.Document) bool { return c.kind.declared(inputs.Object)[property] == nil }
+	isFixed := t.Lacks("update") || t.CreateOnly.Cover(schema.Pointer{property})
+	if isFixed && len(c.oldInputs.Object) > 0 && isUntagged(c.oldInputs) && isUntagged(c.news) {
 		return nil
 	}
 	return c.settings.defaultTags

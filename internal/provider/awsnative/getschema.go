@@ -144,7 +144,9 @@ func (s *packageSchema) add(t *schema.Type) {
 		if t.Identifier.Cover(pointer) {
 			arguments[schema.PropertyName(name)] = prop
 		}
-		results[schema.PropertyName(name)] = prop // a write-only one too, since the first release knew of fewer
+		if !t.WriteOnly.Cover(pointer) {
+			results[schema.PropertyName(name)] = prop
+		}
 	}
 	if !t.Lacks("list") {
 		query := object(properties{})
@@ -154,9 +156,6 @@ func (s *packageSchema) add(t *schema.Type) {
 		resource.ListInputs = &query
 	}
 	hasGetter := len(arguments) == len(t.Identifier) && len(arguments) > 0
-	if t.Facts.HadID {
-		hasGetter, resource.Properties["awsId"], arguments["id"], results["id"] = true, text, text, text
-	}
 	s.Resources[token] = resource
 	if split := strings.LastIndex(token, ":") + 1; hasGetter {
 		s.Functions[token[:split]+"get"+token[split:]] = lookup(arguments, results)
@@ -172,8 +171,6 @@ func (s *packageSchema) property(shape schema.Shape, token string, depth int) pr
 	case slices.Equal(kinds, []string{"number", "integer"}):
 		return property{Type: "number"}
 	case len(kinds) != 1 || depth > deepest:
-		return anything
-	case shape.WasFree():
 		return anything
 	case kinds[0] == "array":
 		item := s.property(shape.Item(), token+"Item", depth+1)

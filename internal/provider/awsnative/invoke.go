@@ -105,7 +105,7 @@ func (p *Provider) get(ctx context.Context, token string, args doc.Object) (doc.
 	if err := c.loadFor(ctx, live); err != nil {
 		return nil, err
 	}
-	result := doc.Map(c.kind.schema().Shape().WithBothNames(c.kind.asOutputs(live)))
+	result := c.kind.asOutputs(live)
 	if live["Id"] != nil { // a function's result has no ID of Pulumi's to make room for
 		result["id"] = result["awsId"]
 		delete(result, "awsId")
@@ -117,9 +117,7 @@ func identifier(t *schema.Type, args doc.Object) (string, error) {
 	var parts []string
 	for _, pointer := range t.Identifier {
 		argument := schema.PropertyName(pointer[len(pointer)-1])
-		if args[argument] == nil && t.Facts.HadID && args["id"] != nil {
-			return fmt.Sprint(args["id"]), nil
-		} else if args[argument] == nil {
+		if args[argument] == nil {
 			return "", fmt.Errorf("argument %s is required", argument)
 		}
 		parts = append(parts, fmt.Sprint(args[argument]))

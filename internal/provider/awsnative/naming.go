@@ -37,9 +37,6 @@ func (n *nameRecords) get(resource urn.URN) nameRecord {
 // name returns the name for a resource whose program gives none, or nil if it is to have none.
 func (c *call) name(rule schema.NameRule, model doc.Object, req *pulumirpc.CheckRequest) (any, error) {
 	old := c.kind.declared(c.oldInputs.Object)[rule.Property]
-	if old == nil && c.kind.schema().Facts.HadNoName {
-		return nil, nil
-	}
 	// A resource that exists without a name is not given one, since that could replace it.
 	if old != nil || len(c.oldInputs.Object) > 0 && !slices.Contains(c.kind.schema().Required, rule.Property) {
 		next, _ := c.newName(rule, model, req)

@@ -1,0 +1,18 @@
+# Recorded from a release's binaries by the test's -record flag. Do not edit.
+desired:
+  Name: g
+model:
+  DatasetGroupArn: datasetgrouparn-1
+  Name: g
+resource:
+  id: datasetgrouparn-1
+  inputs:
+    name: g
+  outputs:
+    __inputs:
+      4dabf18193072939515e22adb298388d: 1b47061264138c4ac30d75fd1eb44270
+      value:
+        name: g
+    datasetGroupArn: datasetgrouparn-1
+    name: g
+  urn: urn:pulumi:trial::tenon::aws-native:personalize:DatasetGroup::subject
