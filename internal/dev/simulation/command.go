@@ -3,14 +3,18 @@ package simulation
 import (
 	"context"
 	"encoding/binary"
-	"net"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/structpb"
 
+	"tenon/internal/dev/engine"
 	"tenon/internal/dev/testbed"
+	"tenon/internal/doc"
+	"tenon/internal/provider/kubernetes"
 )
 
 // A command is one use of the pulumi CLI.
@@ -38,6 +42,13 @@ func (c command) String() string {
 	return line
 }
 
+// A step is one of the engine's, with what the provider logged meanwhile.
+type step struct {
+	*engine.Step
+	resource *resource
+	messages []engine.Message
+}
+
 // An outcome is what a command has done so far.
 type outcome struct {
 	command
@@ -48,7 +59,7 @@ type outcome struct {
 }
 
 func (o *outcome) failures() []*step {
-	return slices.DeleteFunc(slices.Concat(o.preview, o.real), func(s *step) bool { return s.err == nil })
+	return slices.DeleteFunc(slices.Concat(o.preview, o.real), func(s *step) bool { return s.Err == nil })
 }
 
 // pulumi runs a command: a preview and, if that succeeds, the real thing. The oracle judges each step.
@@ -61,9 +72,11 @@ func (h *history) pulumi(c command, s strike) *outcome {
 	case verbDestroy:
 		o.declared = program{}
 	}
-	ctx, kill := context.WithTimeout(h.t.Context(), testbed.StepLimit)
-	defer kill()
-	h.proxy.begin(s, kill)
+	limited, cancel := context.WithTimeout(h.t.Context(), testbed.StepLimit)
+	defer cancel()
+	ctx, kill := context.WithCancelCause(limited)
+	defer kill(nil)
+	h.proxy.begin(s, func() { kill(engine.ErrKilled) })
 	if !c.skipPreview {
 		h.deploy(ctx, o, true)
 	}
@@ -83,18 +96,18 @@ func (h *history) pulumi(c command, s strike) *outcome {
 
 // countChanges returns a run's resourceChanges, which count a replacement once.
 func countChanges(o *outcome) map[string]int {
-	changes := map[string]int{string(opSame): 2} // the stack and its provider
+	changes := map[string]int{string(engine.OpSame): 2} // the stack and its provider
 	for _, s := range o.real {
 		switch {
-		case s.err != nil, s.op == opDeleteReplaced, s.op == opRefresh && o.verb != verbRefresh:
-		case s.op == opRefresh && s.stored == nil:
-			changes[string(opDelete)]++
-		case s.op == opRefresh:
-			changes[string(opSame)]++
-		case s.op == opCreateReplacement:
+		case s.Err != nil, s.Op == engine.OpDeleteReplaced, s.Op == engine.OpRefresh && o.verb != verbRefresh:
+		case s.Op == engine.OpRefresh && s.Stored == nil:
+			changes[string(engine.OpDelete)]++
+		case s.Op == engine.OpRefresh:
+			changes[string(engine.OpSame)]++
+		case s.Op == engine.OpCreateReplacement:
 			changes["replace"]++
 		default:
-			changes[string(s.op)]++
+			changes[string(s.Op)]++
 		}
 	}
 	return changes
@@ -103,31 +116,19 @@ func countChanges(o *outcome) map[string]int {
 // deploy runs the engine once, with a new provider.
 func (h *history) deploy(ctx context.Context, o *outcome, preview bool) {
 	testbed.Must(h.t, h.stack.publish())
-	provider, err := startPlugin(h.world.Provider)
+	host, err := engine.Listen()
 	testbed.Must(h.t, err)
-	defer func() {
-		provider.stop()
-		h.logs.take() // a killed provider's last words reach nobody
-	}()
-	// Each run has an address of its own, as a real engine's does. It stays taken until the history ends.
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testbed.Must(h.t, err)
-	go func() { _ = h.engine.Serve(listener) }() // it ends with Stop
-	testbed.Must(h.t, provider.configure(ctx, listener.Addr().String(), h.stack))
-
-	d := deployer{ctx: ctx, provider: provider, stack: h.stack, entries: &h.stack.entries, preview: preview, continueOnError: o.continueOnError}
-	steps := &o.real
-	if preview {
-		d.entries, steps = new(slices.Clone(h.stack.entries)), &o.preview
-	}
-	d.randomSeed = func() []byte { return binary.LittleEndian.AppendUint64(nil, h.names.Uint64()) }
-	d.finished = func(s *step) {
-		struck := o.struck
-		if o.traffic, s.messages = h.proxy.endStep(), h.logs.take(); o.struck != struck {
-			h.tell("    FAULT: %s", o.struck)
-			h.world.count("struck by " + string(o.strike.fault))
+	h.t.Cleanup(host.Close) // until then, no other run can get its address
+	d := engine.Deployment{Provider: h.startProvider(ctx, host), Resources: h.stack.entries, Preview: preview, ContinueOnError: o.continueOnError}
+	d.RandomSeed = func() []byte { return binary.LittleEndian.AppendUint64(nil, h.names.Uint64()) }
+	d.Finished = func(taken *engine.Step) {
+		s := &step{Step: taken, resource: taken.Origin.(*resource), messages: host.Take()}
+		if preview {
+			o.preview = append(o.preview, s)
+		} else {
+			o.real, h.stack.entries = append(o.real, s), d.Resources
 		}
-		*steps = append(*steps, s)
+		h.noteTraffic(o)
 		h.tellStep(s, preview)
 		if ctx.Err() != nil && !o.dead {
 			h.t.Fatalf("the provider has not answered in %s", testbed.StepLimit)
@@ -135,36 +136,89 @@ func (h *history) deploy(ctx context.Context, o *outcome, preview bool) {
 		h.oracle.judgeStep(o, s, preview)
 		testbed.Must(h.t, h.stack.publish())
 	}
-	d.run(o.refresh || o.verb == verbRefresh, o.declared)
+	// The outcome has each step's error already.
+	if o.refresh || o.verb == verbRefresh {
+		err = d.Refresh(ctx)
+	}
+	if err == nil && o.declared != nil {
+		_ = d.Up(ctx, h.goals(o.declared)...)
+	}
+	if ctx.Err() != nil {
+		host.Kill()
+	} else {
+		host.End()
+	}
+}
+
+func (h *history) startProvider(ctx context.Context, host *engine.Host) *engine.Plugin {
+	var plugin *engine.Plugin
+	var err error
+	if h.world.Provider == "" {
+		plugin, err = host.Serve(kubernetes.New())
+	} else {
+		plugin, err = host.Execute(exec.Command(h.world.Provider))
+	}
+	testbed.Must(h.t, err)
+	settings, err := plugin.CheckSettings(ctx, h.stack.providerURN(), nil, h.bag(h.stack.settings))
+	testbed.Must(h.t, err)
+	testbed.Must(h.t, plugin.SetUp(ctx, h.stack.providerURN(), h.stack.providerID, settings))
+	return plugin
+}
+
+func (h *history) goals(declared program) []engine.Goal {
+	var goals []engine.Goal
+	for _, r := range declared {
+		goal := engine.Goal{URN: h.stack.urnOf(r), Inputs: h.bag(r.inputs()), Options: engine.Options{RetainOnDelete: r.retain, Origin: r}}
+		for _, name := range r.aliases {
+			goal.Aliases = append(goal.Aliases, h.stack.urn(r.token(), name))
+		}
+		goals = append(goals, goal)
+	}
+	return goals
+}
+
+func (h *history) bag(values doc.Object) *structpb.Struct {
+	bag, err := structpb.NewStruct(values)
+	testbed.Must(h.t, err)
+	return bag
+}
+
+// noteTraffic gives the outcome what the proxy has seen since the last call.
+func (h *history) noteTraffic(o *outcome) {
+	struck := o.struck
+	if o.traffic = h.proxy.endStep(); o.struck != struck {
+		h.tell("    FAULT: %s", o.struck)
+		h.world.count("struck by " + string(o.strike.fault))
+	}
 }
 
 func (h *history) tellStep(s *step, preview bool) {
-	line := string(s.op) + " " + s.urn[strings.LastIndex(s.urn, ":")+1:]
+	line := string(s.Op) + " " + s.URN[strings.LastIndex(s.URN, ":")+1:]
 	if preview {
 		line = "preview: " + line
 	} else {
-		h.world.count(string(s.op))
+		h.world.count(string(s.Op))
 	}
 	var paths []string
-	for path := range s.diff.GetDetailedDiff() {
+	for path := range s.Diff.GetDetailedDiff() {
 		paths = append(paths, path)
 	}
 	if slices.Sort(paths); paths != nil {
 		line += " [diff: " + strings.Join(paths, ", ") + "]"
 	}
 	switch {
-	case s.err != nil && s.stored != nil:
-		line += ": PARTLY FAILED: " + status.Convert(s.err).Message()
-	case s.err != nil:
-		line += ": FAILED: " + status.Convert(s.err).Message()
-	case s.op == opRefresh && s.stored == nil:
+	case s.Err != nil && s.Stored != nil:
+		line += ": PARTLY FAILED: " + status.Convert(s.Err).Message()
+	case s.Err != nil:
+		line += ": FAILED: " + status.Convert(s.Err).Message()
+	case s.Op == engine.OpRefresh && s.Stored == nil:
 		line += ": gone"
-	case (s.op == opRefresh || s.op == opSame) && len(s.messages) == 0:
+	case (s.Op == engine.OpRefresh || s.Op == engine.OpSame) && len(s.messages) == 0:
 		return
 	}
 	line, _, _ = strings.Cut(line, "\nTo force our value")
 	h.tell("    %s", strings.Join(strings.Fields(line), " "))
 	for _, m := range s.messages {
-		h.tell("      logged: %s", strings.ReplaceAll(m.text, "\n", "\n        "))
+		h.tell("      logged: %s", strings.ReplaceAll(m.Text, "\n", "\n        "))
 	}
 }

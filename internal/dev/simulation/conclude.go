@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"tenon/internal/dev/engine"
 	"tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 )
@@ -40,8 +41,8 @@ func (h *history) conclude() {
 
 func (h *history) expectNoChange(preview command) {
 	for _, s := range h.pulumi(preview, strike{}).preview {
-		if s.op != opSame && (s.op != opRefresh || s.err != nil) {
-			h.oracle.fail(declaredHolds, "the next preview still has a step: %s of %s", s.op, s.resource.name)
+		if s.Op != engine.OpSame && (s.Op != engine.OpRefresh || s.Err != nil) {
+			h.oracle.fail(declaredHolds, "the next preview still has a step: %s of %s", s.Op, s.resource.name)
 		}
 	}
 }
@@ -62,17 +63,17 @@ func (h *history) converge() *outcome {
 		}
 		s := o.failures()[0]
 		switch r, obstacle := s.resource, h.ledger.objects[s.resource.address()]; {
-		case isConflict(s.err): // the oracle has found it real, and would not if the resource were forced already
+		case isConflict(s.Err): // the oracle has found it real, and would not if the resource were forced already
 			h.setForce(r, true)
-		case r.patch || obstacle == nil || !s.op.creates() && s.op != opPlan:
-			h.oracle.fail(declaredHolds, "`up --refresh` does not recover: %s of %s failed", s.op, r.name)
+		case r.patch || obstacle == nil || !s.Op.Creates() && s.Op != engine.OpPlan:
+			h.oracle.fail(declaredHolds, "`up --refresh` does not recover: %s of %s failed", s.Op, r.name)
 		case obstacle.maker == nil || obstacle.retained:
 			h.remove(obstacle)
 		case h.oracle.isAbandoned(obstacle):
 			h.consultDoctor(obstacle)
 			h.remove(obstacle)
 		default:
-			h.oracle.fail(sameObjects, "`up --refresh` does not recover: %s of %s failed, though %s is its own", s.op, r.name, obstacle)
+			h.oracle.fail(sameObjects, "`up --refresh` does not recover: %s of %s failed, though %s is its own", s.Op, r.name, obstacle)
 		}
 	}
 }
@@ -90,7 +91,7 @@ func (j *oracle) judgeValues(r *resource, o *object, last *outcome) {
 	}
 	for _, path := range declared.paths() {
 		yielded := o.holder(path) == autoscaler && !r.force && slices.ContainsFunc(last.real, func(s *step) bool {
-			return s.resource == r && slices.ContainsFunc(s.messages, func(m message) bool { return strings.Contains(m.text, path) })
+			return s.resource == r && slices.ContainsFunc(s.messages, func(m engine.Message) bool { return strings.Contains(m.Text, path) })
 		})
 		if o.fields[path] != declared[path] && !yielded {
 			j.fail(declaredHolds, "%s of %s is %s, but the program says %s", path, o, show(o.fields[path]), declared[path])
@@ -165,8 +166,8 @@ func (h *history) judgeObjects() {
 		}
 	}
 	for _, e := range h.stack.entries {
-		if !listed[e.uid()] {
-			j.fail(sameObjects, "the state has %s, but the cluster does not", e.address())
+		if !listed[uidOf(e)] {
+			j.fail(sameObjects, "the state has %s, but the cluster does not", addressOf(e))
 		}
 	}
 }

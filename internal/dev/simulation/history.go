@@ -5,8 +5,6 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"testing"
-
-	"google.golang.org/grpc"
 )
 
 // A history is the life of one stack in one namespace: program edits, commands, other managers' writes and faults.
@@ -26,8 +24,6 @@ type history struct {
 
 	stack  *stack
 	proxy  *proxy
-	logs   *logService
-	engine *grpc.Server
 	ledger *ledger
 	oracle *oracle
 }
@@ -100,7 +96,7 @@ func (h *history) round(s strike) *outcome {
 	}
 	o := h.pulumi(c, s)
 	for _, failure := range o.failures() {
-		if isConflict(failure.err) && h.chance(60) {
+		if isConflict(failure.Err) && h.chance(60) {
 			h.setForce(failure.resource, true)
 		}
 	}

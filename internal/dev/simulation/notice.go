@@ -7,15 +7,16 @@ import (
 
 	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
+	"tenon/internal/dev/engine"
 	"tenon/internal/doc"
 )
 
 // judgeNotice checks that the user was told of a change: by the preview, or by the run itself if there was none.
 func (j *oracle) judgeNotice(o *outcome, s *step, before *object, path, now string) {
-	change := fmt.Sprintf("%s of %s changed %s of %s from %s to %s", s.op, s.resource.name, path, before, show(before.fields[path]), show(now))
+	change := fmt.Sprintf("%s of %s changed %s of %s from %s to %s", s.Op, s.resource.name, path, before, show(before.fields[path]), show(now))
 	shown := s
 	if !o.skipPreview {
-		i := slices.IndexFunc(o.preview, func(p *step) bool { return p.urn == s.urn && p.op == s.op })
+		i := slices.IndexFunc(o.preview, func(p *step) bool { return p.URN == s.URN && p.Op == s.Op })
 		if i < 0 {
 			j.fail(changesShown, "%s, and the preview had no such step", change)
 		}
@@ -25,7 +26,7 @@ func (j *oracle) judgeNotice(o *outcome, s *step, before *object, path, now stri
 	case showsInDiff(shown, path):
 	case shown != s && !warnsOf(shown, before, path, now):
 		j.fail(changesShown, "%s, and the preview has neither a diff nor a warning with the path, both values and the manager", change)
-	case s.err == nil && !showsInDiff(s, path) && !warnsOf(s, before, path, now):
+	case s.Err == nil && !showsInDiff(s, path) && !warnsOf(s, before, path, now):
 		j.fail(changesShown, "%s, and has neither a diff nor a warning with the path, both values and the manager", change)
 	}
 }
@@ -33,15 +34,15 @@ func (j *oracle) judgeNotice(o *outcome, s *step, before *object, path, now stri
 // showsInDiff reports whether the engine would print a field as changed. Under each path of
 // a detailed diff, it prints only what differs between the old value and the new inputs.
 func showsInDiff(s *step, path string) bool {
-	news := plain(s.inputs)
-	if s.op.creates() {
+	news := plain(s.Inputs)
+	if s.Op.Creates() {
 		return flatten(news)[path] != ""
 	}
 	_, editable := s.resource.kind.field(path)
-	for at, change := range s.diff.GetDetailedDiff() {
-		olds := plain(s.old.outputs)
+	for at, change := range s.Diff.GetDetailedDiff() {
+		olds := plain(s.Old.Outputs)
 		if change.GetInputDiff() {
-			olds = plain(s.old.inputs)
+			olds = plain(s.Old.Inputs)
 		}
 		covered := within(path, keyedPath(at, olds)) || within(path, keyedPath(at, news)) || within(keyedPath(at, news), path)
 		// A field that nobody edits is a default, which comes and goes with its list item.
@@ -79,7 +80,7 @@ func keyedPath(at string, v any) string {
 func warnsOf(s *step, before *object, path, now string) bool {
 	e, editable := s.resource.kind.field(path)
 	if item := strings.LastIndex(path, "]"); !editable && item >= 0 {
-		return slices.ContainsFunc(s.messages, func(m message) bool { return m.warning && strings.Contains(m.text, path[:item+1]) })
+		return slices.ContainsFunc(s.messages, func(m engine.Message) bool { return m.Warning && strings.Contains(m.Text, path[:item+1]) })
 	}
 	was, manager := before.fields[path], before.holder(path)
 	if was == "" || manager == secretSync || manager == unrecorded {
@@ -87,8 +88,8 @@ func warnsOf(s *step, before *object, path, now string) bool {
 	}
 	// A list that holds a secret is secret as a whole in the state.
 	maskable := e.secret || before.kind == deployment && !s.resource.patch && strings.Contains(path, "containers[")
-	return slices.ContainsFunc(s.messages, func(m message) bool {
-		has := func(value string) bool { return strings.Contains(m.text, strings.Trim(value, `"`)) }
-		return m.warning && has(path) && has(manager) && (has(was) && has(now) || maskable && has("[secret]"))
+	return slices.ContainsFunc(s.messages, func(m engine.Message) bool {
+		has := func(value string) bool { return strings.Contains(m.Text, strings.Trim(value, `"`)) }
+		return m.Warning && has(path) && has(manager) && (has(was) && has(now) || maskable && has("[secret]"))
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tenon/internal/dev/engine"
 	"tenon/internal/doc"
 )
 
@@ -69,8 +70,8 @@ func (j *oracle) beginRun(o *outcome) {
 // noteKill is told of each real run that was killed.
 func (j *oracle) noteKill(o *outcome) {
 	for _, s := range o.real {
-		if s.op.deletes() && s.err == nil {
-			if kept := j.objects[s.old.address()]; kept != nil && kept.retained && kept.uid == s.old.uid() {
+		if s.Op.Deletes() && s.Err == nil {
+			if kept := j.objects[addressOf(s.Old)]; kept != nil && kept.retained && kept.uid == uidOf(s.Old) {
 				kept.resumable = true
 			}
 		}
@@ -80,10 +81,10 @@ func (j *oracle) noteKill(o *outcome) {
 // judgeStep reads again what a step has written to, and checks what it did.
 func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
 	j.judgeMessages(s)
-	if isConflict(s.err) {
+	if isConflict(s.Err) {
 		j.judgeConflict(s)
 	}
-	if len(o.written) > 0 && (preview || s.op == opRefresh || s.op == opSame || s.op == opPlan) {
+	if len(o.written) > 0 && (preview || s.Op == engine.OpRefresh || s.Op == engine.OpSame || s.Op == engine.OpPlan) {
 		j.fail(changesShown, "a step that should only read wrote to %s", o.written[0])
 	}
 	if preview {
@@ -92,27 +93,27 @@ func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
 		j.release.judgeStep(o, s)
 		return
 	}
-	if s.op == opCreate {
+	if s.Op == engine.OpCreate {
 		j.allowResumption(s)
 	}
 	for _, path := range slices.Compact(o.written) {
 		j.judgeWrite(o, s, j.addressOf(path))
 	}
 	switch {
-	case s.op.creates():
+	case s.Op.Creates():
 		j.judgeCreate(o, s)
-	case s.err == nil && s.stored == nil:
+	case s.Err == nil && s.Stored == nil:
 		j.judgeDeparture(s)
 	}
 
-	if r := s.resource; s.op.creates() || s.op == opUpdate {
-		if s.err == nil || j.sent[r] == nil {
+	if r := s.resource; s.Op.Creates() || s.Op == engine.OpUpdate {
+		if s.Err == nil || j.sent[r] == nil {
 			j.sent[r] = fields{}
 		}
 		maps.Copy(j.sent[r], r.fields())
 	}
 	for _, l := range j.leftovers {
-		if l.urn == s.urn && (s.op == opSame || s.op == opUpdate) { // the edit that called for a replacement was reverted
+		if l.urn == s.URN && (s.Op == engine.OpSame || s.Op == engine.OpUpdate) { // the edit that called for a replacement was reverted
 			l.abandoned = true
 		}
 	}
@@ -120,12 +121,12 @@ func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
 
 // allowResumption lets a resource that is declared anew go on with an object that it had retained in a killed run.
 func (j *oracle) allowResumption(s *step) {
-	a := address{s.resource.kind, doc.String(plain(s.inputs), "metadata", "name")}
+	a := address{s.resource.kind, doc.String(plain(s.Inputs), "metadata", "name")}
 	o := j.objects[a]
 	if o == nil || !o.resumable || o.maker != s.resource {
 		return
 	}
-	if o.retained = s.stored == nil; !o.retained {
+	if o.retained = s.Stored == nil; !o.retained {
 		o.resumable = false
 	}
 }
@@ -156,18 +157,18 @@ func (j *oracle) judgeWrite(o *outcome, s *step, a address) {
 	}
 	j.judgeAnnotations(now)
 	switch {
-	case known != now && (r.patch || !s.op.creates()):
-		j.fail(othersUnharmed, "%s of %s created %s", s.op, r.name, a)
+	case known != now && (r.patch || !s.Op.Creates()):
+		j.fail(othersUnharmed, "%s of %s created %s", s.Op, r.name, a)
 	case known != now:
 		now.maker = r
 	case !wasWritten(&before, now):
 		return
-	case r.patch && a != r.address(), !r.patch && (now.maker != r || now.retained && (!now.resumable || s.op != opCreate)):
-		j.fail(othersUnharmed, "%s of %s wrote to %s, which is not its own", s.op, r.name, a)
+	case r.patch && a != r.address(), !r.patch && (now.maker != r || now.retained && (!now.resumable || s.Op != engine.OpCreate)):
+		j.fail(othersUnharmed, "%s of %s wrote to %s, which is not its own", s.Op, r.name, a)
 	default:
 		for _, path := range differences(before.fields, now.fields) {
 			j.judgeOverwrite(s, &before, path, now.fields[path])
-			if s.op == opUpdate || s.op.creates() && r.patch {
+			if s.Op == engine.OpUpdate || s.Op.Creates() && r.patch {
 				j.judgeNotice(o, s, &before, path, now.fields[path])
 			}
 			if !r.patch || now.theirs[path].inOurItem && now.fields[path] == "" {
@@ -175,11 +176,11 @@ func (j *oracle) judgeWrite(o *outcome, s *step, a address) {
 			}
 		}
 	}
-	if s.err != nil || s.op == opCreate && len(j.stack.entriesOf(r)) > 1 {
+	if s.Err != nil || s.Op == engine.OpCreate && len(j.stack.entriesOf(r)) > 1 {
 		j.forgetful[r] = true
 	}
-	if s.op.creates() && s.stored == nil {
-		j.leftovers = append(j.leftovers, &leftover{resource: r, urn: s.urn, object: now})
+	if s.Op.Creates() && s.Stored == nil {
+		j.leftovers = append(j.leftovers, &leftover{resource: r, urn: s.URN, object: now})
 	}
 }
 
@@ -190,9 +191,9 @@ func wasWritten(before, now *object) bool {
 // judgeOverwrite checks that the rules let a step change a field.
 func (j *oracle) judgeOverwrite(s *step, before *object, path, now string) {
 	r, manager := s.resource, before.holder(path)
-	declared := r.fields()[path] != "" && !s.op.deletes()
+	declared := r.fields()[path] != "" && !s.Op.Deletes()
 	givesWay, had := manager == person || manager == secretSync, j.sent[r][path] != ""
-	if theirs, known := before.theirs[path]; known && s.err != nil && r.patch && theirs.value == now {
+	if theirs, known := before.theirs[path]; known && s.Err != nil && r.patch && theirs.value == now {
 		theirs.halfReturned = true
 		before.theirs[path] = theirs
 	}
@@ -203,7 +204,7 @@ func (j *oracle) judgeOverwrite(s *step, before *object, path, now string) {
 	case givesWay && r.patch && declared && had:
 	default:
 		j.fail(othersUnharmed, "%s of %s changed %s of %s from %s, which %s had set, to %s",
-			s.op, r.name, path, before, show(before.fields[path]), manager, show(now))
+			s.Op, r.name, path, before, show(before.fields[path]), manager, show(now))
 	}
 }
 
@@ -212,13 +213,13 @@ func (j *oracle) judgeRemoval(o *outcome, s *step, gone *object) {
 	r := s.resource
 	switch {
 	case gone.maker != r || gone.retained:
-		j.fail(othersUnharmed, "%s of %s deleted %s, which is not its own", s.op, r.name, gone)
-	case s.op.creates() && j.isLeftover(gone):
-	case !s.op.deletes() || s.old.uid() != gone.uid:
-		j.fail(sameObjects, "%s of %s deleted %s", s.op, r.name, gone)
-	case s.op == opDelete && r.objectName != "" && slices.Contains(o.declared, r):
+		j.fail(othersUnharmed, "%s of %s deleted %s, which is not its own", s.Op, r.name, gone)
+	case s.Op.Creates() && j.isLeftover(gone):
+	case !s.Op.Deletes() || uidOf(s.Old) != gone.uid:
+		j.fail(sameObjects, "%s of %s deleted %s", s.Op, r.name, gone)
+	case s.Op == engine.OpDelete && r.objectName != "" && slices.Contains(o.declared, r):
 		j.fail(sameObjects, "%s was deleted, though the program still declares it as %s", gone, r.name)
-	case !o.skipPreview && !slices.ContainsFunc(o.preview, func(p *step) bool { return p.op.deletes() && p.old.id == s.old.id }):
+	case !o.skipPreview && !slices.ContainsFunc(o.preview, func(p *step) bool { return p.Op.Deletes() && p.Old.ID == s.Old.ID }):
 		j.fail(changesShown, "%s was deleted, and the preview did not say so", gone)
 	}
 }
@@ -235,20 +236,20 @@ func (j *oracle) isAbandoned(o *object) bool {
 // judgeCreate checks what a create has put in the state, or what its failure has cost.
 func (j *oracle) judgeCreate(o *outcome, s *step) {
 	r := s.resource
-	if s.stored == nil {
-		deletedFirst := slices.ContainsFunc(o.real, func(d *step) bool { return d.op == opDeleteReplaced && d.resource == r && d.err == nil })
+	if s.Stored == nil {
+		deletedFirst := slices.ContainsFunc(o.real, func(d *step) bool { return d.Op == engine.OpDeleteReplaced && d.resource == r && d.Err == nil })
 		if deletedFirst && o.struck == "" && j.objects[r.address()] == nil {
 			j.fail(sameObjects, "%s was deleted for a replacement that the server then refused", r.address())
 		}
 		return
 	}
-	made := j.objects[s.stored.address()]
+	made := j.objects[addressOf(s.Stored)]
 	if !r.patch && made != nil && (made.maker != r || made.retained || len(j.stack.holders(made.uid)) > 1) {
 		j.fail(sameObjects, "the create of %s took over %s, which was not left by an interrupted create", r.name, made)
 	}
 	j.leftovers = slices.DeleteFunc(j.leftovers, func(l *leftover) bool {
-		resumed := l.object == made && (!r.patch || l.urn == s.urn && !l.abandoned)
-		if l.urn == s.urn && !resumed && !l.abandoned && j.objects[l.object.address] == l.object {
+		resumed := l.object == made && (!r.patch || l.urn == s.URN && !l.abandoned)
+		if l.urn == s.URN && !resumed && !l.abandoned && j.objects[l.object.address] == l.object {
 			j.fail(sameObjects, "the create of %s did not resume %s, which its interrupted create had left", r.name, l.object)
 		}
 		return resumed
@@ -257,13 +258,13 @@ func (j *oracle) judgeCreate(o *outcome, s *step) {
 
 // judgeDeparture checks a resource that a refresh or a delete has taken out of the state.
 func (j *oracle) judgeDeparture(s *step) {
-	r, o := s.resource, j.objects[s.old.address()]
+	r, o := s.resource, j.objects[addressOf(s.Old)]
 	switch {
-	case o == nil || o.uid != s.old.uid() || s.old.pendingReplacement:
-	case s.op.deletes() && r.retain:
+	case o == nil || o.uid != uidOf(s.Old) || s.Old.PendingReplacement:
+	case s.Op.Deletes() && r.retain:
 		o.retained = true
-	case s.op == opRefresh || !r.patch:
-		j.fail(sameObjects, "%s of %s took it out of the state, though %s exists", s.op, r.name, o)
+	case s.Op == engine.OpRefresh || !r.patch:
+		j.fail(sameObjects, "%s of %s took it out of the state, though %s exists", s.Op, r.name, o)
 	}
 }
 
@@ -272,19 +273,19 @@ func isConflict(err error) bool { return err != nil && strings.Contains(err.Erro
 // judgeConflict checks that a conflict names a field which somebody else really holds.
 func (j *oracle) judgeConflict(s *step) {
 	r, o := s.resource, j.objects[s.resource.address()]
-	if !r.patch && s.old != nil {
-		o = j.objects[s.old.address()]
+	if !r.patch && s.Old != nil {
+		o = j.objects[addressOf(s.Old)]
 	}
 	if o != nil && !r.force && r.chart == nil {
 		// A Patch that was renamed with no alias is another resource, and so a rival.
-		predecessor := r.patch && (j.isAbandoned(o) || slices.ContainsFunc(j.stack.entriesOf(r), func(e *entry) bool { return s.old == nil || e.urn != s.old.urn }))
+		predecessor := r.patch && (j.isAbandoned(o) || slices.ContainsFunc(j.stack.entriesOf(r), func(e *engine.State) bool { return s.Old == nil || e.URN != s.Old.URN }))
 		for path, value := range r.fields() {
 			manager := o.holder(path)
 			opposed := predecessor || manager != "" && (r.patch || manager != person)
-			if opposed && o.fields[path] != value && strings.Contains(s.err.Error(), path) {
+			if opposed && o.fields[path] != value && strings.Contains(s.Err.Error(), path) {
 				return
 			}
 		}
 	}
-	j.fail(declaredHolds, "%s of %s reports a conflict, but no rival holds the field", s.op, r.name)
+	j.fail(declaredHolds, "%s of %s reports a conflict, but no rival holds the field", s.Op, r.name)
 }

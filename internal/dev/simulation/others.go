@@ -93,7 +93,7 @@ func (h *history) objectOf(r *resource) *object {
 		return o
 	}
 	for _, e := range h.stack.entriesOf(r) {
-		if o := h.ledger.objects[e.address()]; o != nil && o.uid == e.uid() && !e.doomed {
+		if o := h.ledger.objects[addressOf(e)]; o != nil && o.uid == uidOf(e) && !e.Replaced {
 			return o
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"tenon/internal/dev/engine"
 	"tenon/internal/dev/testbed"
 )
 
@@ -55,12 +56,12 @@ func (j *releaseOracle) judgeStep(o *outcome, s *step) {
 	for r := range j.unstored {
 		j.orphaned = j.orphaned || o.declared != nil && !slices.Contains(o.declared, r)
 	}
-	isRelease, writes := s.resource == j.resource, s.op.creates() || s.op == opUpdate
+	isRelease, writes := s.resource == j.resource, s.Op.Creates() || s.Op == engine.OpUpdate
 	members := j.members
 	if !isRelease {
 		members = program{s.resource}
 	}
-	if (writes || s.op == opSame) && j.wasApart == isRelease {
+	if (writes || s.Op == engine.OpSame) && j.wasApart == isRelease {
 		j.wasApart, j.moved = !isRelease, true
 		for r, paths := range j.ever {
 			j.inherited[r] = maps.Clone(paths)
@@ -69,7 +70,7 @@ func (j *releaseOracle) judgeStep(o *outcome, s *step) {
 	for _, written := range o.written {
 		isRecord := strings.Contains(written, "/secrets/"+recordPrefix) || strings.HasSuffix(written, "/secrets/") // Helm posts protobuf, so the proxy sees no name
 		if (!isRecord || !isRelease) && !slices.ContainsFunc(members, func(r *resource) bool { return r.objectName == path.Base(written) }) {
-			j.fail(othersUnharmed, "%s of %s wrote to %s, which is not its own", s.op, s.resource.name, written)
+			j.fail(othersUnharmed, "%s of %s wrote to %s, which is not its own", s.Op, s.resource.name, written)
 		}
 	}
 	for _, r := range members {
@@ -80,22 +81,22 @@ func (j *releaseOracle) judgeStep(o *outcome, s *step) {
 			j.noteAttempt(o, s, r)
 		}
 	}
-	if s.op.creates() && s.stored == nil && len(o.written) > 0 {
+	if s.Op.Creates() && s.Stored == nil && len(o.written) > 0 {
 		j.unstored[s.resource] = true
-	} else if s.op.creates() && s.stored != nil {
+	} else if s.Op.Creates() && s.Stored != nil {
 		delete(j.unstored, s.resource)
 	}
 	if !isRelease {
 		return
 	}
-	if s.stored != nil {
-		j.judgeText("the state", encode(mapSecrets([]any{s.stored.inputs.AsMap(), s.stored.outputs.AsMap()}, func(any) any { return nil })))
+	if s.Stored != nil {
+		j.judgeText("the state", encode(mapSecrets([]any{s.Stored.Inputs.AsMap(), s.Stored.Outputs.AsMap()}, func(any) any { return nil })))
 	}
 	switch {
-	case s.err != nil:
-	case s.stored == nil:
+	case s.Err != nil:
+	case s.Stored == nil:
 		j.judgeDeparture(o, s)
-	case s.op == opSame && o.refresh:
+	case s.Op == engine.OpSame && o.refresh:
 		j.judgeUnchanged(o)
 	}
 }
@@ -107,7 +108,7 @@ func (j *releaseOracle) noteAttempt(o *outcome, s *step, r *resource) {
 		j.ever[r] = fields{}
 	}
 	maps.Copy(j.ever[r], now)
-	if s.err == nil {
+	if s.Err == nil {
 		if s.resource == j.resource {
 			j.judgeMember(r, now, "")
 		}
@@ -125,7 +126,7 @@ func (j *releaseOracle) judgeWrite(o *outcome, s *step, r *resource) {
 	if known != nil {
 		before = *known
 	}
-	now, did := j.note(r.address(), j.read(r.address())), fmt.Sprintf("%s of %s", s.op, s.resource.name)
+	now, did := j.note(r.address(), j.read(r.address())), fmt.Sprintf("%s of %s", s.Op, s.resource.name)
 	if known != nil && known.maker == nil && (known != now || wasWritten(&before, now)) {
 		j.fail(othersUnharmed, "%s wrote to %s, which is a stranger's", did, known)
 	}
@@ -133,9 +134,9 @@ func (j *releaseOracle) judgeWrite(o *outcome, s *step, r *resource) {
 		switch {
 		case r.retain:
 			j.fail(othersUnharmed, "%s deleted %s, which the chart says to keep", did, known)
-		case declared != nil && s.op != opDeleteReplaced:
+		case declared != nil && s.Op != engine.OpDeleteReplaced:
 			j.fail(sameObjects, "%s deleted %s, though the program still declares it", did, known)
-		case s.op == opUpdate && !previewSays(o, s, "- "+known.String()):
+		case s.Op == engine.OpUpdate && !previewSays(o, s, "- "+known.String()):
 			j.fail(changesShown, "%s deleted %s, and the preview did not say so", did, known)
 		}
 	}
@@ -146,7 +147,7 @@ func (j *releaseOracle) judgeWrite(o *outcome, s *step, r *resource) {
 	if known != now {
 		if now.maker = r; declared == nil {
 			j.fail(sameObjects, "%s created %s, which the program does not declare", did, now)
-		} else if s.op == opUpdate && !previewSays(o, s, now.String()) {
+		} else if s.Op == engine.OpUpdate && !previewSays(o, s, now.String()) {
 			j.fail(changesShown, "%s created %s, and the preview did not say so", did, now)
 		}
 		return
@@ -157,7 +158,7 @@ func (j *releaseOracle) judgeWrite(o *outcome, s *step, r *resource) {
 		if problem := j.objectTo(r, declared, &before, path, now.fields[path]); problem != "" {
 			j.fail(othersUnharmed, "%s, %s", change, problem)
 		}
-		if s.resource == j.resource && (s.op == opUpdate || manager != "") && !previewNames(o, s, &before, path) {
+		if s.resource == j.resource && (s.Op == engine.OpUpdate || manager != "") && !previewNames(o, s, &before, path) {
 			j.fail(changesShown, "%s, and the preview did not name the field", change)
 		}
 		delete(now.theirs, path)
@@ -182,7 +183,7 @@ func (j *releaseOracle) objectTo(r *resource, declared fields, before *object, p
 
 // previewOf returns what the preview of a step has logged. It reports false if there was none, or it has warned that it is incomplete.
 func previewOf(o *outcome, s *step) (string, bool) {
-	i := slices.IndexFunc(o.preview, func(p *step) bool { return p.urn == s.urn && p.op == s.op })
+	i := slices.IndexFunc(o.preview, func(p *step) bool { return p.URN == s.URN && p.Op == s.Op })
 	if i < 0 {
 		return "", !o.skipPreview && o.struck == ""
 	}
@@ -193,7 +194,7 @@ func previewOf(o *outcome, s *step) (string, bool) {
 func (s *step) logged() string {
 	var text strings.Builder
 	for _, m := range s.messages {
-		text.WriteString(m.text + "\n")
+		text.WriteString(m.Text + "\n")
 	}
 	return text.String()
 }
@@ -227,7 +228,7 @@ func namesField(text string, o *object, path string) bool {
 func (j *releaseOracle) judgeUnchanged(o *outcome) {
 	reported := ""
 	for _, s := range o.real {
-		if s.op == opRefresh && s.resource == j.resource {
+		if s.Op == engine.OpRefresh && s.resource == j.resource {
 			reported = s.logged()
 		}
 	}
@@ -281,11 +282,11 @@ func (j *releaseOracle) judgeDeparture(o *outcome, s *step) {
 	records, err := j.api(secret).List(j.t.Context(), metav1.ListOptions{LabelSelector: "owner=helm,status notin (uninstalled,superseded)"})
 	testbed.Must(j.t, err)
 	if len(records.Items) > 0 {
-		j.fail(sameObjects, "%s took the Release out of the state, though its record %s exists", s.op, records.Items[0].GetName())
+		j.fail(sameObjects, "%s took the Release out of the state, though its record %s exists", s.Op, records.Items[0].GetName())
 	}
 	for _, r := range j.members {
 		if left := j.objects[r.address()]; left != nil && j.mustGo(r, left) && !j.unstored[r] && (!r.apart || wanted(o, r) == nil) {
-			j.fail(sameObjects, "%s took the Release out of the state, though %s exists", s.op, left)
+			j.fail(sameObjects, "%s took the Release out of the state, though %s exists", s.Op, left)
 		}
 	}
 }
@@ -318,15 +319,15 @@ func (h *history) convergeRelease() *outcome {
 		}
 		s := o.failures()[0]
 		obstacle := slices.IndexFunc(h.program, func(r *resource) bool {
-			return r.declared && h.ledger.objects[r.address()] != nil && h.objectOf(r) == nil && strings.Contains(s.err.Error(), r.objectName)
+			return r.declared && h.ledger.objects[r.address()] != nil && h.objectOf(r) == nil && strings.Contains(s.Err.Error(), r.objectName)
 		})
 		switch {
-		case isConflict(s.err):
+		case isConflict(s.Err):
 			h.setForce(s.resource, true)
 		case obstacle >= 0:
 			h.remove(h.ledger.objects[h.program[obstacle].address()])
 		default:
-			h.oracle.fail(declaredHolds, "`up --refresh` does not recover: %s of %s failed", s.op, s.resource.name)
+			h.oracle.fail(declaredHolds, "`up --refresh` does not recover: %s of %s failed", s.Op, s.resource.name)
 		}
 	}
 }

@@ -42,12 +42,12 @@ func (j *oracle) judgeText(where, text string) {
 }
 
 func (j *oracle) judgeMessages(s *step) {
-	if s.err != nil {
-		j.judgeText("an error", s.err.Error())
+	if s.Err != nil {
+		j.judgeText("an error", s.Err.Error())
 	}
 	for _, m := range s.messages {
-		if j.judgeText("a log line", m.text); m.warning {
-			j.warnings = append(j.warnings, m.text)
+		if j.judgeText("a log line", m.Text); m.Warning {
+			j.warnings = append(j.warnings, m.Text)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"tenon/internal/dev/engine"
 	"tenon/internal/doc"
 )
 
@@ -29,23 +30,13 @@ done
 exit 1
 `
 
-// An entry is one resource in a stack's state. It is never changed, only replaced.
-type entry struct {
-	resource        *resource
-	urn, id         string
-	inputs, outputs *structpb.Struct
-	// unready is set after a partial failure, which makes the engine update even with no diff.
-	unready bool
-	// doomed is set once its replacement exists.
-	doomed bool
-	// pendingReplacement is set once it was deleted to make room for a replacement.
-	pendingReplacement bool
-}
+// originOf returns the declaration that a stored resource came from.
+func originOf(e *engine.State) *resource { return e.Origin.(*resource) }
 
-func (e *entry) uid() string { return doc.String(plain(e.outputs), "metadata", "uid") }
+func uidOf(e *engine.State) string { return doc.String(plain(e.Outputs), "metadata", "uid") }
 
-func (e *entry) address() address {
-	return address{e.resource.kind, doc.String(plain(e.outputs), "metadata", "name")}
+func addressOf(e *engine.State) address {
+	return address{originOf(e).kind, doc.String(plain(e.Outputs), "metadata", "name")}
 }
 
 // A stack is what a Pulumi backend keeps.
@@ -53,13 +44,13 @@ type stack struct {
 	name       string
 	providerID string
 	settings   doc.Object
-	entries    []*entry
+	entries    []*engine.State
 	// updates is the stack's history, newest first.
 	updates []doc.Object
 
 	// dir holds pulumiScript. published and publishedUpdates tell what its files have.
 	dir              string
-	published        []*entry
+	published        []*engine.State
 	publishedUpdates int
 }
 
@@ -76,12 +67,12 @@ func (s *stack) urnOf(r *resource) string { return s.urn(r.token(), r.name) }
 func (s *stack) providerURN() string { return s.urn(providerType, "cluster") }
 
 // holders returns the entries of whole resources that stand for an object.
-func (s *stack) holders(uid string) []*entry {
-	return slices.DeleteFunc(slices.Clone(s.entries), func(e *entry) bool { return e.resource.patch || e.pendingReplacement || e.uid() != uid })
+func (s *stack) holders(uid string) []*engine.State {
+	return slices.DeleteFunc(slices.Clone(s.entries), func(e *engine.State) bool { return originOf(e).patch || e.PendingReplacement || uidOf(e) != uid })
 }
 
-func (s *stack) entriesOf(r *resource) []*entry {
-	return slices.DeleteFunc(slices.Clone(s.entries), func(e *entry) bool { return e.resource != r })
+func (s *stack) entriesOf(r *resource) []*engine.State {
+	return slices.DeleteFunc(slices.Clone(s.entries), func(e *engine.State) bool { return originOf(e) != r })
 }
 
 // record adds a run that has ended by itself to the history.
@@ -125,9 +116,9 @@ func (s *stack) export(showSecrets bool) []byte {
 	}
 	for _, e := range s.entries {
 		resources = append(resources, doc.Object{
-			"urn": e.urn, "type": e.resource.token(), "custom": true, "id": e.id, "provider": s.providerURN() + "::" + s.providerID,
-			"inputs": seal(e.inputs), "outputs": seal(e.outputs),
-			"delete": e.doomed, "pendingReplacement": e.pendingReplacement, "retainOnDelete": e.resource.retain,
+			"urn": e.URN, "type": originOf(e).token(), "custom": true, "id": e.ID, "provider": s.providerURN() + "::" + s.providerID,
+			"inputs": seal(e.Inputs), "outputs": seal(e.Outputs),
+			"delete": e.Replaced, "pendingReplacement": e.PendingReplacement, "retainOnDelete": originOf(e).retain,
 		})
 	}
 	return []byte(encode(doc.Object{"version": 3, "deployment": doc.Object{"resources": resources}}))

@@ -21,8 +21,6 @@ import (
 	"testing"
 
 	"github.com/kballard/go-shellquote"
-	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/grpc"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -202,16 +200,13 @@ func (w *World) replayCommand(id ID) string {
 func (w *World) newHistory(t *testing.T) *history {
 	name := fmt.Sprint("simulation-", namespaces.Add(1))
 	w.applyClusterWide(t, doc.Object{"apiVersion": "v1", "kind": "Namespace", "metadata": doc.Object{"name": name}})
-	h := &history{t: t, world: w, proxy: &proxy{server: w.server}, logs: &logService{}}
+	h := &history{t: t, world: w, proxy: &proxy{server: w.server}}
 
 	front := httptest.NewServer(h.proxy)
 	t.Cleanup(func() {
 		front.CloseClientConnections()
 		front.Close()
 	})
-	h.engine = grpc.NewServer()
-	pulumirpc.RegisterEngineServer(h.engine, h.logs)
-	t.Cleanup(h.engine.Stop)
 
 	h.stack = newStack(name, w.dir, doc.Object{"kubeconfig": kubeconfig(front.URL), "namespace": name})
 	h.ledger = &ledger{t: t, client: w.client, namespace: name, objects: map[address]*object{}}

@@ -3,8 +3,6 @@ package kubernetes_test
 import (
 	"context"
 	"fmt"
-	"net"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -12,12 +10,10 @@ import (
 	"github.com/go-logr/logr"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/klog/v2"
 
+	"tenon/internal/dev/engine"
 	"tenon/internal/dev/rig"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
@@ -26,7 +22,7 @@ import (
 	programs "tenon/internal/sandbox/parts"
 )
 
-// These tests make the engine's calls themselves, over gRPC, against a real
+// These tests drive the provider with a model of the engine, over gRPC, against a real
 // cluster. That is many times quicker than the CLI, which package e2e uses.
 
 func TestMain(m *testing.M) {
@@ -34,16 +30,14 @@ func TestMain(m *testing.M) {
 	Main(m, func(ctx context.Context) error { return rig.UseParts(ctx, programs.Helm, programs.Kubectl) })
 }
 
-// A run is one configured provider, with what it has logged.
+// A run is one configured provider.
 type run struct {
 	Space
-	pulumirpc.UnimplementedEngineServer
+	// host is the run's engine. It can end the run in order, or kill it.
+	host     *engine.Host
 	provider pulumirpc.ResourceProviderClient
-
-	mu   sync.Mutex
-	logs []string
 	// subjects holds, for each type, the object's name in the first resource that was declared with it.
-	subjects map[string]string
+	subjects sync.Map
 }
 
 func start(t *testing.T, settings ...string) *run {
@@ -51,31 +45,37 @@ func start(t *testing.T, settings ...string) *run {
 	return configure(Use(t), settings...)
 }
 
-// configure starts a provider. Settings are entries of a YAML map.
+// configure starts a new run with one provider. Settings are entries of a YAML map.
 func configure(space Space, settings ...string) *run {
-	t, r := space.T, &run{Space: space, subjects: map[string]string{}}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	Must(t, err)
-	engine := grpc.NewServer()
-	pulumirpc.RegisterEngineServer(engine, r)
-	go func() { _ = engine.Serve(listener) }()
-	t.Cleanup(engine.Stop)
+	return newRun(space).startProvider("default", "provider-of-"+space.Name, settings)
+}
 
-	provider := kubernetes.New()
-	handle, err := provider.Listen(t.Context(), provider)
-	Must(t, err)
-	conn, err := grpc.NewClient(fmt.Sprintf("127.0.0.1:%d", handle.Port),
-		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithUnaryInterceptor(asOneStep))
-	Must(t, err)
-	t.Cleanup(func() { conn.Close() })
-	r.provider = pulumirpc.NewResourceProviderClient(conn)
-	_, err = r.provider.Attach(t.Context(), &pulumirpc.PluginAttach{Address: listener.Addr().String()})
-	Must(t, err)
-	_, err = r.provider.Configure(t.Context(), &pulumirpc.ConfigureRequest{
-		Id: new("provider-of-" + space.Name), AcceptSecrets: true, Args: r.bag("{" + strings.Join(append(settings, "namespace: $NS"), ", ") + "}"),
-	})
-	Must(t, err)
+// sibling starts another provider in the same run.
+func (r *run) sibling(name string, settings ...string) *run {
+	return (&run{Space: r.Space, host: r.host}).startProvider(name, name+"-of-"+r.Name, settings)
+}
+
+func newRun(space Space) *run {
+	host, err := engine.Listen()
+	Must(space.T, err)
+	space.T.Cleanup(host.Close)
+	return &run{Space: space, host: host}
+}
+
+func (r *run) startProvider(name, id string, settings []string) *run {
+	plugin, err := r.host.Serve(kubernetes.New(), grpc.WithUnaryInterceptor(asOneStep))
+	Must(r.T, err)
+	Must(r.T, plugin.SetUp(r.T.Context(), r.providerURN(name), id, r.settingsBag(settings)))
+	r.provider = plugin
 	return r
+}
+
+func (r *run) providerURN(name string) string {
+	return "urn:pulumi:" + r.Name + "::test::pulumi:providers:kubernetes::" + name
+}
+
+func (r *run) settingsBag(settings []string) *structpb.Struct {
+	return r.bag("{" + strings.Join(append(settings, "namespace: $NS"), ", ") + "}")
 }
 
 func asOneStep(ctx context.Context, method string, req, reply any, conn *grpc.ClientConn, call grpc.UnaryInvoker, options ...grpc.CallOption) error {
@@ -84,23 +84,19 @@ func asOneStep(ctx context.Context, method string, req, reply any, conn *grpc.Cl
 	return call(ctx, method, req, reply, conn, options...)
 }
 
-func (r *run) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.logs = append(r.logs, req.GetMessage())
-	return &emptypb.Empty{}, nil
-}
-
+// logged returns all that the run's providers have said.
 func (r *run) logged() string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return strings.Join(r.logs, "\n")
+	var lines []string
+	for _, m := range r.host.Messages() {
+		lines = append(lines, m.Text)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // bag reads YAML in which UNKNOWN is an unknown, {SECRET: v} a secret and {ASSET: text} an asset.
 func (r *run) bag(text string) *structpb.Struct {
 	bag, err := structpb.NewStruct(Parse(r.T, strings.NewReplacer(
-		"UNKNOWN", "04da6b54-80e4-46f7-96ec-b56ff0331ba9",
+		"UNKNOWN", engine.Unknown,
 		"ASSET:", `"4dabf18193072939515e22adb298388d": "c44067f5952c0a294b673a41bacd8c17", text:`,
 		"SECRET:", `"4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", value:`,
 	).Replace(r.Expand(text))))
@@ -119,6 +115,8 @@ type resource struct {
 	timeout         float64
 	// unready is set after a partial failure, which makes the engine update even with no diff.
 	unready bool
+	// pendingReplacement is set if it was deleted for a replacement whose create then failed.
+	pendingReplacement bool
 }
 
 // resource declares one by its type's module and name, and its object's name, which may be "".
@@ -134,12 +132,8 @@ func (r *run) resource(apiVersion, kind, name string) *resource {
 // isSubject reports whether the object is the first that the run has declared under the URN. The others need URNs of their own:
 // the engine never gives two resources the same one, and the provider takes a second object under a URN for the first one's replacement.
 func (r *run) isSubject(urn, name string) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if _, taken := r.subjects[urn]; !taken {
-		r.subjects[urn] = name
-	}
-	return r.subjects[urn] == name
+	first, _ := r.subjects.LoadOrStore(urn, name)
+	return first == name
 }
 
 func (r *resource) retype(apiVersion, typeName, name string) {
@@ -153,35 +147,56 @@ func (r *resource) retype(apiVersion, typeName, name string) {
 	r.live = r.Object(apiVersion, kind, name)
 }
 
-func (r *resource) check(program string, olds *structpb.Struct) (*structpb.Struct, error) {
-	news, err := structpb.NewStruct(doc.Overlay(r.identity, r.bag(program).AsMap()))
+// goal returns what a program would register.
+func (r *resource) goal(program string) engine.Goal {
+	inputs, err := structpb.NewStruct(doc.Overlay(r.identity, r.bag(program).AsMap()))
 	Must(r.T, err)
-	checked, err := r.provider.Check(r.T.Context(), &pulumirpc.CheckRequest{Urn: r.urn, Olds: olds, News: news})
-	if len(checked.GetFailures()) > 0 {
-		return nil, fmt.Errorf("%v", checked.GetFailures())
-	}
-	return checked.GetInputs(), err
+	return engine.Goal{URN: r.urn, Inputs: inputs, Options: r.options()}
 }
 
-func (r *resource) compare(news *structpb.Struct) (*pulumirpc.DiffResponse, error) {
-	return r.provider.Diff(r.T.Context(), &pulumirpc.DiffRequest{
-		Urn: r.urn, Id: r.id, Olds: r.outputs, OldInputs: r.inputs, News: news, IgnoreChanges: r.ignoreChanges,
-	})
+func (r *resource) options() engine.Options {
+	return engine.Options{IgnoreChanges: r.ignoreChanges, Timeout: r.timeout}
+}
+
+// deployment returns the engine for a stack that has only this resource.
+func (r *resource) deployment() *engine.Deployment {
+	d := &engine.Deployment{Provider: r.provider}
+	if r.id == "" {
+		return d
+	}
+	stored := &engine.State{URN: r.urn, ID: r.id, Inputs: r.inputs, Outputs: r.outputs, Options: r.options(), PendingReplacement: r.pendingReplacement}
+	if r.unready {
+		stored.InitErrors = []string{"it was not ready"}
+	}
+	d.Resources = []*engine.State{stored}
+	return d
+}
+
+// store takes over what a deployment has left.
+func (r *resource) store(d *engine.Deployment) {
+	stored := d.Current(r.urn)
+	if stored == nil {
+		stored = &engine.State{}
+	}
+	r.id, r.inputs, r.outputs = stored.ID, stored.Inputs, stored.Outputs
+	r.unready, r.pendingReplacement = len(stored.InitErrors) > 0, stored.PendingReplacement
+}
+
+func (r *resource) check(program string, olds *structpb.Struct) (*structpb.Struct, error) {
+	return engine.Check(r.T.Context(), r.provider, r.urn, olds, r.goal(program).Inputs, nil)
+}
+
+// plan returns the step that the engine would take.
+func (r *resource) plan(program string) *engine.Step {
+	return r.deployment().Plan(r.T.Context(), r.goal(program))
 }
 
 // diff returns the detailed diff as sorted lines such as "UPDATE spec.replicas".
 func (r *resource) diff(program string) []string {
 	r.T.Helper()
-	news, err := r.check(program, r.inputs)
-	Must(r.T, err)
-	d, err := r.compare(news)
-	Must(r.T, err)
-	var lines []string
-	for path, change := range d.GetDetailedDiff() {
-		lines = append(lines, change.GetKind().String()+" "+path)
-	}
-	slices.Sort(lines)
-	return lines
+	s := r.plan(program)
+	Must(r.T, s.Err)
+	return s.Changes()
 }
 
 func (r *resource) wantDiff(program string, want ...string) {
@@ -191,58 +206,30 @@ func (r *resource) wantDiff(program string, want ...string) {
 
 // step does for the resource what pulumi up or pulumi preview would, and returns its outputs.
 func (r *resource) step(program string, preview bool) (doc.Object, error) {
-	ctx := r.T.Context()
-	news, err := r.check(program, r.inputs)
-	if err != nil {
-		return nil, err
-	}
-	next := *r
-	create := func() error {
-		created, err := r.provider.Create(ctx, &pulumirpc.CreateRequest{Urn: r.urn, Properties: news, Preview: preview, Timeout: r.timeout})
-		return next.keep(created.GetId(), news, created.GetProperties(), err)
-	}
-	var d *pulumirpc.DiffResponse
-	if r.id != "" {
-		if d, err = r.compare(news); err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case r.id == "":
-		err = create()
-	case len(d.GetReplaces()) > 0:
-		news, err = r.check(program, nil)
-		Must(r.T, err)
-		if d.GetDeleteBeforeReplace() && !preview {
-			Must(r.T, r.tryDestroy())
-		}
-		if err = create(); err == nil && !d.GetDeleteBeforeReplace() && !preview {
-			Must(r.T, r.tryDestroy())
-		}
-	case d.GetChanges() == pulumirpc.DiffResponse_DIFF_SOME || r.unready:
-		updated, updateErr := r.provider.Update(ctx, &pulumirpc.UpdateRequest{
-			Urn: r.urn, Id: r.id, Olds: r.outputs, OldInputs: r.inputs, News: news,
-			IgnoreChanges: r.ignoreChanges, Preview: preview, Timeout: r.timeout,
-		})
-		if err = next.keep(r.id, news, updated.GetProperties(), updateErr); err != nil {
-			next.inputs = r.inputs
-		}
-	default:
-		next.inputs = news
-	}
-	if !preview {
-		r.id, r.inputs, r.outputs, r.unready = next.id, next.inputs, next.outputs, next.unready
-	}
-	return next.state().Object, err
+	return r.deploy(r.goal(program), preview)
 }
 
-// keep stores the answer to a call, or the partial state in its error.
-func (r *resource) keep(id string, inputs, outputs *structpb.Struct, err error) error {
-	for _, detail := range status.Convert(err).Details() {
-		if partial, ok := detail.(*pulumirpc.ErrorResourceInitFailed); ok {
-			r.id, r.inputs, r.outputs, r.unready = partial.GetId(), inputs, partial.GetProperties(), true
-		}
+func (r *resource) deploy(goal engine.Goal, preview bool) (doc.Object, error) {
+	d := r.deployment()
+	d.Preview = preview
+	err := d.Up(r.T.Context(), goal)
+	if preview {
+		r = new(*r)
 	}
+	r.store(d)
+	return r.state().Object, err
+}
+
+// tryReplace is pulumi up --replace.
+func (r *resource) tryReplace(program string) error {
+	goal := r.goal(program)
+	goal.Replace = true
+	_, err := r.deploy(goal, false)
+	return err
+}
+
+// keep stores the answer to a call that a test has made itself.
+func (r *resource) keep(id string, inputs, outputs *structpb.Struct, err error) error {
 	if err == nil {
 		r.id, r.inputs, r.outputs, r.unready = id, inputs, outputs, false
 	}
@@ -279,10 +266,20 @@ func (r *resource) up(program string) {
 	Must(r.T, r.tryUp(program))
 }
 
+// refresh reads the resource again, and expects it to be ready. With an ID and no outputs, it imports it.
 func (r *resource) refresh() {
 	r.T.Helper()
-	read, err := r.provider.Read(r.T.Context(), &pulumirpc.ReadRequest{Urn: r.urn, Id: r.id, Inputs: r.inputs, Properties: r.outputs})
-	Must(r.T, r.keep(read.GetId(), read.GetInputs(), read.GetProperties(), err))
+	d := r.deployment()
+	if r.outputs == nil {
+		d.Resources = nil
+		Must(r.T, d.Import(r.T.Context(), r.urn, r.id))
+	} else {
+		Must(r.T, d.Refresh(r.T.Context()))
+	}
+	if stored := d.Current(r.urn); stored != nil {
+		Equal(r.T, "the refresh's errors", stored.InitErrors, nil)
+	}
+	r.store(d)
 }
 
 // settled checks that the program shows no diff, before a refresh and after.
@@ -293,12 +290,8 @@ func (r *resource) settled(program string) {
 	r.wantDiff(program)
 }
 
-func (r *resource) tryDestroy() error {
-	_, err := r.provider.Delete(r.T.Context(), &pulumirpc.DeleteRequest{
-		Urn: r.urn, Id: r.id, Properties: r.outputs, OldInputs: r.inputs, Timeout: r.timeout,
-	})
-	return err
-}
+// tryDestroy deletes the resource, and leaves its state for the test to look at.
+func (r *resource) tryDestroy() error { return r.deployment().Up(r.T.Context()) }
 
 func (r *resource) destroy() {
 	r.T.Helper()

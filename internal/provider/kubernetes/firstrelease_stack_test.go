@@ -45,7 +45,7 @@ type upgraded struct {
 
 // open returns the story's stack with no resources, in a namespace with no objects.
 func (story upgrade) open(t *testing.T) *upgraded {
-	u := &upgraded{run: &run{Space: UseNamed(t, "first-"+story.name), subjects: map[string]string{}}, story: story, dir: t.TempDir(), uids: map[string]string{}}
+	u := &upgraded{run: &run{Space: UseNamed(t, "first-"+story.name)}, story: story, dir: t.TempDir(), uids: map[string]string{}}
 	if story.kind == "Widget" {
 		definition := u.crd().live
 		definition.Apply("operator", crd(`v1: size: {type: integer}, parts: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name],
@@ -75,15 +75,11 @@ func (u *upgraded) nextRun() {
 	}
 }
 
-func (u *upgraded) providerURN() string {
-	return "urn:pulumi:" + u.Name + "::test::pulumi:providers:kubernetes::default"
-}
-
 // checkConfig returns the provider's checked inputs.
 func (u *upgraded) checkConfig() doc.Object {
 	checked, err := u.provider.CheckConfig(u.T.Context(), &pulumirpc.CheckRequest{
-		Urn: u.providerURN(), Olds: released.Bag(u.T, u.fixture.Provider),
-		News: u.bag("{" + strings.Join(append(u.settings(), "namespace: $NS"), ", ") + "}"),
+		Urn: u.providerURN("default"), Olds: released.Bag(u.T, u.fixture.Provider),
+		News: u.settingsBag(u.settings()),
 	})
 	Must(u.T, err)
 	Equal(u.T, "failures", len(checked.GetFailures()), 0)
@@ -315,12 +311,10 @@ func (u *upgraded) showsNoDiff(program string) {
 	for i, r := range u.resources {
 		Equal(u.T, "URN", wanted[i].urn, r.urn)
 		r.identity = wanted[i].identity
-		news, err := r.check(wanted[i].program, r.inputs)
-		Must(u.T, err)
-		d, err := r.compare(news)
-		Must(u.T, err)
-		if d.GetChanges() != pulumirpc.DiffResponse_DIFF_NONE {
-			u.T.Fatalf("%s shows a change: %v", r.urn, d)
+		s := r.plan(wanted[i].program)
+		Must(u.T, s.Err)
+		if s.Diff.GetChanges() != pulumirpc.DiffResponse_DIFF_NONE {
+			u.T.Fatalf("%s shows a change: %v", r.urn, s.Diff)
 		}
 	}
 }
@@ -331,7 +325,7 @@ func (u *upgraded) isUnchanged(refresh bool) {
 	before, writes, program := u.names(), u.writes(), u.story.history[len(u.story.history)-1]
 	stored := released.Bag(u.T, u.fixture.Provider)
 	d, err := u.provider.DiffConfig(u.T.Context(), &pulumirpc.DiffRequest{
-		Urn: u.providerURN(), Olds: stored, OldInputs: stored, News: released.Bag(u.T, u.checkConfig()),
+		Urn: u.providerURN("default"), Olds: stored, OldInputs: stored, News: released.Bag(u.T, u.checkConfig()),
 	})
 	Must(u.T, err)
 	Equal(u.T, "the provider's own diff", d.GetChanges(), pulumirpc.DiffResponse_DIFF_NONE)
