@@ -5,9 +5,12 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/emptypb"
 )
 
@@ -17,6 +20,7 @@ type Host struct {
 	// Address is the same for all providers of the run. No other host gets it before Close.
 	Address string
 	server  *grpc.Server
+	killed  atomic.Bool
 
 	mu       sync.Mutex
 	plugins  []*Plugin
@@ -43,8 +47,22 @@ func Listen() (*Host, error) {
 	return h, nil
 }
 
+// errGone answers a provider whose engine was killed.
+var errGone = status.Error(codes.Unavailable, "the engine has gone")
+
+// RequirePulumiVersion implements the protocol. The model stands for a version that is new enough for anything.
+func (h *Host) RequirePulumiVersion(context.Context, *pulumirpc.RequirePulumiVersionRequest) (*pulumirpc.RequirePulumiVersionResponse, error) {
+	if h.killed.Load() {
+		return nil, errGone
+	}
+	return &pulumirpc.RequirePulumiVersionResponse{}, nil
+}
+
 // Log implements the protocol.
 func (h *Host) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
+	if h.killed.Load() {
+		return nil, errGone
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.messages = append(h.messages, Message{req.GetUrn(), req.GetMessage(), req.GetSeverity() == pulumirpc.LogSeverity_WARNING, req.GetEphemeral()})
@@ -80,7 +98,10 @@ func (h *Host) End() {
 }
 
 // Kill ends the run with no word to the providers.
-func (h *Host) Kill() { h.each(func(p *Plugin) { p.stop(p.process.kill) }) }
+func (h *Host) Kill() {
+	h.killed.Store(true)
+	h.each(func(p *Plugin) { p.stop(p.process.kill) })
+}
 
 // Close kills what is still running, and gives up the address.
 func (h *Host) Close() {

@@ -3,7 +3,6 @@
 package released
 
 import (
-	"bufio"
 	"bytes"
 	"flag"
 	"os"
@@ -12,36 +11,46 @@ import (
 	"strings"
 	"testing"
 
-	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 
+	"tenon/internal/dev/engine"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/sandbox/parts"
 )
 
-var binaries = flag.String("record", "", "record the fixtures again with the release whose binaries are in this `folder` (an absolute path)")
+// A Release is the commit of a released version. Its fixtures are in testdata/released, in a folder of that name.
+type Release string
 
-// Recording reports whether the test was asked to write its fixtures before it reads them.
-func Recording() bool { return *binaries != "" }
+// The releases whose state must go on opening.
+const (
+	First  Release = "715b26c"
+	Second Release = "22a64c4"
+)
 
-// Provider starts the release's binary of a provider, such as kubernetes. It runs until the test ends.
-func Provider(t *testing.T, name string) pulumirpc.ResourceProviderClient {
-	cmd := exec.CommandContext(t.Context(), filepath.Join(*binaries, parts.Executable("pulumi-resource-"+name)))
-	out, err := cmd.StdoutPipe()
+// All lists the releases, oldest first.
+var All = []Release{First, Second}
+
+var binaries = flag.String("record", "", "record a release's fixtures again with the binaries in this `folder`, an absolute path that ends in its commit")
+
+// Recording reports whether the test was asked to write the release's fixtures before it reads them.
+func (r Release) Recording() bool { return filepath.Base(*binaries) == string(r) }
+
+// Binary returns the path of a provider, such as kubernetes, of the release that is being recorded.
+func (r Release) Binary(name string) string {
+	return filepath.Join(filepath.Dir(*binaries), string(r), parts.Executable("pulumi-resource-"+name))
+}
+
+// Provider starts that binary. It runs until the test ends.
+func (r Release) Provider(t *testing.T, name string) *engine.Plugin {
+	host, err := engine.Listen()
 	Must(t, err)
-	Must(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Wait() }) // the end of the test's context has killed it
-	port, err := bufio.NewReader(out).ReadString('\n')
+	t.Cleanup(host.Close)
+	plugin, err := host.Execute(exec.Command(r.Binary(name)))
 	Must(t, err)
-	conn, err := grpc.NewClient("127.0.0.1:"+strings.TrimSpace(port), grpc.WithTransportCredentials(insecure.NewCredentials()))
-	Must(t, err)
-	t.Cleanup(func() { conn.Close() })
-	return pulumirpc.NewResourceProviderClient(conn)
+	return plugin
 }
 
 // A Resource is one entry of a stack's state. Its secrets are in the plugin protocol's form, not encrypted.
@@ -62,23 +71,25 @@ func Bag(t *testing.T, values doc.Object) *structpb.Struct {
 // Placeholders maps a mark such as $DIR to the text that it stands for, which differs from run to run.
 type Placeholders map[string]string
 
-func path(name string) string { return filepath.Join("testdata", "firstrelease", name+".yaml") }
+func (r Release) path(name string) string {
+	return filepath.Join("testdata", "released", string(r), name+".yaml")
+}
 
 // Save writes a fixture. It puts in the placeholders while the fixture is JSON, where every string has quotes.
-func Save(t *testing.T, name string, fixture any, placeholders Placeholders) {
+func (r Release) Save(t *testing.T, name string, fixture any, placeholders Placeholders) {
 	text := JSON(t, fixture)
 	for mark, value := range placeholders {
 		text = strings.ReplaceAll(text, value, mark)
 	}
 	data, err := yaml.JSONToYAML([]byte(text))
 	Must(t, err)
-	Must(t, os.MkdirAll(filepath.Dir(path(name)), 0o755))
-	Must(t, os.WriteFile(path(name), append([]byte("# Recorded from a release's binaries by the test's -record flag. Do not edit.\n"), data...), 0o644))
+	Must(t, os.MkdirAll(filepath.Dir(r.path(name)), 0o755))
+	Must(t, os.WriteFile(r.path(name), append([]byte("# Recorded from a release's binaries by the test's -record flag. Do not edit.\n"), data...), 0o644))
 }
 
 // Load reads a fixture.
-func Load(t *testing.T, name string, fixture any, placeholders Placeholders) {
-	data, err := os.ReadFile(path(name))
+func (r Release) Load(t *testing.T, name string, fixture any, placeholders Placeholders) {
+	data, err := os.ReadFile(r.path(name))
 	Must(t, err)
 	data, err = yaml.YAMLToJSON(data)
 	Must(t, err)

@@ -122,7 +122,7 @@ func (p *proxy) decide(req *http.Request, path string, write bool) (fault, func(
 		return killBefore, p.kill
 	case p.lasting:
 		return gateway, nil
-	case req.URL.Query().Has("watch") || strings.HasPrefix(path, "/openapi/v3/") || isHeartbeat(req):
+	case req.URL.Query().Has("watch") || strings.HasPrefix(path, "/openapi/v3/"):
 		return "", nil // these depend on timing and on the disk cache, so counting them would make a history unrepeatable
 	}
 
@@ -139,9 +139,4 @@ func (p *proxy) decide(req *http.Request, path string, write bool) (fault, func(
 	p.struck = fmt.Sprintf("%s at %s, %s %s", f, at, req.Method, path)
 	p.lasting, p.dead = f == gateway || f == blackout, f == killBefore || f == killAfter
 	return f, p.kill
-}
-
-// isHeartbeat reports whether a request is a Release's sign of life. Helm's own writes to its record are never patches.
-func isHeartbeat(req *http.Request) bool {
-	return req.Method == http.MethodPatch && strings.Contains(req.URL.Path, "/secrets/"+recordPrefix)
 }

@@ -277,7 +277,7 @@ func (r *resource) refresh() {
 		Must(r.T, d.Refresh(r.T.Context()))
 	}
 	if stored := d.Current(r.urn); stored != nil {
-		Equal(r.T, "the refresh's errors", stored.InitErrors, nil)
+		Equal(r.T, "the refresh's errors", stored.InitErrors, []string(nil))
 	}
 	r.store(d)
 }

@@ -2,7 +2,6 @@ package kubernetes_test
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"net"
@@ -21,7 +20,7 @@ import (
 	"tenon/internal/doc"
 )
 
-// This file records and restores the fixtures of firstrelease_test.go, and plays the engine for them.
+// This file records and restores the fixtures of released_test.go, and runs their programs.
 
 // A snapshot is all that a stack's last run left behind.
 type snapshot struct {
@@ -36,6 +35,7 @@ type snapshot struct {
 type upgraded struct {
 	*run
 	story     upgrade
+	from      released.Release
 	dir       string
 	fixture   snapshot
 	resources []*resource
@@ -43,9 +43,13 @@ type upgraded struct {
 	uids map[string]string
 }
 
+// namespacePrefixes keeps the releases' objects apart.
+var namespacePrefixes = map[released.Release]string{released.First: "first-", released.Second: "second-"}
+
 // open returns the story's stack with no resources, in a namespace with no objects.
-func (story upgrade) open(t *testing.T) *upgraded {
-	u := &upgraded{run: &run{Space: UseNamed(t, "first-"+story.name)}, story: story, dir: t.TempDir(), uids: map[string]string{}}
+func (story upgrade) open(t *testing.T, from released.Release) *upgraded {
+	space := UseNamed(t, namespacePrefixes[from]+story.name)
+	u := &upgraded{run: &run{Space: space}, story: story, from: from, dir: t.TempDir(), uids: map[string]string{}}
 	if story.kind == "Widget" {
 		definition := u.crd().live
 		definition.Apply("operator", crd(`v1: size: {type: integer}, parts: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name],
@@ -67,8 +71,11 @@ func (u *upgraded) settings() []string {
 	return []string{strings.ReplaceAll(u.story.settings, "$DIR", u.dir)}
 }
 
-// nextRun starts a new provider, as each pulumi command does.
+// nextRun ends the run, and starts a new provider, as each pulumi command does.
 func (u *upgraded) nextRun() {
+	if u.host != nil {
+		u.host.End()
+	}
 	u.run = configure(u.Space, u.settings()...)
 	for _, r := range u.resources {
 		r.run = u.run
@@ -86,29 +93,23 @@ func (u *upgraded) checkConfig() doc.Object {
 	return checked.GetInputs().AsMap()
 }
 
-// placeholders stand for the folder, and for the cluster's identity as the first release stored it.
 func (u *upgraded) placeholders() released.Placeholders {
-	config, err := Dir.Config()
-	Must(u.T, err)
-	authority := config.CAData
-	if len(authority) == 0 {
-		authority, err = os.ReadFile(config.CAFile)
-		Must(u.T, err)
-	}
-	return released.Placeholders{"$DIR": u.dir, "$CLUSTER": fmt.Sprintf("%.3x.%.3x", sha256.Sum256([]byte(config.Host)), sha256.Sum256(authority))}
+	placeholders := released.ClusterPlaceholders(u.Space)
+	placeholders["$DIR"] = u.dir
+	return placeholders
 }
 
 // record plays the story's history with the release's binary, and saves the fixture.
-func (story upgrade) record(t *testing.T) {
-	u := story.open(t)
+func (story upgrade) record(t *testing.T, from released.Release) {
+	u := story.open(t, from)
 	if story.before != nil {
 		story.before(u.Space)
 	}
 	for _, program := range story.history {
-		u.provider = released.Provider(t, "kubernetes")
+		plugin := from.Provider(t, "kubernetes")
+		u.provider = plugin
 		u.fixture.Provider = u.checkConfig()
-		_, err := u.provider.Configure(t.Context(), &pulumirpc.ConfigureRequest{AcceptSecrets: true, Args: released.Bag(t, u.fixture.Provider)})
-		Must(t, err)
+		Must(t, plugin.SetUp(t.Context(), u.providerURN("default"), "provider-of-"+u.Name, released.Bag(t, u.fixture.Provider)))
 		u.up(program)
 	}
 	if story.meanwhile != nil {
@@ -119,13 +120,13 @@ func (story upgrade) record(t *testing.T) {
 		u.fixture.Resources = append(u.fixture.Resources, released.Resource{URN: r.urn, ID: r.id, Inputs: r.inputs.AsMap(), Outputs: r.outputs.AsMap()})
 	}
 	u.fixture.Objects, u.fixture.Files = u.objects(), u.files()
-	released.Save(t, story.name, u.fixture, u.placeholders())
+	from.Save(t, story.name, u.fixture, u.placeholders())
 }
 
 // restore puts the fixture's objects on the cluster and its files in the folder, and returns its stack.
-func (story upgrade) restore(t *testing.T) *upgraded {
-	u := story.open(t)
-	released.Load(t, story.name, &u.fixture, u.placeholders())
+func (story upgrade) restore(t *testing.T, from released.Release) *upgraded {
+	u := story.open(t, from)
+	from.Load(t, story.name, &u.fixture, u.placeholders())
 	u.Write(u.dir, u.fixture.Files)
 	for _, saved := range u.fixture.Objects {
 		u.Restore(saved)
@@ -135,7 +136,7 @@ func (story upgrade) restore(t *testing.T) *upgraded {
 		live := u.Handle(saved).Get()
 		u.uids[nameOf(live)] = doc.String(live, "metadata", "uid")
 		for _, r := range u.fixture.Resources {
-			renumber(r.Outputs, doc.Map(saved, "metadata"), doc.Map(live, "metadata"))
+			released.Renumber(r.Outputs, saved, live)
 		}
 	}
 	for _, r := range u.fixture.Resources {
@@ -144,26 +145,6 @@ func (story upgrade) restore(t *testing.T) *upgraded {
 		})
 	}
 	return u
-}
-
-// renumber makes the state refer to a restored object as it did to the saved one. No client can restore these
-// three values, which the server chooses. One that was out of date in the state stays so.
-func renumber(state any, saved, restored doc.Object) {
-	switch state := state.(type) {
-	case []any:
-		for _, item := range state {
-			renumber(item, saved, restored)
-		}
-	case doc.Object:
-		isMetadata := state["uid"] == saved["uid"]
-		for key, value := range state {
-			if isMetadata && slices.Contains([]string{"uid", "resourceVersion", "generation"}, key) && value == saved[key] {
-				state[key] = restored[key]
-			} else {
-				renumber(value, saved, restored)
-			}
-		}
-	}
 }
 
 func (u *upgraded) awaitRollouts() {
@@ -319,7 +300,7 @@ func (u *upgraded) showsNoDiff(program string) {
 	}
 }
 
-// isUnchanged checks that the first release's last program shows no diff, and that nothing is written meanwhile.
+// isUnchanged checks that the release's last program shows no diff, and that nothing is written meanwhile.
 func (u *upgraded) isUnchanged(refresh bool) {
 	u.T.Helper()
 	before, writes, program := u.names(), u.writes(), u.story.history[len(u.story.history)-1]
@@ -330,8 +311,7 @@ func (u *upgraded) isUnchanged(refresh bool) {
 	Must(u.T, err)
 	Equal(u.T, "the provider's own diff", d.GetChanges(), pulumirpc.DiffResponse_DIFF_NONE)
 	u.showsNoDiff(program)
-	if refresh {
-		u.nextRun()
+	if u.nextRun(); refresh {
 		for i, r := range u.resources {
 			r.refresh()
 			Equal(u.T, "ID after a refresh", r.id, u.fixture.Resources[i].ID)
@@ -339,10 +319,22 @@ func (u *upgraded) isUnchanged(refresh bool) {
 		}
 		u.nextRun()
 		u.showsNoDiff(program)
+		u.nextRun()
 	}
 	Equal(u.T, "objects", u.names(), before)
 	Equal(u.T, "writes", u.writes(), writes)
 	Equal(u.T, "files", len(u.files()), len(u.fixture.Files))
+}
+
+// isReplaced checks that `pulumi up --replace` gives an auto-named resource a new object, and deletes the old one.
+func (u *upgraded) isReplaced() {
+	u.T.Helper()
+	before, wanted := u.names(), u.register(u.story.history[len(u.story.history)-1])[0]
+	r := u.resources[0]
+	r.identity = wanted.identity
+	Must(u.T, r.tryReplace(wanted.program))
+	Equal(u.T, "objects", len(u.names()), 1)
+	Omits(u.T, u.names()[0], before[0])
 }
 
 // writes counts the writes that providers have sent to the restored objects.
@@ -353,8 +345,8 @@ func (u *upgraded) writes() (count int) {
 	return count
 }
 
-// firstManager is the field manager that the first release chose.
-func (u *upgraded) firstManager() string {
+// storedManager is the field manager that the release chose.
+func (u *upgraded) storedManager() string {
 	return doc.String(u.fixture.Resources[0].Outputs, "__fieldManager")
 }
 

@@ -185,7 +185,7 @@ resources:
   inputs:
     allowNullValues: false
     atomic: false
-    chart: testdata/firstrelease/chart
+    chart: testdata/released/chart
     checksum: 8595e192f19d9ad6deeb110587200d1f
     cleanupOnFail: false
     createNamespace: false
@@ -223,7 +223,7 @@ resources:
       value:
         allowNullValues: false
         atomic: false
-        chart: testdata/firstrelease/chart
+        chart: testdata/released/chart
         checksum: 8595e192f19d9ad6deeb110587200d1f
         cleanupOnFail: false
         createNamespace: false
@@ -259,7 +259,7 @@ resources:
       format: 1
     allowNullValues: false
     atomic: false
-    chart: testdata/firstrelease/chart
+    chart: testdata/released/chart
     cleanupOnFail: false
     createNamespace: false
     dependencyUpdate: false

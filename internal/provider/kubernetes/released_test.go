@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,17 +13,19 @@ import (
 	"tenon/internal/doc"
 )
 
-// An upgrade is the story of one resource that the first release made and today's provider takes over.
+// An upgrade is the story of one resource that a release made and today's provider takes over.
 type upgrade struct {
-	// name names the fixture in testdata/firstrelease, and the namespace.
+	// name names the fixture and the namespace.
 	name string
+	// since is the first release that has the story, if that is not the first of all.
+	since released.Release
 	// settings is a YAML map's entries, in which $DIR is a folder of the test's.
 	settings string
 	// The resource's type, and its object's name. An apiVersion of "" makes kind the token of a component.
 	apiVersion, kind, object string
 	// before makes what other managers had on the cluster before the resource.
 	before func(s Space)
-	// history holds the programs that the first release applied, in order.
+	// history holds the programs that the release applied, in order.
 	history []string
 	// meanwhile is what other managers did after that.
 	meanwhile func(s Space)
@@ -34,7 +37,7 @@ type upgrade struct {
 	destroyed func(u *upgraded)
 }
 
-const firstChart = "chart: testdata/firstrelease/chart\n"
+const releasedChart = "chart: testdata/released/chart\n"
 
 var upgrades = []upgrade{
 	{
@@ -49,7 +52,7 @@ var upgrades = []upgrade{
 		edit: deployment("replicas: 1", "", "env: [{name: B, value: c}]"),
 		edited: func(u *upgraded) {
 			web := u.kept("apps/v1", "Deployment", "web")
-			u.holds(web, container+"env", "[{name: B, value: c}]", u.firstManager())
+			u.holds(web, container+"env", "[{name: B, value: c}]", u.storedManager())
 			u.holds(web, container+"resources limits", "null")
 			u.holds(web, "metadata labels team", "a", "labeller")
 		},
@@ -63,7 +66,7 @@ var upgrades = []upgrade{
 		edit: deployment("replicas: 1", "", "image: 'web:2'"),
 		edited: func(u *upgraded) {
 			web := u.kept("apps/v1", "Deployment", "web")
-			u.holds(web, container+"image", "'web:2'", u.firstManager())
+			u.holds(web, container+"image", "'web:2'", u.storedManager())
 			u.holds(web, "spec replicas", "2", "kube-controller-manager")
 		},
 	},
@@ -81,12 +84,30 @@ var upgrades = []upgrade{
 		},
 	},
 	{
+		name: "auto-named-deployment", since: released.Second, apiVersion: "apps/v1", kind: "Deployment",
+		history: []string{deployment("replicas: 1", "", "")},
+		edit:    deployment("replicas: 1", "", "image: 'web:2'"),
+		edited: func(u *upgraded) {
+			web := u.kept("apps/v1", "Deployment", doc.String(u.fixture.Objects[0], "metadata", "name"))
+			u.holds(web, container+"image", "'web:2'", u.storedManager())
+		},
+	},
+	{
+		name: "lean", since: released.Second, settings: "leanState: true", apiVersion: "apps/v1", kind: "Deployment", object: "web",
+		history: []string{deployment("replicas: 1", "", "env: [{name: A, value: a}, {name: B, value: b}]")},
+		edit:    deployment("replicas: 1", "", "env: [{name: B, value: c}]"),
+		edited: func(u *upgraded) {
+			Equal(u.T, "the recorded state is lean", doc.At(u.fixture.Resources[0].Outputs, "__tenon", "lean"), true)
+			u.holds(u.kept("apps/v1", "Deployment", "web"), container+"env", "[{name: B, value: c}]", u.storedManager())
+		},
+	},
+	{
 		name: "secret", apiVersion: "v1", kind: "Secret", object: "login",
 		history: []string{"{stringData: {user: admin, password: {SECRET: first-password}}, data: {token: dG9rZW4=}}"},
 		edit:    "{stringData: {password: {SECRET: second-password}}, data: {token: dG9rZW4=}}",
 		edited: func(u *upgraded) {
 			login := u.kept("v1", "Secret", "login")
-			u.holds(login, "data", "{password: "+base64.StdEncoding.EncodeToString([]byte("second-password"))+", token: dG9rZW4=}", u.firstManager())
+			u.holds(login, "data", "{password: "+base64.StdEncoding.EncodeToString([]byte("second-password"))+", token: dG9rZW4=}", u.storedManager())
 			Equal(u.T, "the data is secret", u.resources[0].state().HasSecret(doc.Keys("data", "token")), true)
 		},
 	},
@@ -99,8 +120,8 @@ var upgrades = []upgrade{
 		edit: `spec: {size: "!!int 9007199254740993", parts: [{name: a, count: 2}]}`,
 		edited: func(u *upgraded) {
 			widget := u.kept("$NS.example.com/v1", "Widget", "widget")
-			u.holds(widget, "spec size", "9007199254740993", u.firstManager())
-			u.holds(widget, "spec parts a count", "2", u.firstManager())
+			u.holds(widget, "spec size", "9007199254740993", u.storedManager())
+			u.holds(widget, "spec parts a count", "2", u.storedManager())
 			u.holds(widget, "spec parts b", "null")
 			u.holds(widget, "spec parts theirs", "{name: theirs}", "operator")
 		},
@@ -112,7 +133,7 @@ var upgrades = []upgrade{
 		edit:      "data: {a: two}",
 		edited: func(u *upgraded) {
 			settings := u.kept("v1", "ConfigMap", "settings")
-			u.holds(settings, "data a", "two", u.firstManager())
+			u.holds(settings, "data a", "two", u.storedManager())
 			u.holds(settings, "data b", "null")
 			u.holds(settings, "data theirs", "x", "other")
 		},
@@ -126,7 +147,7 @@ var upgrades = []upgrade{
 		edit: forcedContainer("image: 'ours:3'"),
 		edited: func(u *upgraded) {
 			web := u.kept("apps/v1", "Deployment", "web")
-			u.holds(web, container+"image", "'ours:3'", u.firstManager())
+			u.holds(web, container+"image", "'ours:3'", u.storedManager())
 			u.holds(web, container+"args", "[--a, --b]", "vendor")
 			u.holds(web, container+"env B value", "b", "kubectl-edit")
 			u.holds(web, container+"env C", "null")
@@ -154,7 +175,7 @@ var upgrades = []upgrade{
 		edited: func(u *upgraded) {
 			login := u.kept("v1", "Secret", "login")
 			u.holds(login, "data user", "dmVuZG9y", "vendor")
-			u.holds(login, "data password", "bmV4dA==", u.firstManager())
+			u.holds(login, "data password", "bmV4dA==", u.storedManager())
 		},
 		destroyed: func(u *upgraded) {
 			u.holds(u.kept("v1", "Secret", "login"), "data", "{user: dmVuZG9y, password: dmVuZG9y}", "vendor")
@@ -172,19 +193,25 @@ var upgrades = []upgrade{
 	{
 		name: "release", apiVersion: "helm.sh/v3", kind: "Release",
 		history: []string{
-			firstChart + "name: app\nvalues: {password: {SECRET: first-password}}",
-			firstChart + "name: app\nvalues: {password: {SECRET: first-password}, greeting: hi}",
+			releasedChart + "name: app\nvalues: {password: {SECRET: first-password}}",
+			releasedChart + "name: app\nvalues: {password: {SECRET: first-password}, greeting: hi}",
 		},
-		edit: firstChart + "name: app\nvalues: {password: {SECRET: first-password}, greeting: bye, extra: false}",
+		edit: releasedChart + "name: app\nvalues: {password: {SECRET: first-password}, greeting: bye, extra: false}",
 		edited: func(u *upgraded) {
 			chartWasEdited(u)
 			Equal(u.T, "revision", u.resources[0].revision(), int64(3))
 		},
 	},
 	{
+		name: "auto-named-release", since: released.Second, apiVersion: "helm.sh/v3", kind: "Release",
+		history: []string{releasedChart + "values: {password: {SECRET: first-password}}"},
+		edit:    releasedChart + "values: {password: {SECRET: first-password}, greeting: bye, extra: false}",
+		edited:  chartWasEdited,
+	},
+	{
 		name: "chart", kind: "kubernetes:helm.sh/v4:Chart",
-		history: []string{firstChart + "values: {password: {SECRET: first-password}}"},
-		edit:    firstChart + "values: {password: {SECRET: first-password}, greeting: bye, extra: false}",
+		history: []string{releasedChart + "values: {password: {SECRET: first-password}}"},
+		edit:    releasedChart + "values: {password: {SECRET: first-password}, greeting: bye, extra: false}",
 		edited:  chartWasEdited,
 	},
 	{
@@ -240,39 +267,55 @@ func chartWasEdited(u *upgraded) {
 	Equal(u.T, "the dropped object exists", u.Object("v1", "ConfigMap", "extra").Exists(), false)
 }
 
-// The fixtures are what the first release's binary returned, and what its cluster held. Each ending starts from
+// The fixtures are what a release's binary returned, and what its cluster held. Each ending starts from
 // them afresh, because an update or a refresh would turn the state into today's.
-func TestStateOfTheFirstReleaseOpensWithNoChange(t *testing.T) {
+func TestStateOfEachReleaseOpensWithNoChange(t *testing.T) {
 	t.Parallel()
-	for _, story := range upgrades {
-		t.Run(story.name, func(t *testing.T) {
-			t.Parallel()
-			if released.Recording() {
-				t.Run("record", story.record)
+	for i, from := range released.All {
+		for _, story := range upgrades {
+			if slices.Index(released.All, story.since) > i {
+				continue
 			}
-			for _, ending := range []string{"destroy", "refresh and destroy", "edit"} {
-				t.Run(ending, func(t *testing.T) {
-					u := story.restore(t)
-					if ending != "destroy" {
-						u.isUnchanged(strings.HasPrefix(ending, "refresh"))
-					}
-					if ending == "edit" {
-						u.nextRun()
-						u.up(story.edit)
-						story.edited(u)
-						u.nextRun()
-						u.showsNoDiff(story.edit)
-					}
-					u.nextRun()
-					u.destroy()
-					if story.destroyed != nil {
-						story.destroyed(u)
-					} else {
-						Equal(t, "objects left", u.names(), []string(nil))
-						Equal(t, "files left", u.files(), Files{})
-					}
-				})
-			}
-		})
+			t.Run(string(from)+"/"+story.name, func(t *testing.T) {
+				t.Parallel()
+				if from.Recording() {
+					t.Run("record", func(t *testing.T) { story.record(t, from) })
+				}
+				for _, ending := range story.endings() {
+					t.Run(ending, func(t *testing.T) { story.restore(t, from).end(ending) })
+				}
+			})
+		}
 	}
+}
+
+func (story upgrade) endings() []string {
+	endings := []string{"destroy", "refresh and destroy", "edit"}
+	if strings.HasPrefix(story.name, "auto-named") && story.kind != "Release" { // a second release of the chart would clash
+		return append(endings, "replace")
+	}
+	return endings
+}
+
+func (u *upgraded) end(ending string) {
+	switch ending {
+	case "refresh and destroy":
+		u.isUnchanged(true)
+	case "edit":
+		u.isUnchanged(false)
+		u.up(u.story.edit)
+		u.story.edited(u)
+		u.nextRun()
+		u.showsNoDiff(u.story.edit)
+	case "replace":
+		u.isReplaced()
+	}
+	u.nextRun()
+	u.destroy()
+	if u.story.destroyed != nil {
+		u.story.destroyed(u)
+		return
+	}
+	Equal(u.T, "objects left", u.names(), []string(nil))
+	Equal(u.T, "files left", u.files(), Files{})
 }
