@@ -33,11 +33,7 @@ func (p *Provider) GetSchema(_ context.Context, req *pulumirpc.GetSchemaRequest)
 	}
 	if req.GetSubpackageName() == "" {
 		text, err := api.Schema()
-		if err != nil {
-			return nil, err
-		}
-		go completeCachedSchema(text)
-		return &pulumirpc.GetSchemaResponse{Schema: text}, nil
+		return &pulumirpc.GetSchemaResponse{Schema: text}, err
 	}
 	pkg, found := p.extensions.Find(req.GetSubpackageName(), req.GetSubpackageVersion())
 	if !found {

@@ -71,6 +71,18 @@ type Extension struct {
 	Parameter []byte `json:"parameter"`
 }
 
+// BaseParameter is the parameter with which an extension asks for the schema of its base package.
+const BaseParameter = "tenon-base-package"
+
+// dependency names the base package as a parameterization of itself. The engine can generate an extension only from a base schema
+// that has a version. It tells a provider which version it wants only in a parameterization, and caches each of those apart.
+func (x Extension) dependency() map[string]any {
+	return map[string]any{
+		"name": x.Base.Name, "version": x.Base.Version,
+		"parameterization": map[string]any{"name": x.Base.Name, "version": x.Base.Version, "value": []byte(BaseParameter)},
+	}
+}
+
 // A Release is one version of a package.
 type Release struct {
 	Name    string `json:"name"`
@@ -129,7 +141,7 @@ func (p Package) Text() (string, error) {
 		e.write(`"description":%s,`+"\n", p.Description)
 	}
 	if x := p.Extension; x != nil {
-		e.write(`"version":%s,"extensionParameterization":%s`, x.Version, x)
+		e.write(`"version":%s,"extensionParameterization":%s,"dependencies":[%s]`, x.Version, x, x.dependency())
 	} else {
 		e.write(`"config":{"variables":%s},`+"\n", p.Settings)
 		e.write(`"provider":{"type":"object","inputProperties":%s}`, p.Settings)

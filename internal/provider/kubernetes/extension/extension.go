@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"tenon/internal/provider/kubernetes/api"
@@ -45,6 +46,9 @@ func Generate(ctx context.Context, words []string) (Package, error) {
 
 // Schema returns the package's Pulumi schema.
 func (p Package) Schema() (string, error) {
+	if string(p.Parameter) == schema.BaseParameter {
+		return baseSchema(p.Version)
+	}
 	types, baseVersion, err := decodeParameter(p.Parameter)
 	if err != nil {
 		return "", fmt.Errorf("the SDK of the typed CRD package %q cannot be read, so run `pulumi install` to generate it again: %w", p.Name, err)
@@ -54,6 +58,12 @@ func (p Package) Schema() (string, error) {
 	}
 	base := schema.Release{Name: "kubernetes", Version: cmp.Or(baseVersion, version.KubernetesSDK)}
 	return api.ExtensionSchema(p.Name, schema.Extension{Version: p.Version, Base: base, Parameter: p.Parameter}, types)
+}
+
+// baseSchema returns the provider's own schema, under the version that a typed CRD package has asked for.
+func baseSchema(version string) (string, error) {
+	text, err := api.Schema()
+	return fmt.Sprintf(`{"version":%q,%s`, version, strings.TrimPrefix(text, "{")), err
 }
 
 // A Set holds a provider's packages. It is safe for concurrent use.
