@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
+	"tenon/internal/doc"
 	"tenon/internal/version"
 )
 
@@ -56,7 +57,7 @@ func Main(args []string) (code int) {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case err != nil:
-		fmt.Fprintln(os.Stderr, "tenon:", err)
+		fmt.Fprintln(os.Stderr, "tenon:", doc.PrintableLines(err.Error()))
 		return exitError
 	}
 	return 0

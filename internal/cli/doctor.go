@@ -3,10 +3,13 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"tenon/internal/cli/doctor"
+	"tenon/internal/cli/inspect"
+	"tenon/internal/doc"
 )
 
 func doctorCommand() *cobra.Command {
@@ -20,7 +23,12 @@ func doctorCommand() *cobra.Command {
 	var options doctor.Options
 	source := stackFlags(cmd, &options.Access)
 	cmd.Flags().BoolVar(&options.Fix, "fix", false, "Apply the cures that only move ownership")
+	renamed := cmd.Flags().String("renamed", "", "Only say which resource has this `KIND/ID`, and how to make it a rename")
+	to := cmd.Flags().String("to", "", "With --renamed, the `URN` of the resource that could not be created")
+	cmd.MarkFlagsRequiredTogether("renamed", "to")
 	wantsJSON := outputFlag(cmd, "text")
+	cmd.MarkFlagsMutuallyExclusive("renamed", "fix")
+	cmd.MarkFlagsMutuallyExclusive("renamed", "output")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		asJSON, err := wantsJSON()
 		if err != nil {
@@ -29,6 +37,9 @@ func doctorCommand() *cobra.Command {
 		stored, err := source.read(cmd)
 		if err != nil {
 			return err
+		}
+		if cmd.Flags().Changed("renamed") {
+			return explainClash(cmd.OutOrStdout(), stored, *renamed, *to)
 		}
 		report, err := doctor.Examine(cmd.Context(), stored, options)
 		if err != nil {
@@ -47,32 +58,50 @@ func doctorCommand() *cobra.Command {
 	return cmd
 }
 
+func explainClash(out io.Writer, stored []inspect.Stored, object, newURN string) error {
+	opened, err := inspect.Open(stored, inspect.Access{})
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	text, err := opened.ExplainClash(object, newURN)
+	if err == nil {
+		fmt.Fprintln(out, doc.PrintableLines(text))
+	}
+	return err
+}
+
 func printReport(out io.Writer, report doctor.Report) {
+	line := func(format string, args ...any) { fmt.Fprintln(out, doc.Printable(fmt.Sprintf(format, args...))) }
 	fixed := 0
 	for _, f := range report.Findings {
-		fmt.Fprintf(out, "%s: %s\n  %s\n", f.Object, f.Problem, f.Summary)
+		line("%s: %s", f.Object, f.Problem)
+		line("  %s", f.Summary)
 		for _, path := range f.Fields {
-			fmt.Fprintf(out, "    %s\n", path)
+			line("    %s", path)
 		}
 		for _, urn := range f.URNs {
-			fmt.Fprintf(out, "  resource: %s\n", urn)
+			line("  resource: %s", urn)
 		}
 		if f.Fixed {
 			fixed++
-			fmt.Fprint(out, "  fixed\n\n")
+			line("  fixed")
 		} else {
-			fmt.Fprintf(out, "  cure: %s\n\n", f.Cure)
+			line("  cure: %s", f.Cure)
 		}
+		line("")
 	}
 	for _, c := range report.Cascades {
-		fmt.Fprintf(out, "%s: cascade\n  deleting it today would also delete\n", c.Object)
-		for _, line := range c.Lines {
-			fmt.Fprintf(out, "    %s\n", line)
+		line("%s: cascade", c.Object)
+		line("  deleting it today would also delete")
+		for _, text := range c.Lines {
+			line("    %s", text)
 		}
-		fmt.Fprintf(out, "  resource: %s\n\n", c.URN)
+		line("  resource: %s", c.URN)
+		line("")
 	}
-	for _, line := range report.Unchecked {
-		fmt.Fprintf(out, "not checked: %s\n", line)
+	for _, text := range report.Unchecked {
+		line("not checked: %s", strings.ReplaceAll(text, "\n", "; "))
 	}
-	fmt.Fprintf(out, "Kubernetes resources: %d. Findings: %d. Fixed: %d.\n", report.Resources, len(report.Findings), fixed)
+	line("Kubernetes resources: %d. Findings: %d. Fixed: %d.", report.Resources, len(report.Findings), fixed)
 }

@@ -2,14 +2,16 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"tenon/internal/cli/owners"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -22,7 +24,7 @@ func releaseCommand() *cobra.Command {
 		Example: "  tenon release ds/kube-proxy -n kube-system --manager old-tool 'spec.template.spec.containers[name=kube-proxy].image'",
 		Args:    cobra.MinimumNArgs(1),
 	}
-	var release plan.Release
+	var release owners.Release
 	cmd.Flags().StringVar(&release.From, "manager", "", "The manager that gives fields up")
 	cmd.Flags().StringVar(&release.To, "to", "", "The manager that gets them (default: "+plan.Keeper+", which never writes)")
 	yes := cmd.Flags().BoolP("yes", "y", false, "Do not ask")
@@ -41,12 +43,10 @@ func releaseCommand() *cobra.Command {
 
 // runRelease changes the owners with a write that carries the resourceVersion that it read. If somebody else
 // writes first, it plans again, and goes on only if the plan is still the one that the user approved.
-func runRelease(cmd *cobra.Command, t target, release plan.Release, yes bool) error {
-	ctx, out := cmd.Context(), cmd.OutOrStdout()
+func runRelease(cmd *cobra.Command, t target, release owners.Release, yes bool) error {
+	out := cmd.OutOrStdout()
 	var approved, uid string
-	backoff := retry.DefaultRetry
-	backoff.Steps = 50
-	err := retry.RetryOnConflict(backoff, func() error {
+	err := cluster.Retry{}.Do(cmd.Context(), func(ctx context.Context) error {
 		live, err := t.read(ctx)
 		if err != nil {
 			return err
@@ -65,7 +65,9 @@ func runRelease(cmd *cobra.Command, t target, release plan.Release, yes bool) er
 		case text != approved || object.UID(live) != uid:
 			return fmt.Errorf("%s changed meanwhile, so nothing was released; run the command again. The plan would now be:\n%s", t.ref, text)
 		}
-		_, err = t.resource.SetOwners(ctx, live, after, plan.Keeper)
+		if _, err = t.resource.SetOwners(ctx, live, after, plan.Keeper); cluster.FaultOf(err) == cluster.Changed {
+			return cluster.ErrRaced
+		}
 		return err
 	})
 	if err == nil {
@@ -74,7 +76,7 @@ func runRelease(cmd *cobra.Command, t target, release plan.Release, yes bool) er
 	return err
 }
 
-func describeMoves(moves []plan.Move) string {
+func describeMoves(moves []owners.Move) string {
 	var b strings.Builder
 	for _, move := range moves {
 		if move.To == nil {

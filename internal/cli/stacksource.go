@@ -1,20 +1,14 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-	"os"
-	"os/exec"
-
 	"github.com/spf13/cobra"
 
-	"tenon/internal/cli/stack"
-	"tenon/internal/provider/wire"
+	"tenon/internal/cli/inspect"
 )
 
 // stackFlags adds the flags that choose a stack, and the cluster to compare it with.
-func stackFlags(cmd *cobra.Command, access *stack.Access) *stackSource {
-	source := stackSource{dir: &access.Dir}
+func stackFlags(cmd *cobra.Command, access *inspect.Access) *stackSource {
+	source := stackSource{access: access}
 	flags := cmd.Flags()
 	flags.StringVarP(&access.Dir, "cwd", "C", "", "The project's folder")
 	flags.StringVarP(&source.stack, "stack", "s", "", "The stack (default: the current one)")
@@ -27,37 +21,10 @@ func stackFlags(cmd *cobra.Command, access *stack.Access) *stackSource {
 }
 
 type stackSource struct {
-	dir         *string
+	access      *inspect.Access
 	stack, file string
 }
 
-func (s stackSource) read(cmd *cobra.Command) ([]wire.Stored, error) {
-	var data []byte
-	var err error
-	name := s.file
-	switch s.file {
-	case "":
-		// The export must show secrets, so that secret fields can be compared, and a cluster can be reached whose
-		// kubeconfig is stored as a secret. No secret is printed.
-		export := exec.CommandContext(cmd.Context(), "pulumi", "stack", "export", "--show-secrets")
-		if s.stack != "" {
-			export.Args = append(export.Args, "--stack="+s.stack)
-		}
-		export.Dir, export.Stdin, export.Stderr = *s.dir, cmd.InOrStdin(), cmd.ErrOrStderr()
-		name = "pulumi stack export"
-		data, err = export.Output()
-	case "-":
-		name = "standard input"
-		data, err = io.ReadAll(cmd.InOrStdin())
-	default:
-		data, err = os.ReadFile(s.file)
-	}
-	var stored []wire.Stored
-	if err == nil {
-		stored, err = wire.ReadExport(data)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("reading the stack from %s: %w", name, err)
-	}
-	return stored, nil
+func (s stackSource) read(cmd *cobra.Command) ([]inspect.Stored, error) {
+	return inspect.Source{File: s.file, Dir: s.access.Dir, Stack: s.stack, Stdin: cmd.InOrStdin(), Stderr: cmd.ErrOrStderr()}.Read(cmd.Context())
 }

@@ -14,8 +14,8 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 )
 
 // A step does one thing, shows it, and fails if the result is not the one that the story tells of.
@@ -170,7 +170,7 @@ func (l look) do(ctx context.Context, d *demo) error {
 	name := l.path[strings.LastIndex(l.path, ".")+1:]
 	text := fmt.Sprintf("%-8s %-28s %-9s", l.ref.Name, name, value)
 	if len(owners) > 0 {
-		text += " owner: " + plan.Names(owners)
+		text += " owner: " + finding.Names(owners)
 	}
 	if value != l.value || (value != absent && (len(owners) != 1 || !strings.HasPrefix(owners[0].Name, l.owner))) {
 		return fmt.Errorf("expected %q with the owner %q, but the cluster has:\n%s", l.value, l.owner, text)

@@ -8,13 +8,13 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"tenon/internal/cli/inspect"
 	"tenon/internal/doc"
 	"tenon/internal/kube/cascade"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	"tenon/internal/provider/wire"
 )
 
 // A Cascade is what the delete of one of the stack's Namespaces or CRDs would take with it today. It is no finding.
@@ -39,11 +39,12 @@ type container struct {
 }
 
 // cascades returns those of the site's cascades that are not empty.
-func (s *site) cascades(ctx context.Context, c *cluster.Cluster, lives []doc.Object, stored []wire.Stored) (cascades []Cascade, unchecked []string) {
+func (s *site) cascades(ctx context.Context, stored []inspect.Stored) (cascades []Cascade, unchecked []string) {
 	var containers []container
-	for i, p := range s.members {
-		if p.scope == plan.Whole && !p.creating && lives[i] != nil && plan.Cascades(p.ref) {
-			containers = append(containers, container{p.urn, lives[i]})
+	c := s.cluster
+	for _, r := range s.objects {
+		if r.Scope() == plan.Whole && !r.Creating && r.Input.Live != nil && plan.Cascades(r.Ref()) {
+			containers = append(containers, container{string(r.URN), r.Input.Live})
 		}
 	}
 	stack := cascade.NewStack(s.stack)
@@ -75,7 +76,7 @@ func (s *site) cascades(ctx context.Context, c *cluster.Cluster, lives []doc.Obj
 }
 
 // releaseContainers returns the Namespaces and CRDs on this cluster that a Helm release's uninstall would delete.
-func releaseContainers(ctx context.Context, c *cluster.Cluster, r wire.Stored) (containers []container, unchecked []string) {
+func releaseContainers(ctx context.Context, c *cluster.Cluster, r inspect.Stored) (containers []container, unchecked []string) {
 	if r.URN.Type() != "kubernetes:helm.sh/v3:Release" {
 		return nil, nil
 	}

@@ -5,15 +5,13 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"tenon/internal/cli/stack"
-	"tenon/internal/doc"
+	"tenon/internal/cli/inspect"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/provider/wire"
+	"tenon/internal/parallel"
 )
 
 // A Problem is a kind of finding. The names are part of the JSON output.
@@ -61,37 +59,50 @@ type Report struct {
 }
 
 // Healthy reports whether nothing that was found remains.
-func (r Report) Healthy() bool {
-	return !slices.ContainsFunc(r.Findings, func(f Finding) bool { return !f.Fixed })
+func (report Report) Healthy() bool {
+	return !slices.ContainsFunc(report.Findings, func(f Finding) bool { return !f.Fixed })
 }
 
 // Options direct an examination.
 type Options struct {
-	stack.Access
+	inspect.Access
 	Fix bool
 }
 
 // Examine looks at each of the stack's clusters.
-func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report, error) {
+func Examine(ctx context.Context, stored []inspect.Stored, options Options) (Report, error) {
 	report := Report{Findings: []Finding{}, Unchecked: []string{}, Cascades: []Cascade{}}
-	opened, err := stack.Open(stored, options.Access)
+	opened, err := inspect.Open(stored, options.Access)
 	if err != nil {
 		return report, err
 	}
 	defer opened.Close()
-	sites, err := sitesOf(opened)
+	for _, p := range opened.Providers {
+		if p.Err != nil {
+			return report, p.Err
+		}
+	}
+	readings, err := opened.Scan(ctx, nil)
 	if err != nil {
 		return report, err
 	}
-	for _, s := range sites {
-		if err := s.examine(ctx, stored, options.Fix, &report); err != nil {
-			return report, err
+	for _, r := range readings {
+		switch {
+		case errors.Is(r.Err, inspect.ErrEncrypted):
+			report.Unchecked = append(report.Unchecked, r.Name()+": "+r.Err.Error())
+		case r.IsRelease():
+			err = cmp.Or(err, report.addRelease(r))
+		case r.Err != nil:
+			err = cmp.Or(err, failure(r, r.Err))
 		}
 	}
-	for _, p := range opened.Providers {
-		if err := examineReleases(ctx, p, &report); err != nil {
-			return report, err
+	for _, s := range sitesOf(opened, readings) {
+		if err == nil {
+			err = s.examine(ctx, stored, options.Fix, &report)
 		}
+	}
+	if err != nil {
+		return report, err
 	}
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Object, b.Object), cmp.Compare(a.Problem, b.Problem))
@@ -100,40 +111,50 @@ func Examine(ctx context.Context, stored []wire.Stored, options Options) (Report
 	return report, ctx.Err()
 }
 
-// A site is one cluster, with the stack's resources on it.
+// failure names the member in an error, and keeps its secrets out.
+func failure(r inspect.Reading, err error) error {
+	return fmt.Errorf("%s: %s", r.Name(), r.Redactor.Redact(err.Error()))
+}
+
+// A site is one cluster, with the stack's objects on it.
 type site struct {
 	stack   string
 	cluster *cluster.Cluster
-	members []member
+	objects []inspect.Reading
 }
 
-// parallel bounds the requests in flight.
-const parallel = 8
-
-func (s *site) examine(ctx context.Context, stored []wire.Stored, fix bool, report *Report) error {
-	c := s.cluster
-	found, lives := make([][]Finding, len(s.members)), make([]doc.Object, len(s.members))
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(parallel)
-	for i, p := range s.members {
-		group.Go(func() (err error) {
-			if found[i], lives[i], err = p.examine(groupCtx, c, fix); err != nil {
-				return fmt.Errorf("%s: %w", p.ref, err)
+// sitesOf groups the objects by cluster. A provider with no resources counts too: an interrupted run may have left objects on its cluster.
+func sitesOf(opened inspect.Stack, readings []inspect.Reading) (sites []*site) {
+	byHost := map[string]*site{}
+	for _, p := range opened.Providers {
+		host := p.Run.Cluster.Config().Host
+		if byHost[host] == nil {
+			byHost[host] = &site{stack: p.Stack, cluster: p.Run.Cluster}
+			sites = append(sites, byHost[host])
+		}
+		for _, r := range readings {
+			if r.Provider == p && !r.IsRelease() && r.Err == nil && (r.Creating || r.Outputs.Object != nil) {
+				byHost[host].objects = append(byHost[host].objects, r)
 			}
-			return nil
-		})
+		}
 	}
-	if err := group.Wait(); err != nil {
+	return sites
+}
+
+func (s *site) examine(ctx context.Context, stored []inspect.Stored, fix bool, report *Report) error {
+	found := make([][]Finding, len(s.objects))
+	for i, err := range parallel.Each(s.objects, func(i int, r inspect.Reading) (err error) {
+		found[i], err = examineObject(ctx, r, fix)
 		return err
+	}) {
+		if err != nil {
+			return failure(s.objects[i], err)
+		}
 	}
-	strays, unchecked, err := s.scan(ctx, lives)
-	err = c.Classify(err)
-	report.Resources += len(s.members)
-	report.Findings = slices.Concat(report.Findings, slices.Concat(found...), sharedObjects(s.members, lives), strays)
-	if err != nil {
-		return err
-	}
-	cascades, unsearched := s.cascades(ctx, c, lives, stored)
+	orphans, unchecked := s.findOrphans(ctx)
+	cascades, unsearched := s.cascades(ctx, stored)
+	report.Resources += len(s.objects)
+	report.Findings = slices.Concat(report.Findings, slices.Concat(found...), sharedObjects(s.objects), orphans)
 	report.Cascades = append(report.Cascades, cascades...)
 	report.Unchecked = append(report.Unchecked, slices.Concat(unchecked, unsearched)...)
 	return ctx.Err()

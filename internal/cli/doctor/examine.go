@@ -1,82 +1,94 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/kballard/go-shellquote"
-	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
-	"tenon/internal/doc"
+	"tenon/internal/cli/inspect"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 )
 
-// examine reads the member's object, and returns it with what is wrong.
-func (p member) examine(ctx context.Context, c *cluster.Cluster, fix bool) (findings []Finding, live doc.Object, err error) {
-	if p.ref.Name == "" {
-		return nil, nil, nil // the name is an encrypted secret
-	}
-	err = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		r, found, err := c.Find(ctx, object.GVK(p.declared), p.ref)
-		if err == nil && !p.creating && object.UID(found) != object.UID(p.stored.Live) {
-			err = p.confirmAbsence(ctx)
+// A subject is an object of the stack that has been read.
+type subject struct{ inspect.Reading }
+
+// examineObject returns what is wrong with an object. With fix, it mends what moving ownership can.
+func examineObject(ctx context.Context, r inspect.Reading, fix bool) (findings []Finding, err error) {
+	p, isFirst := subject{r}, true
+	err = cluster.Retry{}.Do(ctx, func(ctx context.Context) error {
+		if !isFirst {
+			p.Reading = r.Provider.Read(ctx, r.Member)
 		}
-		if live = found; err != nil || live == nil || p.creating {
-			findings = p.withoutObject(live)
-			return err
-		}
-		kind, err := r.Kind(ctx)
-		if err != nil {
-			return err
+		if isFirst = false; p.Err != nil || p.Input.Live == nil || p.Creating {
+			findings = p.withoutObject()
+			return p.Err
 		}
 		var mended field.Owners
-		if findings, mended, err = p.diagnose(kind, live); err != nil || !fix || mended == nil {
+		if findings, mended, err = p.diagnose(); err != nil || !fix || mended == nil {
 			return err
 		}
-		if live, err = r.SetOwners(ctx, live, mended, plan.Keeper); err != nil {
-			return err
-		}
-		for i := range findings {
-			findings[i].Fixed = findings[i].Fixable
-		}
-		return nil
+		return p.setOwners(ctx, mended)
 	})
-	return findings, live, err
+	for i := range findings {
+		findings[i].Fixed = fix && findings[i].Fixable
+	}
+	return findings, err
+}
+
+func (p subject) setOwners(ctx context.Context, owners field.Owners) error {
+	r, err := p.Provider.Run.Cluster.Resource(ctx, object.GVK(p.Input.Live))
+	if err == nil {
+		_, err = r.SetOwners(ctx, p.Input.Live, owners, plan.Keeper)
+	}
+	if cluster.FaultOf(err) == cluster.Changed {
+		return cluster.ErrRaced
+	}
+	return err
 }
 
 // withoutObject covers the cases in which the state and the cluster do not both have the object.
-func (p member) withoutObject(live doc.Object) []Finding {
-	switch {
-	case p.creating && live != nil && p.scope == plan.Whole:
+func (p subject) withoutObject() []Finding {
+	switch live := p.Input.Live; {
+	case p.Creating && live != nil && p.Scope() == plan.Whole:
 		f := orphan(object.RefOf(live))
-		f.URNs = []string{p.urn}
+		f.URNs = []string{string(p.URN)}
 		return []Finding{f}
-	case !p.creating && live == nil:
+	case !p.Creating && live == nil:
 		return []Finding{p.finding(MissingObject, "the stack has it, but the cluster does not",
 			"run `pulumi refresh`; the next `pulumi up` then creates it again")}
 	}
 	return nil
 }
 
-func (p member) finding(problem Problem, summary, cure string) Finding {
-	return Finding{Problem: problem, Object: p.ref.String(), URNs: []string{p.urn}, Summary: summary, Cure: cure}
+func (p subject) finding(problem Problem, summary, cure string) Finding {
+	return Finding{Problem: problem, Object: p.Name(), URNs: []string{string(p.URN)}, Summary: summary, Cure: cure}
+}
+
+// manager is the name that the resource has written under.
+func (p subject) manager() string {
+	return cmp.Or(p.Input.Last.Manager, object.Annotation(p.OldInputs.Object, plan.ManagerAnnotation), plan.ClientSideManager)
 }
 
 // diagnose returns what is wrong with a live object and, if moving ownership would mend some of it, the new ownership.
-func (p member) diagnose(kind plan.Kind, live doc.Object) ([]Finding, field.Owners, error) {
+func (p subject) diagnose() ([]Finding, field.Owners, error) {
 	var findings []Finding
-	if gvk, served := object.GVK(p.declared), object.GVK(live); gvk != served {
+	in := p.Input
+	if gvk, served := object.GVK(in.Now), object.GVK(in.Live); gvk != served {
 		findings = append(findings, p.finding(UnservedVersion,
 			fmt.Sprintf("the program uses %s, which the cluster no longer serves", gvk.GroupVersion()),
-			fmt.Sprintf("move the resource to %s, with the option aliases: [{type: %q}]", served.GroupVersion(), state.Token{GroupVersionKind: gvk, Extension: p.extension})))
+			fmt.Sprintf("move the resource to %s, with the option aliases: [{type: %q}]", served.GroupVersion(), state.Token{GroupVersionKind: gvk, Extension: p.Token.Extension})))
 	}
 
-	in := plan.Input{Kind: kind, Scope: p.scope, Now: p.declared, Last: p.stored.Memory, Live: live, Manager: p.manager(), Options: p.options}
+	in.Manager = p.manager()
 	survey, err := plan.MakeSurvey(in)
 	if err != nil {
 		return nil, nil, err
@@ -86,19 +98,19 @@ func (p member) diagnose(kind plan.Kind, live doc.Object) ([]Finding, field.Owne
 		f.Fixable, f.Fields, mended = true, fields, survey.Mended
 		findings = append(findings, f)
 	}
-	if stolen := plan.Outermost(survey.Stolen); len(stolen) > 0 {
+	if stolen := outermost(survey.Stolen); len(stolen) > 0 {
 		mend(p.finding(StolenFields,
 			fmt.Sprintf("manager %s holds fields that the program never declared, which a plain apply would delete", in.Manager),
-			"`tenon doctor --fix`, or: "+plan.ReleaseCommand(p.ref, in.Manager, stolen...)), stolen)
+			"`tenon doctor --fix`, or: "+finding.ReleaseCommand(p.Ref(), in.Manager, stolen...)), stolen)
 	}
 	for _, m := range survey.Leftovers {
 		mend(p.finding(LeftoverManager, fmt.Sprintf("%s, an earlier Pulumi provider's manager, still holds fields", m),
 			"`tenon doctor --fix`; the resource's next update also does it"), nil)
 	}
 
-	// Forcing wins each round of a fight, but does not end it.
+	// Forcing, or client-side mode, wins each round of a fight, but does not end it.
 	forced := in.Options.Force
-	in.Options.Force = false
+	in.Options.Force, in.Options.Overwrite = false, false
 	made, err := plan.Make(in)
 	if err != nil {
 		return nil, nil, err
@@ -112,7 +124,18 @@ func (p member) diagnose(kind plan.Kind, live doc.Object) ([]Finding, field.Owne
 	return findings, mended, nil
 }
 
-func (p member) fight(conflicts []plan.Conflict, forced bool) Finding {
+// outermost spells those members of a set that lie inside no other member.
+func outermost(set *fieldpath.Set) []string {
+	var paths []string
+	set.Iterate(func(path fieldpath.Path) {
+		if !field.Within(set, path[:len(path)-1]) {
+			paths = append(paths, field.Spell(path))
+		}
+	})
+	return paths
+}
+
+func (p subject) fight(conflicts []finding.Field, forced bool) Finding {
 	var rivals []field.Manager
 	var paths []string
 	for _, c := range conflicts {
@@ -124,31 +147,31 @@ func (p member) fight(conflicts []plan.Conflict, forced bool) Finding {
 		}
 	}
 	cure := "stop the other writer, drop the fields from the program, or yield them with the annotation " +
-		plan.Explainer{Declared: p.declared}.YieldLine(conflicts)
+		finding.Explainer{Declared: p.Input.Now}.YieldLine(conflicts)
 	if forced {
 		cure += " in place of " + plan.ForceAnnotation
 	}
-	f := p.finding(FoughtOver, plan.Names(rivals)+" has set fields to other values than the program's", cure)
+	f := p.finding(FoughtOver, finding.Names(rivals)+" has set fields to other values than the program's", cure)
 	f.Fields = paths
 	return f
 }
 
 // sharedObjects finds objects that several whole resources claim. Deleting any one of those deletes the object.
-func sharedObjects(members []member, lives []doc.Object) []Finding {
+func sharedObjects(objects []inspect.Reading) []Finding {
 	var findings []Finding
-	first := map[string]int{}
-	for i, p := range members {
-		if p.scope == plan.Patch || p.creating || lives[i] == nil {
+	first := map[string]string{}
+	for _, r := range objects {
+		if r.Scope() == plan.Patch || r.Creating || r.Input.Live == nil {
 			continue
 		}
-		j, claimed := first[object.UID(lives[i])]
-		if !claimed {
-			first[object.UID(lives[i])] = i
+		uid, urn := object.UID(r.Input.Live), string(r.URN)
+		if first[uid] == "" {
+			first[uid] = urn
 			continue
 		}
-		f := p.finding(SharedObject, "two resources own this one object, so deleting either can delete it",
-			"remove one from the program, and from the state with: "+shellquote.Join("pulumi", "state", "delete", p.urn))
-		f.URNs = []string{members[j].urn, p.urn}
+		f := subject{r}.finding(SharedObject, "two resources own this one object, so deleting either can delete it",
+			"remove one from the program, and from the state with: "+shellquote.Join("pulumi", "state", "delete", urn))
+		f.URNs = []string{first[uid], urn}
 		findings = append(findings, f)
 	}
 	return findings

@@ -1,73 +1,49 @@
 package doctor
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/kballard/go-shellquote"
-	"golang.org/x/sync/errgroup"
 
 	"tenon/internal/cli/drift"
-	"tenon/internal/cli/stack"
+	"tenon/internal/cli/inspect"
 	"tenon/internal/provider/kubernetes/release"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/kubernetes/settings"
 )
 
-// examineReleases adds what is wrong with a provider's Helm releases to the report.
-func examineReleases(ctx context.Context, p *stack.Provider, report *Report) error {
-	// The engine lists an interrupted create until it is told to forget it, even if a later run has finished it.
-	releases := slices.DeleteFunc(slices.Clone(p.Members), func(m stack.Member) bool {
-		return !m.IsRelease() || m.Creating && slices.ContainsFunc(p.Members, func(other stack.Member) bool {
-			return other.IsRelease() && !other.Creating && other.Name() == m.Name()
-		})
-	})
-	surveys, errs := make([]release.Survey, len(releases)), make([]error, len(releases))
-	var group errgroup.Group
-	group.SetLimit(2) // each survey has many requests in flight
-	for i, m := range releases {
-		group.Go(func() error {
-			req := *m.Request
-			if m.Creating {
-				req.Outputs = req.OldInputs // they name the release
-			}
-			surveys[i], errs[i] = release.New(p.Run, &req).Survey(ctx)
-			return nil
-		})
+// addRelease adds what is wrong with a Helm release. It fails only if the provider leads to another cluster.
+func (report *Report) addRelease(r inspect.Reading) error {
+	unchecked := func(name string, err error) {
+		report.Unchecked = append(report.Unchecked, name+": "+r.Redactor.Redact(err.Error()))
 	}
-	_ = group.Wait() // the errors are in errs
-
-	report.Resources += len(releases)
-	for i, m := range releases {
-		unchecked := func(name string, err error) {
-			report.Unchecked = append(report.Unchecked, name+": "+m.Redactor.Redact(err.Error()))
-		}
-		if errors.Is(errs[i], run.ErrOtherCluster) {
-			return fmt.Errorf("%s: %w", m.Name(), errs[i])
-		} else if errs[i] != nil {
-			unchecked(m.Name(), errs[i])
-			continue
-		}
-		report.Findings = append(report.Findings, diagnoseRelease(m, surveys[i])...)
-		if m.Creating || p.Run.Settings.Helm.Drift == settings.DriftOff {
-			continue
-		}
-		for _, f := range surveys[i].Objects {
-			if f.Err != nil {
-				unchecked(drift.NameOf(f), f.Err)
-			}
-		}
-		report.Findings = append(report.Findings, diagnoseObjects(m, surveys[i])...)
+	report.Resources++
+	if errors.Is(r.Err, run.ErrOtherCluster) {
+		return fmt.Errorf("%s: %w", r.Name(), r.Err)
+	} else if r.Err != nil {
+		unchecked(r.Name(), r.Err)
+		return nil
 	}
+	report.Findings = append(report.Findings, diagnoseRelease(r.Member, r.Survey)...)
+	if r.Creating || r.Provider.Run.Settings.Helm.Drift == settings.DriftOff {
+		return nil
+	}
+	for _, f := range r.Survey.Objects {
+		if f.Err != nil {
+			unchecked(drift.NameOf(f), f.Err)
+		}
+	}
+	report.Findings = append(report.Findings, diagnoseObjects(r.Member, r.Survey)...)
 	return nil
 }
 
 // diagnoseRelease returns what is wrong with the release itself.
-func diagnoseRelease(m stack.Member, s release.Survey) []Finding {
-	namespace, name := m.ReleaseID()
-	helm := func(verb string) string { return "`" + shellquote.Join("helm", verb, name, "-n", namespace) + "`" }
+func diagnoseRelease(m inspect.Member, s release.Survey) []Finding {
+	ref := m.Ref()
+	helm := func(verb string) string {
+		return "`" + shellquote.Join("helm", verb, ref.Name, "-n", ref.Namespace) + "`"
+	}
 	f, event := Finding{Object: m.Name(), URNs: []string{string(m.URN)}}, drift.ReleaseEvent(s)
 	switch {
 	case m.Creating && s.ByTenon:
@@ -91,7 +67,7 @@ func diagnoseRelease(m stack.Member, s release.Survey) []Finding {
 }
 
 // diagnoseObjects returns the release's missing and drifted objects.
-func diagnoseObjects(m stack.Member, s release.Survey) []Finding {
+func diagnoseObjects(m inspect.Member, s release.Survey) []Finding {
 	cure := "run `pulumi up --refresh`"
 	if !s.Mends {
 		cure = "the next upgrade restores it; to do that now, run `TENON_HELM_DRIFT=mend pulumi up --refresh`"

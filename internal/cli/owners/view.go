@@ -28,6 +28,7 @@ func New(shape field.Shape, live doc.Object, options Options) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
+	owners = slices.DeleteFunc(owners, func(e field.Entry) bool { return e.IsMark() })
 	wanted := owners.HeldBy(func(m field.Manager) bool { return slices.Contains(options.Managers, m.Name) })
 	secrets := object.SecretPaths(live)
 	shown := object.Stub(live)

@@ -7,6 +7,7 @@ import (
 	"tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -160,7 +161,7 @@ func (r *Resource) Writes(p plan.Plan) (writes []func()) {
 	s := r.server
 	s.T.Helper()
 	if len(p.Conflicts) > 0 {
-		s.T.Fatal(plan.Explainer{Declared: p.Memory.Declared}.Conflicts(p.Conflicts))
+		s.T.Fatal(finding.Explainer{Declared: p.Memory.Declared}.Conflicts(p.Conflicts))
 	}
 	for _, note := range p.Notes {
 		writes = append(writes, func() {
@@ -245,7 +246,7 @@ func Diff(p plan.Plan) (lines []string) {
 }
 
 // Contested spells a plan's conflicts, yields or lingering fields, such as "spec.replicas: hpa".
-func Contested(fields []plan.Contested) (lines []string) {
+func Contested(fields []finding.Field) (lines []string) {
 	for _, c := range fields {
 		line := field.Spell(c.Path) + ":"
 		for _, m := range c.Owners {

@@ -7,6 +7,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/report"
@@ -30,7 +31,7 @@ type Job struct {
 	// Name is the resource's journal.Name.
 	Name string
 	// Annotate, if set, words the hints that ask for an annotation.
-	Annotate plan.Annotate
+	Annotate finding.Annotate
 	// Began is when the operation began.
 	Began time.Time
 	// Timeout is the user's limit for the operation, or 0.
@@ -42,6 +43,8 @@ type Job struct {
 	Holder string
 	// FreshSchema says that the kind's CRD was written in this run, and may not be in force yet.
 	FreshSchema bool
+	// Lenient has TryCreate judge an object as Helm would send it: an unknown field is then only a warning.
+	Lenient bool
 }
 
 // A Result is what a write leaves behind. Live is nil if nothing was written;

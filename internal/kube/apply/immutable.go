@@ -18,7 +18,7 @@ func (u *updater) suggestReplacement(ctx context.Context, r cluster.Resource, re
 		fields = append(fields, cause.Field)
 	}
 	paths := u.plan.EditsAt(fields)
-	if len(paths) == 0 || !u.TryReplacement(ctx, u.declared, u.read).mayWork(u.read) {
+	if len(paths) == 0 || !u.TryCreate(ctx, u.declared, u.read).Works {
 		return refusal
 	}
 	loss := ""

@@ -16,17 +16,10 @@ func (j Job) stamp(ref object.Ref, creating bool) *plan.Stamp {
 }
 
 // mayBlameJournal reports whether a write could have been refused for its journal annotation alone: by a
-// policy on annotations, or because they are at their size limit. A dry run without it then tells.
+// policy on annotations, or because they are at their size limit. The write is then sent again without it.
 func mayBlameJournal(err error) bool {
 	fault := cluster.FaultOf(err)
 	return fault == cluster.Rejected || fault == cluster.Invalid
-}
-
-func (u *updater) passesWithoutJournal(ctx context.Context, r cluster.Resource) bool {
-	trial := *u
-	trial.Writer, trial.noJournal = DryRun{u.Writer}, true
-	live, err := r.Get(ctx, object.RefOf(u.read))
-	return err == nil && live != nil && trial.makePlan(ctx, r, live) == nil && trial.Writer.update(ctx, &trial, r, live) == nil
 }
 
 func (j Job) warnOfNoJournal() {

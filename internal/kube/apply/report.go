@@ -5,37 +5,38 @@ import (
 	"slices"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
 
-func (u *updater) explainer() plan.Explainer {
-	return plan.Explainer{Declared: u.declared, Annotate: u.Annotate}
+func (u *updater) explainer() finding.Explainer {
+	return finding.Explainer{Declared: u.declared, Annotate: u.Annotate}
 }
 
 // announce names, before the write, what it changes that no diff has shown.
 func (u *updater) announce() {
-	unseen := slices.DeleteFunc(slices.Clone(u.plan.Unseen), func(c plan.Contested) bool {
+	unseen := slices.DeleteFunc(slices.Clone(u.plan.Unseen), func(c finding.Field) bool {
 		return u.leaving || u.wrote && len(c.Owners) > 0 && c.Owners[0].Name == u.Manager // our own attempt of a moment ago
 	})
 	if len(unseen) > 0 {
-		u.Report.Warn(u.explainer().Unseen(unseen))
+		u.Report.Warn(finding.Unseen(unseen))
 	}
 	for _, c := range u.plan.Displaced {
-		u.Report.Warn(u.explainer().Displaced(c))
+		u.Report.Warn(c.As(finding.Restored).String())
 	}
 	for _, t := range u.plan.Lost {
-		u.Report.Warn(u.explainer().Lost(t))
+		u.Report.Warn(finding.Lost(t.Path))
 	}
 }
 
 // report names, after the write, what it has left as it was.
 func (u *updater) report() {
 	for _, c := range u.plan.Yields {
-		u.Report.Info(u.explainer().Yield(c))
+		u.Report.Info(c.As(finding.Yielded).String())
 	}
 	for _, c := range u.plan.Lingering {
-		u.Report.Warn(u.explainer().Lingering(c))
+		u.Report.Warn(finding.Lingering(c))
 	}
 	if u.noJournal {
 		u.warnOfNoJournal()
@@ -46,7 +47,7 @@ func (u *updater) report() {
 // but the live object still shows what it would overwrite.
 func (j Job) Foresee(ctx context.Context, declared doc.Object, last plan.Memory) error {
 	u := updater{Job: j, declared: declared, last: last}
-	return j.retry(ctx, func() error {
+	return j.repeat(ctx, func(ctx context.Context) error {
 		r, live, err := j.Cluster.Find(ctx, object.GVK(declared), object.RefOf(last.Seen))
 		if err != nil || live == nil {
 			return err

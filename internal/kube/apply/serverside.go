@@ -56,7 +56,7 @@ func (ServerSide) update(ctx context.Context, u *updater, r cluster.Resource, li
 		u.last.Taken = slices.Concat(p.Memory.Taken, slices.DeleteFunc(slices.Clone(u.last.Taken), func(t plan.Taken) bool {
 			return journal.Find(p.Memory.Taken, t.Path) != nil
 		}))
-		return cmp.Or(u.noteWrite(storeNotes(ctx, r, live, p.Notes)), errRaced)
+		return cmp.Or(u.noteWrite(storeNotes(ctx, r, live, p.Notes)), cluster.ErrPlanAgain)
 	}
 	if p.Owners != nil {
 		if live, err = r.SetOwners(ctx, live, p.Owners, u.Manager); u.noteWrite(err) != nil {

@@ -14,7 +14,7 @@ import (
 
 // Overwrite applies an object by force.
 func (j Job) Overwrite(ctx context.Context, obj doc.Object) (live doc.Object, err error) {
-	err = j.retry(ctx, func() error {
+	err = j.repeat(ctx, func(ctx context.Context) error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(obj))
 		if err == nil {
 			live, err = r.Apply(ctx, obj, j.write(true))
@@ -26,7 +26,7 @@ func (j Job) Overwrite(ctx context.Context, obj doc.Object) (live doc.Object, er
 
 // Discard begins to delete a live object.
 func (j Job) Discard(ctx context.Context, live doc.Object, propagation metav1.DeletionPropagation) (deletion Deletion, err error) {
-	err = j.retry(ctx, func() error {
+	err = j.repeat(ctx, func(ctx context.Context) error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(live))
 		if err == nil {
 			deletion, err = remove(ctx, r, live, plan.DeletePlan{Propagation: propagation, Wait: true}, false)

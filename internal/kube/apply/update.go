@@ -21,7 +21,7 @@ func (j Job) Update(ctx context.Context, declared doc.Object, last plan.Memory, 
 // run makes attempts until one has carried out its plan. uid is the object's, or "" if any object of the name will do.
 func (u *updater) run(ctx context.Context, uid string) (Result, error) {
 	j, declared := u.Job, u.declared
-	err := j.retry(ctx, func() error {
+	err := j.repeat(ctx, func(ctx context.Context) error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(declared))
 		if err != nil {
 			return err
@@ -37,8 +37,8 @@ func (u *updater) run(ctx context.Context, uid string) (Result, error) {
 		case err != nil:
 			return err
 		case live == nil && j.Scope == plan.Patch:
-			return arrivalError{errors.New("the object to patch does not exist, and a Patch never creates its target: " +
-				"check its name and namespace, or make the Patch depend on what creates it")}
+			return cluster.NotThereYet(errors.New("the object to patch does not exist, and a Patch never creates its target: " +
+				"check its name and namespace, or make the Patch depend on what creates it"))
 		case live == nil:
 			return errors.New("it was deleted outside Pulumi: run `pulumi refresh`, and the next `pulumi up` creates it again")
 		case object.UID(live) != uid && j.Scope == plan.Patch:

@@ -43,6 +43,24 @@ type updater struct {
 
 // converge makes one attempt: it plans from the live object, and carries the plan out.
 func (u *updater) converge(ctx context.Context, r cluster.Resource, live doc.Object) error {
+	err := u.carryOut(ctx, r, live)
+	if mayBlameJournal(err) && u.plan.Journals {
+		u.noJournal = true
+		err = u.carryOut(ctx, r, live)
+		u.noJournal = !mayBlameJournal(err)
+	}
+	if err != nil {
+		return u.learnFrom(ctx, r, err)
+	}
+	u.report()
+	if u.plan.Again && !u.Writer.dryRun() {
+		u.recovered = false
+		return cluster.ErrPlanAgain
+	}
+	return nil
+}
+
+func (u *updater) carryOut(ctx context.Context, r cluster.Resource, live doc.Object) error {
 	if err := u.makePlan(ctx, r, live); err != nil {
 		return err
 	}
@@ -50,15 +68,7 @@ func (u *updater) converge(ctx context.Context, r cluster.Resource, live doc.Obj
 		return errors.New(u.explainer().Conflicts(u.plan.Conflicts))
 	}
 	u.announce()
-	if err := u.Writer.update(ctx, u, r, live); err != nil {
-		return u.learnFrom(ctx, r, err)
-	}
-	u.report()
-	if u.plan.Again && !u.Writer.dryRun() {
-		u.recovered = false
-		return errRaced
-	}
-	return nil
+	return u.Writer.update(ctx, u, r, live)
 }
 
 func (u *updater) makePlan(ctx context.Context, r cluster.Resource, live doc.Object) error {
@@ -87,7 +97,7 @@ func (u *updater) makePlan(ctx context.Context, r cluster.Resource, live doc.Obj
 	return err
 }
 
-// learnFrom returns errRaced if a new plan can get round the refusal, and otherwise the error for the user.
+// learnFrom asks for a new plan if that can get round the refusal, and otherwise returns the error for the user.
 func (u *updater) learnFrom(ctx context.Context, r cluster.Resource, err error) error {
 	switch fault := cluster.FaultOf(err); {
 	case fault == cluster.VersionRemoved && u.usableVersions == nil:
@@ -103,14 +113,14 @@ func (u *updater) learnFrom(ctx context.Context, r cluster.Resource, err error) 
 			return fmt.Errorf("%w\nTo force our values, add the annotation %s: \"true\"", err, plan.ForceAnnotation)
 		}
 		u.conflicted = true
-	case mayBlameJournal(err) && u.plan.Journals && u.passesWithoutJournal(ctx, r):
-		u.noJournal = true
 	case fault == cluster.Invalid && u.Scope == plan.Whole && !u.creating:
 		return u.suggestReplacement(ctx, r, err)
-	case fault != cluster.Changed:
+	case fault == cluster.Changed:
+		return cluster.ErrRaced
+	default:
 		return err
 	}
-	return errRaced
+	return cluster.ErrPlanAgain
 }
 
 // noteWrite records how a write ended, and returns its error.

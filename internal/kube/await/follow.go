@@ -110,6 +110,7 @@ func (f *follower) await(ctx context.Context) (cue, error) {
 
 // forReads returns the context for the reads of one step. After a timeout they get a moment more.
 func forReads(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx = cluster.Once(ctx) // the next step reads again
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return context.WithTimeout(context.WithoutCancel(ctx), lastWordLimit)
 	}

@@ -17,17 +17,11 @@ import (
 // foreignLimit is how long a gateway may answer in the cluster's place before the wait gives up.
 const foreignLimit = 30 * time.Second
 
-// collectorPatience is how long a garbage collector that knows an object's kind is given to end a foreground delete.
-const collectorPatience = 200 * time.Millisecond
-
 // Gone waits until an object that is being deleted has gone.
 func (w Waiter) Gone(ctx context.Context, r cluster.Resource, live doc.Object) error {
 	limit := w.limit()
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	if r.AwaitsCollector(live) {
-		defer time.AfterFunc(collectorPatience, func() { r.StandInForCollector(ctx, live) }).Stop()
-	}
 	f := follow(r, live)
 	defer f.close()
 	for {

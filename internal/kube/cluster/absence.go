@@ -5,31 +5,26 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
-// isWithdrawn reports whether discovery confirms that a resource is no longer served in a version.
-func (c *Cluster) isWithdrawn(ctx context.Context, resource schema.GroupVersionResource) (withdrawn bool, err error) {
-	ask := func(context.Context) (bool, error) {
-		c.Forget(resource.Group)
-		var served []Resource
-		if served, err = c.resourcesOf(ctx, resource.GroupVersion()); err == nil && served == nil {
-			_, err = c.groupResources(ctx, resource.Group) // it fails if the version is still listed
-		}
-		withdrawn = err == nil && !slices.ContainsFunc(served, func(r Resource) bool { return r.plural == resource.Resource })
-		return withdrawn || kinds.BuiltIn(resource.Group), err
+// confirmWithdrawn returns the doubt unless discovery confirms that a resource is no longer served in a version.
+func (c *Cluster) confirmWithdrawn(ctx context.Context, resource schema.GroupVersionResource, doubt error) error {
+	c.Forget(resource.Group)
+	served, err := c.resourcesOf(ctx, resource.GroupVersion())
+	if err == nil && served == nil {
+		_, err = c.groupResources(ctx, resource.Group) // it fails if the version is still listed
 	}
-	// Discovery follows the deletion of a CRD a moment later. If it never does, the last answer stands.
-	_ = wait.PollUntilContextTimeout(ctx, 250*time.Millisecond, Detour.Limit, true, ask)
-	return withdrawn, err
+	if err == nil && slices.ContainsFunc(served, func(r Resource) bool { return r.plural == resource.Resource }) {
+		return doubt
+	}
+	return err
 }
 
 // confirmNoObjects returns an error unless a kind that discovery does not list can have no objects. A server

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -24,7 +23,7 @@ const (
 	ContentRefused
 	// PolicyRefused means that a policy or a webhook does.
 	PolicyRefused
-	// OverQuota means that the object is admitted but for a full quota. ShortagesOf has the figures.
+	// OverQuota means that the object is admitted but for a full quota.
 	OverQuota
 	// Obstructed means that the create fails for now, for a reason outside the object: a missing permission
 	// or dependency, an address that is in use, or a server or webhook that is down.
@@ -34,9 +33,8 @@ const (
 var (
 	// A webhook may choose any status code for its refusal.
 	deniedByPolicy = regexp.MustCompile(`admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '.*denied request`)
-	obstacle       = regexp.MustCompile(`no PriorityClass with name|RuntimeClass "[^"]*" not found|is already marked as default|` +
+	mayPassLater   = regexp.MustCompile(`no PriorityClass with name|RuntimeClass "[^"]*" not found|is already marked as default|` +
 		`attempting to grant RBAC permissions|status unknown for quota|insufficient quota to|because it is being terminated`)
-	exceededQuota = regexp.MustCompile(`exceeded quota: [^ ]+, requested: ([^ ]+), used: ([^ ]+), limited: ([^ ]+)`)
 )
 
 // AdmissionOf reads the error, or nil, of a dry-run create.
@@ -51,9 +49,9 @@ func AdmissionOf(err error) Admission {
 		return PolicyRefused
 	case fault == AlreadyExists:
 		return Admitted
-	case fault.Forbidden() && exceededQuota.MatchString(text):
+	case fault.Forbidden() && strings.Contains(text, "exceeded quota: "):
 		return OverQuota
-	case fault.Forbidden() && obstacle.MatchString(text), onlyAllocated(Causes(err)):
+	case fault.Forbidden() && mayPassLater.MatchString(text), onlyAllocated(Causes(err)):
 		return Obstructed
 	case fault == Rejected:
 		return PolicyRefused
@@ -67,34 +65,4 @@ func AdmissionOf(err error) Admission {
 
 func onlyAllocated(causes []metav1.StatusCause) bool {
 	return len(causes) > 0 && !slices.ContainsFunc(causes, func(c metav1.StatusCause) bool { return !strings.Contains(c.Message, "already allocated") })
-}
-
-var aboutPorts = regexp.MustCompile(`nodePort|\b[Pp]orts?\b|clusterIP`)
-
-// MentionsAddresses reports whether a refusal speaks of a Service's ports or address.
-func MentionsAddresses(err error) bool { return aboutPorts.MatchString(err.Error()) }
-
-// ShortagesOf returns, for each resource that a quota lacks, by how much the refused object exceeds it.
-func ShortagesOf(err error) map[string]resource.Quantity {
-	match := exceededQuota.FindStringSubmatch(err.Error())
-	if match == nil {
-		return nil
-	}
-	shortages, used, limits := quantities(match[1]), quantities(match[2]), quantities(match[3])
-	for name, amount := range shortages {
-		amount.Add(used[name])
-		amount.Sub(limits[name])
-		shortages[name] = amount
-	}
-	return shortages
-}
-
-// quantities reads a list such as "pods=1,requests.cpu=500m".
-func quantities(list string) map[string]resource.Quantity {
-	amounts := map[string]resource.Quantity{}
-	for entry := range strings.SplitSeq(list, ",") {
-		name, text, _ := strings.Cut(entry, "=")
-		amounts[name], _ = resource.ParseQuantity(text) // the server printed it
-	}
-	return amounts
 }

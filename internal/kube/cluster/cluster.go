@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
-	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
@@ -29,6 +29,9 @@ type Cluster struct {
 	pathPrefix string
 	// answered records that the server has answered once, so that a lost connection may well return.
 	answered atomic.Bool
+	// noContact is the error of the one attempt that makeContact makes.
+	contact   sync.Once
+	noContact error
 
 	rest    *rest.RESTClient
 	dynamic *dynamic.DynamicClient
@@ -38,9 +41,8 @@ type Cluster struct {
 	models    memo.Memo[string, field.Models]
 	shapes    memo.Memo[shapeKey, field.Shape]
 	uid       memo.Memo[struct{}, string]
-	undefined memo.Memo[schema.GroupKind, struct{}]  // the kinds that are known to have no CRD
-	defined   memo.Memo[schema.GroupKind, time.Time] // when each kind's CRD was created
-	censuses  memo.Memo[string, *census]             // by namespace
+	undefined memo.Memo[schema.GroupKind, struct{}] // the kinds that are known to have no CRD
+	listings  memo.Memo[Listing, listed]
 	feeds     memo.Memo[feedKey, *feed]
 
 	lifetime context.Context // of the watches and the shared reads

@@ -75,31 +75,23 @@ func (c *Cluster) ServedVersions(ctx context.Context, kind schema.GroupKind) ([]
 // groupResources returns a group's kinds in every version. What it lacks is proven
 // not to be served, since it rests on documents that the server sent, and on no 404.
 func (c *Cluster) groupResources(ctx context.Context, group string) ([]Resource, error) {
-	var budget Budget
-	for {
+	return read(ctx, func(ctx context.Context) (all []Resource, err error) {
 		versions, err := c.versionsOf(ctx, group)
 		if err != nil {
 			return nil, err
 		}
-		all, missing := []Resource{}, ""
 		for _, version := range versions {
 			resources, err := c.resourcesOf(ctx, schema.GroupVersion{Group: group, Version: version})
 			if err != nil {
 				return nil, err
-			} else if resources == nil {
-				missing = version
+			} else if resources == nil { // the two documents also disagree for a moment when a CRD comes or goes
+				c.Forget(group)
+				return nil, c.foreign(path.Join("/", c.pathPrefix, "apis", group, version), "HTTP 404, though /apis lists that version")
 			}
 			all = append(all, resources...)
 		}
-		if missing == "" {
-			return all, nil
-		}
-		// The two documents also disagree for a moment when a CRD comes or goes.
-		c.Forget(group)
-		if !budget.Wait(ctx, Detour) {
-			return nil, c.foreign(path.Join("/", c.pathPrefix, "apis", group, missing), "HTTP 404, though /apis lists that version")
-		}
-	}
+		return all, nil
+	})
 }
 
 // versionsOf reads a group's versions from the list of all groups.
@@ -189,17 +181,14 @@ type discoveryKey struct{}
 // isDiscovery reports whether a request is one of readDocument's.
 func isDiscovery(ctx context.Context) bool { return ctx.Value(discoveryKey{}) != nil }
 
-// readDocument reads JSON that describes the cluster, through passing faults. valid says whether what it got is such a document.
+// readDocument reads JSON that describes the cluster. valid says whether what it got is such a document.
 func (c *Cluster) readDocument(ctx context.Context, request *rest.Request, into any, valid func() bool) error {
-	ctx = context.WithValue(ctx, discoveryKey{}, true)
-	return RetryRead(ctx, func() error {
-		result := request.Do(ctx)
-		if err := result.Error(); err != nil {
-			return c.Classify(err)
-		}
-		if body, _ := result.Raw(); json.Unmarshal(body, into) != nil || !valid() {
-			return c.foreign(request.URL().Path, "some other document")
-		}
-		return nil
-	})
+	result := request.Do(context.WithValue(ctx, discoveryKey{}, true))
+	if err := result.Error(); err != nil {
+		return c.Classify(err)
+	}
+	if body, _ := result.Raw(); json.Unmarshal(body, into) != nil || !valid() {
+		return c.foreign(request.URL().Path, "some other document")
+	}
+	return nil
 }

@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
-	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
@@ -43,11 +42,7 @@ func (c *Cluster) Identity() Identity { return c.identity }
 func (c *Cluster) UID(ctx context.Context) (string, error) {
 	return shared(ctx, c, &c.uid, struct{}{}, func(ctx context.Context) (string, error) {
 		namespaces := Resource{GVK: kinds.Namespace.WithVersion("v1"), plural: "namespaces", cluster: c}
-		var system doc.Object
-		err := RetryRead(ctx, func() (err error) {
-			system, err = namespaces.Get(ctx, object.Ref{Name: metav1.NamespaceSystem})
-			return err
-		})
+		system, err := namespaces.Get(ctx, object.Ref{Name: metav1.NamespaceSystem})
 		switch {
 		case err != nil && !FaultOf(err).Forbidden():
 			return "", err

@@ -2,12 +2,19 @@ package cluster
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/pager"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
 )
 
 // MetadataPage returns one page of the metadata of the objects of a namespace, or of all if it is "".
@@ -19,21 +26,94 @@ func (r Resource) MetadataPage(ctx context.Context, namespace string, options me
 	if !r.Namespaced {
 		namespace = ""
 	}
-	page, err := client.Resource(r.GVK.GroupVersion().WithResource(r.plural)).Namespace(namespace).List(ctx, options)
+	page, err := read(ctx, func(ctx context.Context) (*metav1.PartialObjectMetadataList, error) {
+		page, err := client.Resource(r.GVK.GroupVersion().WithResource(r.plural)).Namespace(namespace).List(ctx, options)
+		return page, r.cluster.Classify(err)
+	})
 	if apierrors.IsResourceExpired(err) {
 		return nil, &Error{Other, "the list cannot go on, because the server keeps its place for only a few minutes: " +
 			"start it again, and narrow it by a namespace or a selector if it is too long", err}
 	}
-	return page, r.cluster.Classify(err)
+	return page, err
+}
+
+// quietConfig drops the server's warnings: that a kind is deprecated is no news to somebody who does not use it.
+func (c *Cluster) quietConfig() *rest.Config {
+	config := c.Config()
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	config.RateLimiter = c.rest.GetRateLimiter()
+	return config
 }
 
 // EachMetadata visits the metadata of the objects of a namespace, or of all if it is "", a page at a time.
 func (r Resource) EachMetadata(ctx context.Context, namespace string, visit func(metav1.ObjectMeta)) error {
+	return r.eachLabelled(ctx, namespace, "", visit)
+}
+
+func (r Resource) eachLabelled(ctx context.Context, namespace, selector string, visit func(metav1.ObjectMeta)) error {
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		return r.MetadataPage(ctx, namespace, options)
 	})
-	return r.cluster.Classify(pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
+	return r.cluster.Classify(pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: selector}, func(item runtime.Object) error {
 		visit(item.(*metav1.PartialObjectMetadata).ObjectMeta)
 		return nil
 	}))
+}
+
+// A Listing names the objects of one kind in one namespace, or those of them that a label selector matches.
+type Listing struct {
+	GVK               schema.GroupVersionKind
+	Namespace, Labels string
+}
+
+// listed is the outcome of a Listing's one read.
+type listed struct {
+	byName map[string]doc.Object
+	err    error
+}
+
+// contactLimit is how long SharedMetadata waits for a cluster that has not answered anything yet.
+const contactLimit = 10 * time.Second
+
+// SharedMetadata returns a Listing's objects by name, with their metadata only. The caller must not change them. All callers
+// share one read, made when the first of them asks, so it shows no later write. Its failure is shared too: a cluster
+// that is unreachable delays a run only once. A kind that is not served has no objects.
+func (c *Cluster) SharedMetadata(ctx context.Context, l Listing) (map[string]doc.Object, error) {
+	found, err := shared(Once(ctx), c, &c.listings, l, func(ctx context.Context) (listed, error) {
+		if err := c.makeContact(ctx); err != nil {
+			return listed{err: err}, nil //nolint:nilerr // a memo keeps no error of its own
+		}
+		return c.list(Repeating(ctx), l), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return found.byName, found.err
+}
+
+// makeContact returns an error if the cluster has never answered, and did not when it was first asked here.
+func (c *Cluster) makeContact(ctx context.Context) error {
+	c.contact.Do(func() {
+		ctx, cancel := context.WithTimeout(ctx, contactLimit)
+		defer cancel()
+		_, c.noContact = c.resourcesOf(ctx, kinds.Pod.WithVersion("v1").GroupVersion())
+	})
+	if c.answered.Load() {
+		return nil
+	}
+	return c.noContact
+}
+
+func (c *Cluster) list(ctx context.Context, l Listing) listed {
+	byName := map[string]doc.Object{}
+	r, err := c.AnyVersion(ctx, l.GVK)
+	if err == nil {
+		err = r.eachLabelled(ctx, l.Namespace, l.Labels, func(meta metav1.ObjectMeta) {
+			byName[meta.Name] = doc.Object{"apiVersion": r.GVK.GroupVersion().String(), "kind": r.GVK.Kind, "metadata": doc.From(meta)}
+		})
+	}
+	if err != nil && FaultOf(err) != NotServed {
+		return listed{err: fmt.Errorf("listing the objects of kind %s: %w", l.GVK.Kind, err)}
+	}
+	return listed{byName: byName}
 }

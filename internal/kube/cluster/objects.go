@@ -53,11 +53,13 @@ func (r Resource) answer(obj *unstructured.Unstructured, err error) (doc.Object,
 
 // Get returns nil if the object does not exist.
 func (r Resource) Get(ctx context.Context, ref object.Ref) (doc.Object, error) {
-	obj, err := r.in(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
-	if saysMissing(err, ref.Name) {
-		return nil, nil
-	}
-	return r.answer(obj, err)
+	return read(ctx, func(ctx context.Context) (doc.Object, error) {
+		obj, err := r.in(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+		if saysMissing(err, ref.Name) {
+			return nil, nil
+		}
+		return r.answer(obj, err)
+	})
 }
 
 // Kind returns what a plan needs to know about the resource.
@@ -84,7 +86,7 @@ func (r Resource) ListLabelled(ctx context.Context, namespace, selector string) 
 
 func (r Resource) list(ctx context.Context, namespace string, selection metav1.ListOptions) ([]doc.Object, error) {
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return r.in(namespace).List(ctx, options)
+		return r.page(ctx, namespace, options)
 	})
 	var objects []doc.Object
 	err := pages.EachListItem(ctx, selection, func(item runtime.Object) error {
@@ -92,6 +94,13 @@ func (r Resource) list(ctx context.Context, namespace string, selection metav1.L
 		return nil
 	})
 	return objects, r.cluster.Classify(err)
+}
+
+func (r Resource) page(ctx context.Context, namespace string, options metav1.ListOptions) (*unstructured.UnstructuredList, error) {
+	return read(ctx, func(ctx context.Context) (*unstructured.UnstructuredList, error) {
+		page, err := r.in(namespace).List(ctx, options)
+		return page, r.cluster.Classify(err)
+	})
 }
 
 // A Write says how to write.

@@ -48,11 +48,7 @@ func (r Resource) schemaInCRD(ctx context.Context) (doc.Object, error) {
 	if kinds.BuiltIn(r.GVK.Group) {
 		return nil, nil
 	}
-	var crd doc.Object
-	err := RetryRead(ctx, func() (err error) {
-		_, crd, err = r.cluster.Find(ctx, kinds.CRD.WithVersion("v1"), object.Ref{Name: r.plural + "." + r.GVK.Group})
-		return err
-	})
+	_, crd, err := r.cluster.Find(ctx, kinds.CRD.WithVersion("v1"), object.Ref{Name: r.plural + "." + r.GVK.Group})
 	if FaultOf(err).Forbidden() {
 		return nil, nil
 	}

@@ -6,14 +6,14 @@ import (
 )
 
 func TestEachObstacleHasItsOwnClock(t *testing.T) {
-	arrival, race, outage := Obstacle{"arrival", 90 * time.Second}, Obstacle{"race", 30 * time.Second}, Obstacle{"outage", time.Minute}
-	var budget Budget
+	arrival, race, outage := obstacle{"arrival", 90 * time.Second}, obstacle{"race", 30 * time.Second}, obstacle{"outage", time.Minute}
+	var spent budget
 	var now time.Time
 	// meet fails for a time, with attempts of the given length, and reports whether the budget lasted.
-	meet := func(o Obstacle, attempt, total time.Duration) bool {
+	meet := func(o obstacle, attempt, total time.Duration) bool {
 		for end := now.Add(total); now.Before(end); {
 			now = now.Add(attempt)
-			pause, again := budget.spend(o, now)
+			pause, again := spent.spend(o, now)
 			if !again {
 				return false
 			}
@@ -22,7 +22,7 @@ func TestEachObstacleHasItsOwnClock(t *testing.T) {
 		return true
 	}
 	for i, step := range []struct {
-		obstacle       Obstacle
+		obstacle       obstacle
 		attempt, total time.Duration
 		want           bool
 	}{
@@ -34,7 +34,7 @@ func TestEachObstacleHasItsOwnClock(t *testing.T) {
 		{race, 0, 20 * time.Second, false},
 		{arrival, 0, 40 * time.Second, true},
 		{arrival, 0, 20 * time.Second, false},
-		{Obstacle{}, 0, time.Millisecond, false},
+		{obstacle{}, 0, time.Millisecond, false},
 	} {
 		if have := meet(step.obstacle, step.attempt, step.total); have != step.want {
 			t.Fatalf("step %d: the budget lasted: %t, want %t", i, have, step.want)

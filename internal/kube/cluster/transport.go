@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -14,7 +15,7 @@ import (
 )
 
 // A transport lies under every client of a cluster, Helm's too. It gives each request a
-// deadline, has passing faults retried, and refuses the answers that are not the API server's.
+// deadline, and refuses the answers that are not the API server's.
 type transport struct {
 	next    http.RoundTripper
 	cluster *Cluster
@@ -39,8 +40,8 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		response.Body.Close()
 		return nil, err
 	}
-	// client-go repeats a request up to ten times, but only if the server says when, which a proxy or a failing server does not.
-	if response.Header.Get("Retry-After") == "" && mayPass(req, response.StatusCode) {
+	// No Retry is around a library's request. client-go repeats one, but only if the server says when, which a proxy or a failing server does not.
+	if !isOnce(req.Context()) && response.Header.Get("Retry-After") == "" && mayPass(req, response.StatusCode) {
 		response.Header.Set("Retry-After", "1")
 	}
 	return response, nil
@@ -75,10 +76,10 @@ func (t transport) verify(req *http.Request, redirects int, response *http.Respo
 		return foreign()
 	}
 	// The API server's own 404 is bare too, if it has stopped serving the kind in this version.
-	if withdrawn, err := t.cluster.isWithdrawn(req.Context(), about.resource); err != nil || withdrawn {
-		return err
-	}
-	return foreign()
+	_, err = read(req.Context(), func(ctx context.Context) (any, error) {
+		return nil, t.cluster.confirmWithdrawn(ctx, about.resource, foreign())
+	})
+	return err
 }
 
 const maxRedirects = 5
@@ -96,7 +97,7 @@ func mayPass(req *http.Request, status int) bool {
 		return true
 	case req.Method != http.MethodGet || isStream(req):
 		return false
-	case status == http.StatusServiceUnavailable && !isDiscovery(req.Context()):
+	case status == http.StatusServiceUnavailable:
 		// Helm asks about every group, and must not wait for a broken one that it has no use for.
 		match := groupVersion.FindStringSubmatch(req.URL.Path)
 		return match == nil || kinds.BuiltIn(match[1])

@@ -51,9 +51,9 @@ type Snapshot struct {
 
 // Snapshot lists a selection.
 func (r Resource) Snapshot(ctx context.Context, s Selection) (Snapshot, error) {
-	list, err := r.in(s.Namespace).List(ctx, s.narrow(metav1.ListOptions{}))
+	list, err := r.page(ctx, s.Namespace, s.narrow(metav1.ListOptions{}))
 	if err != nil {
-		return Snapshot{}, r.cluster.Classify(err)
+		return Snapshot{}, err
 	}
 	snapshot := Snapshot{Version: list.GetResourceVersion()}
 	for _, item := range list.Items {

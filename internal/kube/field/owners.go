@@ -36,6 +36,9 @@ func (m Manager) Is(other Manager) bool {
 		(m.Operation == Apply || m.APIVersion == other.APIVersion)
 }
 
+// IsMark reports whether the entry is a note that Tenon keeps in managedFields. It is no writer, and owns no real field.
+func (m Manager) IsMark() bool { return m.Name == "tenon-stored" || m.Name == "tenon-wanted" }
+
 // String names the manager and how it wrote.
 func (m Manager) String() string {
 	if m.Subresource != "" {

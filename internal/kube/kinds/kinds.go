@@ -77,6 +77,7 @@ var (
 	Job       = schema.GroupKind{Group: "batch", Kind: "Job"}
 	Namespace = schema.GroupKind{Kind: "Namespace"}
 	Pod       = schema.GroupKind{Kind: "Pod"}
+	Quota     = schema.GroupKind{Kind: "ResourceQuota"}
 	Secret    = schema.GroupKind{Kind: "Secret"}
 	Service   = schema.GroupKind{Kind: "Service"}
 )

@@ -8,6 +8,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
@@ -82,7 +83,7 @@ func (p *planner) addGained() {
 }
 
 // noteUnseen records that the plan changes a live value which no diff has shown, as the state does not have it.
-func (p *planner) noteUnseen(c Contested) {
+func (p *planner) noteUnseen(c finding.Field) {
 	if p.Last.Seen == nil || p.isAsSeen(c.Path) {
 		return
 	}
@@ -101,7 +102,7 @@ func (p *planner) noteUnseenRemovals(sent *field.Node) {
 	ours := p.ours()
 	for n := range p.live.Leaves() {
 		gone := ours.Has(n.Path) && p.now.Find(n.Path) == nil && len(p.others(n.Path)) == 0
-		isNoted := slices.ContainsFunc(p.plan.Displaced, func(c Contested) bool { return c.Path.Equals(n.Path) })
+		isNoted := slices.ContainsFunc(p.plan.Displaced, func(c finding.Field) bool { return c.Path.Equals(n.Path) })
 		if gone && !isNoted && !n.IsKey() && !n.Path.Equals(HolderPath) && !n.Equal(sent.Find(n.Path)) {
 			c := p.contestedLive(n)
 			c.Ours = valueOf(sent.Find(n.Path))

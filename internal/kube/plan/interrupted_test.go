@@ -11,6 +11,7 @@ import (
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -53,7 +54,7 @@ func TestRule12NoWriteThatWasNotShown(t *testing.T) {
 	next := pod("image: one, workingDir: /a", "replicas: 2")
 	stories{
 		"what only the live object reveals is named": func(t *testing.T, s *fieldtest.Server) {
-			Mentions(t, plan.Explainer{}.Unseen(hotFixed(s).Plan(next).Unseen),
+			Mentions(t, finding.Unseen(hotFixed(s).Plan(next).Unseen),
 				`[name=c].image is "fix", set by kubectl-set (Update), and becomes "one"`, `[name=c].workingDir is (absent)`)
 		},
 		"what a refresh has shown is a diff": func(t *testing.T, s *fieldtest.Server) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -189,23 +188,4 @@ func TestALargeCascadeNamesEachKindInFewWords(t *testing.T) {
 	}
 	c.Foreign = append(c.Foreign, object.Ref{GroupKind: schema.GroupKind{Kind: "Vault"}, Name: "keys"})
 	Mentions(t, c.Lines(), "5001 objects", "ConfigMap c18, Vault keys, and 4981 more")
-}
-
-func TestWhatADeletedObjectFreesOfAQuota(t *testing.T) {
-	const pod = `{apiVersion: v1, kind: Pod, spec: {containers: [
-		{resources: {requests: {cpu: 100m, memory: 1Gi}, limits: {cpu: "1"}}}, {resources: {requests: {cpu: 200m}}}]}}`
-	const claim = "{apiVersion: v1, kind: PersistentVolumeClaim, spec: {resources: {requests: {storage: 5Gi}}}}"
-	for _, c := range []struct{ old, name, covered, uncovered string }{
-		{pod, "pods", "1", "2"},
-		{pod, "count/pods", "1", "2"},
-		{pod, "cpu", "300m", "301m"},
-		{pod, "requests.memory", "1Gi", "1025Mi"},
-		{pod, "limits.cpu", "1", "1100m"},
-		{pod, "requests.example.com/gpu", "0", "1"},
-		{claim, "fast.storageclass.storage.k8s.io/requests.storage", "5Gi", "6Gi"},
-	} {
-		for shortage, want := range map[string]bool{c.covered: true, c.uncovered: false} {
-			Equal(t, c.name+" "+shortage, plan.FreesQuota(Parse(t, c.old), map[string]resource.Quantity{c.name: resource.MustParse(shortage)}), want)
-		}
-	}
 }

@@ -8,20 +8,21 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
 )
 
 // The annotations through which a program instructs the provider.
 const (
 	AutonamedAnnotation      = "pulumi.com/autonamed"
-	ForceAnnotation          = "pulumi.com/patchForce"
+	ForceAnnotation          = finding.ForceAnnotation
 	ManagerAnnotation        = "pulumi.com/patchFieldManager"
 	PropagationAnnotation    = "pulumi.com/deletionPropagationPolicy"
 	ReplaceUnreadyAnnotation = "pulumi.com/replaceUnready"
 	SkipAwaitAnnotation      = "pulumi.com/skipAwait"
 	TimeoutAnnotation        = "pulumi.com/timeoutSeconds"
 	WaitForAnnotation        = "pulumi.com/waitFor"
-	YieldAnnotation          = "tenon/yield"
+	YieldAnnotation          = finding.YieldAnnotation
 	GiveBackAnnotation       = "tenon/giveBack"
 	RemoveAnnotation         = "tenon/remove"
 )

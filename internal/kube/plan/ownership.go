@@ -7,6 +7,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
 )
 
@@ -115,7 +116,7 @@ func (p *planner) claimDropped() {
 		}
 		if others := p.others(old.Path); !all(others, givesWay) {
 			if old.IsLeaf() && !old.IsKey() {
-				p.plan.Lingering = append(p.plan.Lingering, Contested{Path: old.Path, At: old.At, Owners: others})
+				p.plan.Lingering = append(p.plan.Lingering, finding.Field{Path: old.Path, At: old.At, Owners: others})
 			}
 		} else if old.IsLeaf() || old.IsItem() {
 			fields.Insert(old.Path)
@@ -170,7 +171,7 @@ func (p *planner) keepDropped() {
 	p.owners = p.owners.Revoke(p.me.Is, kept).Grant(KeeperAt(version), kept.Union(p.supports(kept, ours)))
 	for n := range p.live.Leaves() {
 		if kept.Has(n.Path) && !n.IsKey() {
-			p.plan.Lingering = append(p.plan.Lingering, Contested{Path: n.Path, At: n.At, Owners: []field.Manager{KeeperAt(version)}})
+			p.plan.Lingering = append(p.plan.Lingering, finding.Field{Path: n.Path, At: n.At, Owners: []field.Manager{KeeperAt(version)}})
 		}
 	}
 }

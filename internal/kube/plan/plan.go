@@ -14,6 +14,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 )
@@ -60,15 +61,15 @@ type Kind struct {
 type Plan struct {
 	// Changes is the diff: the program's edits, and drift.
 	Changes   []Change
-	Conflicts []Conflict
+	Conflicts []finding.Field
 	// Yields lists the declared fields that are left to another manager.
-	Yields []Contested
+	Yields []finding.Field
 	// Lingering lists the dropped fields that stay, because another manager holds them.
-	Lingering []Contested
+	Lingering []finding.Field
 	// Unseen lists the live values that the plan changes, and that no diff has shown because the state lacks them.
-	Unseen []Contested
+	Unseen []finding.Field
 	// Displaced lists the undeclared values that are removed because they cannot stand beside a declared one.
-	Displaced []Contested
+	Displaced []finding.Field
 	// Lost lists the values that cannot be given back.
 	Lost []Taken
 
@@ -98,22 +99,6 @@ type Plan struct {
 	shape    field.Shape
 	borrowed *fieldpath.Set // the fields that Body holds only in order to give them back
 }
-
-// Contested is a field on which the program and other managers disagree.
-type Contested struct {
-	Path fieldpath.Path
-	// At is the field's position in the program's inputs.
-	At           doc.Path
-	Ours, Theirs any
-	Owners       []field.Manager
-	// Secret is set if the values must not be shown.
-	Secret bool
-	// Beside, if set, names the field of ours that this one cannot stand beside.
-	Beside string
-}
-
-// A Conflict is a field that we may not take.
-type Conflict = Contested
 
 // A planner holds the last, the new and the live object while a plan is made.
 type planner struct {

@@ -6,6 +6,7 @@ import (
 	"tenon/internal/dev/fieldtest"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
@@ -76,7 +77,7 @@ func TestRule6AConflictExplainsItself(t *testing.T) {
 	p := r.Plan(pod("image: b", ""))
 	declared := s.Object(pod("image: b", ""))
 	doc.Set(declared, `{"hpa": ["spec.replicas"]}`, "metadata", "annotations", plan.YieldAnnotation)
-	Equal(t, "message", plan.Explainer{Declared: declared}.Conflicts(p.Conflicts), `another manager owns a field that the program would change
+	Equal(t, "message", finding.Explainer{Declared: declared}.Conflicts(p.Conflicts), `another manager owns a field that the program would change
 
   spec.template.spec.containers[name=c].image
     ours:   "b"
@@ -91,7 +92,7 @@ To release it from an owner that no longer writes, run:
     tenon release deployment.apps/web -n shop --manager 'it'\''s helm' 'spec.template.spec.containers[name=c].image'`)
 
 	r.Adjust = func(in *plan.Input) { in.Secrets = []doc.Path{doc.Keys("spec", "template")} }
-	masked := plan.Explainer{Declared: declared}.Conflicts(r.Plan(pod("image: b", "")).Conflicts)
+	masked := finding.Explainer{Declared: declared}.Conflicts(r.Plan(pod("image: b", "")).Conflicts)
 	Mentions(t, masked, "ours:   [secret]", "theirs: [secret]")
 }
 

@@ -5,13 +5,14 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 )
 
 // contested describes a declared field whose live value differs.
-func (p *planner) contested(leaf *field.Node) Contested {
-	return Contested{
+func (p *planner) contested(leaf *field.Node) finding.Field {
+	return finding.Field{
 		Path: leaf.Path, At: leaf.At, Ours: leaf.Value, Theirs: valueOf(p.live.Find(leaf.Path)), Owners: p.others(leaf.Path),
 		Secret: overlaps(p.Secrets, leaf.At) || p.isOwnersSecret(leaf),
 	}
@@ -19,8 +20,8 @@ func (p *planner) contested(leaf *field.Node) Contested {
 
 // contestedLive describes a live field that the program does not declare. Its position in
 // a list says nothing about the program's, so a list with any secret in it counts as secret.
-func (p *planner) contestedLive(n *field.Node) Contested {
-	return Contested{
+func (p *planner) contestedLive(n *field.Node) finding.Field {
+	return finding.Field{
 		Path: n.Path, At: n.At, Theirs: n.Value, Owners: slices.DeleteFunc(p.found.Of(n.Path), p.isUs),
 		Secret: overlaps(slices.Concat(p.Secrets, p.StoredSecrets), n.At.UpToList()) || p.isOwnersSecret(n),
 	}
@@ -36,7 +37,7 @@ func (p *planner) isOwnersSecret(n *field.Node) bool {
 
 // mayBeSecret reports whether a value must stay out of the journal. A Pulumi resource
 // with no journal of its own does not say which of its values are secret.
-func (p *planner) mayBeSecret(c Contested) bool {
+func (p *planner) mayBeSecret(c finding.Field) bool {
 	return c.Secret || slices.ContainsFunc(c.Owners, func(m field.Manager) bool {
 		return IsPulumis(m) && journal.Of(p.entries, m.Name) == nil
 	})

@@ -1,11 +1,7 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
@@ -46,47 +42,4 @@ func WithoutFreed(successor, old doc.Object) (doc.Object, bool) {
 		drop(successor, "globalDefault", true)
 	}
 	return successor, freed
-}
-
-// FreesQuota reports whether deleting the object may make up for a quota's shortages,
-// which are given by resource name. Where it cannot tell, it says yes.
-func FreesQuota(old doc.Object, shortages map[string]resource.Quantity) bool {
-	for name, shortage := range shortages {
-		if most, known := mostUsed(old, name); known && most.Cmp(shortage) < 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// mostUsed returns an upper bound of what an object counts for in a quota.
-func mostUsed(obj doc.Object, name string) (most resource.Quantity, known bool) {
-	add := func(v any) {
-		if amount, err := resource.ParseQuantity(fmt.Sprint(v)); err == nil {
-			most.Add(amount)
-		}
-	}
-	spec := doc.Map(obj, "spec")
-	switch {
-	case strings.HasPrefix(name, "count/"), strings.HasSuffix(name, "persistentvolumeclaims"),
-		slices.Contains([]string{"configmaps", "pods", "replicationcontrollers", "secrets", "services", "services.loadbalancers"}, name):
-		add(1)
-	case name == "services.nodeports":
-		add(len(doc.List(spec, "ports")))
-	case strings.HasSuffix(name, "requests.storage"):
-		add(doc.At(spec, "resources", "requests", "storage"))
-		add(doc.At(obj, "status", "allocatedResources", "storage"))
-	case object.RefOf(obj).GroupKind == kinds.Pod && !strings.Contains(name, "deviceclass"):
-		section, what := "requests", strings.TrimPrefix(name, "requests.")
-		if limited, isLimit := strings.CutPrefix(name, "limits."); isLimit {
-			section, what = "limits", limited
-		}
-		add(doc.At(spec, "overhead", what))
-		for _, part := range slices.Concat([]any{spec}, doc.List(spec, "containers"), doc.List(spec, "initContainers")) {
-			add(doc.At(part, "resources", section, what))
-		}
-	default:
-		return most, false
-	}
-	return most, true
 }

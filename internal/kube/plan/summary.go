@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/finding"
 )
 
 // Summary describes a plan in one line, for the debug log. It has no value in it, and no key from inside a secret.
@@ -28,10 +29,10 @@ func (plan Plan) Summary(secrets []doc.Path) string {
 	}
 	add(len(plan.Changes) == 0, "no change")
 	for _, c := range plan.Conflicts {
-		add(true, fmt.Sprintf("conflict with %s at %s", Names(c.Owners), outsideSecrets(c.At, secrets)))
+		add(true, fmt.Sprintf("conflict with %s at %s", finding.Names(c.Owners), outsideSecrets(c.At, secrets)))
 	}
 	for _, c := range plan.Yields {
-		add(true, fmt.Sprintf("yield %s to %s", outsideSecrets(c.At, secrets), Names(c.Owners)))
+		add(true, fmt.Sprintf("yield %s to %s", outsideSecrets(c.At, secrets), finding.Names(c.Owners)))
 	}
 	add(len(plan.Notes) > 0, "store the journal first")
 	add(plan.Owners != nil, "move ownership")

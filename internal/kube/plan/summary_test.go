@@ -6,6 +6,7 @@ import (
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/plan"
 )
 
@@ -16,7 +17,7 @@ func TestASummaryHasNoValueAndNoKeyOfASecret(t *testing.T) {
 			{Op: plan.Add, At: routes.Index(2).Key("headers").Key("hunter2"), Drift: true},
 			{Op: plan.Update, At: doc.Keys("spec", "selector"), Replaces: true},
 		},
-		Conflicts: []plan.Conflict{{At: doc.Keys("data", "hunter2"), Ours: "hunter2", Owners: []field.Manager{{Name: "flux"}}}},
+		Conflicts: []finding.Field{{At: doc.Keys("data", "hunter2"), Ours: "hunter2", Owners: []field.Manager{{Name: "flux"}}}},
 		Body:      doc.Object{"password": "hunter2"}, Force: true,
 	}
 	summary := p.Summary([]doc.Path{routes.Index(0).Key("headers"), doc.Keys("data")})

@@ -32,14 +32,3 @@ func MakeSurvey(in Input) (Survey, error) {
 	s.Mended = p.owners
 	return s, nil
 }
-
-// Outermost spells those members of a set that lie inside no other member.
-func Outermost(set *fieldpath.Set) []string {
-	var paths []string
-	set.Iterate(func(path fieldpath.Path) {
-		if !field.Within(set, path[:len(path)-1]) {
-			paths = append(paths, field.Spell(path))
-		}
-	})
-	return paths
-}

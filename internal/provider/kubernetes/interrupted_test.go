@@ -78,7 +78,7 @@ func TestAnUpdateAfterAKilledOneNamesWhatItUndoes(t *testing.T) {
 	settings.up("data: {a: one}")
 	settings.killedIn("data: {a: two, b: new}")
 	Must(t, settings.tryPreview("data: {a: one, c: other}"))
-	Mentions(t, settings.logged(), `data.a is "two"`, `data.b is "new"`, "becomes (absent)")
+	Mentions(t, settings.logged(), `data.a is "two"`, `data.b is "new"`, "and is removed")
 	settings.up("data: {a: one, c: other}")
 	Equal(t, "data", settings.live.At("data"), Parse(t, "{a: one, c: other}"))
 }

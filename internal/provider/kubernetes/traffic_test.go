@@ -199,22 +199,3 @@ func TestAListsItemsAreUnderWayTogether(t *testing.T) {
 	together(http.MethodDelete)
 	r.destroy()
 }
-
-// The garbage collector takes up to 30 seconds to learn of a new kind, which is more than the first delete is given.
-func TestADeleteOfANewKindWaitsForDependentsButNotForTheCollector(t *testing.T) {
-	run, proxy := behindProxy(t)
-	run.crd().up(crd("v1:"))
-	childless, parent := run.resource("$NS.example.com/v1", "Widget", "childless"), run.resource("$NS.example.com/v1", "Widget", "parent")
-	childless.up("{}")
-	parent.up("{}")
-	run.Object("v1", "ConfigMap", "child").Create("controller", `metadata: {finalizers: [example.com/stuck], ownerReferences:
-		[{apiVersion: $NS.example.com/v1, kind: Widget, name: parent, uid: `+parent.live.UID()+`, blockOwnerDeletion: true}]}`)
-	seen := overhear(proxy)
-	childless.timeout, parent.timeout = 10, 2
-	childless.destroy()
-	Equal(t, "exists", childless.live.Exists(), false)
-
-	before := seen.count(func(req *http.Request) bool { return req.Method == http.MethodDelete })
-	Mentions(t, parent.tryDestroy(), "objects that it owns are still there")
-	Equal(t, "deletes of the parent", seen.count(func(req *http.Request) bool { return req.Method == http.MethodDelete })-before, 1)
-}

@@ -1,4 +1,4 @@
-package plan
+package owners
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/plan"
 )
 
 // A Release asks a manager to give fields up. No value changes.
@@ -35,7 +36,7 @@ func (r Release) Plan(shape field.Shape, live doc.Object) ([]Move, field.Owners,
 	if err != nil {
 		return nil, nil, err
 	}
-	isSource := func(m field.Manager) bool { return m.Name == r.From }
+	isSource := func(m field.Manager) bool { return m.Name == r.From && !m.IsMark() }
 	chosen, err := r.choose(shape.Tree(live), owners, owners.HeldBy(isSource))
 	if err != nil {
 		return nil, nil, err
@@ -53,7 +54,7 @@ func (r Release) Plan(shape field.Shape, live doc.Object) ([]Move, field.Owners,
 			moves = append(moves, Move{From: entry.Manager, Fields: given.Intersection(shared)})
 			given = given.Difference(shared)
 		}
-		if IsKeeper(entry.Manager) && r.To == "" {
+		if plan.IsKeeper(entry.Manager) && r.To == "" {
 			moves = append(moves, Move{From: entry.Manager, Fields: given}) // the one way to leave a field with no owner
 			continue
 		}
@@ -68,10 +69,15 @@ func (r Release) choose(live *field.Node, owners field.Owners, held *fieldpath.S
 	if held.Empty() {
 		var names []string
 		for _, entry := range owners {
-			names = append(names, entry.Name)
+			if !entry.IsMark() {
+				names = append(names, doc.Printable(entry.Name))
+			}
 		}
 		slices.Sort(names)
 		return nil, fmt.Errorf("manager %q owns nothing here; the managers are: %s", r.From, strings.Join(slices.Compact(names), ", "))
+	}
+	if (field.Manager{Name: r.To}).IsMark() {
+		return nil, fmt.Errorf("%s is a mark of Tenon's own, and can own no field", r.To)
 	}
 	if r.To == r.From {
 		return nil, fmt.Errorf("manager %q cannot release fields to itself", r.From)
@@ -102,7 +108,7 @@ func (r Release) choose(live *field.Node, owners field.Owners, held *fieldpath.S
 // applies would conflict with an Update entry of its name.
 func (r Release) receiver(owners field.Owners, apiVersion string) field.Manager {
 	if r.To == "" {
-		return KeeperAt(apiVersion)
+		return plan.KeeperAt(apiVersion)
 	}
 	for _, entry := range owners {
 		if entry.Is(field.Manager{Name: r.To, Operation: field.Apply}) {

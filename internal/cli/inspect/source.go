@@ -1,0 +1,53 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+)
+
+// A Source says where a stack's export comes from.
+type Source struct {
+	// File holds an export; "-" is standard input. If it is empty, the Pulumi CLI is asked.
+	File string
+	// Dir is the project's folder, and Stack the stack's name, or "" for the current one.
+	Dir, Stack string
+	// The CLI may ask for a passphrase through these.
+	Stdin  io.Reader
+	Stderr io.Writer
+}
+
+// Read returns the stack's resources.
+func (s Source) Read(ctx context.Context) ([]Stored, error) {
+	name, data, err := s.fetch(ctx)
+	var stored []Stored
+	if err == nil {
+		stored, err = ReadExport(data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the stack from %s: %w", name, err)
+	}
+	return stored, nil
+}
+
+func (s Source) fetch(ctx context.Context) (name string, data []byte, err error) {
+	switch s.File {
+	case "":
+		// The export must show secrets, so that secret fields can be compared, and a cluster can be reached whose
+		// kubeconfig is stored as a secret. No secret is printed.
+		export := exec.CommandContext(ctx, "pulumi", "stack", "export", "--show-secrets")
+		if s.Stack != "" {
+			export.Args = append(export.Args, "--stack="+s.Stack)
+		}
+		export.Dir, export.Stdin, export.Stderr = s.Dir, s.Stdin, s.Stderr
+		data, err = export.Output()
+		return "pulumi stack export", data, err
+	case "-":
+		data, err = io.ReadAll(s.Stdin)
+		return "standard input", data, err
+	}
+	data, err = os.ReadFile(s.File)
+	return s.File, data, err
+}
