@@ -22,8 +22,10 @@ type Facts struct {
 	Defaults map[string]string
 	// NameLength is the longest name that the service accepts.
 	NameLength int
-	// NameSuffix must end the name if the boolean property SuffixIf is true.
+	// NameSuffix must end the name: always, or if the boolean property SuffixIf is true. In it, ${P} stands for the value of property P.
 	NameSuffix, SuffixIf string
+	// LowerCaseName is set if the service refuses capitals in a name.
+	LowerCaseName bool
 }
 
 // A SharedList is a list that other resources, or the service, add items to.

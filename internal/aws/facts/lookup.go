@@ -20,6 +20,7 @@ func About(typeName string) Facts {
 		maps.Copy(all.Defaults, row.Defaults)
 		all.NameLength = cmp.Or(row.NameLength, all.NameLength)
 		all.NameSuffix, all.SuffixIf = cmp.Or(row.NameSuffix, all.NameSuffix), cmp.Or(row.SuffixIf, all.SuffixIf)
+		all.LowerCaseName = all.LowerCaseName || row.LowerCaseName
 	}
 	return all
 }

@@ -101,11 +101,8 @@ var Table = []Row{
 	{"EC2::NatGateway", inferred + "an address is attached to one resource", claims("SecondaryAllocationIds", "SecondaryPrivateIpAddresses")},
 	{"EC2::Instance", inferred + "a volume is attached to one instance", claims("Volumes/*/VolumeId")},
 	{"EC2::EIP", inferred + "an address is allocated once", claims("Address")},
-	{"EC2::Subnet EC2::VPCCidrBlock", inferred + "the ranges of a VPC cannot overlap", claims("VpcId CidrBlock", "VpcId Ipv6CidrBlock")},
+	{"EC2::Subnet", inferred + "the ranges of a VPC cannot overlap", claims("VpcId CidrBlock", "VpcId Ipv6CidrBlock")},
 	{"EC2::VPCEndpoint", inferred + "a service's private name points to one endpoint", claims("VpcId ServiceName")},
-	{"EC2::NetworkAclEntry", inferred + "a rule's number is unique in its list", claims("NetworkAclId RuleNumber")},
-	{"EFS::MountTarget", inferred + "a file system has one mount target in a zone", claims("FileSystemId")},
-	{"Lambda::Url", inferred + "a function has one URL", claims("TargetFunctionArn")},
 	{"Lambda::EventSourceMapping", inferred + "a source is mapped to a function once", claims("EventSourceArn FunctionName")},
 
 	// Defaults of create-only properties that the generator does not find in AWS's descriptions.
@@ -139,7 +136,10 @@ var Table = []Row{
 	{"Transfer::Server", recordings, defaults("Domain=S3")},
 	{"VpcLattice::ResourceGateway", recordings, defaults("IpAddressType=IPV4 ResourceConfigDnsResolution=PUBLIC")},
 
-	// Limits on names that a schema omits or overstates.
+	// Rules for names that a schema omits or misstates.
+	{"SNS::Topic", reference, Facts{NameSuffix: ".fifo", SuffixIf: "FifoTopic"}},
+	{"S3Express::DirectoryBucket", reference, Facts{NameLength: 63, NameSuffix: "--${LocationName}--x-s3"}},
+	{"S3::Bucket OpenSearchService::Domain Elasticsearch::Domain", reference, Facts{LowerCaseName: true}},
 	{"OpenSearchService::Domain", apiModel, Facts{NameLength: 28}},
 	{"OpenSearchService::Application", apiModel, Facts{NameLength: 30}},
 	{"ElasticLoadBalancing::LoadBalancer ElasticLoadBalancingV2::LoadBalancer ElasticLoadBalancingV2::TargetGroup", apiModel, Facts{NameLength: 32}},

@@ -14,6 +14,8 @@ type Change struct {
 	// Drift is set if the resource changed, not the program.
 	Drift    bool
 	Replaces bool
+	// Unseen is set if no read can show whether the resource has the change, so it is sent in any case.
+	Unseen bool
 }
 
 // A Notice is something that the user must be told, because the diff does not show it.
@@ -41,8 +43,6 @@ const (
 	LostItem
 	// DroppedPlaceholder means that the service's own item goes, now that the program declares the list.
 	DroppedPlaceholder
-	// NothingToSend means that a dropped write-only value is the only change, which no patch can express.
-	NothingToSend
 	// LeftOut means that an unchanged write-only object cannot be sent whole, and so is not sent.
 	LeftOut
 	// Unsendable means that AWS requires a value in each update and also refuses it there.
@@ -67,6 +67,11 @@ func (d Diff) touches(path schema.Pointer) bool {
 	return slices.ContainsFunc(d.Changes, func(c Change) bool { return c.Path.Within(path) })
 }
 
+// hides reports whether an unseen change lies at the path or inside it.
+func (d Diff) hides(path schema.Pointer) bool {
+	return slices.ContainsFunc(d.Changes, func(c Change) bool { return c.Unseen && c.Path.Within(path) })
+}
+
 // covers reports whether a change lies at the path or around it.
 func (d Diff) covers(path schema.Pointer) bool {
 	return slices.ContainsFunc(d.Changes, func(c Change) bool { return path.Within(c.Path) })
@@ -89,11 +94,14 @@ func Compare(in Input) Diff {
 func (d *Diff) visit(p place) {
 	edited := p.edited()
 	change := Change{Path: p.path, Adds: p.before == nil && p.now != nil, Removes: p.now == nil, Drift: !edited}
+	change.Unseen = edited && (p.writeOnly() || p.t.WriteOnly.Inside(p.path, p.now) || p.t.WriteOnly.Inside(p.path, p.before))
 	switch {
 	case p.readOnly():
 	case p.immutable():
 		if change.Replaces = edited && d.needsNew(p); change.Replaces { // drift never replaces
 			d.Changes = append(d.Changes, change)
+		} else if p.reordered() {
+			d.notice(p, Unproven)
 		}
 	case p.isStruct():
 		for _, inner := range p.fields(p.now, p.before, p.attempted) {
@@ -107,6 +115,8 @@ func (d *Diff) visit(p place) {
 		if p.dropped() {
 			d.drop(p, change)
 		}
+	case p.reordered():
+		d.Changes = append(d.Changes, Change{Path: p.path, Unseen: true})
 	case p.differs():
 		change.Replaces = edited && (p.changesCreateOnlyItem() || d.dropsImmutablePart(p))
 		d.Changes = append(d.Changes, change)

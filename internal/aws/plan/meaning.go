@@ -15,8 +15,10 @@ import (
 type comparison int
 
 const (
+	// inOrder is equal, and also heeds the order of a list that the schema calls unordered.
+	inOrder comparison = iota
 	// equal compares two declarations.
-	equal comparison = iota
+	equal
 	// contained allows the second declaration more properties.
 	contained
 	// realised compares a declaration with a live model, which has the service's
@@ -52,7 +54,7 @@ func (p place) compareAsWritten(how comparison, a, b any) bool {
 		return false // an empty struct can be a switch
 	case doc.Map(a) != nil && (doc.Map(b) != nil || b == nil && how >= realised):
 		names := []any{a, b}
-		if how == similar || how != equal && p.shape.IsStruct() {
+		if how == similar || how > equal && p.shape.IsStruct() {
 			names = names[:1]
 		}
 		for _, inner := range p.fields(names...) {

@@ -45,7 +45,8 @@ func (m pairing) extend(fits func(i, j int) bool) {
 
 // pair matches the items of two lists by one comparison. In an ordered list they must have the same index.
 func (p place) pair(how comparison, a, b []any) []int {
-	item, anyOrder, m := p.item(), how == similar || p.isSet(), newPairing(a, b)
+	item, m := p.item(), newPairing(a, b)
+	anyOrder := how == similar || p.isSet() && (how != inOrder || p.isShared() || p.itemKey() != "")
 	m.extend(func(i, j int) bool { return (anyOrder || i == j) && item.compare(how, a[i], b[j]) })
 	return m.partner
 }
@@ -106,7 +107,7 @@ func (p place) itemKey() string {
 	return p.shape.ItemKey()
 }
 
-// isSet reports whether the order of a list's items has no meaning.
+// isSet reports whether the service may return a list's items in any order.
 func (p place) isSet() bool { return p.shape.Unordered() || p.isTags() || p.isShared() }
 
 // itemAt returns nil for the index -1.

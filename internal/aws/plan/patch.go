@@ -44,18 +44,31 @@ func Patch(in Input, live doc.Object, known Evidence) Update {
 		desired = in.Tags.add(desired, in.Tags.foreign(live, desired))
 	}
 	desired = doc.Map(b.leaveOut(root, desired))
-	if len(b.operations(root, "", live, desired)) == 0 {
-		for _, change := range b.changes.Changes {
-			hidden := in.Type.WriteOnly
-			if hidden.Cover(change.Path) || hidden.Inside(change.Path, first(change.Path.Select(in.Before))) {
-				b.found.Notices = append(b.found.Notices, Notice{change.Path, NothingToSend})
-			}
-		}
+	if len(b.operations(root, "", live, desired)) == 0 && !b.changes.hides(nil) {
 		return Update{Notices: b.found.Notices}
 	}
 	desired = doc.Map(b.repair(root, desired))
 	b.findUnsendable(root, desired)
-	return Update{b.operations(root, "", live, desired), b.found.Notices}
+	operations := b.operations(root, "", live, desired)
+	if len(operations) == 0 {
+		operations = restate(root, live)
+	}
+	return Update{operations, b.found.Notices}
+}
+
+// restate returns a patch that changes nothing. The handler then runs, and gets a
+// model without the write-only value that was dropped. AWS never finishes an empty patch.
+func restate(root place, live doc.Object) []Operation {
+	var fallback []Operation
+	for _, f := range root.fields(live) {
+		pointer, v := "/"+pointerEscapes.Replace(f.name()), live[f.name()]
+		if v != nil && isScalar(v) && !f.locked(f.path) && !f.t.Identifier.Cover(f.path) {
+			return []Operation{{"replace", pointer, v}}
+		} else if v != nil {
+			fallback = []Operation{{"test", pointer, v}}
+		}
+	}
+	return fallback
 }
 
 func first(values []any) any {
@@ -143,7 +156,7 @@ var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 func (b *builder) operations(p place, pointer string, live, desired any) []Operation {
 	var steps []Operation
 	switch liveItems, items := doc.List(live), doc.List(desired); {
-	case reflect.DeepEqual(live, desired):
+	case reflect.DeepEqual(live, desired) && (live == nil || !b.changes.hides(p.path)):
 	case desired == nil:
 		steps = append(steps, Operation{"remove", pointer, nil})
 	case live == nil:

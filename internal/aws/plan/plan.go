@@ -110,6 +110,12 @@ func (p place) holdsLocked(v any) bool {
 // edited reports whether the program has changed the value since the last run.
 func (p place) edited() bool { return !p.compare(equal, p.now, p.before) }
 
+// reordered reports whether the program has changed only the order of items. The schemas call many
+// lists unordered whose order does matter, such as a pipeline's steps or a command's arguments.
+func (p place) reordered() bool {
+	return !p.in.justImported && !p.edited() && !p.compare(inOrder, p.now, p.before)
+}
+
 // without returns a copy of the value at a path, less every property that drop accepts.
 func without(v any, path schema.Pointer, drop func(schema.Pointer) bool) any {
 	switch v := v.(type) {

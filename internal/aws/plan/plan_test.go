@@ -34,8 +34,12 @@ func thing(t *testing.T) *schema.Type {
 
 func TestPlans(t *testing.T) {
 	for name, c := range map[string]struct{ before, now, live, diff, patch string }{
-		"an unordered list": {
-			"Rules: [{Port: 1}, {Port: 1, Note: a}]", "Rules: [{Port: 1, Note: a}, {Port: 1}]", "Rules: [{Port: 1, Note: a, Id: x}, {Port: 1, Id: z}]", "", "",
+		"an unordered list that the service reorders": {
+			"Rules: [{Port: 1}, {Port: 1, Note: a}]", "Rules: [{Port: 1}, {Port: 1, Note: a}]", "Rules: [{Port: 1, Note: a, Id: x}, {Port: 1, Id: z}]", "", "",
+		},
+		"one that the program reorders": {
+			"Rules: [{Port: 1}, {Port: 1, Note: a}]", "Rules: [{Port: 1, Note: a}, {Port: 1}]", "Rules: [{Port: 1, Note: a, Id: x}, {Port: 1, Id: z}]",
+			"[Rules]", "replace /Rules [map[Id:x Note:a Port:1] map[Id:z Port:1]];",
 		},
 		"an ordered one": {"Steps: [a, b]", "Steps: [b, a]", "Steps: [a, b]", "[Steps]", "replace /Steps [b a];"},
 		"an item keeps its read-only child": {

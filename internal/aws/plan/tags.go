@@ -67,17 +67,24 @@ func (r TagRules) withoutForeign(live, declared doc.Object) doc.Object {
 	return live
 }
 
-// WithDefaults returns the model with those default tags that it lacks.
-func (r TagRules) WithDefaults(declared doc.Object, defaults map[string]string) doc.Object {
+// WithDefaults returns the model with those default tags that it lacks. Where a tag
+// requires a switch, such as PropagateAtLaunch, that is on, as it is for the tags of a CloudFormation stack.
+func (r TagRules) WithDefaults(t *schema.Type, declared doc.Object, defaults map[string]string) doc.Object {
 	if r.Style == schema.NoTags || doc.IsUnknown(declared[r.Property]) {
 		return declared
 	}
 	missing, own := doc.Object{}, r.byKey(declared)
+	switches, item := doc.Object{}, t.Shape().Field(r.Property).Item()
+	for _, name := range item.Fields() {
+		if item.Requires(name) && item.Field(name).Allows("boolean") {
+			switches[name] = true
+		}
+	}
 	for key, value := range defaults {
 		if own[key] == nil && r.Style == schema.TagMap {
 			missing[key] = value
 		} else if own[key] == nil {
-			missing[key] = doc.Object{"Key": key, "Value": value}
+			missing[key] = doc.Overlay(switches, doc.Object{"Key": key, "Value": value})
 		}
 	}
 	return r.add(declared, missing)

@@ -20,7 +20,7 @@ func (b *builder) leaveOut(p place, desired any) any {
 			continue
 		}
 		v = b.leaveOut(f, v)
-		if f.neverRead() && !b.changes.touches(f.path) && (!f.shape.Accepts(v) && f.shape.Accepts(f.now) || isEmpty(v)) {
+		if f.neverRead() && !b.changes.touches(f.path) && (f.lacksRequired(v) || isEmpty(v)) {
 			if !isEmpty(v) {
 				b.found.notice(f, LeftOut)
 			}
@@ -29,6 +29,12 @@ func (b *builder) leaveOut(p place, desired any) any {
 		put(obj, f.name(), v)
 	}
 	return desired
+}
+
+// lacksRequired reports whether a value is invalid for want of a part that the program declares.
+func (p place) lacksRequired(v any) bool {
+	isMissing := func(f place) bool { return p.shape.Requires(f.name()) && doc.At(v, f.name()) == nil }
+	return slices.ContainsFunc(p.fields(p.now), isMissing) || !p.shape.Accepts(v) && p.shape.Accepts(p.now)
 }
 
 // withheld returns the paths of the declared values here that no update can carry.

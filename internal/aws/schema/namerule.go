@@ -7,11 +7,37 @@ import (
 	"strings"
 )
 
-// A NameRule says which property takes an automatic name, and how long that may be.
+// A NameRule says which property takes an automatic name, and what that may be.
 type NameRule struct {
 	Property             string
 	MinLength, MaxLength int
+	// pattern is the schema's, less what Go's regular expressions lack.
+	pattern   string
+	lowerCase bool
 }
+
+// Allows reports whether a name has only characters that the service takes.
+func (r NameRule) Allows(name string) bool {
+	return matches(r.pattern, name) && (!r.lowerCase || name == strings.ToLower(name))
+}
+
+// Spellings returns the ways to write the start of a name, the most faithful first.
+// Each begins with the text that the pattern demands there, such as "alias/".
+func (r NameRule) Spellings(text string) []string {
+	var start string
+	if compiled, err := regexp.Compile(strings.TrimPrefix(r.pattern, "^")); err == nil && !r.Allows(text+"0000000") {
+		start, _ = compiled.LiteralPrefix()
+	}
+	text = strings.TrimPrefix(text, start)
+	spellings := []string{start + text, start + strings.ToLower(text)}
+	for _, separator := range []string{"-", "_", ""} {
+		plain := separators.ReplaceAllString(text, separator)
+		spellings = append(spellings, start+plain, start+strings.ToLower(plain))
+	}
+	return spellings
+}
+
+var separators = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 // NameRule returns the type's rule. Its Property is "" if it has none.
 func (t *Type) NameRule() NameRule {
@@ -38,11 +64,11 @@ func (t *Type) NameRule() NameRule {
 	if chosen == "" {
 		return NameRule{}
 	}
-	rule := NameRule{Property: chosen}
+	rule := NameRule{Property: chosen, lowerCase: t.Facts.LowerCaseName}
 	limits := []int{t.Facts.NameLength, t.Notes.NameLength}
 	if nodes := t.Shape().Field(chosen).nodes; len(nodes) == 1 {
-		rule.MinLength = int(nodes[0].MinLength)
-		limits = append(limits, int(nodes[0].MaxLength), longestMatch(nodes[0].Pattern))
+		rule.MinLength, rule.pattern = int(nodes[0].MinLength), Lookaround.ReplaceAllString(nodes[0].Pattern, "")
+		limits = append(limits, int(nodes[0].MaxLength), longestMatch(rule.pattern))
 	}
 	if limits = slices.DeleteFunc(limits, func(limit int) bool { return limit <= 0 }); len(limits) > 0 {
 		rule.MaxLength = slices.Min(limits)
@@ -56,7 +82,7 @@ var Lookaround = regexp.MustCompile(`\(\?<?[=!](?:[^()\\]|\\.|\([^()]*\))*\)`)
 
 // longestMatch returns the length of the longest name that a pattern is meant to allow, or 0 if there is no limit.
 func longestMatch(pattern string) int {
-	parsed, err := syntax.Parse(Lookaround.ReplaceAllString(pattern, ""), syntax.Perl)
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	// A pattern with no anchor and no count, such as [a-z], says nothing of the length.
 	if err != nil || !strings.HasSuffix(pattern, "$") && !strings.HasSuffix(pattern, "}") {
 		return 0

@@ -77,10 +77,14 @@ func (r *Resource) Diff(ctx context.Context, program doc.Object) ([]string, erro
 	return lines, err
 }
 
-// Preview makes the calls of `pulumi preview` for an update, so that the provider gives its warnings.
+// Preview makes the calls of `pulumi preview`, so that the provider gives its warnings.
 func (r *Resource) Preview(ctx context.Context, program doc.Object) error {
 	news, d, err := r.diff(ctx, program)
-	if err != nil || len(d.GetReplaces()) > 0 || d.GetChanges() != pulumirpc.DiffResponse_DIFF_SOME && !r.Failed {
+	if err == nil && (r.ID == "" || len(d.GetReplaces()) > 0) {
+		_, err = r.Provider.Create(ctx, &pulumirpc.CreateRequest{Urn: r.URN, Properties: news, Preview: true})
+		return err
+	}
+	if err != nil || d.GetChanges() != pulumirpc.DiffResponse_DIFF_SOME && !r.Failed {
 		return err
 	}
 	_, err = r.Provider.Update(ctx, &pulumirpc.UpdateRequest{

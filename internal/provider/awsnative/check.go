@@ -11,7 +11,7 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// Check implements the protocol. Enums, patterns and limits are left to AWS, whose schema is the newer.
+// Check implements the protocol. Enums, patterns and limits are left to the preview of the write.
 func (p *Provider) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	c, err := p.newCall(req.GetUrn(), "", req.GetNews(), req.GetOlds(), nil)
 	if err != nil {
@@ -56,7 +56,7 @@ func (c *call) check(ctx context.Context, req *pulumirpc.CheckRequest) (wire.Doc
 			model[rule.Property] = name
 		}
 	}
-	inputs := wire.Document{Object: c.kind.asInputs(c.tagRules().WithDefaults(model, c.defaultTags()), c.news.Object)}
+	inputs := wire.Document{Object: c.kind.asInputs(c.tagRules().WithDefaults(c.kind.schema(), model, c.defaultTags()), c.news.Object)}
 	for _, path := range c.news.Secrets {
 		if doc.HasNull(c.news.Object) { // dropping nulls moves a list's items
 			path = path.UpToList()

@@ -3,6 +3,7 @@ package awsnative
 import (
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"sync"
@@ -49,12 +50,12 @@ func (c *call) name(rule schema.NameRule, model doc.Object, req *pulumirpc.Check
 }
 
 // endsInDigits matches a name that had room for all of its random digits.
-var endsInDigits = regexp.MustCompile(`-[0-9a-f]{7,}(\.\w+)?$`)
+var endsInDigits = regexp.MustCompile(`[-_][0-9a-f]{7,}($|\.|--)`)
 
 func (c *call) newName(rule schema.NameRule, model doc.Object, req *pulumirpc.CheckRequest) (any, error) {
 	suffix := ""
-	if facts := c.kind.schema().Facts; model[facts.SuffixIf] == true {
-		suffix = facts.NameSuffix
+	if facts := c.kind.schema().Facts; facts.SuffixIf == "" || model[facts.SuffixIf] == true {
+		suffix = os.Expand(facts.NameSuffix, func(property string) string { return doc.String(model, property) })
 	}
 	options := req.GetAutonaming()
 	switch {
@@ -62,6 +63,11 @@ func (c *call) newName(rule schema.NameRule, model doc.Object, req *pulumirpc.Ch
 		settings := namingSettings{}
 		if c.settings.autoNaming != nil {
 			settings = *c.settings.autoNaming
+		}
+		for _, prefix := range rule.Spellings(c.urn.Name() + "-") {
+			if name, err := randomName(prefix, suffix, rule, settings, req.GetRandomSeed()); err == nil && rule.Allows(name) {
+				return name, nil
+			}
 		}
 		return randomName(c.urn.Name()+"-", suffix, rule, settings, req.GetRandomSeed())
 	case c.settings.autoNaming != nil:

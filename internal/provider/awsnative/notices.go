@@ -20,8 +20,6 @@ var wording = map[plan.Reason]string{
 	plan.LostItem: "%[1]s: AWS does not list an item that the program has dropped. If it has that item under another spelling, " +
 		"the item stays in effect: check the list in AWS",
 	plan.DroppedPlaceholder: "%[1]s is now declared, so the item that AWS supplies by default, which allows all traffic, is removed",
-	plan.NothingToSend: "%[1]s is write-only, and Cloud Control has no way to remove such a value alone, so no update is sent and AWS keeps it. " +
-		"The next update goes without it. To end its effect now, declare a value that turns it off",
 	plan.LeftOut: "%[1]s is left out of this update, since it needs a property that AWS refuses in any update. " +
 		"The service may reset its other settings",
 	plan.Unsendable: "%[1]s is write-only and create-only, so no update can carry it, and AWS requires it in this one. " +

@@ -163,12 +163,40 @@ func TestASecretThatOutlastsItsInputStaysSecret(t *testing.T) {
 	Mentions(t, r.state().Secrets, "kmsKeyId")
 }
 
-func TestDroppingAWriteOnlyPropertySendsNothing(t *testing.T) {
-	r := start(t).resource(addonType)
-	r.up(addon + "preserveOnDelete: true")
-	r.wantDiff(addon, "DELETE preserveOnDelete")
-	r.up(addon)
-	r.wantPatch()
+func TestDroppingAWriteOnlyPropertyRemovesNoPathThatTheModelLacks(t *testing.T) {
+	r := start(t).resource("AWS::SSM::Parameter")
+	r.up("type: String, value: v, description: d")
+	r.wantDiff("type: String, value: v", "DELETE description")
+	r.up("type: String, value: v")
+	r.wantPatch("replace /Type")
+	Equal(t, "description", r.desired()["Description"], nil)
+}
+
+func TestTheProgramsOwnReorderingIsSent(t *testing.T) {
+	a := start(t)
+	r := a.resource("AWS::AppSync::Resolver")
+	pipeline := func(functions string) string {
+		return "apiId: a, typeName: Query, fieldName: f, kind: PIPELINE, pipelineConfig: {functions: [" + functions + "]}"
+	}
+	r.up(pipeline("fetch, authorize")) // which the stand-in reads back the other way round
+	r.wantDiff(pipeline("authorize, fetch"), "UPDATE pipelineConfig.functions")
+	r.up(pipeline("authorize, fetch"))
+	Equal(t, "functions", doc.List(r.desired(), "PipelineConfig", "Functions"), []any{"authorize", "fetch"})
+
+	t.Log("an import has only the service's order")
+	r.imported().wantDiff(pipeline("authorize, fetch"))
+
+	t.Log("where only a replacement could change the order, the user is told")
+	nodes := a.resource("AWS::EKS::Nodegroup")
+	nodes.up("clusterName: c, nodeRole: r, subnets: [a, b]")
+	Mentions(t, nodes.warnings("clusterName: c, nodeRole: r, subnets: [b, a]"), "subnets cannot be updated", "--replace")
+	nodes.wantDiff("clusterName: c, nodeRole: r, subnets: [b, a]")
+}
+
+func TestADefaultTagHasEveryKeyThatItsTypeRequires(t *testing.T) {
+	r := start(t, "defaultTags: {tags: {team: a}}").resource("AWS::AutoScaling::AutoScalingGroup")
+	r.up("minSize: '1', maxSize: '1'")
+	Equal(t, "tags", JSON(t, r.desired()["Tags"]), `[{"Key":"team","PropagateAtLaunch":true,"Value":"a"}]`)
 }
 
 func TestMeaning(t *testing.T) {

@@ -121,7 +121,27 @@ func TestAnUnchangedObjectThatCannotBeSentWholeIsLeftOut(t *testing.T) {
 	Mentions(t, r.tryUp(pipe("6", filter)), "Model validation failed", "replaceOnChanges")
 }
 
-func TestDroppingOnlyAWriteOnlyValueIsSentOrExplained(t *testing.T) {
+func TestAPipeFromKafkaCanBeUpdated(t *testing.T) {
+	for name, kafka := range map[string]string{
+		"topic alone":     "topicName: orders",
+		"more settings":   "topicName: orders, startingPosition: LATEST, batchSize: 5",
+		"an odd password": "topicName: orders, credentials: {basicAuth: 'arn:aws:secretsmanager:eusc-de-east-1:123456789012:secret:s'}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := start(t, "accessKey: "+cloud.NoDescribeKey).resource("AWS::Pipes::Pipe")
+			Must(t, r.Redefine(r.typeName, func(schema doc.Object) { // AWS may accept more than the table does
+				doc.Map(schema, "definitions")["SelfManagedKafkaAccessConfigurationCredentials"] = doc.Object{}
+			}))
+			const arn = "'arn:aws:iam::123456789012:role/r'"
+			pipe := "roleArn: " + arn + ", source: 'smk://host:9092', target: " + arn + ", sourceParameters: {selfManagedKafkaParameters: {" + kafka + "}}"
+			r.up(pipe)
+			r.up(pipe + ", enrichment: " + arn)
+			r.wantPatch("add /Enrichment")
+		})
+	}
+}
+
+func TestDroppingOnlyAWriteOnlyValueIsSent(t *testing.T) {
 	r := start(t).resource(serviceType)
 	const connect, volumes = "serviceConnectConfiguration: {enabled: true}, ", "volumeConfigurations: [{name: v}], "
 	r.up("cluster: c, " + connect + volumes)
@@ -129,9 +149,9 @@ func TestDroppingOnlyAWriteOnlyValueIsSentOrExplained(t *testing.T) {
 	r.up("cluster: c, " + volumes)
 	Equal(t, "sent without it", r.desired()["ServiceConnectConfiguration"], nil)
 
-	Mentions(t, r.warnings("cluster: c"), "volumeConfigurations is write-only", "no update is sent")
+	Equal(t, "warnings", r.warnings("cluster: c"), "")
 	r.up("cluster: c")
-	Equal(t, "updates", len(r.Calls("UpdateResource", "")), 1)
+	Equal(t, "updates, and what is left of it", []any{len(r.Calls("UpdateResource", "")), r.desired()["VolumeConfigurations"]}, []any{2, nil})
 }
 
 func TestTheValuesOfAMapAreRenamed(t *testing.T) {
@@ -143,7 +163,7 @@ func TestTheValuesOfAMapAreRenamed(t *testing.T) {
 	function.up("role: 'arn:aws:iam::123456789012:role/r', code: {zipFile: z}, environment: {variables: {PORT: 8080}}")
 	Equal(t, "a number in a map of strings", function.live("Environment", "Variables", "PORT"), "8080")
 
-	t.Log("the first release needed CloudFormation's names there, and they still work")
+	t.Log("stored inputs may have CloudFormation's names there")
 	const old = "identityPoolId: p, roleMappings: {idp: {Type: Token, AmbiguousRoleResolution: {SECRET: Deny}}}"
 	r.setState(old, old+", __inputs: {SECRET: {"+old+"}}")
 	r.wantDiff(old)

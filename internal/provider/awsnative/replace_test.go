@@ -1,8 +1,14 @@
 package awsnative_test
 
 import (
+	"os"
+	"regexp"
+	"strings"
 	"testing"
 
+	"tenon/internal/aws/plan"
+	"tenon/internal/aws/schema"
+	"tenon/internal/aws/table"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 )
@@ -167,4 +173,57 @@ func TestAResourceWithoutANameIsNotGivenOne(t *testing.T) {
 	r.up("delaySeconds: 1")
 	r.setState("delaySeconds: 1", "delaySeconds: 1, queueUrl: u, __inputs: {SECRET: {delaySeconds: 1}}")
 	r.wantDiff("delaySeconds: 1")
+}
+
+func TestAnAttachmentMoves(t *testing.T) {
+	r := start(t).resource("AWS::EC2::VolumeAttachment")
+	r.up("volumeId: v, device: d, instanceId: one")
+	r.up("volumeId: v, device: d, instanceId: two")
+	Equal(t, "instance and attachments", []any{r.live("InstanceId"), r.Count()}, []any{"two", 1})
+}
+
+// The file is the rule's answer for every type, so that a change to the rule or to the table shows what it moves.
+func TestTheTypesThatAlwaysDeleteFirstAreThoseOnRecord(t *testing.T) {
+	t.Parallel()
+	var have []string
+	for _, name := range table.Names() {
+		text, err := table.Schema(name)
+		Must(t, err)
+		parsed, err := schema.Parse(text)
+		Must(t, err)
+		if plan.Collides(plan.Input{Type: parsed}, "", false) {
+			have = append(have, name)
+		} else if strings.HasSuffix(name, "Association") || strings.HasSuffix(name, "Attachment") {
+			t.Errorf("%s is made before the old one goes", name)
+		}
+	}
+	want, err := os.ReadFile("testdata/delete-first.txt")
+	Must(t, err)
+	Equal(t, "types", have, strings.Fields(string(want)))
+}
+
+func TestAnAutomaticNameFollowsTheServicesRules(t *testing.T) {
+	a := start(t)
+	topic := a.resource("AWS::SNS::Topic")
+	topic.up("fifoTopic: true")
+	Mentions(t, topic.live("TopicName"), ".fifo")
+
+	for _, c := range []struct{ typeName, program, property, want string }{
+		{"AWS::KMS::Alias", "targetKeyId: k", "aliasName", `alias/My-Web-\w{7}`},
+		{"AWS::GameLift::Location", "", "locationName", `custom-My-Web-\w{7}`},
+		{"AWS::Cassandra::Keyspace", "", "keyspaceName", `My_Web_\w{7}`},
+		{"AWS::FraudDetector::List", "", "name", `my_web_\w{7}`},
+		{"AWS::EMR::WALWorkspace", "", "walWorkspaceName", `MyWeb\w{7}`},
+		{"AWS::ECR::Repository", "", "repositoryName", `my-web-\w{7}`},
+		{bucketType, "", "bucketName", `my-web-\w{7}`},
+		{"AWS::S3Express::DirectoryBucket", "dataRedundancy: SingleAvailabilityZone, locationName: use1-az4", "bucketName", `my-web-\w{7}--use1-az4--x-s3`},
+		{queueType, "", "queueName", `My-Web-\w{7}`},
+	} {
+		r := a.named(c.typeName, "My-Web")
+		inputs, err := r.Check(t.Context(), r.program(c.program), nil)
+		Must(t, err)
+		if name := doc.String(inputs.AsMap(), c.property); !regexp.MustCompile("^" + c.want + "$").MatchString(name) {
+			t.Errorf("%s is named %q, not %s", c.typeName, name, c.want)
+		}
+	}
 }

@@ -90,3 +90,21 @@ func TestPartitions(t *testing.T) {
 		Equal(t, region, response.GetReturn().AsMap(), Parse(t, want))
 	}
 }
+
+func TestAPreviewNamesAValueThatAWSWillRefuse(t *testing.T) {
+	a := start(t)
+	r := a.resource("AWS::Logs::LogGroup")
+	r.up("retentionInDays: 30")
+	Mentions(t, r.Preview(t.Context(), r.program("retentionInDays: 31")), "retentionInDays", "must be one of 1, 3, 5")
+	fresh := a.resource(addonType)
+	Mentions(t, fresh.Preview(t.Context(), fresh.program(addon+"tags: [{key: '', value: v}]")), "tags[*].key", "at least 1")
+
+	t.Log("the table may be older than the service, so it only warns")
+	a.configure("accessKey: " + cloud.NoDescribeKey)
+	Mentions(t, r.warnings("retentionInDays: 31"), "retentionInDays", "must be one of")
+
+	t.Log("and AWS's own schema overrules it")
+	Must(t, a.Redefine(r.typeName, func(schema doc.Object) { doc.Delete(schema, "properties", "RetentionInDays", "enum") }))
+	a.configure()
+	Equal(t, "warnings", r.warnings("retentionInDays: 31"), "")
+}

@@ -35,7 +35,7 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 	}
 	if req.GetPreview() {
 		c.warn(decide(in.Stored, "").Notices)
-		return &pulumirpc.UpdateResponse{Properties: c.preview().Encode()}, nil
+		return &pulumirpc.UpdateResponse{Properties: c.preview().Encode()}, c.fail(c.foresee(ctx))
 	}
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())
 	defer cancel()

@@ -29,7 +29,7 @@ func (p *Provider) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*p
 		return nil, c.fail(err)
 	}
 	if req.GetPreview() {
-		return &pulumirpc.CreateResponse{Properties: c.preview().Encode()}, nil
+		return &pulumirpc.CreateResponse{Properties: c.preview().Encode()}, c.fail(c.foresee(ctx))
 	}
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())
 	defer cancel()

@@ -111,14 +111,19 @@ func objection(typeName string, desired doc.Object) (reason string) {
 		limited("Name", 32)
 	case "AWS::Lambda::Function":
 		limited("FunctionName", 64)
+	case "AWS::SNS::Topic":
+		if name := doc.String(desired, "TopicName"); desired["FifoTopic"] == true && name != "" && !strings.HasSuffix(name, ".fifo") {
+			reason = "Fifo Topic names must end with .fifo"
+		}
 	}
 	return reason
 }
 
 // uniqueValues lists the properties, besides the identifier, that no two resources of a type can share.
 var uniqueValues = map[string][]string{
-	"AWS::EC2::NatGateway": {"AllocationId"},
-	"AWS::EKS::Nodegroup":  {"ClusterName", "NodegroupName"},
+	"AWS::EC2::NatGateway":       {"AllocationId"},
+	"AWS::EC2::VolumeAttachment": {"VolumeId"},
+	"AWS::EKS::Nodegroup":        {"ClusterName", "NodegroupName"},
 }
 
 func (s *Server) isTaken(typeName string, desired doc.Object) bool {
