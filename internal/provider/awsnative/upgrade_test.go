@@ -2,24 +2,17 @@ package awsnative_test
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"k8s.io/apimachinery/pkg/util/json"
-	"sigs.k8s.io/yaml"
 
 	"tenon/internal/dev/released"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 )
-
-// commits are those of Tenon whose state is kept, each in a folder of testdata.
-var commits = []string{"715b26c", "22a64c4"}
 
 // An upgrade is the story of one resource that an earlier Tenon made and today's provider takes over.
 type upgrade struct {
@@ -76,12 +69,12 @@ type snapshot struct {
 }
 
 // record creates the resource with the earlier binary, and saves the fixture.
-func (story upgrade) record(a *account, file string) {
+func (story upgrade) record(a *account, release released.Release) {
 	t, ctx, r := a.t, a.t.Context(), a.resource(story.typeName)
 	if story.token != "" {
 		r.URN = "urn:pulumi:trial::tenon::" + story.token + "::subject"
 	}
-	provider := released.Provider(t, "aws-native")
+	provider := release.Provider(t, "aws-native")
 	_, err := provider.Configure(ctx, &pulumirpc.ConfigureRequest{Args: released.Bag(t, a.settings(story.settings)), AcceptSecrets: true})
 	Must(t, err)
 	checked, err := provider.Check(ctx, &pulumirpc.CheckRequest{Urn: r.URN, News: released.Bag(t, r.program(story.program))})
@@ -95,25 +88,21 @@ func (story upgrade) record(a *account, file string) {
 		Desired:  r.desired(),
 	}
 	a.Alter(story.typeName, r.ID, func(model doc.Object) { fixture.Model = doc.Clone(model) })
-	text, err := yaml.Marshal(fixture)
-	Must(t, err)
-	Must(t, os.WriteFile(file, append([]byte("# Recorded from a release's binaries by the test's -record flag. Do not edit.\n"), text...), 0o644))
+	release.Save(t, story.name, fixture, nil)
 	a.Remove(story.typeName, r.ID)
 }
 
 // restore puts the fixture's resource in the stand-in, and returns it with its state.
-func (story upgrade) restore(a *account, file string) resource {
+func (story upgrade) restore(a *account, release released.Release) resource {
 	var fixture snapshot
-	text, err := os.ReadFile(file)
-	Must(a.t, err)
-	Must(a.t, json.Unmarshal([]byte(JSON(a.t, Parse(a.t, string(text)))), &fixture))
+	release.Load(a.t, story.name, &fixture, nil)
 	if story.edit == "" { // AWS may have made up a part of its identifier
 		a.Replay(story.typeName, fixture.Model)
 	}
 	client := cloudcontrol.New(cloudcontrol.Options{
 		BaseEndpoint: &a.URL, Region: "eu-west-1", Credentials: credentials.NewStaticCredentialsProvider("key", "secret", ""),
 	})
-	_, err = client.CreateResource(a.t.Context(), &cloudcontrol.CreateResourceInput{TypeName: &story.typeName, DesiredState: aws.String(JSON(a.t, fixture.Desired))})
+	_, err := client.CreateResource(a.t.Context(), &cloudcontrol.CreateResourceInput{TypeName: &story.typeName, DesiredState: aws.String(JSON(a.t, fixture.Desired))})
 	Must(a.t, err)
 	r, stored := a.resource(story.typeName), fixture.Resource
 	r.URN, r.ID, r.Inputs, r.Outputs = stored.URN, stored.ID, released.Bag(a.t, stored.Inputs), released.Bag(a.t, stored.Outputs)
@@ -122,26 +111,24 @@ func (story upgrade) restore(a *account, file string) resource {
 	return r
 }
 
-// The fixtures are what an earlier binary returned, and what the stand-in held. To record those of a commit, build it and run
-//
-//	go test -run 'StateOfAnEarlierTenon/COMMIT' -record FOLDER
+// The fixtures are what an earlier binary returned, and what the stand-in held.
 func TestStateOfAnEarlierTenonOpensWithNoChange(t *testing.T) {
 	t.Parallel()
-	for _, commit := range commits {
+	for _, release := range released.All {
 		for _, story := range upgrades {
-			t.Run(commit+"/"+story.name, func(t *testing.T) {
-				a, file := start(t), filepath.Join("testdata", commit, story.name+".yaml")
-				if released.Recording() {
-					story.record(a, file)
+			t.Run(string(release)+"/"+story.name, func(t *testing.T) {
+				a := start(t)
+				if release.Recording() {
+					story.record(a, release)
 				}
-				story.play(a, file)
+				story.play(a, release)
 			})
 		}
 	}
 }
 
 // play starts each ending from the fixture afresh, because an update or a refresh would turn the state into today's.
-func (story upgrade) play(a *account, file string) {
+func (story upgrade) play(a *account, release released.Release) {
 	t := a.t
 	writes := func() int {
 		return len(a.Calls("CreateResource", "")) + len(a.Calls("UpdateResource", "")) + len(a.Calls("DeleteResource", ""))
@@ -149,7 +136,7 @@ func (story upgrade) play(a *account, file string) {
 	for _, ending := range []string{"destroy", "edit", "refresh and edit"} {
 		t.Log(ending)
 		a.configure(story.settings)
-		r := story.restore(a, file)
+		r := story.restore(a, release)
 		id, before := r.ID, writes()
 		if ending == "refresh and edit" {
 			r.refresh()
