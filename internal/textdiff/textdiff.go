@@ -4,11 +4,11 @@ package textdiff
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/rogpeppe/go-internal/diff"
+
+	"tenon/internal/doc"
 )
 
 // The bounds of a diff.
@@ -149,7 +149,7 @@ func more(n int, verb string) string {
 
 // cut shortens a long line to the part in which it first differs from its peer.
 func cut(line, peer string) string {
-	text, other := []rune(Printable(line)), []rune(Printable(peer))
+	text, other := []rune(doc.Printable(line)), []rune(doc.Printable(peer))
 	same := 0
 	for line != peer && same < min(len(text), len(other)) && text[same] == other[same] {
 		same++
@@ -162,17 +162,4 @@ func cut(line, peer string) string {
 		text, suffix = text[:maxWidth], "..."
 	}
 	return prefix + string(text) + suffix
-}
-
-// Printable spells each character that a terminal would obey or hide as Go would in a string, such as \x1b or \n.
-func Printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsPrint(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return b.String()
 }

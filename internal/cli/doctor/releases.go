@@ -83,7 +83,7 @@ func diagnoseObjects(m inspect.Member, s release.Survey) []Finding {
 		default:
 			f.Problem, f.Summary = DriftedFields, "fields differ from the manifest of "+m.Name()+"; `tenon drift` says who changed them"
 			for _, c := range o.Plan.Changes {
-				f.Fields = append(f.Fields, c.Field)
+				f.Fields = append(f.Fields, c.Name())
 			}
 		}
 		findings = append(findings, f)

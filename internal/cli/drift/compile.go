@@ -3,20 +3,18 @@ package drift
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"sigs.k8s.io/yaml"
-
+	"tenon/internal/cli/inspect"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/provider/wire"
-	"tenon/internal/textdiff"
 )
 
 // compile turns what was read into the report. It does no I/O.
-func compile(all []sighting, stored []wire.Stored) Report {
+func compile(all []sighting, stored []inspect.Stored) Report {
 	report := Report{Objects: []Object{}, Unread: []Unread{}}
 	secrets := secretsOf(stored, all)
 	sharing := map[string][]sighting{} // by the UID that the object has, or last had
@@ -33,7 +31,7 @@ func compile(all []sighting, stored []wire.Stored) Report {
 		report.Checked++
 		o := Object{Object: s.name, URN: urn, Via: s.via, Event: s.eventAmong(sharing[s.uid()]), Fields: []Field{}}
 		for _, d := range s.deviations {
-			if s.isPatched(d.Deviation, sharing[s.uid()]) {
+			if s.isPatched(d, sharing[s.uid()]) {
 				continue
 			}
 			// Fields whose keys are secret share a path.
@@ -64,8 +62,8 @@ func compile(all []sighting, stored []wire.Stored) Report {
 func (s sighting) uid() string { return cmp.Or(object.UID(s.in.Live), object.UID(s.before)) }
 
 // isPatched reports whether a field that the resource lets be is declared by one of the stack's Patches, which reports on it.
-func (s sighting) isPatched(d plan.Deviation, sharing []sighting) bool {
-	return s.in.Scope == plan.Whole && (d.Fate == plan.Left || d.Fate == plan.Yielded) && slices.ContainsFunc(sharing, func(other sighting) bool {
+func (s sighting) isPatched(d finding.Field, sharing []sighting) bool {
+	return s.in.Scope == plan.Whole && (d.Fate == finding.Left || d.Fate == finding.Yielded) && slices.ContainsFunc(sharing, func(other sighting) bool {
 		return other.in.Scope == plan.Patch && other.in.Kind.Shape.Tree(other.in.Now).Find(d.Path) != nil
 	})
 }
@@ -80,64 +78,24 @@ func (s sighting) eventAmong(sharing []sighting) *Event {
 	case s.member.IsRelease():
 		return s.event
 	case s.in.Live == nil && !slices.ContainsFunc(sharing, func(other sighting) bool { return other.in.Scope == plan.Whole }):
-		return &Event{Missing, "the object is missing, and a Patch never creates its target", plan.Conflicting}
+		return &Event{Missing, "the object is missing, and a Patch never creates its target", finding.Conflicting}
 	case s.in.Live == nil:
-		return &Event{Missing, "the object is missing", plan.Restored}
+		return &Event{Missing, "the object is missing", finding.Restored}
 	case object.Terminating(s.in.Live):
-		return &Event{Terminating, "the object is being deleted, since " + moment(doc.String(s.in.Live, "metadata", "deletionTimestamp")), plan.Left}
+		return &Event{Terminating, "the object is being deleted, since " + moment(doc.String(s.in.Live, "metadata", "deletionTimestamp")), finding.Left}
 	case s.in.Scope == plan.Whole && s.isGone:
-		return &Event{Recreated, "the object was deleted, and made again at " + moment(doc.String(s.in.Live, "metadata", "creationTimestamp")), plan.Left}
+		return &Event{Recreated, "the object was deleted, and made again at " + moment(doc.String(s.in.Live, "metadata", "creationTimestamp")), finding.Left}
 	}
 	return nil
 }
 
 // describe is the only place where a value enters the report.
-func (s sighting) describe(d deviation, secrets wire.Redactor) Field {
-	f := Field{Path: d.path, Change: Changed, Action: d.Fate, Note: d.note, SetBy: []Writer{}}
-	if f.Path == "" {
-		f.Path = s.spell(d.Deviation, secrets)
-		d.Secret = d.Secret || f.Path != field.Spell(d.Path)
+func (s sighting) describe(f finding.Field, secrets wire.Redactor) Field {
+	if f.Shown == "" {
+		f.Shown = s.spell(f, secrets)
+		f.Secret = f.Secret || f.Shown != field.Spell(f.Path)
 	}
-	switch {
-	case d.Forgotten:
-		f.Note = "a refresh under the official provider has stored this in place of the program's value"
-	case d.Ours == nil:
-		f.Change = Added
-	case d.Theirs == nil:
-		f.Change = Removed
-	}
-	for _, m := range d.Owners {
-		f.SetBy = append(f.SetBy, Writer{Manager: m.Name, Subresource: m.Subresource, Time: m.Time})
-	}
-	if d.Immutable {
-		f.Note = "the field is immutable"
-	} else if d.Beside != "" {
-		f.Note = "it cannot stand beside " + d.Beside
-	}
-	values := []any{d.Ours, d.Theirs}
-	if f.Secret = d.Secret || secrets.Finds(values) || s.member.Redactor.Finds(values); !f.Secret {
-		f.Ours, f.Live, f.Diff = d.Ours, d.Theirs, lineDiff(d.Ours, d.Theirs)
-	}
-	return f
-}
-
-// longestInline is the most characters that a value may have, as JSON, to be shown on its field's line.
-const longestInline = 60
-
-// lineDiff returns nil if both values can be read on one line.
-func lineDiff(ours, live any) []string {
-	isLong := func(v any) bool {
-		return len([]rune(plan.Quote(v))) > longestInline || strings.Contains(strings.TrimSuffix(doc.String(v), "\n"), "\n")
-	}
-	if !isLong(ours) && !isLong(live) {
-		return nil
-	}
-	asText := func(v any) string {
-		if text, isText := v.(string); isText || v == nil {
-			return text
-		}
-		encoded, _ := yaml.Marshal(v) // it was decoded from JSON
-		return string(encoded)
-	}
-	return textdiff.Lines(asText(ours), asText(live))
+	values := []any{f.Ours, f.Theirs}
+	f.Secret, f.OursIsPublic = f.Secret || secrets.Finds(values) || s.member.Redactor.Finds(values), false
+	return fieldOf(f)
 }

@@ -6,17 +6,20 @@ import (
 	"testing"
 	"unicode"
 
-	"tenon/internal/kube/plan"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 )
 
 // reportWith has the text in every place that a cluster or a program can fill.
 func reportWith(text string) Report {
-	field := Field{Path: text, Change: Changed, Ours: text, Live: "x", Action: plan.Restored, SetBy: []Writer{{text, text, text}}}
-	long := field
-	long.Diff = lineDiff("a\nb\n", "a\n"+text+"\n")
+	short := finding.Field{
+		Shown: text, Ours: "y", Theirs: text, Fate: finding.Restored, Beside: text, Owners: []field.Manager{{Name: text, Subresource: text, Time: text}},
+	}
+	long := short
+	long.Ours, long.Theirs = "a\nb\n", "a\n"+text+"\n"
 	return Report{
 		Checked: 1, Drifted: 1, Unread: []Unread{{Object: text, Reason: text}},
-		Objects: []Object{{Object: text, Via: text, Event: &Event{"missing", text, plan.Left}, Fields: []Field{field, long}}},
+		Objects: []Object{{Object: text, Via: text, Event: &Event{"missing", text, finding.Left}, Fields: []Field{fieldOf(short), fieldOf(long)}}},
 	}
 }
 
@@ -84,24 +87,5 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	var b strings.Builder
 	if err := report.WriteMarkdown(&b); err != nil || b.Len() > 65_536 || !strings.Contains(b.String(), "too long") {
 		t.Errorf("%d characters, error %v", b.Len(), err)
-	}
-}
-
-func TestLongValuesAreLineDiffs(t *testing.T) {
-	rules := func(verb string) any {
-		return []any{map[string]any{"apiGroups": []any{"apps"}, "resources": []any{"deployments"}, "verbs": []any{"get", verb}}}
-	}
-	for _, c := range []struct {
-		ours, live any
-		want       string
-	}{
-		{"a", "b", ""},
-		{"a\nb\n", "a\nc\n", "  a|- b|+ c"},
-		{nil, "a\nb", "+ a|+ b"},
-		{rules("list"), rules("delete"), "    - get|-   - list|+   - delete"},
-	} {
-		if got := strings.Join(lineDiff(c.ours, c.live), "|"); got != c.want {
-			t.Errorf("%v to %v gives %q, want %q", c.ours, c.live, got, c.want)
-		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"tenon/internal/textdiff"
+	"tenon/internal/doc"
 )
 
 // longestComment keeps the report inside GitHub's limit for a comment, which is 65,536 characters.
@@ -57,7 +57,7 @@ func fence(text string, least int) string {
 
 // code returns a code span, in which Markdown obeys nothing.
 func code(text string) string {
-	text = textdiff.Printable(text)
+	text = doc.Printable(text)
 	ticks := fence(text, 1)
 	if len(ticks) > 1 || text == "" {
 		text = " " + text + " "

@@ -3,7 +3,7 @@ package drift
 import (
 	"slices"
 
-	"tenon/internal/kube/plan"
+	"tenon/internal/kube/finding"
 )
 
 // A Report is the result of a scan. It holds no secret. Its JSON is the command's.
@@ -33,9 +33,9 @@ type Object struct {
 // An Event is a change of a whole object.
 type Event struct {
 	// Type is one of the constants below, and Summary says the same to a person.
-	Type    string    `json:"type"`
-	Summary string    `json:"summary"`
-	Action  plan.Fate `json:"action"`
+	Type    string       `json:"type"`
+	Summary string       `json:"summary"`
+	Action  finding.Fate `json:"action"`
 }
 
 // What has happened to an object or a release.
@@ -62,8 +62,31 @@ type Field struct {
 	Diff  []string `json:"diff,omitempty"`
 	SetBy []Writer `json:"setBy"`
 	// Action is what the next `pulumi up --refresh` does, and Note says why if that is not plain.
-	Action plan.Fate `json:"action"`
-	Note   string    `json:"note,omitempty"`
+	Action finding.Fate `json:"action"`
+	Note   string       `json:"note,omitempty"`
+
+	sentence func(quote func(string) string) string
+}
+
+// fieldOf leaves a secret field's values out.
+func fieldOf(f finding.Field) Field {
+	out := Field{Path: f.Name(), Change: Changed, Secret: f.Secret, Diff: f.Diff(), SetBy: []Writer{}, Action: f.Fate, Note: f.Note, sentence: f.Sentence}
+	switch {
+	case f.Ours == nil && !f.Forgotten:
+		out.Change = Added
+	case f.Theirs == nil:
+		out.Change = Removed
+	}
+	if !f.Secret {
+		out.Ours, out.Live = f.Ours, f.Theirs
+	}
+	if f.Beside != "" {
+		out.Note = "it cannot stand beside " + f.Beside
+	}
+	for _, m := range f.Owners {
+		out.SetBy = append(out.SetBy, Writer{Manager: m.Name, Subresource: m.Subresource, Time: m.Time})
+	}
+	return out
 }
 
 // What has happened to a field.
@@ -89,5 +112,5 @@ type Unread struct {
 
 // HasDrifted is false for an object that only has yielded fields.
 func (o Object) HasDrifted() bool {
-	return o.Event != nil || slices.ContainsFunc(o.Fields, func(f Field) bool { return f.Action != plan.Yielded })
+	return o.Event != nil || slices.ContainsFunc(o.Fields, func(f Field) bool { return f.Action != finding.Yielded })
 }

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"tenon/internal/cli/stack"
+	"tenon/internal/cli/inspect"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 	single "tenon/internal/provider/kubernetes/object"
 	"tenon/internal/provider/wire"
 )
@@ -21,7 +21,7 @@ const shortestSecret, shortestLine = 6, 20
 
 // secretsOf collects the secret inputs of all the stack's resources, the stack's secret
 // outputs and those of other providers' resources, and the live data of the stack's Secrets.
-func secretsOf(stored []wire.Stored, all []sighting) wire.Redactor {
+func secretsOf(stored []inspect.Stored, all []sighting) wire.Redactor {
 	var texts []any
 	collect := func(obj doc.Object, paths []doc.Path) {
 		for _, path := range paths {
@@ -65,7 +65,7 @@ func distinctive(secret string) []any {
 }
 
 // shownPart cuts a position short at a map or a list that is secret as a whole, since its keys are too.
-func shownPart(m stack.Member, at doc.Path) doc.Path {
+func shownPart(m inspect.Member, at doc.Path) doc.Path {
 	for _, secret := range single.SecretKeys(m.OldInputs) {
 		if at.HasPrefix(secret) {
 			at = secret
@@ -75,7 +75,7 @@ func shownPart(m stack.Member, at doc.Path) doc.Path {
 }
 
 // spell returns a field's path, less the keys that are secret.
-func (s sighting) spell(d plan.Deviation, secrets wire.Redactor) string {
+func (s sighting) spell(d finding.Field, secrets wire.Redactor) string {
 	path := d.Path[:len(shownPart(s.member, d.At))]
 	declared := s.in.Kind.Shape.Tree(s.in.Now)
 	for i := range path {

@@ -5,15 +5,15 @@ import (
 	"io"
 	"strings"
 
-	"tenon/internal/kube/plan"
-	"tenon/internal/textdiff"
+	"tenon/internal/doc"
+	"tenon/internal/kube/finding"
 )
 
 // The terminal's codes for the colours.
 const bold, red, green, yellow, cyan, faint = "1", "31", "32", "33", "36", "2"
 
 var (
-	fateColours = map[plan.Fate]string{plan.Restored: yellow, plan.Conflicting: red, plan.Left: cyan, plan.Yielded: green}
+	fateColours = map[finding.Fate]string{finding.Restored: yellow, finding.Conflicting: red, finding.Left: cyan, finding.Yielded: green}
 	lineColours = map[byte]string{'-': red, '+': green, ' ': faint}
 )
 
@@ -26,17 +26,17 @@ func (r Report) WriteText(out io.Writer, coloured bool) error {
 		}
 		return "\x1b[" + colour + "m" + text + "\x1b[0m"
 	}
-	row := func(colour string, word plan.Fate, text string) {
+	row := func(colour string, word finding.Fate, text string) {
 		fmt.Fprintf(&b, "  %s  %s\n", paint(colour, fmt.Sprintf("%-8s", word)), text)
 	}
 	const indent = "            "
 	for _, o := range r.Objects {
-		fmt.Fprintln(&b, paint(bold, o.title(textdiff.Printable)))
+		fmt.Fprintln(&b, paint(bold, o.title(doc.Printable)))
 		if o.Event != nil {
-			row(fateColours[o.Event.Action], o.Event.Action, textdiff.Printable(o.Event.Summary))
+			row(fateColours[o.Event.Action], o.Event.Action, doc.Printable(o.Event.Summary))
 		}
 		for _, f := range o.Fields {
-			row(fateColours[f.Action], f.Action, f.line(textdiff.Printable))
+			row(fateColours[f.Action], f.Action, f.line(doc.Printable))
 			for _, line := range f.Diff {
 				fmt.Fprintln(&b, indent+paint(lineColours[line[0]], line))
 			}
@@ -44,11 +44,11 @@ func (r Report) WriteText(out io.Writer, coloured bool) error {
 	}
 	failures, omitted := r.failures()
 	for _, f := range failures {
-		fmt.Fprintln(&b, paint(bold, f.title(textdiff.Printable)))
+		fmt.Fprintln(&b, paint(bold, f.title(doc.Printable)))
 		lines := strings.Split(f.reason, "\n")
-		row(red, "not read", textdiff.Printable(lines[0]))
+		row(red, "not read", doc.Printable(lines[0]))
 		for _, line := range lines[1:] {
-			fmt.Fprintln(&b, indent+textdiff.Printable(line))
+			fmt.Fprintln(&b, indent+doc.Printable(line))
 		}
 	}
 	if omitted > 0 {

@@ -6,52 +6,22 @@ import (
 	"strings"
 	"time"
 
-	"tenon/internal/kube/plan"
+	"tenon/internal/kube/finding"
 )
 
 // A quoter marks text that comes from a cluster or a program, so that the output's format does not obey it.
 type quoter func(string) string
 
-// line says what has happened to a field.
+// line says what has happened to a field, and when its owners last wrote.
 func (f Field) line(quote quoter) string {
-	ours, live := quote(plan.Quote(f.Ours)), quote(plan.Quote(f.Live))
-	if f.Secret {
-		ours, live = quote("[secret]"), quote("[secret]")
-	}
-	text := quote(f.Path)
-	switch {
-	case f.Diff != nil || f.Secret && f.Change == Changed:
-		text += " was " + f.Change
-		if f.Secret {
-			text += " " + live
-		}
-	case f.Change == Added:
-		text += ": " + live + " was added"
-	case f.Change == Removed:
-		text += ": " + ours + " was removed"
-	case f.Ours == nil:
-		text += " is now " + live
-	default:
-		text += ": " + ours + " is now " + live
-	}
-	var writers []string
+	latest := ""
 	for _, w := range f.SetBy {
-		name := quote(w.Manager)
-		if w.Subresource != "" {
-			name += " through " + quote(w.Subresource)
-		}
-		if w.Time != "" {
-			name += ", " + moment(w.Time)
-		}
-		writers = append(writers, name)
+		latest = max(latest, w.Time)
 	}
-	if len(writers) > 0 {
-		text += " (" + strings.Join(writers, "; ") + ")"
+	if latest == "" {
+		return f.sentence(quote)
 	}
-	if f.Note != "" {
-		text += "; " + f.Note
-	}
-	return text
+	return f.sentence(quote) + " [" + moment(latest) + "]"
 }
 
 // moment spells a server's timestamp to the minute.
@@ -93,7 +63,7 @@ func (r Report) verdict() string {
 
 // outlook returns the sentences that follow the verdict.
 func (r Report) outlook() []string {
-	totals := map[plan.Fate]int{}
+	totals := map[finding.Fate]int{}
 	for _, o := range r.Objects {
 		if o.Event != nil {
 			totals[o.Event.Action]++
@@ -103,12 +73,12 @@ func (r Report) outlook() []string {
 		}
 	}
 	var parts, sentences []string
-	for _, fate := range []plan.Fate{plan.Restored, plan.Yielded, plan.Left} {
+	for _, fate := range []finding.Fate{finding.Restored, finding.Yielded, finding.Left} {
 		if totals[fate] > 0 {
 			parts = append(parts, fmt.Sprintf("%s %d", fate, totals[fate]))
 		}
 	}
-	if n := totals[plan.Conflicting]; n > 0 {
+	if n := totals[finding.Conflicting]; n > 0 {
 		sentence := "`pulumi up --refresh` would fail on " + count(n, "conflict")
 		if len(parts) > 0 {
 			sentence += "; without that it would " + strings.Join(parts, ", ")

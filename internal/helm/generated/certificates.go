@@ -7,6 +7,8 @@ import (
 	"net"
 	"slices"
 	"time"
+
+	"tenon/internal/helm/render"
 )
 
 // dropBrokenChains makes a CA and its certificates change together: unless found has them all, as they are wanted, it keeps none.
@@ -64,6 +66,27 @@ func isLike(recovered, wanted Value) bool {
 		slices.Equal(have.DNSNames, want.DNSNames) && slices.EqualFunc(have.IPAddresses, want.IPAddresses, net.IP.Equal)
 }
 
+// renewal returns when a certificate that is in some object is past half its life. It is zero for any other value.
+func (v Value) renewal() time.Time {
+	certificate := parse(v.Text)
+	if certificate == nil || len(v.Places) == 0 {
+		return time.Time{}
+	}
+	return certificate.NotBefore.Add(certificate.NotAfter.Sub(certificate.NotBefore) / 2)
+}
+
+func (v Value) isDue(now time.Time) bool { return !v.renewal().IsZero() && now.After(v.renewal()) }
+
+// Renewal returns when the first certificate is past half its life, or zero if there is none.
+func (s Set) Renewal() (first time.Time) {
+	for _, v := range s {
+		if due := v.renewal(); !due.IsZero() && (first.IsZero() || due.Before(first)) {
+			first = due
+		}
+	}
+	return first
+}
+
 // FirstExpiry returns when the first certificate that is in some object expires, and whether there is any.
 func (s Set) FirstExpiry() (first time.Time, found bool) {
 	for _, v := range s {
@@ -72,4 +95,9 @@ func (s Set) FirstExpiry() (first time.Time, found bool) {
 		}
 	}
 	return first, found
+}
+
+// WithoutUnusedCertificates returns the set without the certificates that a render has not asked for, so that none of those falls due.
+func (s Set) WithoutUnusedCertificates(used Set) Set {
+	return merged(s.Of(render.ValueFunctions), used.Of(render.CertificateFunctions))
 }

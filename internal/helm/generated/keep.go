@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/render"
@@ -19,11 +20,36 @@ type Keeper struct {
 	Render func(render.Source) ([]doc.Object, error)
 	// Find, if set, returns the live object that a rendered one stands for, or nil. A value that is not kept yet is taken from there.
 	Find func(doc.Object) (doc.Object, error)
+	// Changed says that the chart or its values are not what they were when the values were last brought up to date.
+	Changed bool
+	// Now, if set, has the certificates renewed that are past half their life by then.
+	Now time.Time
 }
 
 // Update returns the values to keep, and those of them that are newly generated.
 // A value that the chart no longer asks for stays, so a change that is reverted loses nothing.
 func (k Keeper) Update(old Set) (kept, fresh Set, err error) {
+	usable := Set{}
+	for id, v := range old {
+		if k.Changed {
+			v.Holds = nil
+		}
+		if !v.isDue(k.Now) {
+			usable[id] = v
+		}
+	}
+	switch kept, fresh, err = k.complete(usable); {
+	case err != nil || len(kept) == 0:
+	case k.Changed && len(fresh) < len(kept):
+		return k.renew(kept, fresh)
+	case !k.Changed && len(old) == 0 && len(fresh) > 0 && k.Find != nil:
+		err = k.hold(kept, fresh)
+	}
+	return kept, fresh, err
+}
+
+// complete finds a value for each call that the chart makes: an old one, one from the live objects, or a new one.
+func (k Keeper) complete(old Set) (kept, fresh Set, err error) {
 	if k.isCurrent(old) {
 		return old, nil, nil
 	}
@@ -38,12 +64,11 @@ func (k Keeper) Update(old Set) (kept, fresh Set, err error) {
 			return nil, nil, err
 		}
 	}
+	maps.DeleteFunc(found, func(_ render.CallID, v Value) bool { return v.isDue(k.Now) })
 	dropBrokenChains(found, wanted)
 	used := wanted
 	if len(found) > 0 {
-		known := maps.Clone(wanted)
-		maps.Copy(known, found)
-		if used, _, err = k.render(known); err != nil {
+		if used, _, err = k.render(merged(wanted, found)); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -128,4 +153,11 @@ func SetOf(values []Value) Set {
 		s[v.CallID] = v
 	}
 	return s
+}
+
+// Of returns the values of some functions.
+func (s Set) Of(functions []string) Set {
+	some := merged(s)
+	maps.DeleteFunc(some, func(id render.CallID, _ Value) bool { return !slices.Contains(functions, id.Function) })
+	return some
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
@@ -24,6 +25,9 @@ type stack struct {
 	kept  [2]Set
 	fresh int
 	live  map[string]doc.Object
+	// changed and now are given to the keeper.
+	changed bool
+	now     time.Time
 }
 
 func secret(name, data string) string {
@@ -37,7 +41,7 @@ func (s *stack) up(file, template string) map[string]string {
 		Metadata:  &chart.Metadata{Name: "app", Version: "1.0.0", APIVersion: "v2"},
 		Templates: []*common.File{{Name: "templates/" + file, Data: []byte(template)}},
 	}}
-	var k Keeper
+	k := Keeper{Changed: s.changed, Now: s.now}
 	k.Find = func(obj doc.Object) (doc.Object, error) { return s.live[object.RefOf(obj).Name], nil }
 	k.Render = func(source render.Source) (objects []doc.Object, err error) {
 		rendered, err := render.With(s.t.Context(), c, render.Template{Name: "app"}, source, nil)
@@ -63,6 +67,7 @@ func (s *stack) up(file, template string) map[string]string {
 	objects, err := k.Render(tape.Answer)
 	s.must(err)
 	s.check("every value is kept", !tape.Generated)
+	merged(s.kept[:]...).Hold(objects)
 	for _, obj := range objects {
 		object.FoldStringData(obj)
 		s.live[object.RefOf(obj).Name] = obj
@@ -130,9 +135,69 @@ func TestAValueThatIsNotKeptYetComesFromTheLiveObject(t *testing.T) {
 	doc.Set(s.live["db"], base64.StdEncoding.EncodeToString([]byte("chosen")), "data", "chosen")
 	s.kept = [2]Set{}
 	now := s.up("a.yaml", template)
-	s.check("one that is not like a generated one is made anew", len(now["db.chosen"]) == 16 && s.fresh == 1)
+	s.check("one that is not like a generated one stays for now", now["db.chosen"] == "chosen" && s.fresh == 0)
+	s.changed = true
+	now = s.up("a.yaml", template)
+	s.check("it is made anew with the next change", len(now["db.chosen"]) == 16)
 	now["db.chosen"] = first["db.chosen"]
 	s.check("the others stay", reflect.DeepEqual(first, now))
+}
+
+func TestAHashKeepsItsLiveTextUntilTheChartChanges(t *testing.T) {
+	template := `{{ $p := randAlphaNum 16 }}` + secret("db", `password: {{ $p }}, hash: {{ encryptAES "key" $p | quote }}, short: a{{ randAlpha 20 | sha1sum }}`)
+	s := &stack{t: t}
+	first := s.up("a.yaml", template)
+	s.kept = [2]Set{}
+	for range 2 {
+		s.check("nothing changes", reflect.DeepEqual(first, s.up("a.yaml", template)) && s.fresh == 0)
+	}
+	s.changed = true
+	now := s.up("a.yaml", template)
+	s.check("only the hashes are new", now["db.password"] == first["db.password"] && now["db.hash"] != first["db.hash"] && now["db.short"] != first["db.short"])
+}
+
+func TestValuesThatAreMeantToChangeAreRenewedWithTheChart(t *testing.T) {
+	const random = `{{ $v := randAlphaNum 12 | lower }}`
+	object := func(kind, name, rest string) string {
+		version := map[bool]string{true: "batch/v1", false: "v1"}[kind == "Job"]
+		return "\n---\n{apiVersion: " + version + ", kind: " + kind + ", metadata: {name: " + name + " }, " + rest + " }\n"
+	}
+	job, annotation := object("Job", "run-{{ $v }}", ""), object("Pod", "p, annotations: {a: a{{ sha1sum $v }} }", "")
+	for name, row := range map[string]struct {
+		template string
+		renews   bool
+	}{
+		"the time":                   {object("ConfigMap", "c", `data: {at: "{{ now }}"}`), true},
+		"a Job's name":               {random + job + object("ConfigMap", "c", "data: {job: a{{ $v }} }"), true},
+		"only an annotation":         {random + annotation, true},
+		"a pod template's label":     {random + object("Job", "j", "spec: {template: {metadata: {labels: {a: a{{ $v }} }}}}"), true},
+		"a password with a checksum": {random + annotation + secret("db", "password: a{{ $v }}"), false},
+		"a password in a Job's name": {random + job + secret("db", "password: a{{ $v }}"), false},
+		"a claim's name":             {random + job + object("PersistentVolumeClaim", "data-{{ $v }}", ""), false},
+		"a setting":                  {random + object("ConfigMap", "c", "data: {id: a{{ $v }} }"), false},
+	} {
+		s := &stack{t: t}
+		s.up("a.yaml", row.template)
+		first := s.live
+		s.up("a.yaml", row.template)
+		s.check(name+" stays in an unchanged chart", reflect.DeepEqual(first, s.live))
+		s.changed = true
+		s.up("a.yaml", row.template)
+		s.check(fmt.Sprint(name, " is renewed: ", row.renews), reflect.DeepEqual(first, s.live) != row.renews && s.fresh > 0 == row.renews)
+	}
+}
+
+func TestACertificateIsRenewedPastHalfItsLife(t *testing.T) {
+	template := `{{ $ca := genCAWithKey "ca" 100 (genPrivateKey "ecdsa") }}{{ $c := genSignedCertWithKey "web" nil nil 10 $ca (genPrivateKey "ecdsa") }}` +
+		secret("web", "ca: {{ quote $ca.Cert }}, cert: {{ quote $c.Cert }}")
+	s := &stack{t: t}
+	first := s.up("a.yaml", template)
+	s.now = s.kept[1].Renewal().Add(-time.Hour)
+	s.check("it is due after five days", time.Until(s.now).Round(24*time.Hour) == 5*24*time.Hour)
+	s.check("it stays before that", reflect.DeepEqual(first, s.up("a.yaml", template)))
+	s.now = s.now.Add(2 * time.Hour)
+	now := s.up("a.yaml", template)
+	s.check("it is new afterwards", now["web.cert"] != first["web.cert"] && isSignedBy(now["web.cert"], now["web.ca"]))
 }
 
 func TestACAAndItsCertificatesChangeTogether(t *testing.T) {

@@ -26,12 +26,13 @@ type text struct {
 
 // output is what a render has made.
 type output struct {
-	texts  []text
-	fields map[Place]bool
+	objects []doc.Object
+	texts   []text
+	fields  map[Place]bool
 }
 
 func outputOf(objects []doc.Object) output {
-	out := output{fields: map[Place]bool{}}
+	out := output{objects: objects, fields: map[Place]bool{}}
 	for _, obj := range objects {
 		if obj["stringData"] != nil {
 			obj = doc.Clone(obj)

@@ -6,7 +6,6 @@ package generated
 import (
 	"crypto/sha256"
 	"fmt"
-	"maps"
 
 	"tenon/internal/helm/render"
 )
@@ -20,6 +19,8 @@ type Value struct {
 	Signer string `json:"signer,omitempty"`
 	// Places names the fields that had the value in them.
 	Places []Place `json:"places,omitempty"`
+	// Holds lists the fields that keep their live text in place of this value, until the chart or its values change.
+	Holds []Hold `json:"holds,omitempty"`
 
 	// issuer is the signing CA's certificate, for a value that has just been generated.
 	issuer string
@@ -58,11 +59,7 @@ type Tape struct {
 
 // NewTape returns a tape that has the known values.
 func NewTape(known ...Set) *Tape {
-	t := &Tape{values: Set{}, Used: Set{}}
-	for _, set := range known {
-		maps.Copy(t.values, set)
-	}
-	return t
+	return &Tape{values: merged(known...), Used: Set{}}
 }
 
 // Answer is a render.Source.

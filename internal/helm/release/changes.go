@@ -7,13 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
 	"tenon/internal/doc"
+	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 	"tenon/internal/textdiff"
 )
 
@@ -21,12 +20,17 @@ import (
 
 // sides says what is secret in a release's old manifest and in its new one.
 type sides struct {
-	old, now render.Secrets
-	// newest is for the newest stored revision, which differs from old if it is unfinished. Finding that out takes two renders.
-	newest func() render.Secrets
+	now render.Secrets
+	// newest is for the newest stored revision, which differs from old if it is unfinished. Each takes two renders.
+	old, newest func() render.Secrets
 	// unfinished says that a revision whose secrets are not known may have written the live values.
 	unfinished bool
 	repeats    func(any) bool
+}
+
+// in returns the secret fields of an object of the new manifest.
+func (s sides) in(rendered doc.Object) []doc.Path {
+	return append(s.now.In(rendered), doc.Where(object.Content(rendered), s.repeats)...)
 }
 
 func nameIn(secrets render.Secrets, rendered doc.Object) string {
@@ -42,10 +46,10 @@ func nameIn(secrets render.Secrets, rendered doc.Object) string {
 func (s sides) mask(findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
-		if f.Name, f.Secrets = nameIn(s.now, f.rendered), s.now.In(f.rendered); len(f.Plan.Changes)+len(f.Plan.Yields) > 0 {
-			secrecy := plan.Secrecy{Now: f.Secrets, Live: s.unfinished, Repeats: s.repeats}
+		if f.Name, f.Secrets = nameIn(s.now, f.Rendered), s.in(f.Rendered); len(f.Plan.Changes)+len(f.Plan.Yields) > 0 {
+			secrecy := helmplan.Secrecy{Now: f.Secrets, Live: s.unfinished, Repeats: s.repeats}
 			if f.was != nil {
-				secrecy.Last = s.old.In(f.was)
+				secrecy.Last = s.old().In(f.was)
 			}
 			f.Plan = f.Plan.Masked(secrecy)
 		}
@@ -59,77 +63,50 @@ func listed(title string, lines []string, advice string) string {
 }
 
 // reportOthers tells what an upgrade does to the changes of others.
-func (op *operation) reportOthers(findings []Finding) {
-	for _, f := range findings {
-		for _, c := range f.Plan.Yields {
-			theirs, ours := c.Values()
-			if len(c.Owners) > 0 {
-				op.exact.Info(fmt.Sprintf("%s %s is left to %s, which set it to %s; the chart says %s", f.Name, c.Field, plan.Names(c.Owners), theirs, ours))
-			}
-		}
-	}
+func (s *session) reportOthers(findings []Finding) {
 	var lines []string
 	for _, f := range findings {
-		f.Plan.Changes = slices.DeleteFunc(slices.Clone(f.Plan.Changes), func(c plan.FieldChange) bool { return !c.Overwrites })
-		lines = append(lines, restoreLines([]Finding{f})...)
+		for _, c := range f.Plan.Yields {
+			if len(c.Owners) > 0 {
+				s.exact.Info(f.Name + " " + c.String())
+			}
+		}
+		f.Plan.Changes = slices.DeleteFunc(slices.Clone(f.Plan.Changes), func(c helmplan.Change) bool { return !c.Overwrites })
+		lines = append(lines, f.lines()...)
 	}
 	if lines != nil {
-		op.exact.Warn(listed("the upgrade overwrites changes that were made outside the release:", lines,
+		s.exact.Warn(listed("the upgrade overwrites changes that were made outside the release:", lines,
 			"To keep such a change, put it into the values, or name its manager and field in the provider's yield setting."))
 	}
 }
 
 // DriftLines has a line for each missing object and each drifted field.
-func DriftLines(findings []Finding) []string {
-	return othersLines(findings, "is missing", "; the release has ")
-}
-
-func restoreLines(findings []Finding) []string {
-	return othersLines(findings, "is missing, and is made again", ", and becomes ")
-}
-
-func othersLines(findings []Finding, missing, beforeOurs string) []string {
-	var lines []string
+func DriftLines(findings []Finding) (lines []string) {
 	for _, f := range findings {
-		if f.Missing {
-			lines = append(lines, f.Name+" "+missing)
-		}
-		for _, c := range f.Plan.Changes {
-			who := "by a writer of which the server keeps no record"
-			if len(c.Owners) > 0 {
-				who = "by " + plan.Names(c.Owners)
-			}
-			theirs, ours := c.Values()
-			switch details := lineDiff(c); {
-			case c.Order:
-				lines = append(lines, fmt.Sprintf("%s %s has its items in another order", f.Name, c.Field))
-			case details != nil:
-				lines = append(append(lines, fmt.Sprintf("%s %s was changed %s (- live, + the release's):", f.Name, c.Field, who)), details...)
-			case c.Theirs == nil && c.Hidden != "":
-				lines = append(lines, fmt.Sprintf("%s %s lacks %s whose name is secret", f.Name, c.Field, c.Hidden))
-			case c.Theirs == nil:
-				lines = append(lines, fmt.Sprintf("%s %s was removed%s%s", f.Name, c.Field, beforeOurs, ours))
-			default:
-				lines = append(lines, fmt.Sprintf("%s %s is %s, set %s%s%s", f.Name, c.Field, theirs, who, beforeOurs, ours))
-			}
-		}
+		lines = append(lines, f.lines()...)
 	}
 	return lines
 }
 
-// lineDiff returns the indented lines in which two long values differ, or nil if the values are best shown whole.
-func lineDiff(c plan.FieldChange) []string {
-	const longest = 100
-	theirs, ours := c.Values()
-	if c.Secret || c.Order || c.Theirs == nil || c.Ours == nil {
+// lines says that the object is missing, or how each of its fields differs.
+func (f Finding) lines() (lines []string) {
+	if f.Missing && f.Fate == finding.Restored {
+		return []string{f.Name + " is missing, and is made again"}
+	} else if f.Missing {
+		return []string{f.Name + " is missing"}
+	}
+	for _, c := range f.Plan.Changes {
+		lines = append(lines, strings.Split(f.Name+" "+c.String(), "\n")...)
+	}
+	return lines
+}
+
+// lineDiff returns the indented lines that a change removes and adds, or nil if its values are best shown whole.
+func lineDiff(c helmplan.Change) []string {
+	if !c.IsLong() {
 		return nil
 	}
-	before, after := asText(c.Theirs), asText(c.Ours)
-	_, isText := c.Ours.(string)
-	if max(len(theirs), len(ours)) <= longest && (!isText || !strings.Contains(strings.TrimSpace(before)+strings.TrimSpace(after), "\n")) {
-		return nil
-	}
-	return indented(textdiff.Lines(before, after))
+	return indented(textdiff.Lines(finding.AsText(c.Theirs), finding.AsText(c.Ours)))
 }
 
 func indented(lines []string) []string {
@@ -139,20 +116,12 @@ func indented(lines []string) []string {
 	return lines
 }
 
-func asText(v any) string {
-	if text, isText := v.(string); isText {
-		return text
-	}
-	text, _ := yaml.Marshal(v) // it was JSON before
-	return string(text)
-}
-
 // An edit is a change of one field, with the objects that have that very change.
 type edit struct {
 	text    string
 	details []string
 	names   []string
-	change  plan.FieldChange
+	change  helmplan.Change
 }
 
 // shorten cuts each line diff down to its first change, if together they would fill several screens.
@@ -164,7 +133,7 @@ func shorten(edits []*edit) {
 	}
 	for _, e := range edits {
 		if total > mostLines && e.details != nil {
-			first, others := textdiff.First(asText(e.change.Theirs), asText(e.change.Ours))
+			first, others := textdiff.First(finding.AsText(e.change.Theirs), finding.AsText(e.change.Ours))
 			if e.details = indented(first); others == 1 {
 				e.text += " (1 more line changes)"
 			} else if others > 1 {
@@ -186,18 +155,18 @@ func changeLines(findings []Finding, dropped []string) []string {
 			lines = append(lines, "+ "+f.Name)
 		} else if summary := crdSummary(f); summary != "" {
 			crds = append(crds, "~ "+f.Name+": "+summary)
-			changes = slices.DeleteFunc(slices.Clone(changes), func(c plan.FieldChange) bool { return c.At[0].Key == "spec" })
+			changes = slices.DeleteFunc(slices.Clone(changes), func(c helmplan.Change) bool { return c.At[0].Key == "spec" })
 		}
 		for _, c := range changes {
 			theirs, ours := c.Values()
-			e := &edit{text: fmt.Sprintf("%s: %s => %s", c.Field, theirs, ours), details: lineDiff(c), change: c}
+			e := &edit{text: fmt.Sprintf("%s: %s => %s", c.Name(), theirs, ours), details: lineDiff(c), change: c}
 			switch {
 			case c.Order:
-				e.text = c.Field + ": the items change places"
+				e.text = c.Name() + ": the items change places"
 			case c.Hidden != "":
-				e.text = c.Field + ": " + hiddenChange(c, changes)
+				e.text = c.Name() + ": " + hiddenChange(c, changes)
 			case e.details != nil:
-				e.text = c.Field + ":"
+				e.text = c.Name() + ":"
 			}
 			key := e.text + strings.Join(e.details, "\n")
 			if c.Secret && !c.OursIsPublic {
@@ -228,10 +197,10 @@ func changeLines(findings []Finding, dropped []string) []string {
 }
 
 // hiddenChange describes a change inside a secret map or list. All the changes in one of those get the same words.
-func hiddenChange(c plan.FieldChange, all []plan.FieldChange) string {
+func hiddenChange(c helmplan.Change, all []helmplan.Change) string {
 	var had, has bool
 	for _, other := range all {
-		if other.Field == c.Field {
+		if other.Name() == c.Name() {
 			had, has = had || other.Theirs != nil, has || other.Ours != nil
 		}
 	}
@@ -247,7 +216,7 @@ func hiddenChange(c plan.FieldChange, all []plan.FieldChange) string {
 func crdLines(crds []Finding, verb string) []string {
 	var lines []string
 	for _, f := range crds {
-		f.Plan = f.Plan.Masked(plan.Secrecy{Repeats: func(any) bool { return false }})
+		f.Plan = f.Plan.Masked(helmplan.Secrecy{Repeats: func(any) bool { return false }})
 		summary := cmp.Or(crdSummary(f), "only its metadata changes")
 		if f.Missing {
 			summary = "the cluster lacks it"
@@ -266,8 +235,8 @@ func crdSummary(f Finding) string {
 	for _, c := range f.Plan.Changes {
 		if c.At[0].Key != "spec" {
 			continue
-		} else if c.Field != "spec.versions" || c.Secret {
-			parts = append(parts, c.Field+" changes")
+		} else if c.Name() != "spec.versions" || c.Secret {
+			parts = append(parts, c.Name()+" changes")
 			continue
 		}
 		before := map[string]doc.Object{}

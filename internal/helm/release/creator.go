@@ -12,11 +12,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/metadata"
-
-	"tenon/internal/kube/object"
 )
 
 // creatorLabel is the Creator of the resource whose create installed the release. Later revisions inherit it.
@@ -104,11 +101,4 @@ func (r Release) FinishCreate(ctx context.Context, revision int) error {
 		return nil
 	}
 	return r.Cluster.Classify(err)
-}
-
-// RecordOf returns the object in which Helm stores a revision, and false if the driver keeps it elsewhere.
-func (r Release) RecordOf(revision int) (schema.GroupVersionKind, object.Ref, bool) {
-	kind := map[string]string{"": "Secret", "secret": "Secret", "secrets": "Secret", "configmap": "ConfigMap", "configmaps": "ConfigMap"}[r.Settings.Driver]
-	gvk := schema.GroupVersionKind{Version: "v1", Kind: kind}
-	return gvk, object.Ref{GroupKind: gvk.GroupKind(), Namespace: r.Namespace, Name: fmt.Sprintf("sh.helm.release.v1.%s.v%d", r.Name, revision)}, kind != ""
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"helm.sh/helm/v4/pkg/action"
@@ -13,6 +14,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
@@ -21,68 +23,115 @@ import (
 	"tenon/internal/kube/plan"
 )
 
+// A remover deletes a release's objects, except for those that somebody else has now.
+type remover struct {
+	*session
+	// spared holds the objects that must not be deleted, and checked those that BeforeDelete has let go.
+	spared, checked map[object.Ref]bool
+	// unremoved holds the objects that an uninstall has read and has yet to delete.
+	unremoved map[object.Ref]found
+}
+
+func (s *session) remover() *remover {
+	return &remover{session: s, spared: map[object.Ref]bool{}, checked: map[object.Ref]bool{}, unremoved: map[object.Ref]found{}}
+}
+
 // Uninstall removes the release, whose newest revision is last, with its history. One that is gone is no error.
 func (r Release) Uninstall(ctx context.Context, last *Revision) error {
 	// Nothing but hooks is sent, so no error can quote another object.
-	op, err := r.begin(ctx, last, isHook, func(seen []manifest.Document) render.Secrets { return r.secretsOf(ctx, last, fetch.Chart{}, seen) })
+	find := func(seen []manifest.Document) render.Secrets { return r.secretsOf(ctx, last, fetch.Chart{}, seen) }
+	s := r.begin(ctx, last, &masker{isTemplated: helmplan.IsHook, find: find})
+	c, rec := &client{remover: s.remover()}, &recorder{}
+	cfg, err := c.open(rec)
 	if err != nil {
 		return err
 	}
-	op.sdkReader = nil // the SDK then leaves it to Delete to tell whose an object is
-	uninstall := action.NewUninstall(op.cfg)
+	uninstall := action.NewUninstall(cfg)
 	if last.Exists() {
-		if uninstall.DisableHooks, err = op.prepareUninstall(last); err != nil {
-			return op.fail(err)
+		if rec.beforePurge, err = c.prepareUninstall(last); err != nil {
+			return s.fail(err)
 		}
+	}
+	if uninstall.DisableHooks = len(c.spared) > 0; uninstall.DisableHooks && slices.ContainsFunc(last.record.Hooks, isDeleteHook) {
+		s.Report.Warn("the chart's delete hooks are not run, because objects of the release live on under another owner")
 	}
 	uninstall.WaitStrategy, uninstall.Timeout, uninstall.DeletionPropagation = r.Options.waitStrategy(), r.Options.timeout(), "background"
 	if _, err = uninstall.Run(r.Name); errors.Is(err, driver.ErrReleaseNotFound) {
 		return nil
 	}
-	return op.fail(err)
+	return s.fail(c.withCauses(err))
 }
 
-// prepareUninstall reads the release's objects and settles which of them go. It reports whether some have moved to another owner.
-func (op *operation) prepareUninstall(last *Revision) (moved bool, err error) {
-	since, deployed, err := op.unfinished(last)
+// prepareUninstall reads the release's objects and settles which of them go. It returns the uninstall's last step.
+func (r *remover) prepareUninstall(last *Revision) (finish func() error, err error) {
+	p, err := r.pastOf(last)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	var existing, going []found
 	var kept []object.Ref
-	for _, f := range op.readEach(op.ctx, op.place(op.objectsOf(slices.Concat([]*Revision{last, deployed}, since)...))) {
-		isKept := plan.HasKeepPolicy(f.rendered)
+	for _, f := range r.readEach(r.ctx, helmplan.Merged(r.place(r.objectsOf(slices.Concat([]*Revision{last, p.base}, p.attempts)...)))) {
+		isKept := f.OutlivesUninstall()
 		if f.err != nil && (!isKept || !cluster.FaultOf(f.err).Forbidden()) { // Helm needs no permission to read what it keeps
-			return false, fmt.Errorf("%s could not be read: %w", f.ref, f.err)
+			return nil, fmt.Errorf("%s could not be read: %w", f.Ref, f.err)
 		}
 		if isKept {
-			kept = append(kept, f.ref)
+			kept = append(kept, f.Ref)
 		}
 		if f.live != nil {
 			if existing = append(existing, f); !isKept {
-				going = append(going, f)
+				going, r.unremoved[f.Ref] = append(going, f), f
 			}
 		}
 	}
-	moved = op.spare(existing)
-	if moved && slices.ContainsFunc(last.record.Hooks, isDeleteHook) {
-		op.Report.Warn("the chart's delete hooks are not run, because objects of the release live on under another owner")
-	}
-	if err := op.checkDeletes(op.ctx, going, kept); err != nil {
-		return false, err
-	}
-	for _, f := range going {
-		op.doomed[f.ref] = f
-	}
-	op.beforePurge = func() error {
+	r.spare(existing, nil)
+	return func() error {
 		// Helm deletes only what the newest manifest has, which after a failed upgrade is not all.
 		slices.Reverse(going)
-		if err := op.remove(op.ctx, slices.DeleteFunc(going, func(f found) bool { return op.doomed[f.ref].live == nil })); err != nil {
+		if err := r.remove(r.ctx, slices.DeleteFunc(going, func(f found) bool { return r.unremoved[f.Ref].live == nil })); err != nil {
 			return err
 		}
-		return op.disown(op.ctx, existing)
+		return r.disown(r.ctx, existing)
+	}, r.checkDeletes(r.ctx, going, kept)
+}
+
+func livesOf(objects []found) []doc.Object {
+	lives := make([]doc.Object, len(objects))
+	for i, f := range objects {
+		lives[i] = f.live
 	}
-	return moved, nil
+	return lives
+}
+
+// spare notes and names those of the objects that must stay, because they have moved or are wanted elsewhere.
+func (r *remover) spare(objects []found, wanted []object.Ref) {
+	spared := r.rules().Spare(livesOf(objects), wanted)
+	for _, f := range objects {
+		ref := f.liveRef()
+		switch reason, isSpared := spared[ref]; {
+		case !isSpared:
+			continue
+		case reason != ref:
+			r.Report.Warn(fmt.Sprintf("%s is not deleted, because %s would go with it. Nothing manages it now", ref, reason))
+		case r.rules().HasMoved(f.live):
+			r.Report.Info(fmt.Sprintf("%s is not deleted, because another resource or release has it now", ref))
+		default:
+			r.Report.Warn(fmt.Sprintf("%s is not deleted, because another resource of the program declares it. Nothing manages it until that one takes it over", ref))
+		}
+		r.spared[ref] = true
+	}
+}
+
+// disown takes the release's marks off the objects that have moved to a resource, or go back to one.
+func (r *remover) disown(ctx context.Context, objects []found) error {
+	for _, f := range objects {
+		if patch := r.rules().DisownPatch(f.member, f.live); patch != nil {
+			if err := r.merge(ctx, f, patch); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func isDeleteHook(h *releasev1.Hook) bool {
@@ -90,33 +139,39 @@ func isDeleteHook(h *releasev1.Hook) bool {
 }
 
 // delete removes objects at the SDK's request. An uninstall has read them already.
-func (op *operation) delete(ctx context.Context, members []member) error {
-	objects := op.readSome(ctx, members, func(m member) bool { return isHook(m.rendered) || op.doomed[m.ref].live == nil })
+func (r *remover) delete(ctx context.Context, members []member) error {
+	objects := r.readSome(ctx, members, func(m member) bool { return helmplan.IsHook(m.Rendered) || r.unremoved[m.Ref].live == nil })
 	for i, f := range objects {
 		if f.err != nil {
-			return fmt.Errorf("%s could not be read: %w", f.ref, f.err)
+			return fmt.Errorf("%s could not be read: %w", f.Ref, f.err)
 		}
-		if known := op.doomed[f.ref]; known.live != nil && !isHook(f.rendered) {
+		if known := r.unremoved[f.Ref]; known.live != nil && !helmplan.IsHook(f.Rendered) {
 			objects[i] = known
-			delete(op.doomed, f.ref)
+			delete(r.unremoved, f.Ref)
 		}
 	}
 	objects = slices.DeleteFunc(objects, func(f found) bool { return f.live == nil })
-	if err := op.checkDeletes(ctx, objects, nil); err != nil {
+	if err := r.checkDeletes(ctx, objects, nil); err != nil {
 		return err
 	}
-	return op.remove(ctx, objects)
+	return r.remove(ctx, objects)
 }
 
 // remove carries out the plan for deleting each of the objects. A hook has none of Helm's marks, so it goes by its name.
-func (op *operation) remove(ctx context.Context, objects []found) error {
+func (r *remover) remove(ctx context.Context, objects []found) error {
+	// Kubernetes applies a ClusterRole's aggregated rules whenever a role goes, and that would make it again just after its own delete.
+	for _, f := range objects {
+		if f.live["aggregationRule"] != nil && r.goes(f) {
+			_ = r.merge(ctx, f, doc.Object{"aggregationRule": nil, "metadata": doc.Object{"uid": object.UID(f.live)}}) // it is deleted all the same
+		}
+	}
 	return kindByKind(objects, func(_ int, f found) (err error) {
 		switch {
-		case op.spared[f.liveRef()]:
-		case isHook(f.rendered):
-			_, err = op.job(f.member, apply.ClientSide{}).Discard(ctx, f.live, metav1.DeletePropagationBackground)
+		case r.spared[f.liveRef()]:
+		case helmplan.IsHook(f.Rendered):
+			_, err = r.job(f.member, apply.ClientSide{}).Discard(ctx, f.live, metav1.DeletePropagationBackground)
 		default:
-			_, err = op.job(f.member, apply.ClientSide{}).Delete(ctx, apply.Doomed{Stored: f.live})
+			_, err = r.job(f.member, apply.ClientSide{}).Delete(ctx, apply.Doomed{Stored: f.live})
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", f.liveRef(), err)
@@ -125,41 +180,50 @@ func (op *operation) remove(ctx context.Context, objects []found) error {
 	})
 }
 
-// readDropped returns those dropped objects that exist. What only an unfinished revision declared must have
-// the release's marks too, since that revision may have failed just because somebody else has the object.
-func (op *operation) readDropped(ctx context.Context, t transition) ([]found, error) {
-	existing, err := op.read(ctx, t.dropped)
-	return slices.DeleteFunc(existing, func(f found) bool { return t.base[f.ref] == nil && !op.owns(f.live) && !f.goesBack() }), err
+// readDropped returns those dropped objects that exist, and are the release's to let go of.
+func (r *remover) readDropped(ctx context.Context, t helmplan.Transition) ([]found, error) {
+	existing, err := r.read(ctx, t.Dropped)
+	return slices.DeleteFunc(existing, func(f found) bool { return !t.LetsGo(f.member, f.live) }), err
 }
 
-// deleteDropped deletes the objects that the release no longer has, once the others are written.
-func (op *operation) deleteDropped(ctx context.Context, t transition, written []Finding) error {
-	existing, err := op.readDropped(ctx, t)
+// spareDropped is spare for the objects that an upgrade drops.
+func (r *remover) spareDropped(ctx context.Context, objects []found) {
+	var refs []object.Ref
+	for _, f := range objects {
+		if r.goes(f) {
+			refs = append(refs, f.liveRef())
+		}
+	}
+	if refs != nil {
+		refs = r.Wanted(ctx, refs)
+	}
+	r.spare(objects, refs)
+}
+
+// deleteDropped deletes the objects that the release no longer has, once the others are written. A rollback spares those that the upgrade has taken over.
+func (r *remover) deleteDropped(ctx context.Context, t helmplan.Transition, written []Finding, taken map[object.Ref]bool) error {
+	existing, err := r.readDropped(ctx, t)
 	if err != nil && !cluster.FaultOf(err).Forbidden() {
 		return err
 	} else if err != nil {
-		op.Report.Warn(fmt.Sprintf("an object that the release no longer has is not deleted: %v", err))
+		r.Report.Warn(fmt.Sprintf("an object that the release no longer has is not deleted: %v", err))
 	}
 	existing = slices.DeleteFunc(existing, func(f found) bool { // two API groups can serve one object
 		return slices.ContainsFunc(written, func(w Finding) bool { return object.UID(w.answer) == object.UID(f.live) })
 	})
-	op.spare(existing)
-	for _, f := range existing {
-		if op.taken[f.liveRef()] { // a rollback must not delete what was there before the upgrade
-			op.spared[f.liveRef()] = true
-		}
-	}
+	maps.Copy(r.spared, taken)
+	r.spareDropped(ctx, existing)
 	// An upgrade has checked most of these already, but a rollback has not.
-	if err := op.checkDeletes(ctx, existing, refsOf(t.target)); err != nil {
+	if err := r.checkDeletes(ctx, existing, helmplan.Refs(t.Target)); err != nil {
 		return err
 	}
-	if err := op.disown(ctx, existing); err != nil {
+	if err := r.disown(ctx, existing); err != nil {
 		return err
 	}
 	var failed []error
 	for _, f := range existing {
-		if err := op.remove(ctx, []found{f}); cluster.FaultOf(err).Forbidden() { // Helm 3 goes on too
-			op.Report.Warn(fmt.Sprintf("an object that the release no longer has is not deleted: %v", err))
+		if err := r.remove(ctx, []found{f}); cluster.FaultOf(err).Forbidden() { // Helm 3 goes on too
+			r.Report.Warn(fmt.Sprintf("an object that the release no longer has is not deleted: %v", err))
 		} else {
 			failed = append(failed, err)
 		}
@@ -168,37 +232,32 @@ func (op *operation) deleteDropped(ctx context.Context, t transition, written []
 }
 
 // goes reports whether the plan for an object that the release lets go of is to delete it.
-func (op *operation) goes(f found) bool {
-	p := plan.Delete(plan.DeleteInput{Scope: plan.InRelease(op.ID()), Stored: f.live, Live: f.live})
-	return !op.spared[f.liveRef()] && (isHook(f.rendered) || p.Outcome == plan.RemoveObject && !op.hasMoved(f.live))
+func (r *remover) goes(f found) bool {
+	p := plan.Delete(plan.DeleteInput{Scope: plan.InRelease(r.ID()), Stored: f.live, Live: f.live})
+	return !r.spared[f.liveRef()] && (helmplan.IsHook(f.Rendered) || p.Outcome == plan.RemoveObject && !r.rules().HasMoved(f.live))
 }
 
 // checkDeletes calls BeforeDelete, once, for each Namespace and CRD among the objects that would be deleted.
-func (op *operation) checkDeletes(ctx context.Context, objects []found, staying []object.Ref) error {
+func (r *remover) checkDeletes(ctx context.Context, objects []found, staying []object.Ref) error {
 	for _, f := range objects {
-		if !plan.Cascades(f.ref) || op.checked[f.ref] || !op.goes(f) {
+		if !plan.Cascades(f.Ref) || r.checked[f.Ref] || !r.goes(f) {
 			continue
 		}
-		if err := op.BeforeDelete(ctx, f.live, staying); err != nil {
+		if err := r.BeforeDelete(ctx, f.live, staying); err != nil {
 			return err
 		}
-		op.checked[f.ref] = true
+		r.checked[f.Ref] = true
 	}
 	return nil
 }
 
 // checkDropped is checkDeletes for the objects that a transition drops. An upgrade calls it before
 // the new revision is stored, so a refusal changes nothing.
-func (op *operation) checkDropped(ctx context.Context, t transition) error {
-	t.dropped = slices.DeleteFunc(slices.Clone(t.dropped), func(m member) bool { return !plan.Cascades(m.ref) })
-	existing, err := op.readDropped(ctx, t)
+func (r *remover) checkDropped(ctx context.Context, t helmplan.Transition) error {
+	t.Dropped = slices.DeleteFunc(slices.Clone(t.Dropped), func(m member) bool { return !plan.Cascades(m.Ref) })
+	existing, err := r.readDropped(ctx, t)
 	if err != nil {
 		return err
 	}
-	return op.checkDeletes(ctx, existing, refsOf(t.target))
-}
-
-// owns reports whether an object has the marks by which Helm counts it to this release.
-func (r Release) owns(live doc.Object) bool {
-	return plan.HasHelmsLabel(live) && plan.ReleaseOf(live) == r.ID()
+	return r.checkDeletes(ctx, existing, helmplan.Refs(t.Target))
 }

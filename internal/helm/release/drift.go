@@ -7,14 +7,14 @@ import (
 	"slices"
 	"sync"
 
-	"helm.sh/helm/v4/pkg/kube"
-
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/await"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -26,10 +26,10 @@ import (
 var dryRun = apply.DryRun{Writer: apply.ClientSide{}}
 
 // beginOnStored starts an operation on the objects of last. chart is called only if secrets must be found in them, and may return none.
-func (r Release) beginOnStored(ctx context.Context, last *Revision, chart func() fetch.Chart) (*operation, transition, error) {
+func (r Release) beginOnStored(ctx context.Context, last *Revision, chart func() fetch.Chart) (*converger, helmplan.Transition, error) {
 	objects, err := last.Objects()
 	if err != nil {
-		return nil, transition{}, err
+		return nil, helmplan.Transition{}, err
 	}
 	secrets := sync.OnceValue(func() render.Secrets {
 		if len(r.Secrets.StoredValues) == 0 {
@@ -37,126 +37,127 @@ func (r Release) beginOnStored(ctx context.Context, last *Revision, chart func()
 		}
 		return r.secretsOf(ctx, last, chart(), objects)
 	})
-	op, err := r.begin(ctx, last, func(doc.Object) bool { return true }, func([]manifest.Document) render.Secrets { return secrets() })
-	if err != nil {
-		return nil, transition{}, err
-	}
-	op.masker.see(objects)
-	op.mends, op.sides = true, func() sides { return sides{old: secrets(), now: secrets(), repeats: r.Secrets.Repeats} }
-	op.ctx = cluster.WithWarnings(op.ctx, func(string) {}) // the server has given them when the revision was written
-	t, err := op.transition(op.ctx, objects, objects)
-	t.target = slices.DeleteFunc(t.target, func(m member) bool { return m.ref.Name == "" })
-	return op, t, op.fail(err)
+	m := &masker{isTemplated: func(doc.Object) bool { return true }, find: func([]manifest.Document) render.Secrets { return secrets() }, chart: last.chart(), names: r.ID()}
+	m.see(slices.Concat(objects, last.hooks()))
+	m.seeGenerated(last.generated())
+	c := &converger{session: r.begin(ctx, last, m), keeps: helmplan.MendAll.KeepsInUpgrade}
+	c.sides = func() sides { return sides{old: secrets, now: secrets(), repeats: c.repeats} }
+	c.ctx = cluster.WithWarnings(c.ctx, func(string) {}) // the server has given them when the revision was written
+	t, err := c.transition(c.ctx, objects, objects)
+	t.Target = slices.DeleteFunc(t.Target, func(m member) bool { return m.Ref.Name == "" })
+	return c, t, c.fail(err)
 }
 
 // Survey compares each object of a revision with the cluster. It sends a dry run for each that differs, and stores nothing.
 func (r Release) Survey(ctx context.Context, last *Revision, chart func() fetch.Chart) ([]Finding, error) {
-	op, t, err := r.beginOnStored(ctx, last, chart)
+	c, t, err := r.beginOnStored(ctx, last, chart)
 	if err != nil {
 		return nil, err
 	}
-	return op.sides().mask(op.survey(t)), nil
+	return c.sides().mask(c.survey(t)), nil
 }
 
 // Drift is Survey for the objects that have drifted, have moved or could not be read. If there are none, it does not call chart.
 func (r Release) Drift(ctx context.Context, last *Revision, chart func() fetch.Chart) ([]Finding, error) {
-	op, t, err := r.beginOnStored(ctx, last, chart)
+	c, t, err := r.beginOnStored(ctx, last, chart)
 	if err != nil {
 		return nil, err
 	}
-	notable := slices.DeleteFunc(op.survey(t), func(f Finding) bool { return !f.HasDrifted() && f.Err == nil && f.MovedTo == "" })
+	notable := slices.DeleteFunc(c.survey(t), func(f Finding) bool { return !f.HasDrifted() && f.Err == nil && f.MovedTo == "" })
 	if len(notable) == 0 {
 		return nil, nil
 	}
-	return op.sides().mask(notable), nil
+	return c.sides().mask(notable), nil
 }
 
-func (op *operation) survey(t transition) []Finding {
-	findings := make([]Finding, len(t.target))
-	errs := parallel.Each(op.readEach(op.ctx, t.target), func(i int, f found) error {
-		findings[i] = Finding{Ref: f.ref, Declared: op.marked(f.member), Live: f.live, member: f.member, was: f.rendered}
+// survey sets the fate of each missing object and each drifted field.
+func (c *converger) survey(t helmplan.Transition) []Finding {
+	findings := make([]Finding, len(t.Target))
+	errs := parallel.Each(c.readEach(c.ctx, t.Target), func(i int, f found) error {
+		findings[i] = Finding{member: f.member, Declared: c.rules().Marked(f.member), Live: f.live, was: f.Rendered}
 		switch {
 		case f.err != nil:
 			return f.err
 		case f.live == nil || object.Terminating(f.live):
-			findings[i].Missing = !mayExpire(f.rendered)
-		case plan.IsAdopted(f.live) || op.IsDeclared(f.ref):
+			findings[i].Missing = !f.MayExpire()
+		case plan.IsAdopted(f.live) || c.IsDeclared(f.Ref):
 			findings[i].MovedTo = "another resource"
-		case op.isAnothers(f.live):
+		case c.rules().IsAnothers(f.live):
 			findings[i].MovedTo = "the release " + plan.ReleaseOf(f.live)
 		default:
-			f.gvk = f.resource.GVK
-			f.rendered = doc.Overlay(f.rendered, doc.Object{"apiVersion": f.gvk.GroupVersion().String()}) // its own may no longer be served
-			if findings[i] = op.converge(op.ctx, t, f, dryRun); findings[i].Plan.Before != nil {
-				findings[i].Err, findings[i].refusal = nil, findings[i].Err
+			f.GVK = f.resource.GVK
+			f.Rendered = doc.Overlay(f.Rendered, doc.Object{"apiVersion": f.GVK.GroupVersion().String()}) // its own may no longer be served
+			if findings[i] = c.converge(c.ctx, t, f, dryRun); findings[i].Plan.Before != nil {
+				findings[i].Err = nil // the object was compared, though the server refuses the dry run
 			}
 		}
 		return nil
 	})
 	for i := range findings {
-		findings[i].Err = op.fail(cmp.Or(errs[i], findings[i].Err))
+		f := &findings[i]
+		f.Err, f.Fate = c.fail(cmp.Or(errs[i], f.Err)), c.Settings.Mending.FateOfMissing(f.member, f.Live)
+		for j, change := range f.Plan.Changes {
+			f.Plan.Changes[j].Fate = c.Settings.Mending.FateOf(change)
+		}
 	}
 	return findings
 }
 
-// HasDrifted reports whether Mend would write the object.
+// HasDrifted reports whether the object is missing, or differs from its manifest.
 func (f Finding) HasDrifted() bool { return f.Missing || len(f.Plan.Changes) > 0 }
 
-// Mend brings the objects of a revision back to its manifest, and waits for them. It stores no revision and runs no hook.
-// In a preview it only says what it would do.
+// IsRestored reports whether Mend would write the object.
+func (f Finding) IsRestored() bool {
+	return f.Missing && f.Fate == finding.Restored || slices.ContainsFunc(f.Plan.Changes, func(c helmplan.Change) bool { return c.Fate == finding.Restored })
+}
+
+// Mend brings the objects of a revision back to its manifest, as far as the settings say, and waits for them. It stores
+// no revision and runs no hook. In a preview it only says what it would do.
 func (r Release) Mend(ctx context.Context, last *Revision, chart func() fetch.Chart, isPreview bool) error {
-	op, t, err := r.beginOnStored(ctx, last, chart)
+	c, t, err := r.beginOnStored(ctx, last, chart)
 	if err != nil {
 		return err
 	}
-	findings := op.sides().mask(op.survey(t))
+	var restored []Finding
 	var drifted []found
-	var refusal error
-	for _, f := range findings {
-		if f.Err != nil {
+	var awaited []member
+	for _, f := range c.sides().mask(c.survey(t)) {
+		if f.Err != nil && !cluster.FaultOf(f.Err).Forbidden() {
 			return fmt.Errorf("%s could not be read: %w", f.Name, f.Err)
-		} else if f.HasDrifted() {
-			drifted = append(drifted, found{member: f.member, live: f.Live})
+		} else if f.IsRestored() {
+			restored, drifted = append(restored, f), append(drifted, found{member: f.member, live: f.Live})
 		}
-		if f.refusal != nil {
-			refusal = fmt.Errorf("%s: %w", f.Name, f.refusal)
+		// An earlier run may have mended an object, and failed in the wait.
+		if f.Err == nil && f.MovedTo == "" && (f.IsRestored() || !f.HasDrifted()) {
+			awaited = append(awaited, f.member)
 		}
 	}
 	if len(drifted) > 0 {
-		op.exact.Info(listed(fmt.Sprintf("these objects go back to revision %d, with no new revision and no hook:", last.Number()), restoreLines(findings), ""))
+		c.exact.Info(listed(fmt.Sprintf("these objects go back to revision %d, with no new revision and no hook:", last.Number()), DriftLines(restored), ""))
 	}
+	c.keeps = func(object.Ref) helmplan.KeptDrift { return r.Settings.Mending.Keeps() }
 	if isPreview {
-		return op.fail(refusal)
+		drifted = slices.DeleteFunc(drifted, func(f found) bool { return f.live == nil || object.Terminating(f.live) })
+		return c.fail(kindByKind(drifted, func(_ int, f found) error { return c.mend(t, f, dryRun) }))
 	}
-	if err := kindByKind(drifted, func(_ int, f found) error { return op.mend(t, f) }); err != nil {
-		return op.fail(err)
+	if err := kindByKind(drifted, func(_ int, f found) error { return c.mend(t, f, apply.ClientSide{}) }); err != nil {
+		return c.fail(err)
 	}
-	// An earlier run may have mended an object, and failed in this wait.
-	var all kube.ResourceList
-	for _, f := range findings {
-		if f.MovedTo == "" {
-			all = append(all, f.info())
-		}
-	}
-	w := waiter{Release: op.Release, ctx: op.ctx, hooksOnly: op.Options.waitStrategy() == kube.HookOnlyStrategy}
-	if op.Options.WaitForJobs {
-		return op.fail(w.WaitWithJobs(all, op.Options.timeout()))
-	}
-	return op.fail(w.Wait(all, op.Options.timeout()))
+	return c.fail(waiter{c.session, r.Options.skipsWait()}.ready(awaited, r.Options.timeout(), r.Options.WaitForJobs))
 }
 
-func (op *operation) mend(t transition, f found) (err error) {
+func (c *converger) mend(t helmplan.Transition, f found, writer apply.Writer) (err error) {
 	if object.Terminating(f.live) {
-		if f.resource, err = op.Cluster.AnyVersion(op.ctx, f.gvk); err == nil {
-			err = await.Waiter{Cluster: op.Cluster, Report: about{op.Report, f.ref}, Timeout: op.Options.timeout()}.Gone(op.ctx, f.resource, f.live)
+		if f.resource, err = c.Cluster.AnyVersion(c.ctx, f.GVK); err == nil {
+			err = await.Waiter{Cluster: c.Cluster, Report: about{c.Report, f.Ref}, Timeout: c.Options.timeout()}.Gone(c.ctx, f.resource, f.live)
 		}
 		f.live = nil
 	}
 	if err == nil {
-		err = op.converge(op.ctx, t, f, apply.ClientSide{}).Err
+		err = c.converge(c.ctx, t, f, writer).Err
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", f.ref, err)
+		return fmt.Errorf("%s: %w", f.Ref, err)
 	}
 	return nil
 }

@@ -5,33 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"slices"
 
 	"tenon/internal/doc"
+	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 	"tenon/internal/parallel"
 )
 
 // This file says what a release's objects are called on the cluster, and reads them.
 
-// An id is an object's identity, and the version to read it through.
-type id struct {
-	gvk schema.GroupVersionKind
-	ref object.Ref
-}
-
-// A member is an object of a manifest, as it was rendered.
-type member struct {
-	id
-	rendered doc.Object
-}
+type member = helmplan.Member
 
 // flatten is manifest.Flatten, but it also takes an object that the server is to name.
 func flatten(documents []manifest.Document) ([]manifest.Document, error) {
@@ -50,85 +37,62 @@ func flatten(documents []manifest.Document) ([]manifest.Document, error) {
 	return objects, nil
 }
 
-// place gives the release's namespace to the objects that name none. It does so for
-// every custom kind, since only the cluster knows its scope; a read ignores a needless namespace.
 func (r Release) place(objects []manifest.Document) []member {
 	members := make([]member, len(objects))
 	for i, d := range objects {
-		ref := object.RefOf(d.Object)
-		if kinds.Of(ref.GroupKind).ClusterScoped {
-			ref.Namespace = ""
-		} else if ref.Namespace == "" {
-			ref.Namespace = r.Namespace
-		}
-		members[i] = member{id{object.GVK(d.Object), ref}, d.Object}
+		members[i] = r.rules().Place(d.Object)
 	}
 	return members
+}
+
+// objectsOf returns the objects of the revisions, each once, as the first revision that has it declares it.
+// A manifest that cannot be read adds none: Helm wrote nothing of it either.
+func (r Release) objectsOf(revisions ...*Revision) []manifest.Document {
+	var all []manifest.Document
+	seen := map[object.Ref]bool{}
+	for _, v := range revisions {
+		if v == nil {
+			continue
+		}
+		objects, _ := v.Objects()
+		members := r.place(objects)
+		for i, m := range members {
+			if !seen[m.Ref] {
+				all = append(all, objects[i])
+			}
+		}
+		for _, m := range members {
+			seen[m.Ref] = true
+		}
+	}
+	return all
 }
 
 // locate is place with each kind's scope from the cluster. Documents that declare one object are laid over each other.
 func (r Release) locate(ctx context.Context, objects []manifest.Document) ([]member, error) {
 	placed := r.place(objects)
 	err := cmp.Or(parallel.Each(placed, func(i int, m member) error {
-		served, err := r.Cluster.AnyVersion(ctx, m.gvk)
+		served, err := r.Cluster.AnyVersion(ctx, m.GVK)
 		if err == nil && !served.Namespaced {
-			placed[i].ref.Namespace = ""
+			placed[i].Ref.Namespace = ""
 		} else if err != nil && cluster.FaultOf(err) != cluster.NotServed {
-			return fmt.Errorf("%s: %w", m.ref, err)
+			return fmt.Errorf("%s: %w", m.Ref, err)
 		}
 		return nil
 	})...)
-	var members []member
-	places := map[object.Ref]int{}
-	for _, m := range placed {
-		if i, isRepeated := places[m.ref]; isRepeated && m.ref.Name != "" {
-			members[i].rendered = doc.Overlay(members[i].rendered, m.rendered)
-		} else {
-			places[m.ref], members = len(members), append(members, m)
-		}
-	}
-	return members, err
+	return helmplan.Merged(placed), err
 }
 
 // Refs returns the identities that rendered objects have on the cluster. A custom
 // resource is given with and without a namespace, since its kind may have either scope.
 func (r Release) Refs(objects []manifest.Document) []object.Ref {
-	refs := refsOf(r.place(objects))
+	refs := helmplan.Refs(r.place(objects))
 	for _, ref := range refs {
 		if !kinds.BuiltIn(ref.Group) {
 			refs = append(refs, object.Ref{GroupKind: ref.GroupKind, Name: ref.Name})
 		}
 	}
 	return refs
-}
-
-func refsOf(members []member) []object.Ref {
-	refs := make([]object.Ref, len(members))
-	for i, m := range members {
-		refs[i] = m.ref
-	}
-	return refs
-}
-
-// body returns the object in its namespace.
-func (m member) body() doc.Object {
-	body := doc.Overlay(m.rendered, doc.Object{"metadata": doc.Object{}})
-	if doc.Delete(body, "metadata", "namespace"); m.ref.Namespace != "" {
-		doc.Set(body, m.ref.Namespace, "metadata", "namespace")
-	}
-	return body
-}
-
-// marked returns the object as Helm sends it: in its namespace, with the release's label and annotations.
-func (r Release) marked(m member) doc.Object {
-	u := unstructured.Unstructured{Object: m.body()}
-	labels, annotations := map[string]string{}, map[string]string{}
-	maps.Copy(labels, u.GetLabels())
-	maps.Copy(annotations, u.GetAnnotations())
-	labels[plan.ManagedByLabel], annotations[plan.ReleaseNameAnnotation], annotations[plan.ReleaseNamespaceAnnotation] = "Helm", r.Name, r.Namespace
-	u.SetLabels(labels)
-	u.SetAnnotations(annotations)
-	return u.Object
 }
 
 // A found is a member with its live object, which is nil if there is none or if err says why it could not be read.
@@ -147,14 +111,23 @@ func (r Release) readEach(ctx context.Context, members []member) []found {
 	all := make([]found, len(members))
 	parallel.Each(members, func(i int, m member) error {
 		f := &all[i]
-		if f.member = m; m.ref.Name != "" { // otherwise the server names it
-			f.err = cluster.RetryRead(ctx, func() (err error) {
-				f.resource, f.live, err = r.Cluster.Find(ctx, m.gvk, m.ref)
-				return err
-			})
+		if f.member = m; m.Ref.Name != "" { // otherwise the server names it
+			f.resource, f.live, f.err = r.Cluster.Find(ctx, m.GVK, m.Ref)
 		}
 		return nil
 	})
+	return all
+}
+
+// readSome is readEach for the chosen objects. The others are taken not to exist.
+func (r Release) readSome(ctx context.Context, members []member, chosen func(member) bool) []found {
+	read := r.readEach(ctx, slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !chosen(m) }))
+	all := make([]found, len(members))
+	for i, m := range members {
+		if all[i].member = m; chosen(m) {
+			all[i], read = read[0], read[1:]
+		}
+	}
 	return all
 }
 
@@ -162,7 +135,7 @@ func (r Release) readEach(ctx context.Context, members []member) []found {
 func (r Release) read(ctx context.Context, members []member) (existing []found, err error) {
 	for _, f := range r.readEach(ctx, members) {
 		if f.err != nil && err == nil {
-			err = fmt.Errorf("%s could not be read: %w", f.ref, f.err)
+			err = fmt.Errorf("%s could not be read: %w", f.Ref, f.err)
 		} else if f.live != nil {
 			existing = append(existing, f)
 		}
@@ -174,7 +147,7 @@ func (r Release) read(ctx context.Context, members []member) (existing []found, 
 // for one kind after the other. It stops after the first kind in which there is a failure.
 func kindByKind(objects []found, work func(int, found) error) error {
 	for start, end := 0, 0; start < len(objects); start = end {
-		for end < len(objects) && objects[end].gvk.Kind == objects[start].gvk.Kind {
+		for end < len(objects) && objects[end].GVK.Kind == objects[start].GVK.Kind {
 			end++
 		}
 		if err := errors.Join(parallel.Each(objects[start:end], func(i int, f found) error { return work(start+i, f) })...); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"helm.sh/helm/v4/pkg/action"
 	"helm.sh/helm/v4/pkg/release/common"
 )
 
@@ -47,12 +48,12 @@ func (r Release) checkLock(v *Revision, now time.Time) error {
 		"`helm %s %s -n %s`, or try again once it is an hour old", v.Number(), v.Status(), v.lockedAt().UTC().Format(time.RFC3339), wayOut, r.Name, r.Namespace)
 }
 
-// recoverPending marks a revision that an interrupted run left locked as failed, so that another can follow.
-func (op *operation) recoverPending(last *Revision) error {
-	if err := op.checkLock(last, time.Now()); err != nil || !last.isLocked() {
-		return err
+// unlock marks a revision that an interrupted run left locked as failed, so that another can follow.
+func (r Release) unlock(cfg *action.Configuration, last *Revision) error {
+	if !last.Exists() || !last.isLocked() {
+		return nil
 	}
-	op.Report.Warn(fmt.Sprintf("an interrupted run left revision %d %s; it is marked as failed, and a new revision follows", last.Number(), last.Status()))
+	r.Report.Warn(fmt.Sprintf("an interrupted run left revision %d %s; it is marked as failed, and a new revision follows", last.Number(), last.Status()))
 	last.record.SetStatus(common.StatusFailed, "Interrupted")
-	return op.cfg.Releases.Update(last.record)
+	return cfg.Releases.Update(last.record)
 }

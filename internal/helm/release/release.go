@@ -5,19 +5,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"log/slog"
 	"slices"
-	"sync"
 	"time"
 
-	"helm.sh/helm/v4/pkg/action"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/kube"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage/driver"
 
 	"tenon/internal/doc"
+	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -32,8 +29,10 @@ type Settings struct {
 	Integers bool
 	// UpgradeCRDs has a release's upgrade apply the chart's crds folder, which Helm never does.
 	UpgradeCRDs bool
-	// MendDrift has an upgrade undo all drift in custom resources too.
-	MendDrift bool
+	// Mending says which drift is undone.
+	Mending helmplan.Mending
+	// KeepGenerated has an upgrade keep the passwords and certificates that the templates generate.
+	KeepGenerated bool
 	// Adopt lets a release take over existing objects that no other release has.
 	Adopt bool
 	// Ownership says which fields an upgrade leaves to controllers.
@@ -59,11 +58,20 @@ type Release struct {
 	BeforeDelete func(ctx context.Context, live doc.Object, staying []object.Ref) error
 	// IsDeclared reports whether the program declares an object as a resource of its own.
 	IsDeclared func(object.Ref) bool
+	// Wanted returns those of the objects that an upgrade drops which another resource of the program is about to take.
+	Wanted func(ctx context.Context, dropped []object.Ref) []object.Ref
 	// PatchesOf returns the managers under which the program's own Patches have written to a live object.
 	PatchesOf func(ctx context.Context, live doc.Object) []string
 	// IsComing reports whether the run that a preview is of creates a Namespace, or writes the CRD of a kind, which has no name then.
 	IsComing func(object.Ref) bool
 }
+
+func (r Release) rules() helmplan.Release {
+	return helmplan.Release{Name: r.Name, Namespace: r.Namespace, Adopt: r.Settings.Adopt, TakeOwnership: r.Options.TakeOwnership, IsDeclared: r.IsDeclared}
+}
+
+// ID is the release's namespace and name.
+func (r Release) ID() string { return r.rules().ID() }
 
 // Options are the inputs of a Release resource that say how to install it.
 type Options struct {
@@ -103,8 +111,10 @@ func (o Options) timeout() time.Duration {
 // KeepsValues reports whether an upgrade keeps the values that it does not name.
 func (o Options) KeepsValues() bool { return o.ReuseValues && !o.ResetValues }
 
+func (o Options) skipsWait() bool { return o.SkipAwait && !o.Atomic }
+
 func (o Options) waitStrategy() kube.WaitStrategy {
-	if o.SkipAwait && !o.Atomic {
+	if o.skipsWait() {
 		return kube.HookOnlyStrategy
 	}
 	return kube.LegacyStrategy // our waiter treats all the other strategies alike
@@ -113,32 +123,9 @@ func (o Options) waitStrategy() kube.WaitStrategy {
 // ValidateName says why Helm would refuse a release's name.
 func ValidateName(name string) error { return chartutil.ValidateReleaseName(name) }
 
-// nameManager sets the SDK's field manager, which would otherwise depend on the name of the binary.
-var nameManager = sync.OnceFunc(func() { kube.ManagedFieldsManager = ownManager })
-
-// configuration sets the SDK up for the release's cluster and namespace.
-func (r Release) configuration() (*action.Configuration, error) {
-	nameManager()
-	config := r.Cluster.Config()
-	config.WarningHandler = warnings(r.Report.Warn)
-	conn, err := connect(config, r.Namespace)
-	if err != nil {
-		return nil, err
-	}
-	cfg := action.NewConfiguration(action.ConfigurationSetLogger(slog.DiscardHandler))
-	if err := cfg.Init(conn, r.Namespace, r.Settings.Driver); err != nil {
-		return nil, fmt.Errorf("helmReleaseSettings.driver: %w", err)
-	}
-	return cfg, nil
-}
-
 // Last returns the newest revision, or nil if there is no such release.
 func (r Release) Last() (*Revision, error) {
-	cfg, err := r.configuration()
-	if err != nil {
-		return nil, err
-	}
-	history, err := r.history(cfg)
+	history, err := r.history()
 	if len(history) == 0 {
 		return nil, err
 	}
@@ -148,7 +135,11 @@ func (r Release) Last() (*Revision, error) {
 }
 
 // history returns the release's revisions, oldest first.
-func (r Release) history(cfg *action.Configuration) ([]*Revision, error) {
+func (r Release) history() ([]*Revision, error) {
+	cfg, err := r.configuration()
+	if err != nil {
+		return nil, err
+	}
 	records, err := cfg.Releases.History(r.Name)
 	if errors.Is(err, driver.ErrReleaseNotFound) {
 		return nil, nil

@@ -51,6 +51,7 @@ func newBench(t *testing.T) *bench {
 			Repeats:  func(any) bool { return false },
 		},
 		BeforeDelete: func(context.Context, doc.Object, []object.Ref) error { return nil },
+		Wanted:       func(context.Context, []object.Ref) []object.Ref { return nil },
 		IsDeclared:   func(object.Ref) bool { return false },
 		IsComing:     func(object.Ref) bool { return false },
 		PatchesOf:    func(context.Context, doc.Object) []string { return nil },
@@ -111,7 +112,7 @@ func (b *bench) refuse(chosen func(*http.Request) bool) {
 		}
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusForbidden)
-		fmt.Fprint(w, `{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"Forbidden","code":403}`)
+		fmt.Fprint(w, `{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"Forbidden","message":"no permission","code":403}`)
 	})
 }
 

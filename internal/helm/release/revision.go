@@ -1,6 +1,7 @@
 package release
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -10,9 +11,8 @@ import (
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 
 	"tenon/internal/doc"
-	"tenon/internal/helm/fetch"
+	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/kube/manifest"
-	"tenon/internal/kube/plan"
 )
 
 // Our labels on a release's record. Each later revision inherits them, whoever makes it.
@@ -45,7 +45,7 @@ const ownManager = "pulumi-resource-kubernetes"
 // back to a server-side revision by an apply, which conflicts with any manager but its own.
 func (v *Revision) manager() string {
 	if v != nil && v.hasApplied {
-		return plan.HelmManager
+		return helmplan.HelmManager
 	}
 	return ownManager
 }
@@ -65,6 +65,9 @@ func (v *Revision) Status() string { return v.record.Info.Status.String() }
 // Deployed is the Status of a revision that succeeded.
 const Deployed = string(common.StatusDeployed)
 
+// IsDeployed reports whether the revision has succeeded, and no other has since.
+func (v *Revision) IsDeployed() bool { return v.Status() == Deployed }
+
 // Chart returns the chart's name and versions.
 func (v *Revision) Chart() (name, version, appVersion string) {
 	if v.record.Chart == nil || v.record.Chart.Metadata == nil {
@@ -76,8 +79,8 @@ func (v *Revision) Chart() (name, version, appVersion string) {
 
 // Checksum returns the chart's checksum. It returns "" for a chart with dependencies, since Helm does not store those.
 func (v *Revision) Checksum() string {
-	if c := v.record.Chart; c != nil && c.Metadata != nil && len(c.Metadata.Dependencies) == 0 {
-		return fetch.Chart{Loaded: c}.Checksum()
+	if c := v.chart(); c.Loaded != nil && len(c.Loaded.Metadata.Dependencies) == 0 {
+		return c.Checksum()
 	}
 	return ""
 }
@@ -101,10 +104,10 @@ func decode(name string, text []byte) ([]manifest.Document, error) {
 	return flatten(documents)
 }
 
-// hooks returns the objects of the hooks that run at one of the events.
+// hooks returns the objects of the hooks that run at one of the events, or of all hooks if none is given.
 func (v *Revision) hooks(events ...releasev1.HookEvent) (objects []manifest.Document) {
 	for _, hook := range v.record.Hooks {
-		if slices.ContainsFunc(hook.Events, func(e releasev1.HookEvent) bool { return slices.Contains(events, e) }) {
+		if events == nil || slices.ContainsFunc(hook.Events, func(e releasev1.HookEvent) bool { return slices.Contains(events, e) }) {
 			objects = append(objects, manifest.Salvage([]byte(hook.Manifest))...)
 		}
 	}
@@ -125,11 +128,41 @@ func (v *Revision) AdoptedAfter(number int) bool {
 // IsTenons reports whether Tenon wrote this very revision.
 func (v *Revision) IsTenons() bool { return v.record.Labels[revisionLabel] == strconv.Itoa(v.Number()) }
 
-func (v *Revision) isInstall() bool {
-	return v.Number() == 1 || v.record.Labels[installLabel] == strconv.Itoa(v.Number())
+// owesInstallHooks reports whether the revision is an install that ended before its hooks had run.
+func (v *Revision) owesInstallHooks() bool {
+	isInstall := v.Number() == 1 || v.record.Labels[installLabel] == strconv.Itoa(v.Number())
+	hasEnded := v.record.Info.Status == common.StatusPendingInstall || v.record.Info.Status == common.StatusFailed
+	return isInstall && hasEnded && slices.ContainsFunc(v.record.Hooks, func(h *releasev1.Hook) bool { return runOf(h).IsOwed() })
+}
+
+func runOf(h *releasev1.Hook) helmplan.HookRun {
+	return helmplan.HookRun{
+		PreInstall: slices.Contains(h.Events, releasev1.HookPreInstall), PostInstall: slices.Contains(h.Events, releasev1.HookPostInstall),
+		Started: !h.LastRun.StartedAt.IsZero(), Succeeded: h.LastRun.Phase == releasev1.HookPhaseSucceeded, Failed: h.LastRun.Phase == releasev1.HookPhaseFailed,
+	}
+}
+
+// sign puts the labels on a new record that say that the resource wrote this very revision.
+func (v *Revision) sign(r Release) {
+	labels, number := map[string]string{}, strconv.Itoa(v.Number())
+	maps.Copy(labels, v.record.Labels)
+	labels[ownerLabel], labels[lockLabel] = r.Owner, v.lockMark(r)
+	if v.record.Info.Status == common.StatusPendingInstall {
+		labels[installLabel] = number
+	}
+	if _, _, isOnCluster := r.RecordOf(v.Number()); isOnCluster { // other drivers cannot change a label
+		labels[revisionLabel] = number
+	}
+	if delete(labels, unfinishedLabel); r.Creating {
+		labels[unfinishedLabel] = r.Creator
+	}
+	v.record.Labels = labels
 }
 
 // IsWrittenBy reports whether the given owner wrote this very revision.
 func (v *Revision) IsWrittenBy(owner string) bool {
 	return v.record.Labels[ownerLabel] == owner && v.IsTenons()
 }
+
+// Renewal returns when the first certificate that the chart has generated for the revision is past half its life, or zero.
+func (v *Revision) Renewal() time.Time { return v.generated().Renewal() }

@@ -2,12 +2,19 @@ package release
 
 import (
 	"context"
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strings"
 	"sync"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/generated"
 	"tenon/internal/helm/render"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
 	"tenon/internal/kube/report"
 )
 
@@ -26,12 +33,12 @@ type Secrets struct {
 // secretsOf finds what depends on secrets in a stored revision's objects. Helm stores a chart without its
 // subcharts, so those of newer are used, if it is given. Where they render something else, that is masked.
 func (r Release) secretsOf(ctx context.Context, v *Revision, newer fetch.Chart, objects []manifest.Document) render.Secrets {
-	if len(r.Secrets.StoredValues) == 0 {
+	if v == nil || len(r.Secrets.StoredValues) == 0 {
 		return render.Secrets{}
-	} else if v.record.Chart == nil || v.record.Chart.Metadata == nil {
+	} else if v.chart().Loaded == nil {
 		return render.AllSecret()
 	}
-	c := fetch.Chart{Loaded: v.record.Chart}.Clone()
+	c := v.chart().Clone()
 	c.Loaded.Metadata.Dependencies = nil
 	if newer.Loaded != nil {
 		c.Loaded.SetDependencies(newer.EnabledBy(v.Values()).Loaded.Dependencies()...)
@@ -50,7 +57,7 @@ func (r Release) secretsOf(ctx context.Context, v *Revision, newer fetch.Chart, 
 	return render.FindSecrets(ctx, c, t, objects)
 }
 
-// A masker keeps secrets out of the messages of one operation. Errors of Helm and of the API server quote the objects
+// A masker keeps secrets out of the messages of one session. Errors of Helm and of the API server quote the objects
 // that were sent, so it masks the data of every Secret, and whatever a template has made of a secret value.
 // It does its work only when there is a message. It is safe for concurrent use.
 type masker struct {
@@ -58,13 +65,19 @@ type masker struct {
 	// isTemplated picks the objects that are searched for values made of secrets. find is called once, for the first.
 	isTemplated func(doc.Object) bool
 	find        func(seen []manifest.Document) render.Secrets
+	// chart and names have the words that are no secret, even in a Secret.
+	chart fetch.Chart
+	names string
 
 	mu      sync.Mutex
 	unread  []manifest.Document
 	seen    []manifest.Document
 	secrets *render.Secrets
 	texts   []string
-	redact  func(message string) string
+	// hidden holds the Secrets' data and the generated values that can be recognised in another object.
+	hidden   []string
+	isPublic func(string) bool
+	redact   func(message string) string
 }
 
 // see takes objects that later messages may quote.
@@ -72,6 +85,57 @@ func (m *masker) see(objects []manifest.Document) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.unread = append(m.unread, objects...)
+}
+
+// seeGenerated takes values that the templates have generated. A short one is more often part of a name than a password.
+func (m *masker) seeGenerated(sets ...generated.Set) {
+	const shortest = 8
+	for _, set := range sets {
+		for _, v := range set {
+			for _, text := range []string{v.Text, v.Key} {
+				if len(text) >= shortest && v.Function != "now" {
+					m.texts, m.hidden = append(m.texts, text), append(m.hidden, strings.TrimSpace(text))
+				}
+			}
+		}
+	}
+}
+
+// hide notes the data of a Secret, unless it is short or the chart's own words.
+func (m *masker) hide(obj doc.Object) {
+	const shortest = 6
+	if object.RefOf(obj).GroupKind != kinds.Secret || m.chart.Loaded == nil {
+		return
+	} else if m.isPublic == nil {
+		m.isPublic = render.IsChartsOwn(m.chart, m.names)
+	}
+	obj = doc.Clone(obj)
+	object.FoldStringData(obj)
+	for _, v := range doc.Map(obj, "data") {
+		if text := strings.TrimSpace(fromBase64(doc.String(v))); len(text) >= shortest && !m.isPublic(text) && !slices.Contains(m.hidden, text) {
+			m.hidden = append(m.hidden, text)
+		}
+	}
+}
+
+func fromBase64(text string) string {
+	data, _ := base64.StdEncoding.DecodeString(text)
+	return string(data)
+}
+
+// repeats reports whether a value has a hidden text in it, as it is or in base64.
+func (m *masker) repeats(v any) bool {
+	m.mu.Lock()
+	m.catchUp()
+	hidden := m.hidden
+	m.mu.Unlock()
+	return len(hidden) > 0 && doc.Any(v, func(v any) bool {
+		text := doc.String(v)
+		return slices.ContainsFunc(hidden, func(secret string) bool {
+			return len(text) >= len(secret) && (strings.Contains(text, secret) || strings.Contains(fromBase64(text), secret) ||
+				strings.Contains(text, base64.StdEncoding.EncodeToString([]byte(secret))) || strings.Contains(text, url.QueryEscape(secret)))
+		})
+	})
 }
 
 // catchUp looks at the objects that have come since the last message. The caller holds the lock.
@@ -83,7 +147,7 @@ func (m *masker) catchUp() {
 	m.seen, m.unread = append(m.seen, m.unread...), nil
 	for _, d := range m.seen[known:] {
 		var secrets render.Secrets
-		if m.isTemplated(d.Object) {
+		if m.hide(d.Object); m.isTemplated(d.Object) {
 			if m.secrets == nil {
 				m.secrets = new(m.find(m.seen))
 			}

@@ -43,16 +43,16 @@ func (p *previewer) judge(findings []Finding, hooks []member) error {
 	}
 	tried := slices.Concat(findings, make([]Finding, len(hooks)))
 	for _, m := range hooks {
-		if kind, isCRD := object.DefinedKind(m.rendered); isCRD {
+		if kind, isCRD := object.DefinedKind(m.Rendered); isCRD {
 			p.changing[kind] = true
-		} else if m.ref.GroupKind == kinds.Namespace {
-			p.namespaces = append(p.namespaces, m.ref.Name)
+		} else if m.Ref.GroupKind == kinds.Namespace {
+			p.namespaces = append(p.namespaces, m.Ref.Name)
 		}
 	}
 	parallel.Each(hooks, func(i int, m member) error {
-		f := Finding{Name: "the hook " + nameIn(p.sides().now, m.rendered), Ref: m.ref, Declared: m.body(), member: m}
+		f := Finding{Name: "the hook " + nameIn(p.sides().now, m.Rendered), Declared: m.Body(), member: m}
 		// A hook's namesake is deleted before it runs, and its account is usually a hook too.
-		if _, err := p.job(m, dryRun).PostAsHelm(p.ctx, f.Declared); cluster.FaultOf(err) != cluster.AlreadyExists && cluster.FaultOf(err) != cluster.NoServiceAccount {
+		if err := p.tryCreate(m, f.Declared); cluster.FaultOf(err) != cluster.NoServiceAccount {
 			f.Err = err
 		}
 		tried[len(findings)+i] = f
@@ -82,11 +82,21 @@ func (p *previewer) judge(findings []Finding, hooks []member) error {
 	return nil
 }
 
+// tryCreate returns the server's objection to an object, other than that it exists.
+func (p *previewer) tryCreate(m member, obj doc.Object) error {
+	job := p.job(m, apply.ClientSide{})
+	job.Lenient = true
+	if trial := job.TryCreate(p.ctx, obj, nil); !trial.Works {
+		return trial.Answer
+	}
+	return nil
+}
+
 // verdictOn may send one more dry run, and returns the error that its verdict rests on.
 func (p *previewer) verdictOn(f Finding) (verdict, error) {
 	kind, fault, isRefused := f.Ref.GroupKind, cluster.FaultOf(f.Err), cluster.AdmissionOf(f.Err) == cluster.ContentRefused
 	switch {
-	case f.Err == nil, (p.changing[kind] || p.IsComing(object.Ref{GroupKind: kind})) && (isRefused || errors.Is(f.Err, apply.ErrNotThereYet)):
+	case f.Err == nil, (p.changing[kind] || p.IsComing(object.Ref{GroupKind: kind})) && (isRefused || errors.Is(f.Err, cluster.ErrNotThereYet)):
 		return passes, nil
 	case fault == cluster.NotServed && kinds.BuiltIn(kind.Group):
 		return fails, f.Err
@@ -96,7 +106,7 @@ func (p *previewer) verdictOn(f Finding) (verdict, error) {
 	case fault == cluster.NotFound && f.Ref.Namespace != "":
 		// The server looks for the namespace before it looks at the object, so the content is checked in one that exists.
 		elsewhere := doc.Overlay(f.Declared, doc.Object{"metadata": doc.Object{"namespace": metav1.NamespaceDefault}})
-		if _, err := p.job(f.member, dryRun).PostAsHelm(p.ctx, elsewhere); cluster.AdmissionOf(err) == cluster.ContentRefused {
+		if err := p.tryCreate(f.member, elsewhere); cluster.AdmissionOf(err) == cluster.ContentRefused {
 			return fails, err
 		}
 		if slices.Contains(p.namespaces, f.Ref.Namespace) || p.IsComing(object.Ref{GroupKind: kinds.Namespace, Name: f.Ref.Namespace}) {
@@ -104,7 +114,7 @@ func (p *previewer) verdictOn(f Finding) (verdict, error) {
 		}
 	case isRefused && f.Live != nil && (p.remakes || f.was == nil):
 		// The object may have been deleted by then.
-		if _, err := p.job(f.member, dryRun).PostAsHelm(p.ctx, f.Declared); cluster.AdmissionOf(err) == cluster.ContentRefused {
+		if err := p.tryCreate(f.member, f.Declared); cluster.AdmissionOf(err) == cluster.ContentRefused {
 			return fails, err
 		}
 	case isRefused:
@@ -114,15 +124,15 @@ func (p *previewer) verdictOn(f Finding) (verdict, error) {
 }
 
 // checkServed returns an error, before anything is written, if the cluster lacks a kind that the release does not bring itself.
-func (op *operation) checkServed(target, crds []member) error {
+func (s *session) checkServed(target, crds []member) error {
 	brought := map[schema.GroupKind]bool{}
 	for _, m := range slices.Concat(target, crds) {
-		kind, _ := object.DefinedKind(m.rendered)
+		kind, _ := object.DefinedKind(m.Rendered)
 		brought[kind] = true
 	}
 	return cmp.Or(parallel.Each(target, func(_ int, m member) error {
-		if _, err := op.Cluster.Resource(op.ctx, m.gvk); err != nil && !brought[m.ref.GroupKind] {
-			return fmt.Errorf("%s: %w", m.ref, err)
+		if _, err := s.Cluster.Resource(s.ctx, m.GVK); err != nil && !brought[m.Ref.GroupKind] {
+			return fmt.Errorf("%s: %w", m.Ref, err)
 		}
 		return nil
 	})...)

@@ -3,12 +3,15 @@ package release
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"helm.sh/helm/v4/pkg/action"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
@@ -17,11 +20,14 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/await"
-	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/parallel"
 )
 
 // Written is what Write learns that the release's record does not tell.
@@ -35,176 +41,175 @@ type Written struct {
 // Write installs the chart, or upgrades to it if last exists. With adopting, it marks the
 // release as taken over from whichever resource had it.
 func (r Release) Write(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision, adopting bool) (Written, error) {
-	t, err := r.template(values, last)
+	if err := r.checkLock(last, time.Now()); err != nil {
+		return Written{}, err
+	}
+	d, err := r.newDraft(c, values, last)
 	if err != nil {
 		return Written{}, err
 	}
-	if err := r.checkLimits(ctx, c, t); err != nil {
-		return Written{}, err
+	if err := r.render(ctx, d, last); err != nil {
+		return Written{}, r.maskRenderError(ctx, d, err)
 	}
-
-	op, err := r.beginWrite(ctx, c, t, last)
+	converger, err := r.beginDraft(ctx, d, last)
 	if err != nil {
 		return Written{}, err
 	}
-	err = op.write(c.Clone(), render.ForHelm(values, r.Settings.Integers), last, adopting)
-	if err != nil && op.revision == nil && t.HasSecrets() {
-		// If a template or the post-renderer failed, no object exists yet to tell what its error quotes.
-		if _, renderErr := render.Render(ctx, c, t); renderErr != nil {
-			err = render.MaskError(ctx, c, t, renderErr)
-		}
-	}
-	written := Written{CRDsCurrent: op.crdsCurrent}
-	if op.revision != nil && t.HasSecrets() {
-		objects, _ := op.revision.Objects()
-		written.SecretNames = slices.ContainsFunc(objects, func(d manifest.Document) bool { return op.masker.found().InName(d.Object) })
-	}
-	return written, op.fail(err)
+	w := &writer{converger: converger, draft: d, last: last, adopting: adopting}
+	areCRDsCurrent, err := w.write()
+	isNamedBySecret := func(o manifest.Document) bool { return w.masker.found().InName(o.Object) }
+	return Written{CRDsCurrent: areCRDsCurrent, SecretNames: d.template.HasSecrets() && slices.ContainsFunc(d.objects, isNamedBySecret)}, w.fail(err)
 }
 
-// beginWrite starts an install or an upgrade of the chart, or its preview.
-func (r Release) beginWrite(ctx context.Context, c fetch.Chart, t render.Template, last *Revision) (*operation, error) {
-	isTemplated := func(obj doc.Object) bool { return object.RefOf(obj).GroupKind != kinds.CRD }
-	op, err := r.begin(ctx, last, isTemplated, func(seen []manifest.Document) render.Secrets {
-		trial := t
-		if !trial.HasSecrets() {
-			trial.SecretValues = r.Secrets.StoredValues // a rollback can quote the old objects
-		}
-		if trial.HasSecrets() && !last.Exists() {
-			trial.Capabilities, _ = r.capabilities() // the crds folder has added APIs by now
-		}
-		return render.FindSecrets(ctx, c, trial, seen)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return op, op.fail(op.startFrom(last, c))
+// A writer makes a draft the release's next revision.
+type writer struct {
+	*converger
+	draft    *draft
+	last     *Revision
+	adopting bool
+	// foreign lists the objects that are taken over. wroteObjects says that an earlier attempt has written some of the others.
+	foreign      []found
+	wroteObjects bool
 }
 
-// checkLimits renders the chart once before the SDK does, because the SDK parses the result with no limits. It leaves
-// other errors to the SDK, which first installs the crds folder. The post-renderer's output is checked when it runs.
-func (r Release) checkLimits(ctx context.Context, c fetch.Chart, t render.Template) error {
-	t.PostRenderer, t.CRDs = render.PostRenderer{}, !r.Options.SkipCRDs
-	if _, err := render.Render(ctx, c, t); manifest.IsPastLimit(err) {
+// write changes nothing until all that can be checked has been.
+func (w *writer) write() (areCRDsCurrent bool, err error) {
+	c, rec := &client{remover: w.remover(), converger: w.converger}, &recorder{complete: w.complete, stored: w.takeOver}
+	cfg, err := c.open(rec)
+	if err == nil {
+		err = w.lint(w.draft.chart, w.draft.template.Values)
+	}
+	if err == nil {
+		err = w.admit(c.remover)
+	}
+	if err == nil {
+		err = w.unlock(cfg, w.last)
+	}
+	if err == nil {
+		areCRDsCurrent, err = w.refreshCRDs(w.draft.crds, w.draft.isUpgrade())
+	}
+	if err != nil {
+		return false, err
+	}
+	standIn, functions := w.draft.standIn()
+	if cfg.CustomTemplateFuncs = functions; w.draft.isUpgrade() {
+		attempt, err := w.upgrade(cfg).Run(w.Name, standIn, w.draft.template.Values)
+		return areCRDsCurrent, explainDeadlock(attempt, releasev1.HookPostUpgrade, c.withCauses(err))
+	}
+	attempt, err := w.install(cfg).Run(standIn, w.draft.template.Values)
+	return areCRDsCurrent, explainDeadlock(attempt, releasev1.HookPostInstall, c.withCauses(err))
+}
+
+// admit refuses a kind that is not served, a delete that would take too much with it, and an object that is somebody else's.
+// It notes the objects that the user has asked to take over.
+func (w *writer) admit(remover *remover) error {
+	d := w.draft
+	t, err := w.transition(w.ctx, w.objectsOf(w.past.base), d.objects)
+	if err == nil {
+		err = cmp.Or(w.checkServed(t.Target, d.crds), remover.checkDropped(w.ctx, t))
+	}
+	if err != nil {
 		return err
+	}
+	isKnown := func(m member, live doc.Object) bool { return !w.adopting && t.IsCarriedOver(m.Ref, live) }
+	existing, err := w.read(w.ctx, slices.DeleteFunc(slices.Clone(t.Target), func(m member) bool { return isKnown(m, nil) }))
+	if err != nil {
+		return err
+	}
+	for _, f := range slices.DeleteFunc(existing, func(f found) bool { return isKnown(f.member, f.live) }) {
+		isForeign, err := w.rules().MustTakeOver(f.live)
+		if err != nil {
+			return err
+		} else if isForeign {
+			w.foreign = append(w.foreign, f)
+		}
+		w.wroteObjects = w.wroteObjects || w.rules().Owns(f.live)
+	}
+	if (len(w.foreign) > 0 || w.Options.TakeOwnership) && (w.adopting || !d.isUpgrade()) {
+		children, err := w.read(w.ctx, w.besideManifest(t))
+		if err != nil && !cluster.FaultOf(err).Forbidden() { // Helm needs no permission to read them
+			return err
+		}
+		w.foreign = append(w.foreign, slices.DeleteFunc(children, func(f found) bool { return !plan.HasResource(f.live) || w.IsDeclared(f.liveRef()) })...)
+	}
+	for _, f := range w.foreign {
+		w.taken[f.liveRef()] = true
 	}
 	return nil
 }
 
-func (op *operation) write(c fetch.Chart, values doc.Object, last *Revision, adopting bool) error {
-	if err := op.lint(c, values); err != nil {
-		return err
+// besideManifest returns the crds folder and an install's hooks. Helm counts neither to a release, but a Chart may have children for them.
+func (w *writer) besideManifest(t helmplan.Transition) []member {
+	hooks := slices.DeleteFunc(w.place(manifest.Items(w.draft.rendered.Hooks)), func(m member) bool {
+		return w.draft.isUpgrade() || !runsAt(m.Rendered, "-install") || slices.Contains(helmplan.Refs(t.Target), m.Ref)
+	})
+	return slices.Concat(w.draft.crds, hooks)
+}
+
+// runsAt reports whether one of a hook's events has the text in it.
+func runsAt(hook doc.Object, text string) bool {
+	return !render.HasUnknownEvent(hook) && strings.Contains(strings.ToLower(object.Annotation(hook, render.HookAnnotation)), text)
+}
+
+// complete edits the new record before it is stored.
+func (w *writer) complete(next *Revision) {
+	if next.record.Chart = w.draft.storedChart(); w.draft.isUpgrade() {
+		return
 	}
-	labels := map[string]string{ownerLabel: op.Owner}
-	if !last.Exists() {
-		if op.Creator != "" {
-			labels[creatorLabel] = op.Creator
+	if w.last.Exists() {
+		next.resume(w.last, w.wroteObjects)
+	}
+	for _, hook := range next.record.Hooks { // one that is taken over may hold a password or a claim
+		if slices.ContainsFunc(w.Refs(manifest.Salvage([]byte(hook.Manifest))), func(ref object.Ref) bool { return w.taken[ref] }) {
+			skipEvents(hook, releasev1.HookPreInstall, releasev1.HookPostInstall)
 		}
-		return op.install(c, values, nil, labels)
 	}
-	for _, key := range []string{adoptedLabel, creatorLabel} { // an install inherits no labels
-		if value := last.record.Labels[key]; value != "" {
-			labels[key] = value
+}
+
+// takeOver marks the objects that come into the release, so that their earlier resources spare them.
+// Helm's record comes first: without one, nothing would ever delete a marked object.
+func (w *writer) takeOver() error {
+	nonce := strings.ToLower(rand.Text())
+	return cmp.Or(parallel.Each(w.foreign, func(_ int, f found) error { return w.merge(w.ctx, f, w.rules().TakeOverPatch(f.live, nonce)) })...)
+}
+
+// labels returns those of our labels that say who has made and who has adopted the release.
+func (w *writer) labels() map[string]string {
+	labels := map[string]string{creatorLabel: w.Creator}
+	if w.last.Exists() { // an install inherits no labels
+		labels[creatorLabel], labels[adoptedLabel] = w.last.record.Labels[creatorLabel], w.last.record.Labels[adoptedLabel]
+		if w.adopting {
+			labels[adoptedLabel] = strconv.Itoa(w.last.Number() + 1)
 		}
 	}
-	if adopting {
-		labels[adoptedLabel] = strconv.Itoa(last.Number() + 1)
-	}
-	resumes := op.resumesInstall(last)
-	if err := op.recoverPending(last); err != nil {
-		return err
-	}
-	if !resumes {
-		return op.upgrade(c, values, last, labels, adopting)
-	}
-	if op.Options.KeepsValues() {
-		values = doc.Overlay(last.record.Config, values)
-	}
-	return op.install(c, values, last, labels)
+	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
+	return labels
 }
 
 // Both install and upgrade are recorded as client-side, so that the helm command goes on that way.
-func (op *operation) install(c fetch.Chart, values doc.Object, resumed *Revision, labels map[string]string) error {
-	o, install := op.Options, action.NewInstall(op.cfg)
-	install.ReleaseName, install.Namespace, install.CreateNamespace = op.Name, op.Namespace, o.CreateNamespace
-	install.ServerSideApply, install.TakeOwnership = false, o.TakeOwnership || op.Settings.Adopt
-	install.Replace = true // Write has seen that there is no release, or only an uninstalled or an unfinished one
+func (w *writer) install(cfg *action.Configuration) *action.Install {
+	o, install := w.Options, action.NewInstall(cfg)
+	install.ReleaseName, install.Namespace, install.CreateNamespace = w.Name, w.Namespace, o.CreateNamespace
+	install.ServerSideApply = false
+	install.Replace = true // there is no release, or only an uninstalled or an unfinished one
 	install.WaitStrategy, install.WaitForJobs, install.Timeout = o.waitStrategy(), o.WaitForJobs, o.timeout()
 	install.RollbackOnFailure, install.DisableHooks, install.SkipCRDs = o.Atomic, o.NoInstallHooks, o.SkipCRDs
-	install.DisableOpenAPIValidation, install.SubNotes = o.DisableOpenAPIValidation, o.SubchartNotes
-	install.Description, install.Labels = o.Description, labels
-	install.PostRenderer, install.PostRenderStrategy = op.postRenderer(), action.PostRenderStrategyNoHooks
-	crds := op.crdsOf(c, values)
-	op.beforeRevision = func(next *Revision) error {
-		target := op.place(op.objectsOf(next))
-		if err := op.checkServed(target, crds); err != nil {
-			return err
-		}
-		existing, err := op.read(op.ctx, target)
-		if err != nil {
-			return err
-		}
-		if resumed != nil {
-			resume(resumed, next, slices.ContainsFunc(existing, func(f found) bool { return op.owns(f.live) }))
-		}
-		hooks := slices.DeleteFunc(op.place(next.hooks(releasev1.HookPreInstall, releasev1.HookPostInstall)), func(m member) bool {
-			return slices.Contains(refsOf(target), m.ref)
-		})
-		if err := op.takeOver(existing, slices.Concat(crds, hooks)); err != nil {
-			return err
-		}
-		op.skipTakenHooks(next)
-		if o.Atomic && (resumed != nil || len(op.taken) > 0) {
-			install.RollbackOnFailure = false
-			op.Report.Info("atomic does not uninstall the release if this install fails, since some of its objects are older")
-		}
-		op.crdsCurrent, err = op.refreshCRDs(slices.DeleteFunc(crds, op.hasPosted), false)
-		return err
+	install.SubNotes, install.Description, install.Labels = o.SubchartNotes, o.Description, w.labels()
+	if o.Atomic && (w.last.Exists() || len(w.taken) > 0) {
+		install.RollbackOnFailure = false
+		w.Report.Info("atomic does not uninstall the release if this install fails, since some of its objects are older")
 	}
-	install.SkipSchemaValidation = op.keepNullDefaults(c, values, nil)
-	attempt, err := install.Run(c.Loaded, values)
-	return explainDeadlock(attempt, releasev1.HookPostInstall, err)
+	return install
 }
 
-func (op *operation) upgrade(c fetch.Chart, values doc.Object, last *Revision, labels map[string]string, adopting bool) error {
-	crds := op.crdsOf(c, values)
-	var err error
-	if op.crdsCurrent, err = op.refreshCRDs(crds, false); err != nil {
-		return err
-	}
-	op.replaces = op.Options.ForceUpdate
-	op.beforeRevision = func(next *Revision) error {
-		t, err := op.transition(op.ctx, op.base, op.objectsOf(next))
-		if err == nil {
-			err = cmp.Or(op.checkServed(t.target, crds), op.checkDropped(op.ctx, t))
-		}
-		if err != nil {
-			return err
-		}
-		existing, err := op.read(op.ctx, slices.DeleteFunc(slices.Clone(t.target), func(m member) bool { return !adopting && op.isCarriedOver(t, m.ref, nil) }))
-		if err != nil {
-			return err
-		} else if !adopting {
-			return op.takeOver(slices.DeleteFunc(existing, func(f found) bool { return op.isCarriedOver(t, f.ref, f.live) }), nil)
-		}
-		return op.takeOver(existing, crds)
-	}
-	o, upgrade := op.Options, action.NewUpgrade(op.cfg)
-	upgrade.Namespace, upgrade.MaxHistory = op.Namespace, o.MaxHistory
-	upgrade.ServerSideApply, upgrade.TakeOwnership, upgrade.ForceReplace = "false", o.TakeOwnership || op.Settings.Adopt, o.ForceUpdate
-	// Unless one of these is set, Helm keeps the old values when the program gives none.
-	upgrade.ReuseValues, upgrade.ResetValues = o.KeepsValues(), !o.KeepsValues()
+func (w *writer) upgrade(cfg *action.Configuration) *action.Upgrade {
+	o, upgrade := w.Options, action.NewUpgrade(cfg)
+	upgrade.Namespace, upgrade.MaxHistory, upgrade.ServerSideApply = w.Namespace, o.MaxHistory, "false"
+	upgrade.ResetValues = true // the draft has those that are reused
 	upgrade.WaitStrategy, upgrade.WaitForJobs, upgrade.Timeout = o.waitStrategy(), o.WaitForJobs, o.timeout()
 	upgrade.RollbackOnFailure, upgrade.CleanupOnFail, upgrade.DisableHooks = o.Atomic, o.CleanupOnFail, o.NoUpgradeHooks
-	upgrade.DisableOpenAPIValidation, upgrade.SubNotes = o.DisableOpenAPIValidation, o.SubchartNotes
-	upgrade.Description, upgrade.Labels = o.Description, labels
-	upgrade.PostRenderer, upgrade.PostRenderStrategy = op.postRenderer(), action.PostRenderStrategyNoHooks
-	if o.RecreatePods {
-		op.cfg.KubeClient = podRecreator{op.cfg.KubeClient, op.ctx, op.Release}
-	}
-	upgrade.SkipSchemaValidation = op.keepNullDefaults(c, values, last)
-	attempt, err := upgrade.Run(op.Name, c.Loaded, values)
-	return explainDeadlock(attempt, releasev1.HookPostUpgrade, err)
+	upgrade.SubNotes, upgrade.Description, upgrade.Labels = o.SubchartNotes, o.Description, w.labels()
+	return upgrade
 }
 
 // explainDeadlock adds to a failed wait the hooks that Helm runs only after the wait, since the objects may need them.

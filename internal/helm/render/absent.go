@@ -7,8 +7,8 @@ import (
 
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
-	"helm.sh/helm/v4/pkg/engine"
 
+	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/kube/object"
 )
@@ -20,13 +20,9 @@ func MayRenderLater(ctx context.Context, c fetch.Chart, t Template, failure erro
 		return true
 	}
 	missed := false
-	if t.Lookup != nil {
-		lookup := engine.NewLookupFunction(t.Lookup.Config())
-		t.functions = map[string]any{"lookup": func(apiVersion, kind, namespace, name string) (map[string]any, error) {
-			found, err := lookup(apiVersion, kind, namespace, name)
-			missed = missed || len(found) == 0 || name == "" || mayChange(object.RefOf(found))
-			return found, err
-		}}
+	t.disguise = func(ref object.Ref, found doc.Object) doc.Object {
+		missed = missed || len(found) == 0 || ref.Name == "" || mayChange(object.RefOf(found))
+		return found
 	}
 	t.PostRenderer, t.Capabilities.APIVersions = PostRenderer{}, slices.Concat(t.Capabilities.APIVersions, namedAPIs(c.Loaded))
 	_, err := Render(ctx, c, t)

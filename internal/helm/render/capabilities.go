@@ -10,7 +10,9 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"k8s.io/client-go/discovery"
 
+	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/object"
 )
 
 // Capabilities are what templates are told about the cluster. An empty field means Helm's default.
@@ -35,6 +37,19 @@ func CapabilitiesOf(c *cluster.Cluster) (Capabilities, error) {
 	served, err := action.GetVersionSet(client)
 	slices.Sort(served)
 	return Capabilities{KubeVersion: version.GitVersion, APIVersions: served}, c.Classify(err)
+}
+
+// with returns the capabilities with the versions that some CRDs serve.
+func (c Capabilities) with(crds []doc.Object) Capabilities {
+	for _, crd := range crds {
+		kind, _ := object.DefinedKind(crd)
+		for _, version := range doc.List(crd, "spec", "versions") {
+			if api := kind.Group + "/" + doc.String(version, "name"); doc.Bool(version, "served") {
+				c.APIVersions = append(slices.Clip(c.APIVersions), api, api+"/"+kind.Kind)
+			}
+		}
+	}
+	return c
 }
 
 func (c Capabilities) forHelm() (*common.Capabilities, error) {

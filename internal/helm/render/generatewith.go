@@ -9,7 +9,6 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
-	"helm.sh/helm/v4/pkg/engine"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
@@ -19,20 +18,14 @@ import (
 
 // With is Render with the generating functions answered by a source. The lookup function does not find the hidden objects.
 func With(ctx context.Context, c fetch.Chart, t Template, source Source, hidden []manifest.Document) (Rendered, error) {
-	c = c.Clone()
-	markFiles(c.Loaded)
-	t.functions = (&generator{source: source, counts: map[CallID]int{}}).functions()
-	if t.Lookup != nil && len(hidden) > 0 {
-		lookup, set := engine.NewLookupFunction(t.Lookup.Config()), setOf(hidden)
-		t.functions["lookup"] = func(apiVersion, kind, namespace, name string) (map[string]any, error) {
-			found, err := lookup(apiVersion, kind, namespace, name)
-			if set.has(found) {
-				return doc.Object{}, err
-			} else if items := doc.List(found, "items"); items != nil {
-				found["items"] = slices.DeleteFunc(items, func(item any) bool { return set.has(doc.Map(item)) })
-			}
-			return found, err
+	set := setOf(hidden)
+	t.Generate, t.disguise = source, func(_ object.Ref, found doc.Object) doc.Object {
+		if set.has(found) {
+			return doc.Object{}
+		} else if items := doc.List(found, "items"); items != nil {
+			found["items"] = slices.DeleteFunc(items, func(item any) bool { return set.has(doc.Map(item)) })
 		}
+		return found
 	}
 	return Render(ctx, c, t)
 }

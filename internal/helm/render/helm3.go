@@ -25,31 +25,26 @@ func init() {
 // deeperThanAny is a number of folders. Helm runs the templates with the deepest paths first.
 const deeperThanAny = 200
 
-// BeforeTemplates prepares c for one render, and returns the template functions that the SDK must be given for it.
-// Templates then see .Chart as in Helm 3, and the values as edit leaves them.
-//
-// For that the chart gets one more template, which runs first and takes itself out before the chart is stored.
-func BeforeTemplates(c fetch.Chart, edit func(values doc.Object)) map[string]any {
-	own := c.Loaded.Templates
-	first := &common.File{Name: strings.Repeat("templates/", deeperThanAny) + "first", Data: []byte("{{ tenonPrepare . .Values }}")}
-	c.Loaded.Templates = append(slices.Clip(own), first)
-	return map[string]any{"tenonPrepare": func(scope, values doc.Object) string {
-		c.Loaded.Templates = own
-		describeAsHelm3(scope, c.Loaded)
-		edit(values)
+// describeAsHelm3 has the templates of c see .Chart as in Helm 3. It gives c one more
+// template, which runs first, and returns the template function that this one calls.
+func describeAsHelm3(c fetch.Chart) map[string]any {
+	first := &common.File{Name: strings.Repeat("templates/", deeperThanAny) + "first", Data: []byte("{{ tenonPrepare . }}")}
+	c.Loaded.Templates = append(slices.Clip(c.Loaded.Templates), first)
+	return map[string]any{"tenonPrepare": func(scope doc.Object) string {
+		replaceChartFields(scope, c.Loaded)
 		return ""
 	}}
 }
 
-// describeAsHelm3 replaces .Chart in the scope of a chart's templates, and in those of its subcharts.
-func describeAsHelm3(scope doc.Object, c *chart.Chart) {
+// replaceChartFields replaces .Chart in the scope of a chart's templates, and in those of its subcharts.
+func replaceChartFields(scope doc.Object, c *chart.Chart) {
 	if fields := doc.Map(scope, "Chart"); fields != nil {
 		m := c.Metadata
 		fields["Maintainers"], fields["Dependencies"], fields["Keywords"], fields["Sources"] = m.Maintainers, m.Dependencies, m.Keywords, m.Sources
 		scope["Chart"] = chartFields(fields)
 	}
 	for _, sub := range c.Dependencies() {
-		describeAsHelm3(doc.Map(scope, "Subcharts", sub.Name()), sub)
+		replaceChartFields(doc.Map(scope, "Subcharts", sub.Name()), sub)
 	}
 }
 

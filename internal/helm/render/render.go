@@ -15,6 +15,7 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
@@ -42,17 +43,26 @@ type Template struct {
 	SecretValues       []doc.Path
 	SecretPostRenderer bool
 
-	// functions replace Helm's template functions of the same names.
-	functions map[string]any
+	// Coming lists CRDs that the cluster gets before the chart's objects. Templates see their kinds as served already.
+	Coming []doc.Object
+	// Generate, if set, answers the generating functions.
+	Generate Source
+
+	// disguise, if set, edits what the lookup function finds.
+	disguise func(ref object.Ref, found doc.Object) doc.Object
 }
 
 // Rendered holds a chart's objects and its hooks, each in Helm's order of installation.
-type Rendered struct{ Objects, Hooks []manifest.Document }
+type Rendered struct {
+	Objects, Hooks []manifest.Document
+	// Files has the same as text, by the templates' names, with the notes and without the crds folder.
+	Files map[string]string
+}
 
 // A piece is one document of a template's output.
 type piece struct {
 	manifest.Document
-	text string
+	file, text string
 }
 
 // Render renders a chart as helm template does.
@@ -66,7 +76,7 @@ func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
 	if err != nil {
 		return Rendered{}, err
 	}
-	var r Rendered
+	r := Rendered{Files: files}
 	var text bytes.Buffer
 	if t.CRDs {
 		if r.Objects, err = c.CRDs(); err != nil {
@@ -81,7 +91,7 @@ func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
 			r.Hooks = append(r.Hooks, p.Document)
 		} else {
 			r.Objects = append(r.Objects, p.Document)
-			text.WriteString(p.text)
+			fmt.Fprintf(&text, "---\n# Source: %s\n%s\n", p.file, p.text)
 		}
 	}
 	if t.PostRenderer.Command != "" {
@@ -92,12 +102,31 @@ func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
 		if r.Objects, err = manifest.Decode(postRendered, edited.Bytes()); err != nil {
 			return r, err
 		}
+		r.Files = withObjects(files, pieces, c.Loaded.Name()+"/templates/post-rendered.yaml", edited.String())
 	}
 	return r.withoutRepeats(cmp.Or(t.Namespace, "default")), nil
 }
 
+// withObjects returns the files' notes and hooks, and one more file in place of their objects.
+func withObjects(files map[string]string, pieces []piece, name, objects string) map[string]string {
+	edited := map[string]string{name: objects}
+	for file, text := range files {
+		if isNotes(file) {
+			edited[file] = text
+		}
+	}
+	for _, p := range pieces {
+		if object.Annotation(p.Object, HookAnnotation) != "" {
+			edited[p.file] += "---\n" + p.text + "\n"
+		}
+	}
+	return edited
+}
+
+func isNotes(file string) bool { return strings.HasSuffix(file, "NOTES.txt") }
+
 func execute(ctx context.Context, c fetch.Chart, t Template) (map[string]string, error) {
-	capabilities, err := t.Capabilities.forHelm()
+	capabilities, err := t.Capabilities.with(t.Coming).forHelm()
 	if err != nil {
 		return nil, err
 	}
@@ -120,12 +149,32 @@ func execute(ctx context.Context, c fetch.Chart, t Template) (map[string]string,
 	}
 	scope["Values"] = common.Values(complete)
 	var e engine.Engine
+	e.CustomTemplateFuncs = map[string]any{}
 	if t.Lookup != nil {
-		e = engine.New(t.Lookup.Config())
+		e.CustomTemplateFuncs["lookup"] = t.lookup()
 	}
-	e.CustomTemplateFuncs = BeforeTemplates(c, func(doc.Object) {})
-	maps.Copy(e.CustomTemplateFuncs, t.functions)
+	if t.Generate != nil {
+		markFiles(c.Loaded)
+		maps.Copy(e.CustomTemplateFuncs, (&generator{source: t.Generate, counts: map[CallID]int{}}).functions())
+	}
+	maps.Copy(e.CustomTemplateFuncs, describeAsHelm3(c))
 	return e.RenderWithContext(ctx, c.Loaded, scope)
+}
+
+// lookup returns the template function of that name.
+func (t Template) lookup() func(apiVersion, kind, namespace, name string) (map[string]any, error) {
+	lookup := engine.NewLookupFunction(t.Lookup.Config())
+	return func(apiVersion, kind, namespace, name string) (map[string]any, error) {
+		ref := object.Ref{GroupKind: schema.FromAPIVersionAndKind(apiVersion, kind).GroupKind(), Namespace: namespace, Name: name}
+		found, err := lookup(apiVersion, kind, namespace, name)
+		if err != nil && slices.ContainsFunc(t.Coming, func(crd doc.Object) bool { defined, _ := object.DefinedKind(crd); return defined == ref.GroupKind }) {
+			found, err = doc.Object{}, nil
+		}
+		if t.disguise != nil {
+			found = t.disguise(ref, found)
+		}
+		return found, err
+	}
 }
 
 // split cuts the templates' output into documents with Helm's own splitter, which accepts more than
@@ -134,7 +183,7 @@ func split(files map[string]string) ([]piece, error) {
 	var pieces []piece
 	var decoder manifest.Decoder // the limits are on the chart's whole output
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if strings.HasSuffix(name, "NOTES.txt") {
+		if isNotes(name) {
 			continue
 		}
 		if len(files[name]) > manifest.MaxSize {
@@ -151,7 +200,7 @@ func split(files map[string]string) ([]piece, error) {
 				return nil, err
 			}
 			for _, d := range documents {
-				pieces = append(pieces, piece{d, fmt.Sprintf("---\n# Source: %s\n%s\n", name, text)})
+				pieces = append(pieces, piece{d, name, text})
 			}
 			rest, line = after, line+strings.Count(text, "\n")
 		}

@@ -8,8 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"helm.sh/helm/v4/pkg/engine"
-
 	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
@@ -22,13 +20,7 @@ type change func(any) any
 // withSecretsChanged returns the template for a trial. own holds the objects that the chart really renders.
 func (t Template) withSecretsChanged(change change, public vocabulary, own objectSet) Template {
 	t.Values = doc.Map(editAt(t.Values, t.SecretValues, func(v any) any { return changeAll(v, change, public) }))
-	if t.Lookup != nil {
-		lookup := engine.NewLookupFunction(t.Lookup.Config())
-		t.functions = map[string]any{"lookup": func(apiVersion, kind, namespace, name string) (map[string]any, error) {
-			found, err := lookup(apiVersion, kind, namespace, name)
-			return disguise(found, change, own), err
-		}}
-	}
+	t.disguise = func(_ object.Ref, found doc.Object) doc.Object { return disguise(found, change, own) }
 	return t
 }
 

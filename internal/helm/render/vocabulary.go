@@ -24,6 +24,14 @@ func vocabularyOf(c fetch.Chart, t Template) vocabulary {
 	return v
 }
 
+// IsChartsOwn returns a test of whether all the words of a text are in the chart's files or among the given names.
+func IsChartsOwn(c fetch.Chart, names ...string) func(text string) bool {
+	v := vocabulary{}
+	v.addChart(c.Loaded)
+	v.add(names...)
+	return v.covers
+}
+
 func (v vocabulary) addChart(c *chart.Chart) {
 	v.add(c.Name(), c.Metadata.Version, c.Metadata.AppVersion, string(c.Schema))
 	v.add(textsIn(c.Values, true)...)

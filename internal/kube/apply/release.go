@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"tenon/internal/doc"
+	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -20,14 +21,14 @@ type Upgraded struct {
 	Live, Answer doc.Object
 	// Created is set if the object may have been created.
 	Created bool
-	Plan    plan.UpgradePlan
+	Plan    helmplan.UpgradePlan
 }
 
-// Upgrade creates an object of a release, or carries out plan.Upgrade. in.Live is the object as the caller
+// Upgrade creates an object of a release, or carries out helmplan.Upgrade. in.Live is the object as the caller
 // has read it, or nil if it is not thought to exist. prepare is given each input before its plan is made, and may refuse it.
-func (j Job) Upgrade(ctx context.Context, in plan.UpgradeInput, prepare func(*plan.UpgradeInput) error) (Upgraded, error) {
+func (j Job) Upgrade(ctx context.Context, in helmplan.UpgradeInput, prepare func(*helmplan.UpgradeInput) error) (Upgraded, error) {
 	out, isFirst := Upgraded{Live: in.Live}, true
-	err := j.retry(ctx, func() (err error) {
+	err := j.repeat(ctx, func(ctx context.Context) (err error) {
 		if out.Resource, err = j.Cluster.Resource(ctx, object.GVK(in.Now)); err != nil {
 			return err
 		}
@@ -43,7 +44,7 @@ func (j Job) Upgrade(ctx context.Context, in plan.UpgradeInput, prepare func(*pl
 			err = j.patch(ctx, in, prepare, &out)
 		}
 		if fault := cluster.FaultOf(err); fault == cluster.AlreadyExists || fault == cluster.Changed || fault == cluster.NotFound && out.Live != nil {
-			return errRaced
+			return cluster.ErrRaced
 		}
 		return err
 	})
@@ -53,7 +54,7 @@ func (j Job) Upgrade(ctx context.Context, in plan.UpgradeInput, prepare func(*pl
 	return out, err
 }
 
-func (j Job) patch(ctx context.Context, in plan.UpgradeInput, prepare func(*plan.UpgradeInput) error, out *Upgraded) (err error) {
+func (j Job) patch(ctx context.Context, in helmplan.UpgradeInput, prepare func(*helmplan.UpgradeInput) error, out *Upgraded) (err error) {
 	if out.Kind, err = out.Resource.Kind(ctx); err != nil {
 		return err
 	}
@@ -61,7 +62,7 @@ func (j Job) patch(ctx context.Context, in plan.UpgradeInput, prepare func(*plan
 	if err := prepare(&in); err != nil {
 		return err
 	}
-	if out.Plan, err = plan.Upgrade(in); err != nil || !out.Plan.Writes() {
+	if out.Plan, err = helmplan.Upgrade(in); err != nil || !out.Plan.Writes() {
 		out.Answer = out.Live
 		return err
 	}
@@ -85,13 +86,13 @@ func (j Job) asHelm() cluster.Write {
 
 // PostAsHelm creates an object that no plan follows afterwards, such as a hook. It fails if one of its name exists.
 func (j Job) PostAsHelm(ctx context.Context, obj doc.Object) (live doc.Object, err error) {
-	err = j.retry(ctx, func() error {
+	err = j.repeat(ctx, func(ctx context.Context) error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(obj))
 		if err != nil {
 			return err
 		}
 		if live, err = j.post(ctx, r, obj); cluster.FaultOf(err) == cluster.Changed { // creates race for a quota
-			return errRaced
+			return cluster.ErrRaced
 		}
 		return err
 	})

@@ -13,7 +13,6 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
-	"tenon/internal/textdiff"
 )
 
 // The annotations with which a program settles a conflict.
@@ -58,7 +57,7 @@ func (e Explainer) Conflicts(conflicts []Field) string {
 	}
 	for _, c := range conflicts {
 		theirs, ours := c.Values()
-		fmt.Fprintf(&b, "\n  %s\n    ours:   %s\n    theirs: %s\n", textdiff.Printable(c.Name()), textdiff.Printable(ours), textdiff.Printable(theirs))
+		fmt.Fprintf(&b, "\n  %s\n    ours:   %s\n    theirs: %s\n", doc.Printable(c.Name()), doc.Printable(ours), doc.Printable(theirs))
 		if c.Beside != "" {
 			fmt.Fprintf(&b, "    reason: it cannot stand beside %s, which the program sets\n", c.Beside)
 		}
@@ -125,11 +124,11 @@ func Unseen(changes []Field) string {
 
 // Lingering is the line that reports a dropped field which stays.
 func Lingering(f Field) string {
-	return textdiff.Printable(fmt.Sprintf("%s is no longer declared but keeps its value, held by %s", f.Name(), Names(f.Owners)))
+	return doc.Printable(fmt.Sprintf("%s is no longer declared but keeps its value, held by %s", f.Name(), Names(f.Owners)))
 }
 
 // Lost is the line that reports a value which a Patch cannot give back.
 func Lost(path fieldpath.Path) string {
-	return textdiff.Printable(field.Spell(path)) + " cannot be given back, so it stays as the Patch left it. Its earlier value was secret or too large " +
+	return doc.Printable(field.Spell(path)) + " cannot be given back, so it stays as the Patch left it. Its earlier value was secret or too large " +
 		"for the object's journal, and this resource's state does not have it. Set it again with the tool that owned it"
 }

@@ -14,7 +14,7 @@ import (
 
 // String is the sentence about the field, with the lines of Diff indented under it.
 func (f Field) String() string {
-	return strings.Join(append([]string{f.Sentence(textdiff.Printable)}, f.Diff()...), "\n    ")
+	return strings.Join(append([]string{f.Sentence(doc.Printable)}, f.Diff()...), "\n    ")
 }
 
 // Sentence says what the field is, who made it so, and what becomes of it. All text that

@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	"tenon/internal/cli/doctor"
+	"tenon/internal/cli/inspect"
 	. "tenon/internal/dev/testbed"
-	"tenon/internal/provider/wire"
 )
 
 // wantProblems checks doctor's findings. It looks with an account that may only read the namespace, which keeps its search for orphans short.
-func (r *run) wantProblems(reader string, stored []wire.Stored, want ...doctor.Problem) string {
+func (r *run) wantProblems(reader string, stored []inspect.Stored, want ...doctor.Problem) string {
 	r.T.Helper()
 	var options doctor.Options
 	options.Target.Kubeconfig = reader
@@ -55,7 +55,7 @@ func TestDriftReportOnAReleasesObjects(t *testing.T) {
 	}
 	requests := len(r.Requests())
 	out := app.drifts(all("leave")...)
-	Mentions(t, out, `"web:1" is now "web:fix" (kubectl-set, `, r.Expand("Deployment $NS/web, declared by Release $NS/app"))
+	Mentions(t, out, `is "web:fix", set by kubectl-set (Update)`, r.Expand("Deployment $NS/web, declared by Release $NS/app"))
 	Omits(t, out, "hidden", "aGlkZGVu", digest)
 	Equal(t, "writes", slices.DeleteFunc(r.Requests()[requests:], func(verb string) bool {
 		return verb == "get" || verb == "list" || verb == "dry-run patch"
@@ -96,11 +96,11 @@ func TestDriftReportOnAReleaseItself(t *testing.T) {
 	killed[1].Outputs, killed[1].OutputSecrets, killed[1].Creating = nil, nil, true
 	Mentions(t, r.wantProblems(reader, killed, doctor.Orphan), "helm uninstall app -n "+r.Name)
 	r.wantProblems(reader, append(r.stackOf("", app), killed[1]))
-	encrypted, err := wire.ReadExport([]byte(strings.ReplaceAll(r.exportOf("", app), `"plaintext"`, `"ciphertext"`)))
+	encrypted, err := inspect.ReadExport([]byte(strings.ReplaceAll(r.exportOf("", app), `"plaintext"`, `"ciphertext"`)))
 	Must(t, err)
 
 	r.Helm("upgrade", "app", chart, "--set", "greeting=hey")
-	Mentions(t, app.drifts("restore revised", "restore changed values.greeting"), `"hi" is now "hey"`)
+	Mentions(t, app.drifts("restore revised", "restore changed values.greeting"), `is "hey", and becomes "hi"`)
 	r.wantProblems(reader, encrypted, doctor.OutsideRevision)
 	app.refresh()
 	app.drifts("restore revised", "restore changed values.greeting")

@@ -15,9 +15,9 @@ import (
 
 	"tenon/internal/cli/doctor"
 	"tenon/internal/cli/drift"
+	"tenon/internal/cli/inspect"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	"tenon/internal/provider/wire"
 )
 
 // asExported spells the secrets in a property bag as `pulumi stack export --show-secrets` does.
@@ -52,13 +52,13 @@ func (r *run) exportOf(settings string, resources ...*resource) string {
 	return JSON(r.T, doc.Object{"deployment": doc.Object{"resources": entries}})
 }
 
-func (r *run) stackOf(settings string, resources ...*resource) []wire.Stored {
-	stored, err := wire.ReadExport([]byte(r.exportOf(settings, resources...)))
+func (r *run) stackOf(settings string, resources ...*resource) []inspect.Stored {
+	stored, err := inspect.ReadExport([]byte(r.exportOf(settings, resources...)))
 	Must(r.T, err)
 	return stored
 }
 
-func (r *run) scan(stored []wire.Stored) drift.Report {
+func (r *run) scan(stored []inspect.Stored) drift.Report {
 	r.T.Helper()
 	report, err := drift.Scan(r.T.Context(), stored, drift.Options{})
 	Must(r.T, err)
@@ -66,7 +66,7 @@ func (r *run) scan(stored []wire.Stored) drift.Report {
 }
 
 // wantDrift checks the report on a stack, as lines such as "restore changed spec.replicas", and returns it in all formats.
-func (r *run) wantDrift(stored []wire.Stored, want ...string) string {
+func (r *run) wantDrift(stored []inspect.Stored, want ...string) string {
 	r.T.Helper()
 	report := r.scan(stored)
 	Equal(r.T, "unread", report.Unread, []drift.Unread{})
@@ -125,7 +125,7 @@ func TestDriftReportAgreesWithTheNextUpdate(t *testing.T) {
 				"restore removed containers[name=web].livenessProbe",
 			}, left...)
 			requests := len(web.live.Requests())
-			Mentions(t, r.wantDrift(r.stackOf(settings, web), all...), `image: "web:1" is now "web:fix" (kubectl-set, 20`, "autoscaler through scale")
+			Mentions(t, r.wantDrift(r.stackOf(settings, web), all...), `image is "web:fix", set by kubectl-set (Update), and becomes "web:1" [20`, "is left to autoscaler (Update of scale)")
 			Equal(t, "requests", web.live.Requests()[requests:], []string{"get"})
 
 			t.Log("a refresh stores the drift, and does not hide it")
@@ -238,7 +238,7 @@ func TestDriftReportOnInheritedState(t *testing.T) {
 
 	t.Log("the official provider's refresh writes the live value over the program's")
 	res.inherit("data: {a: edited, b: b}", manager)
-	Mentions(t, res.drifts("restore changed data.a"), `data.a is now "edited"`, "official provider")
+	Mentions(t, res.drifts("restore changed data.a"), `data.a is "edited"`, "official provider")
 	res.refresh()
 	res.up(program)
 	Equal(t, "value", res.live.At("data a"), "a")
@@ -269,10 +269,10 @@ func driftReportShowsNoSecret(t *testing.T, r *run) {
 		"restore changed containers[name=web].env[name=TOKEN].value", "restore changed containers[name=web].env",
 		"restore changed containers[name=web].image", "restore changed data.url", "restore changed data.encoded")
 	Omits(t, out, "hidden", "HIDDEN", "aGlkZGVu", "bWU6")
-	Mentions(t, out, `"web:1" is now "web:fix"`, "data.password was changed [secret] (kubectl, ")
+	Mentions(t, out, `is "web:fix", set by kubectl-set (Update), and becomes "web:1"`, "data.password is [secret], set by kubectl")
 
 	t.Log("an export that does not show secrets")
-	stored, err := wire.ReadExport([]byte(strings.ReplaceAll(r.exportOf("", secret, plain), `"plaintext"`, `"ciphertext"`)))
+	stored, err := inspect.ReadExport([]byte(strings.ReplaceAll(r.exportOf("", secret, plain), `"plaintext"`, `"ciphertext"`)))
 	Must(t, err)
 	Mentions(t, inAllFormats(t, r.scan(stored)), "Incomplete: 1 object could not be read", "--show-secrets")
 }
@@ -282,7 +282,7 @@ func TestDriftReportNamesWhatItCannotRead(t *testing.T) {
 	a, b := r.resource("v1", "ConfigMap", "a"), r.resource("v1", "ConfigMap", "b")
 	a.up("data: {k: v}")
 	b.up("data: {k: v}")
-	unread := func(stored []wire.Stored, phrases ...string) {
+	unread := func(stored []inspect.Stored, phrases ...string) {
 		t.Helper()
 		report := r.scan(stored)
 		Equal(t, "checked and unread", []int{report.Checked, len(report.Unread), len(report.Objects)}, []int{0, 2, 0})

@@ -63,13 +63,13 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 	helm := r.run.Settings.Helm
 	return helmrelease.Release{
 		Settings: helmrelease.Settings{
-			Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs, MendDrift: r.mendsDrift(),
+			Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs, Mending: r.mending(), KeepGenerated: helm.KeepGenerated,
 			Adopt: r.run.Settings.Adopt, Ownership: r.run.Settings.Plan,
 		},
 		Cluster: r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
 		Creator:      r.run.Token(r.req)(object.Ref{}),
 		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
-		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf,
+		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf, Wanted: r.wanted,
 	}
 }
 

@@ -1,3 +1,5 @@
+// Package plan decides what a Helm release does to its objects: what an upgrade writes, which objects move into the
+// release or out of it, and how it goes on after a revision that did not finish. It does no I/O.
 package plan
 
 import (
@@ -5,16 +7,19 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	kubeplan "tenon/internal/kube/plan"
 )
 
-// This file plans the write to one object of a Helm release. It yields as Make does, but differs where Helm 3 does:
+// This file plans the write to one object of a Helm release. It yields as a resource of its own does, but differs where Helm 3 does:
 // it never finds a conflict, it removes what the chart drops whoever owns it, and it merges even an atomic map by its keys.
 
 // HelmManager is the field manager of the helm command.
@@ -22,7 +27,7 @@ const HelmManager = "helm"
 
 // UpgradeInput is all that the plan for one object of a release depends on.
 type UpgradeInput struct {
-	Kind Kind
+	Kind kubeplan.Kind
 	// Now is the object in the new manifest. Earlier has it as the last good revision declared it, and then as each
 	// unfinished revision did. Earlier is empty if the release is taking the object over.
 	Now     doc.Object
@@ -30,7 +35,7 @@ type UpgradeInput struct {
 	Live    doc.Object
 	// Manager is the field manager to write as.
 	Manager string
-	Options Options
+	Options kubeplan.Options
 	// Replace also removes what no revision has declared, unless it is left to a controller.
 	Replace bool
 	// Keeps says which drift stays as it is.
@@ -49,8 +54,8 @@ const (
 	KeepAll
 )
 
-func (k KeptDrift) covers(c FieldChange) bool {
-	return c.Drift && (k == KeepAll || k == KeepRivals && (c.Order || !all(c.Owners, givesWay)))
+func (k KeptDrift) covers(c Change) bool {
+	return c.Drift && (k == KeepAll || k == KeepRivals && c.IsRivals())
 }
 
 // An UpgradePlan takes an object's content from Before to After in one write.
@@ -58,18 +63,20 @@ type UpgradePlan struct {
 	Before, After doc.Object
 	// Owners, if not nil, replaces managedFields in the same write.
 	Owners  field.Owners
-	Changes []FieldChange
+	Changes []Change
 	// Yields lists the fields that differ from the manifest, and stay so.
-	Yields []FieldChange
+	Yields []Change
 
 	from *upgrader
 }
 
 // An upgrader holds the trees of the object while its plan is made.
 type upgrader struct {
-	planner
-	in   UpgradeInput
-	plan UpgradePlan
+	in    UpgradeInput
+	rules kubeplan.View
+	kind  schema.GroupKind
+	root  spot
+	plan  UpgradePlan
 }
 
 // A spot is one field in the new manifest, on the cluster, and in each earlier manifest. Its nodes are nil where the field is absent.
@@ -80,20 +87,17 @@ type spot struct {
 
 // Upgrade returns the plan. It fails only if the live object's managedFields cannot be read.
 func Upgrade(in UpgradeInput) (UpgradePlan, error) {
-	owners, err := field.ReadOwners(in.Live)
+	rules, err := kubeplan.ViewOf(kubeplan.Input{Kind: in.Kind, Scope: kubeplan.Whole, Options: in.Options, Now: object.Stub(in.Live), Live: in.Live})
 	if err != nil {
 		return UpgradePlan{}, err
 	}
-	u := &upgrader{in: in, planner: planner{
-		Input: Input{Kind: in.Kind, Options: in.Options, Live: in.Live}, shape: in.Kind.Shape, ref: object.RefOf(in.Live), found: owners,
-	}}
-	root := spot{now: u.treeOf(in.Now), live: u.treeOf(in.Live)}
+	u := &upgrader{in: in, rules: rules, kind: object.RefOf(in.Live).GroupKind}
+	u.root = spot{now: u.treeOf(in.Now), live: u.treeOf(in.Live)}
 	for _, obj := range in.Earlier {
-		root.earlier = append(root.earlier, u.treeOf(obj))
+		u.root.earlier = append(u.root.earlier, u.treeOf(obj))
 	}
-	u.now, u.live, u.last, u.entries = root.now, root.live, root.last(), journal.Read(in.Live)
-	u.plan = UpgradePlan{Before: doc.Map(root.live.Value), from: u}
-	u.plan.After = doc.Map(u.mergeEntries(root))
+	u.plan = UpgradePlan{Before: doc.Map(u.root.live.Value), from: u}
+	u.plan.After = doc.Map(u.mergeEntries(u.root))
 	u.renameManagers()
 	return u.plan, nil
 }
@@ -104,18 +108,18 @@ func (u *upgrader) treeOf(obj doc.Object) *field.Node {
 		object.FoldStringData(obj)
 	}
 	content := object.Content(obj)
-	if u.Kind.HasStatus {
+	if u.in.Kind.HasStatus {
 		delete(content, "status")
 	}
-	return u.shape.Tree(content)
+	return u.in.Kind.Shape.Tree(content)
 }
 
 // renameManagers gives the helm command's manager what a Release has written under its own name.
 // Helm's server-side apply takes over the first, but conflicts with the second.
 func (u *upgrader) renameManagers() {
-	owners := u.found
-	for _, entry := range u.found {
-		if u.in.Manager == HelmManager && entry.Name != HelmManager && isHelms(entry.Manager) && entry.Operation == field.Update {
+	owners := u.rules.Owners
+	for _, entry := range u.rules.Owners {
+		if u.in.Manager == HelmManager && entry.Name != HelmManager && kubeplan.IsHelms(entry.Manager) && entry.Operation == field.Update {
 			renamed := entry.Manager
 			renamed.Name = HelmManager
 			owners = owners.Revoke(entry.Is, entry.Fields).Grant(renamed, entry.Fields)
@@ -149,7 +153,7 @@ func (u *upgrader) merge(s spot) any {
 	case !isSet(s.now):
 		// A null that the chart has just gained removes a value that it never declared.
 		isNewNull := s.now != nil && len(s.earlier) > 0 && s.last() == nil
-		if isSet(s.live) && (slices.ContainsFunc(s.earlier, isSet) || isNewNull || u.in.Replace && !s.live.Path.Equals(HolderPath)) {
+		if isSet(s.live) && (slices.ContainsFunc(s.earlier, isSet) || isNewNull || u.in.Replace && !s.live.Path.Equals(kubeplan.HolderPath)) {
 			return u.drop(s)
 		}
 		return valueOf(s.live)
@@ -162,19 +166,26 @@ func (u *upgrader) merge(s spot) any {
 	case s.now.Equal(s.live):
 		return s.live.Value
 	case u.isLeft(s):
-		u.plan.Yields = append(u.plan.Yields, u.describe(s))
+		u.yield(s)
 		return s.live.Value
 	}
 	return u.change(u.describe(s))
 }
 
 // change records a change, and returns the value that results.
-func (u *upgrader) change(c FieldChange) any {
+func (u *upgrader) change(c Change) any {
 	if u.in.Keeps.covers(c) {
 		return c.Theirs
 	}
 	u.plan.Changes = append(u.plan.Changes, c)
 	return c.Ours
+}
+
+// yield records that a live value stays.
+func (u *upgrader) yield(s spot) {
+	c := u.describe(s)
+	c.Fate = finding.Yielded
+	u.plan.Yields = append(u.plan.Yields, c)
 }
 
 // hasEntries reports whether a node is a map, or a list whose items have keys.
@@ -183,24 +194,27 @@ func hasEntries(n *field.Node) bool { return n != nil && (doc.Map(n.Value) != ni
 // isLeft reports whether a live value stays, because it is a controller's or a Patch's.
 func (u *upgrader) isLeft(s spot) bool {
 	others := u.othersAt(s.live)
-	if len(others) == 0 || isControlAnnotation(s.live) {
+	if len(others) == 0 {
 		return false
 	}
 	if slices.ContainsFunc(others, func(m field.Manager) bool { return slices.Contains(u.in.Patches, m.Name) }) {
 		return true
 	}
 	// Charts ask for a lax webhook on install only. Going back to such a manifest is no wish to loosen what a controller has tightened.
-	isTightened := !isSet(s.last()) && slices.ContainsFunc(kinds.YieldsOf(u.ref.GroupKind), func(y kinds.Yield) bool {
-		return y.Value != "" && covered(y.Paths, s.live)
+	isTightened := !isSet(s.last()) && slices.ContainsFunc(kinds.YieldsOf(u.kind), func(y kinds.Yield) bool {
+		return y.Value != "" && slices.ContainsFunc(y.Paths, func(p field.Pattern) bool { return p.Covers(s.live) })
 	})
 	unchanged := !isSet(s.now) || len(s.earlier) == 0 || s.now.Equal(s.last()) || isTightened
-	return u.yields(s.node(), s.live, unchanged, others)
+	return u.rules.Yields(s.node(), s.live, unchanged, others)
 }
 
 // isPatchedAway reports whether one of the program's Patches has removed a declared field, or all that is in it.
 func (u *upgrader) isPatchedAway(n *field.Node) bool {
+	if len(u.in.Patches) == 0 {
+		return false
+	}
 	removed := fieldpath.NewSet()
-	for _, e := range u.entries {
+	for _, e := range journal.Read(u.in.Live) {
 		for _, t := range e.Taken {
 			if slices.Contains(u.in.Patches, e.Manager) && (t.Removed || t.Excluded) {
 				removed.Insert(t.Path)
@@ -213,9 +227,9 @@ func (u *upgrader) isPatchedAway(n *field.Node) bool {
 // drop returns what stays of a live value that the chart no longer declares, or nil.
 func (u *upgrader) drop(s spot) any {
 	// Without its replicas a workload would fall to one pod, just as an autoscaler is taking over.
-	if u.isLeft(s) || u.isReplicas(s.live.Path) && !u.in.Replace {
+	if u.isLeft(s) || u.rules.IsReplicas(s.live.Path) && !u.in.Replace {
 		if slices.ContainsFunc(s.earlier, isSet) && !s.live.Equal(s.last()) {
-			u.plan.Yields = append(u.plan.Yields, u.describe(s))
+			u.yield(s)
 		}
 		return s.live.Value
 	}
@@ -288,7 +302,7 @@ func (u *upgrader) mergeEntry(parent, s spot) any {
 	if isSet(s.now) || !isSet(s.live) || !isSet(parent.now) || !kinds.HasExclusions(parent.now.BuiltInType()) || s.live.Vacant() {
 		return u.merge(s)
 	}
-	by := excluderOf(s.live, parent.now)
+	by := kubeplan.ExcluderOf(s.live, parent.now)
 	if by == nil || slices.ContainsFunc(s.earlier, isSet) {
 		return u.merge(s)
 	}
@@ -322,7 +336,7 @@ func (u *upgrader) orderItems(s spot, now, live entries, woven []string) []strin
 	if slices.Equal(ours, theirs) {
 		return woven
 	}
-	c := FieldChange{Contested: Contested{Path: s.now.Path, At: s.now.At, Ours: ours, Theirs: theirs}, Order: true, spot: s}
+	c := Change{Field: finding.Field{Path: s.now.Path, At: s.now.At, Ours: ours, Theirs: theirs, Order: true, Fate: finding.Restored, InRelease: true}, spot: s}
 	c.Drift = len(s.earlier) > 0 && all(s.earlier, func(n *field.Node) bool {
 		return slices.Equal(among(entriesOf(n), now), among(now, entriesOf(n)))
 	})
@@ -331,4 +345,15 @@ func (u *upgrader) orderItems(s spot, now, live entries, woven []string) []strin
 	}
 	u.change(c)
 	return woven
+}
+
+func valueOf(n *field.Node) any {
+	if n == nil {
+		return nil
+	}
+	return n.Value
+}
+
+func all[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }

@@ -8,28 +8,26 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
-	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
+	kubeplan "tenon/internal/kube/plan"
 )
 
-// A FieldChange is a field in which an object of a release differs from its manifest.
-// Ours is the manifest's value, Theirs the live one, and Owners those besides Helm who have set it.
-type FieldChange struct {
-	Contested
-	// Field spells the path with no secret in it. It, Hidden and Secret are set by Masked.
-	Field string
-	// Hidden is "a key" or "an item" if Field stops short of that, because its name is secret.
-	Hidden string
-	// OursIsPublic is set by Masked if at most the live value is secret.
-	OursIsPublic bool
+// A Change is a field in which an object of a release differs from its manifest. Its owners are those besides Helm who have set it.
+// It must not be shown before its plan is Masked.
+type Change struct {
+	finding.Field
 	// Drift is set if the manifests agree on the field, so that only the cluster has changed.
 	Drift bool
 	// Overwrites is set if the live value is no revision's doing. Drift implies it.
 	Overwrites bool
-	// Order is set if the items of a list change places. The values are then the items' keys.
-	Order bool
 
 	spot spot
+}
+
+// IsRivals reports whether something other than a person's tool has set the live value.
+func (c Change) IsRivals() bool {
+	return c.Order || !all(c.Owners, func(m field.Manager) bool { return kubeplan.IsPerson(m) || kubeplan.IsKeeper(m) })
 }
 
 // othersAt returns the managers, besides Helm, that own a live node.
@@ -37,16 +35,14 @@ func (u *upgrader) othersAt(n *field.Node) []field.Manager {
 	for n.Inner() {
 		n = n.Parent
 	}
-	owners := u.found.Of(n.Path)
-	if u.ref.GroupKind == kinds.Secret && len(n.At) == 2 && n.At[0].Key == "data" { // an apply of stringData leaves data's owners as they were
-		owners = append(owners, u.found.Of(fieldpath.MakePathOrDie("stringData", n.At[1].Key))...)
-	}
-	return slices.DeleteFunc(owners, isHelms)
+	return slices.DeleteFunc(u.rules.OwnersOf(n), kubeplan.IsHelms)
 }
 
 // describe returns the change that gives a field the manifest's value.
-func (u *upgrader) describe(s spot) FieldChange {
-	c := FieldChange{Contested: Contested{Path: s.node().Path, At: s.node().At, Ours: valueOf(s.now), Theirs: valueOf(s.live)}, spot: s}
+func (u *upgrader) describe(s spot) Change {
+	c := Change{spot: s, Field: finding.Field{
+		Path: s.node().Path, At: s.node().At, Ours: valueOf(s.now), Theirs: valueOf(s.live), Fate: finding.Restored, InRelease: true,
+	}}
 	c.Drift = isSet(s.now) && len(s.earlier) > 0 && all(s.earlier, func(n *field.Node) bool { return isSet(n) && s.now.Equal(n) })
 	for n := range s.live.All() {
 		wasDeclared := slices.ContainsFunc(s.earlier, func(old *field.Node) bool {
@@ -74,14 +70,14 @@ func (p UpgradePlan) Writes() bool { return len(p.Changes) > 0 || p.Owners != ni
 func (p UpgradePlan) Confirmed(answer doc.Object) UpgradePlan {
 	u := p.from
 	after := u.treeOf(answer)
-	return p.without(func(c FieldChange) bool {
+	return p.without(func(c Change) bool {
 		path := c.Path
 		for n := c.spot.node(); n.Parent != nil; n = n.Parent {
 			if n.Parent.Peer(n) != n { // an earlier item has the same key, so only the whole list can be compared
 				path = n.Parent.Path
 			}
 		}
-		return reflect.DeepEqual(valueOf(after.Find(path)), valueOf(u.live.Find(path)))
+		return reflect.DeepEqual(valueOf(after.Find(path)), valueOf(u.root.live.Find(path)))
 	})
 }
 
@@ -99,8 +95,8 @@ func (p UpgradePlan) Presumed() UpgradePlan {
 	if u == nil {
 		return p
 	}
-	helms, strays := u.found.HeldBy(isHelms), u.shape.Strays(doc.Map(u.now.Value))
-	return p.without(func(c FieldChange) bool {
+	helms, strays := u.rules.Owners.HeldBy(kubeplan.IsHelms), u.in.Kind.Shape.Strays(doc.Map(u.root.now.Value))
+	return p.without(func(c Change) bool {
 		n := c.spot.node()
 		if len(c.Owners) > 0 {
 			return false
@@ -115,7 +111,7 @@ func (p UpgradePlan) Presumed() UpgradePlan {
 	})
 }
 
-func (p UpgradePlan) without(isNoChange func(FieldChange) bool) UpgradePlan {
+func (p UpgradePlan) without(isNoChange func(Change) bool) UpgradePlan {
 	p.Changes = slices.DeleteFunc(slices.Clone(p.Changes), isNoChange)
 	return p
 }
@@ -130,10 +126,10 @@ type Secrecy struct {
 	Repeats func(any) bool
 }
 
-// Masked returns the plan with Field and Secret set in each change and yield.
+// Masked returns the plan with what is secret hidden in each change and yield.
 func (p UpgradePlan) Masked(s Secrecy) UpgradePlan {
 	p.Changes, p.Yields = slices.Clone(p.Changes), slices.Clone(p.Yields)
-	for _, changes := range [][]FieldChange{p.Changes, p.Yields} {
+	for _, changes := range [][]Change{p.Changes, p.Yields} {
 		for i := range changes {
 			p.from.mask(&changes[i], s)
 		}
@@ -141,7 +137,7 @@ func (p UpgradePlan) Masked(s Secrecy) UpgradePlan {
 	return p
 }
 
-func (u *upgrader) mask(c *FieldChange, s Secrecy) {
+func (u *upgrader) mask(c *Change, s Secrecy) {
 	shown := len(c.Path)
 	look := func(tree, n *field.Node, secrets []doc.Path) {
 		if n == nil {
@@ -161,11 +157,11 @@ func (u *upgrader) mask(c *FieldChange, s Secrecy) {
 			}
 		}
 	}
-	look(u.now, c.spot.now, s.Now)
-	look(u.last, c.spot.last(), s.Last)
-	c.Secret = c.Secret || overlaps(object.SecretPaths(u.Live), c.At) || s.Repeats(c.Ours) || s.Repeats(c.Theirs)
+	look(u.root.now, c.spot.now, s.Now)
+	look(u.root.last(), c.spot.last(), s.Last)
+	c.Secret = c.Secret || overlaps(object.SecretPaths(u.in.Live), c.At) || s.Repeats(c.Ours) || s.Repeats(c.Theirs)
 	for n := range c.spot.live.All() {
-		c.Secret = c.Secret || u.isOwnersSecret(n)
+		c.Secret = c.Secret || u.rules.IsOwnersSecret(n)
 	}
 	c.OursIsPublic = !c.Secret
 	c.Secret = c.Secret || s.Live && c.Theirs != nil && len(c.Owners) == 0
@@ -179,20 +175,18 @@ func (u *upgrader) mask(c *FieldChange, s Secrecy) {
 	if len(path) == 2 && c.At[0].Key == "data" && doc.At(u.in.Now, "stringData", c.At[1].Key) != nil {
 		path = fieldpath.MakePathOrDie("stringData", c.At[1].Key)
 	}
-	c.Field = field.Spell(path)
+	c.Shown = field.Spell(path)
 }
 
-// Values spells the live value and the manifest's for a message.
-func (c FieldChange) Values() (theirs, ours string) {
-	theirs = c.show(c.Theirs)
-	c.Secret = c.Secret && !c.OursIsPublic
-	return theirs, c.show(c.Ours)
+// overlaps reports whether the position lies inside one of the paths, or has one inside it.
+func overlaps(paths []doc.Path, at doc.Path) bool {
+	return slices.ContainsFunc(paths, func(path doc.Path) bool { return at.HasPrefix(path) || path.HasPrefix(at) })
 }
 
 // HelmsPart returns the fields of a live object's spec that Helm has written. It stands in for an earlier manifest that is not known.
 func HelmsPart(shape field.Shape, live doc.Object) doc.Object {
 	owners, _ := field.ReadOwners(live) // the plan reports owners that cannot be read
-	helms, part := owners.HeldBy(isHelms), object.Stub(live)
+	helms, part := owners.HeldBy(kubeplan.IsHelms), object.Stub(live)
 	for leaf := range shape.Tree(doc.Object{"spec": live["spec"]}).Leaves() {
 		if helms.Has(leaf.Path) && !leaf.IsDefault() {
 			shape.Put(part, leaf.Path, leaf.Value)

@@ -10,11 +10,25 @@ import (
 	"tenon/internal/dev/fieldtest"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/helm/plan"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 )
 
-const releasesManager = "pulumi-resource-kubernetes"
+const (
+	releasesManager = "pulumi-resource-kubernetes"
+	// The container c, as a path on the server and as a field's name.
+	c      = "spec template spec containers c "
+	cField = "spec.template.spec.containers[name=c]"
+)
+
+func deployment(t *testing.T) *fieldtest.Server {
+	return fieldtest.NewServer(t, fieldtest.BuiltIn(t, "apps/v1", "Deployment"))
+}
+
+func pod(container, spec string) string {
+	return "spec: {template: {spec: {containers: [{name: c, " + container + "}]}}, " + spec + "}"
+}
 
 func planUpgrade(s *fieldtest.Server, now string, earlier ...string) plan.UpgradePlan {
 	in := plan.UpgradeInput{Kind: s.Kind.Kind, Now: s.Object(now), Live: s.Live(), Manager: releasesManager}
@@ -34,9 +48,9 @@ func upgrade(s *fieldtest.Server, now string, earlier ...string) (lines []string
 	s.Replace(releasesManager, doc.Overlay(p.After, object.Stub(s.Live())))
 	Equal(s.T, "changes of a second plan", len(planUpgrade(s, now, now).Changes), 0)
 	for _, c := range p.Changes {
-		line := strings.TrimPrefix(c.Field, cField+".")
+		line := strings.TrimPrefix(c.Name(), cField+".")
 		if c.Overwrites {
-			line += ", overwriting " + plan.Names(c.Owners)
+			line += ", overwriting " + finding.Names(c.Owners)
 		}
 		lines = append(lines, strings.TrimSpace(line))
 	}
@@ -167,7 +181,7 @@ func TestUpgradeTellsDriftFromTheServersReading(t *testing.T) {
 	p := planUpgrade(s, manifest, manifest)
 	answer := s.Object(pod("image: mirror/a, workingDir: /", ""))
 	for how, p := range map[string]plan.UpgradePlan{"confirmed": p.Confirmed(answer), "presumed": p.Presumed()} {
-		Equal(t, how, []any{len(p.Changes), p.Changes[0].Field}, []any{1, cField + ".workingDir"})
+		Equal(t, how, []any{len(p.Changes), p.Changes[0].Name()}, []any{1, cField + ".workingDir"})
 	}
 }
 
@@ -183,7 +197,7 @@ func TestUpgradeMasksSecretValuesAndKeys(t *testing.T) {
 	var shown []string
 	for _, c := range p.Changes {
 		theirs, ours := c.Values()
-		shown = append(shown, c.Field, theirs, ours)
+		shown = append(shown, c.Name(), theirs, ours)
 	}
 	Omits(t, shown, "hidden")
 	Mentions(t, shown, "env[name=OLD]", "env[name=NEW]", `"b"`)
