@@ -103,7 +103,7 @@ func (s *Store) download(ctx context.Context, location, accept string, access Ac
 	if access.Username != "" {
 		req.SetBasicAuth(access.Username, access.Password)
 	}
-	return manifest.Download(&http.Client{Transport: transport}, req, archive.MaxDecompressedChartSize)
+	return manifest.Download(&http.Client{Transport: bounded{ctx, patient(transport)}}, req, archive.MaxDecompressedChartSize)
 }
 
 // downloadByPlugin runs the downloader plugin for a scheme. As in Helm 3, the plugins' path may list several folders.
@@ -123,7 +123,7 @@ func (s *Store) downloadByPlugin(scheme, location string, access Access) ([]byte
 	return nil, fmt.Errorf("no Helm plugin downloads from %s://", scheme)
 }
 
-// bounded adds a context and a size limit to the requests of Helm's registry client, which has neither.
+// bounded adds a context and a size limit to the requests of Helm's registry client, which has neither, and makes an error of a busy answer.
 type bounded struct {
 	ctx  context.Context
 	next http.RoundTripper
@@ -131,10 +131,13 @@ type bounded struct {
 
 func (b bounded) RoundTrip(req *http.Request) (*http.Response, error) {
 	response, err := b.next.RoundTrip(req.WithContext(b.ctx))
-	if err == nil {
-		response.Body = http.MaxBytesReader(nil, response.Body, archive.MaxDecompressedChartSize)
+	if err != nil {
+		return nil, err
+	} else if isBusy(response) {
+		return nil, errors.Join(unavailable{errors.New("the server answered " + response.Status)}, response.Body.Close())
 	}
-	return response, err
+	response.Body = http.MaxBytesReader(nil, response.Body, archive.MaxDecompressedChartSize+1) // one more, so that Download names the limit
+	return response, nil
 }
 
 // pull gets a chart from an OCI registry. With no credentials, those of helm registry login or Docker apply.
@@ -166,7 +169,7 @@ func (s *Store) pullOnce(ctx context.Context, source Source) (packaged, error) {
 	}
 	defer transport.CloseIdleConnections()
 	options := []registry.ClientOption{
-		registry.ClientOptHTTPClient(&http.Client{Transport: bounded{ctx, transport}}), registry.ClientOptEnableCache(true),
+		registry.ClientOptHTTPClient(&http.Client{Transport: bounded{ctx, patient(transport)}}), registry.ClientOptEnableCache(true),
 		registry.ClientOptCredentialsFile(cmp.Or(source.Access.RegistryConfig, s.env().RegistryConfig)),
 		registry.ClientOptBasicAuth(source.Access.Username, source.Access.Password),
 	}

@@ -11,17 +11,24 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 )
 
-// addDependencies loads the dependencies that Chart.yaml lists and the charts folder lacks, and adds them to c.
+// addDependencies loads the dependencies that Chart.yaml lists and the charts folder lacks, or has in another version, and adds them to c.
 func (s *Store) addDependencies(ctx context.Context, c *chart.Chart, folder string, parent Source, depth int) error {
 	if depth > maxNesting {
 		return errTooNested
 	}
 	vendored := slices.Clone(c.Dependencies())
 	for i, wanted := range c.Metadata.Dependencies {
-		if slices.ContainsFunc(vendored, func(have *chart.Chart) bool { return have.Name() == wanted.Name }) {
-			continue
-		}
+		isNamesake := func(have *chart.Chart) bool { return have.Name() == wanted.Name }
 		source, err := dependencySource(c, i, folder, parent)
+		if slices.ContainsFunc(vendored, isNamesake) {
+			// As in Helm, one of another version serves unless the right one can be had. A packaged chart has what its makers meant.
+			if err != nil || folder == "" || slices.ContainsFunc(vendored, func(have *chart.Chart) bool { return fits(have, wanted) }) {
+				continue
+			}
+			c.SetDependencies(slices.DeleteFunc(slices.Clone(c.Dependencies()), func(have *chart.Chart) bool {
+				return isNamesake(have) && !slices.ContainsFunc(c.Metadata.Dependencies, func(other *chart.Dependency) bool { return fits(have, other) })
+			})...)
+		}
 		var fetched *chart.Chart
 		if err == nil {
 			fetched, err = s.load(ctx, source, depth+1)
@@ -36,6 +43,10 @@ func (s *Store) addDependencies(ctx context.Context, c *chart.Chart, folder stri
 		}
 	}
 	return nil
+}
+
+func fits(have *chart.Chart, wanted *chart.Dependency) bool {
+	return have.Name() == wanted.Name && inRange(wanted.Version, have.Metadata.Version)
 }
 
 // dependencySource says where a chart's i-th dependency is. folder is empty for a packaged chart.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 
@@ -23,14 +24,14 @@ import (
 // A packaged chart is an archive, with its provenance file if that was asked for.
 type packaged struct{ archive, provenance []byte }
 
-// loadRemote downloads a chart, or takes it from the cache on disk if the source is pinned.
-// If the cache is damaged or cannot be written, the chart is simply downloaded again.
+// loadRemote downloads a chart. A version can be published again, so the cache on disk serves only
+// for a digest, or if the server cannot be reached. If the cache is damaged or cannot be written, it is not used.
 func (s *Store) loadRemote(ctx context.Context, source Source) (*chart.Chart, error) {
 	source, indexName, err := s.resolve(source)
 	if err != nil {
 		return nil, err
 	}
-	if source.isPinned() {
+	if strings.Contains(source.Chart, "@sha256:") {
 		if loaded, err := source.open(source.cached()); err == nil {
 			return loaded, nil
 		}
@@ -44,6 +45,11 @@ func (s *Store) loadRemote(ctx context.Context, source Source) (*chart.Chart, er
 		}
 		return s.fromURL(ctx, source, source.Chart, source.Access)
 	})
+	if isUnreachable(err) && source.isPinned() {
+		if loaded, err := source.open(source.cached()); err == nil {
+			return loaded, nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +58,7 @@ func (s *Store) loadRemote(ctx context.Context, source Source) (*chart.Chart, er
 		return nil, err
 	}
 	if !source.isPinned() && (source.Repo != "" || registry.IsOCI(source.Chart)) {
-		source.Version = loaded.Metadata.Version // a Release's Check pins this version, and its Create then asks for it
+		source.Version = loaded.Metadata.Version // a Release's state pins this version
 	}
 	if source.isPinned() {
 		source.keep(p)
@@ -62,7 +68,7 @@ func (s *Store) loadRemote(ctx context.Context, source Source) (*chart.Chart, er
 
 var versionInName = regexp.MustCompile(`[-:]v?\d+\.\d+\.\d+[^/]*$|@sha256:`)
 
-// isPinned reports whether the source always means the same chart.
+// isPinned reports whether the source names one version.
 func (source Source) isPinned() bool {
 	if source.Repo == "" && versionInName.MatchString(source.Chart) {
 		return true
@@ -98,7 +104,7 @@ func (source Source) cached() packaged {
 
 func (source Source) keep(p packaged) {
 	cache, key, err := source.cacheEntry()
-	if err != nil || os.MkdirAll(cache.Root, 0o700) != nil { // Helm would let other users read private charts
+	if err != nil || reflect.DeepEqual(source.cached(), p) || os.MkdirAll(cache.Root, 0o700) != nil { // Helm would let other users read private charts
 		return
 	}
 	if p.provenance != nil {

@@ -3,6 +3,7 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -95,6 +96,9 @@ func (s *Store) fromRepository(ctx context.Context, source Source, name string) 
 		}
 		if entry, err = index.Get(source.Chart, source.Version); err != nil {
 			return packaged{}, missingFrom(index, source)
+		}
+		if p := source.cached(); !source.Verify && entry.Digest == fmt.Sprintf("%x", sha256.Sum256(p.archive)) {
+			return p, nil
 		}
 	}
 	if len(entry.URLs) == 0 {

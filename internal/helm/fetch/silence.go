@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"time"
+
+	"oras.land/oras-go/v2/registry/remote/retry"
 )
 
 // silenceLimit is how long a server may send nothing. Helm allows as long for a whole download, which a slow link can exceed.
@@ -32,7 +35,29 @@ func (c impatientConn) Read(p []byte) (int, error) {
 	}
 	n, err := c.Conn.Read(p)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		err = fmt.Errorf("the server sent nothing for %s", c.limit)
+		err = unavailable{fmt.Errorf("the server sent nothing for %s", c.limit)}
 	}
 	return n, err
+}
+
+// An unavailable says that a server is there, but does not serve.
+type unavailable struct{ error }
+
+// isUnreachable reports whether a download failed with no word from the server about the chart.
+func isUnreachable(err error) bool {
+	_, isUnavailable := errors.AsType[unavailable](err)
+	failure, isNetworks := errors.AsType[*net.OpError](err)
+	return isUnavailable || isNetworks && failure.Op != "remote error" // that is the server's refusal of a certificate
+}
+
+// isBusy reports whether an answer asks for the request to be sent again later.
+func isBusy(response *http.Response) bool {
+	return response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError
+}
+
+// patient repeats a request that a server is too busy for, as Helm does.
+func patient(next http.RoundTripper) http.RoundTripper {
+	policy := *retry.DefaultPolicy.(*retry.GenericPolicy)
+	policy.Retryable = func(response *http.Response, err error) (bool, error) { return err == nil && isBusy(response), nil }
+	return &retry.Transport{Base: next, Policy: func() retry.Policy { return &policy }}
 }

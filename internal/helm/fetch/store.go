@@ -17,6 +17,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
@@ -39,6 +40,7 @@ type Store struct {
 
 	indexes  memo.Memo[string, *repo.IndexFile]
 	archives memo.Memo[string, packaged]
+	checked  sync.Map
 }
 
 func (s *Store) env() *cli.EnvSettings {
@@ -80,6 +82,20 @@ func (s *Store) Load(ctx context.Context, source Source) (Chart, error) {
 		return Chart{}, fmt.Errorf("chart %s: %w", display(source.Chart), err)
 	}
 	return Chart{loaded}, nil
+}
+
+// Check returns a chart's checksum, and keeps the chart for Checked.
+func (s *Store) Check(c Chart) string {
+	checksum := c.Checksum()
+	s.checked.Store(checksum, c)
+	return checksum
+}
+
+// Checked returns the chart that Check was given, if any. The version that a chart gives itself need not be one under which it can be found again.
+func (s *Store) Checked(checksum string) (Chart, bool) {
+	c, isKnown := s.checked.Load(checksum)
+	chart, _ := c.(Chart)
+	return chart, isKnown
 }
 
 // load gets a chart with its dependencies. depth is 0 for the user's chart, 1 for its dependencies, and so on.

@@ -15,9 +15,11 @@ import (
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"sigs.k8s.io/yaml"
 
+	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
 )
 
 // IsCommand reports whether a program's arguments are for Command.
@@ -80,7 +82,8 @@ func Command(ctx context.Context, args []string, out io.Writer) error {
 		return err
 	}
 	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return *noHooks || *noTests && render.IsTest(d.Object) })
-	for _, d := range slices.Concat(rendered.Objects, hooks) {
+	for _, d := range manifest.Items(slices.Concat(rendered.Objects, hooks)) {
+		doc.Set(d.Object, "="+object.RefOf(d.Object).Namespace, "metadata", "annotations", manifest.RenderedInAnnotation)
 		text, err := yaml.Marshal(d.Object)
 		if err != nil {
 			return err

@@ -10,6 +10,9 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
 )
 
 // A Kustomization is a folder or a git URL to build.
@@ -20,6 +23,8 @@ type Kustomization struct {
 	Restricted bool
 	// HelmCommand, if set, is the program that inflates helmCharts.
 	HelmCommand string
+	// OnMove, if set, is told of each object of a chart that gets another namespace than its template names, and may refuse that.
+	OnMove func(obj doc.Object, renderedIn string) error
 }
 
 // building lets one build run at a time: Kustomize keeps a kustomization's OpenAPI schema in a global variable.
@@ -61,12 +66,12 @@ func (k Kustomization) build(target string) (documents []Document, err error) {
 	building.Lock()
 	defer building.Unlock()
 	openapi.ResetOpenAPI()
-	files := &checkedFiles{FileSystem: filesys.MakeFsOnDisk()}
+	files := &checkedFiles{FileSystem: filesys.MakeFsOnDisk(), downloads: map[string]download{}}
 	built, err := krusty.MakeKustomizer(options).Run(files, target)
 	if files.pastLimit != nil { // Kustomize may have gone on without the file, or reported something else
 		return nil, files.pastLimit
 	} else if err != nil {
-		return nil, errors.Join(append(files.faults, fmt.Errorf("building the kustomization: %w", err))...)
+		return nil, errors.Join(append(files.faults, errors.New("building the kustomization: "+files.withURLs(err.Error())))...)
 	}
 	var decoder Decoder
 	for _, r := range built.Resources() {
@@ -74,11 +79,16 @@ func (k Kustomization) build(target string) (documents []Document, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", r.CurId(), err)
 		}
-		decoded, err := decoder.DecodeAt(k.Target, 1, data)
+		decoded, err := decoder.DecodeAt(k.Target, 1, []byte(files.withURLs(string(data))))
 		if err != nil {
 			return nil, err
 		}
 		for _, d := range decoded {
+			if namespace, isCharts := takeRenderedNamespace(d.Object); isCharts && namespace != object.RefOf(d.Object).Namespace && k.OnMove != nil {
+				if err := k.OnMove(d.Object, namespace); err != nil {
+					return nil, err
+				}
+			}
 			documents = append(documents, Document{d.Object, withoutCredentials(k.Target)})
 		}
 	}

@@ -1,15 +1,20 @@
 package manifest
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"net/url"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/yaml"
 
 	"tenon/internal/doc"
 )
@@ -22,8 +27,31 @@ type checkedFiles struct {
 	pastLimit error
 	// faults are syntax errors. They give the line in the file, where Kustomize gives the line in the document.
 	faults []error
-	// fetched holds the URLs that have been checked.
-	fetched []string
+	// downloads holds what the URLs have served, by the names of the files that stand for them.
+	downloads map[string]download
+}
+
+// A download is given to Kustomize as a file, because Kustomize would fetch the URL again, with no limit. Its data is nil if it is no such file.
+type download struct {
+	url  *url.URL
+	data []byte
+}
+
+// CleanedAbs has a download's file exist in any folder.
+func (f *checkedFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
+	if f.downloads[filepath.Base(path)].data == nil {
+		return f.FileSystem.CleanedAbs(path)
+	}
+	dir, _, err := f.FileSystem.CleanedAbs(filepath.Dir(path))
+	return dir, filepath.Base(path), err
+}
+
+// withURLs puts the URLs back into a text that may name the downloads' files, such as an error or an origin annotation.
+func (f *checkedFiles) withURLs(text string) string {
+	for name, d := range f.downloads {
+		text = strings.ReplaceAll(text, name, Display(d.url))
+	}
+	return text
 }
 
 func (f *checkedFiles) ReadFile(path string) ([]byte, error) {
@@ -38,41 +66,55 @@ func (f *checkedFiles) ReadFile(path string) ([]byte, error) {
 }
 
 func (f *checkedFiles) read(path string) ([]byte, error) {
+	if d := f.downloads[filepath.Base(path)]; d.data != nil {
+		return d.data, nil
+	}
 	data, err := ReadFile(path, MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	isKustomization := slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path))
-	documents, err := f.decode(path, data, isKustomization)
-	switch {
-	case IsPastLimit(err):
+	data, err = f.prepare(path, data, slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path)))
+	if IsPastLimit(err) {
 		return nil, err
-	case err != nil && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
+	} else if err != nil && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) {
 		f.faults = append(f.faults, err)
-	case len(documents) > 0 && documents[0].Object["kind"] != nil, isKustomization:
-		return toUTF8(data)
 	}
-	return data, nil // it may be a generator's data, which must stay as it is
+	return data, nil
 }
 
-// decode is Decode, but also checks the YAML that Kustomize would go on to read because of this file.
-func (f *checkedFiles) decode(name string, data []byte, isKustomization bool) ([]Document, error) {
+// prepare checks a text, and the YAML that Kustomize would go on to read because of it. It returns
+// the text as Kustomize is to see it, even along with a fault, since Kustomize may accept it all the same.
+func (f *checkedFiles) prepare(name string, data []byte, isKustomization bool) ([]byte, error) {
 	documents, fault := Decode(name, data)
-	if fault != nil && !IsPastLimit(fault) { // Kustomize may accept it all the same, as it does a list of JSON patches
-		if err := Check(name, data); err != nil {
-			return nil, err
-		}
+	if fault != nil && !IsPastLimit(fault) {
+		return data, cmp.Or(Check(name, data), fault)
+	} else if fault != nil || !isKustomization && (len(documents) == 0 || documents[0].Object["kind"] == nil) {
+		return data, fault // it may be a generator's data, which must stay as it is
 	}
+	var edited []byte
+	isEdited := false
 	for _, d := range documents {
-		for _, item := range append([]any{d.Object}, doc.List(d.Object, "items")...) {
+		obj := doc.Clone(d.Object)
+		for _, item := range append([]any{obj}, doc.List(obj, "items")...) {
 			if isKustomization || doc.String(item, "apiVersion") == konfig.BuiltinPluginApiVersion {
-				if err := f.checkReferences(name, nil, item); err != nil {
+				if _, err := f.prepareReferences(name, nil, item); err != nil {
 					return nil, err
 				}
 			}
 		}
+		if isKustomization {
+			obj = withNamespacedCharts(obj)
+		}
+		text, err := yaml.Marshal(obj)
+		if err != nil {
+			return nil, err
+		}
+		edited, isEdited = slices.Concat(edited, []byte("---\n"), text), isEdited || !reflect.DeepEqual(obj, d.Object)
 	}
-	return documents, fault
+	if isEdited {
+		return edited, nil
+	}
+	return toUTF8(data)
 }
 
 // referenceKeys are the keys, in a kustomization or a built-in plugin's configuration, that lead
@@ -80,45 +122,49 @@ func (f *checkedFiles) decode(name string, data []byte, isKustomization bool) ([
 var referenceKeys = strings.Fields(`additionalvaluesfiles bases configurations crds generators helmcharts jsonop openapi patch patches
 	patchesjson6902 patchesstrategicmerge path paths replacements resources targetfilepath transformers validators valuesfile`)
 
-// checkReferences checks the inline YAML and the URLs in v. A path is checked when Kustomize reads it.
-func (f *checkedFiles) checkReferences(file string, at doc.Path, v any) error {
+// prepareReferences checks the inline YAML and downloads the URLs in v, which it edits and returns. A path is checked when Kustomize reads it.
+func (f *checkedFiles) prepareReferences(file string, at doc.Path, v any) (_ any, err error) {
 	for key, child := range doc.Map(v) {
 		if slices.Contains(referenceKeys, strings.ToLower(key)) {
-			if err := f.checkReferences(file, at.Key(key), child); err != nil {
-				return err
+			if doc.Map(v)[key], err = f.prepareReferences(file, at.Key(key), child); err != nil {
+				return nil, err
 			}
 		}
 	}
 	for i, item := range doc.List(v) {
-		if err := f.checkReferences(file, at.Index(i), item); err != nil {
-			return err
+		if doc.List(v)[i], err = f.prepareReferences(file, at.Index(i), item); err != nil {
+			return nil, err
 		}
 	}
-	var err error
 	if text := doc.String(v); isURL(text) {
-		err = f.checkURL(text)
+		v, err = f.fetch(text, at[len(at)-1].IsIndex)
 	} else if text != "" {
-		_, err = f.decode(fmt.Sprintf("%s, %s", file, at), []byte(text), false)
+		var data []byte
+		data, err = f.prepare(fmt.Sprintf("%s, %s", file, at), []byte(text), false)
+		v = string(data)
 	}
 	if IsPastLimit(err) {
-		return err
+		return nil, err
 	}
-	return nil // Kustomize reports the other faults
+	return v, nil // Kustomize reports the other faults
 }
 
-// checkURL downloads a file only to check it. Kustomize downloads it again, with a client that cannot be replaced.
-func (f *checkedFiles) checkURL(location string) error {
-	if slices.Contains(f.fetched, location) {
-		return nil
-	}
-	f.fetched = append(f.fetched, location)
+// fetch downloads a URL and returns the name of the file that stands for it. It returns the
+// URL itself if the download fails, or if the URL may be a git repository's and serves no YAML.
+func (f *checkedFiles) fetch(location string, mayBeRepository bool) (string, error) {
+	name := fmt.Sprintf("download-%.8x", sha256.Sum256([]byte(location)))
 	req, err := http.NewRequestWithContext(context.Background(), http.MethodGet, location, nil)
-	if err != nil {
-		return err
+	if _, isKnown := f.downloads[name]; err == nil && !isKnown {
+		f.downloads[name] = download{url: req.URL} // what it serves may name it again
+		var data []byte
+		if data, err = Download(http.DefaultClient, req, MaxSize); err == nil {
+			if data, err = f.prepare(Display(req.URL), data, false); err == nil || !mayBeRepository {
+				f.downloads[name] = download{req.URL, data}
+			}
+		}
 	}
-	data, err := Download(http.DefaultClient, req, MaxSize)
-	if err == nil {
-		_, err = f.decode(Display(req.URL), data, false)
+	if f.downloads[name].data == nil {
+		return location, err
 	}
-	return err
+	return name, err
 }

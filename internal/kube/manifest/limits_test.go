@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	. "tenon/internal/dev/testbed"
@@ -127,4 +128,21 @@ func TestYAMLThatIsOnlyAnObjectsDataIsNotChecked(t *testing.T) {
 	})}.Build())
 	Must(t, err)
 	Equal(t, "data", objects[0]["data"], any(map[string]any{"patch": bomb("x", 12)}))
+}
+
+func TestAKustomizationDownloadsEachURLOnce(t *testing.T) {
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		requests.Add(1)
+		fmt.Fprint(w, map[string]string{"/app.yaml": head, "/patch.json": `[{"op": "add", "path": "/data", "value": {"a": "b"}}]`}[req.URL.Path])
+	}))
+	defer server.Close()
+	for _, isRestricted := range []bool{false, true} {
+		requests.Store(0)
+		objects, err := objectsOf(Kustomization{Restricted: isRestricted, Target: Space{T: t}.Folder(Files{
+			"kustomization.yaml": fmt.Sprintf("resources: ['%s/app.yaml']\npatches: [{target: {name: a}, path: '%[1]s/patch.json'}]", server.URL),
+		})}.Build())
+		Must(t, err)
+		Equal(t, "data and requests", []any{objects[0]["data"], requests.Load()}, []any{map[string]any{"a": "b"}, int64(2)})
+	}
 }

@@ -157,6 +157,6 @@ func (c *construction) readGroup(ctx context.Context) ([]manifest.Document, erro
 	return append(all, documents...), err
 }
 
-func (c *construction) buildDirectory(context.Context) ([]manifest.Document, error) {
-	return kustomize(manifest.Kustomization{Target: doc.String(c.inputs.Object, "directory")}, true)
+func (c *construction) buildDirectory(ctx context.Context) ([]manifest.Document, error) {
+	return kustomize(manifest.Kustomization{Target: doc.String(c.inputs.Object, "directory"), OnMove: refuseMoves(ctx, c.run)}, true)
 }
