@@ -7,6 +7,7 @@ linters:
     - bodyclose
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nilerr
@@ -20,7 +21,7 @@ linters:
     depguard:
       rules:
         only-providers-import-pulumi:
-          files: ["${base-path}/cmd/**", "${base-path}/internal/**", "!${base-path}/internal/{provider,dev}/**", "!$test"]
+          files: ["${base-path}/cmd/**", "${base-path}/internal/**", "!${base-path}/internal/{provider,dev,cli/inspect}/**", "!$test"]
           deny:
             - { pkg: github.com/pulumi/, desc: "values cross the Pulumi boundary once, in provider/wire" }
         the-product-does-not-import-dev:
@@ -32,6 +33,16 @@ linters:
           deny:
             - { pkg: tenon/internal/sandbox, desc: the providers must start quickly }
             - { pkg: tenon/internal/cli, desc: the providers must start quickly }
+        # So a provider cannot start pulumi. The two exceptions run a chart's post-renderer and git.
+        providers-start-no-program:
+          files:
+            - "${base-path}/cmd/pulumi-resource-*/**"
+            - "${base-path}/internal/{provider,kube,helm,aws}/**"
+            - "!${base-path}/internal/{helm/render/postrenderer,kube/manifest/giturl}.go"
+            - "!$test"
+          deny:
+            - { pkg: os/exec, desc: "a provider knows its call, the cluster and its own process, and nothing else" }
+            - { pkg: github.com/pulumi/pulumi/sdk/v3/go/auto, desc: the Automation API starts pulumi }
         lower-layers-do-not-import-the-top:
           files: ["${base-path}/internal/**", "!${base-path}/internal/{provider,cli,dev}/**", "!$test"]
           deny:
@@ -51,7 +62,8 @@ linters:
         decisions-do-no-io:
           files:
             - "${base-path}/internal/doc/**"
-            - "${base-path}/internal/kube/{field,object,journal,kinds,plan,ready,state}/**"
+            - "${base-path}/internal/kube/{deviation,field,finding,object,journal,kinds,plan,ready,state}/**"
+            - "${base-path}/internal/{helm/plan,textdiff}/**"
             - "${base-path}/internal/aws/{facts,schema,plan}/**"
             - "!$test"
           list-mode: lax
@@ -67,7 +79,10 @@ linters:
             - tenon/internal/doc$
             - tenon/internal/memo$
             - tenon/internal/aws/facts$
+            - tenon/internal/textdiff$
+            - tenon/internal/kube/deviation$
             - tenon/internal/kube/field$
+            - tenon/internal/kube/finding$
             - tenon/internal/kube/object$
             - tenon/internal/kube/journal$
             - tenon/internal/kube/kinds$
@@ -84,12 +99,16 @@ linters:
             - { pkg: tenon/internal/kube/ready, desc: imports run downwards }
             - { pkg: tenon/internal/kube/state, desc: imports run downwards }
             - { pkg: tenon/internal/aws/plan, desc: imports run downwards }
+    forbidigo:
+      forbid:
+        - { pattern: '^(os\.StartProcess|syscall\.(Exec|ForkExec|StartProcess))$', msg: only the tenon command starts programs }
     staticcheck:
       dot-import-whitelist: [tenon/internal/dev/testbed]
   exclusions:
     presets: [std-error-handling]
     rules:
       - { path: '_test\.go|^internal/dev/', linters: [revive], text: dot-imports }
+      - { path: ^internal/cli/, linters: [forbidigo] }
 formatters:
   enable: [gofmt, gci]
   settings:

@@ -122,6 +122,7 @@ func TestAV4Chart(t *testing.T) {
 			{transforms: [a => a.name.endsWith("/random") ? {props: a.props, opts: {...a.opts, ignoreChanges: ["data"]}} : undefined]});`)
 	}
 	program("")
+	p.env = append(p.env, "TENON_HELM_HOOKS=false")
 	out := p.pulumi("up")
 	Mentions(t, out, "these are skipped", "Job before (pre-install)", "Job after (post-install)")
 	Omits(t, out, "Job check")
@@ -203,7 +204,8 @@ func TestAChartMovesFromV3ToV4WithItsObjects(t *testing.T) {
 			new k8s.core.v1.Service("web", {metadata: {name: "web"}, spec: {ports: [{port: 80}]}}, {` + serviceOptions + `});`)
 	}
 	program("", "")
-	Mentions(t, p.pulumi("preview"), chart, service)
+	out := p.pulumi("preview")
+	Mentions(t, p.askDoctor(out, "ConfigMap")+p.askDoctor(out, "Service"), chart, service)
 	Mentions(t, p.pulumiFails("up"), "Nothing was deleted")
 	program(chart, service)
 	p.pulumi("up")

@@ -32,13 +32,13 @@ func TestWhichClusterAProviderLeadsTo(t *testing.T) {
 	Omits(t, p.pulumi("up"), "replace")
 	Equal(t, "writes", kept.Writes(), 1)
 
-	t.Log("in the first release's state, another of the stack's objects proves that it is the same cluster")
+	t.Log("in state that lacks the cluster's UID, another of the stack's objects proves that it is the same cluster")
 	p.editState(func(export doc.Object) {
 		doc.Delete(named(export, "gone"), "outputs", "__tenon", "clusterUid")
 		doc.Delete(named(export, "kept"), "outputs", "__tenon", "clusterUid")
 	})
 	p.Object("v1", "ConfigMap", "gone").Delete()
-	p.pulumi("refresh", "--target", "**::gone")
+	p.pulumi("refresh")
 	Equal(t, "it has left the state", p.stored("gone") == nil, true)
 
 	t.Log("doctor reads a kubeconfig that is an object")

@@ -48,6 +48,8 @@ func TestSandboxUpEnvDown(t *testing.T) {
 func TestOnlyInstallSwitchesAStack(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
+	Must(t, os.RemoveAll(filepath.Join(p.dir, ".tenon")))
+	p.tenon("install")
 	p.program(settings("one"), "  options: {version: 3.30.2}")
 	Omits(t, p.pulumi("up"), "warning")
 

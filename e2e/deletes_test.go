@@ -46,7 +46,8 @@ func TestARenameWithNoAliasDeletesNothingThoughTheRunGoesOn(t *testing.T) {
 	live := p.Object("v1", "ConfigMap", "settings")
 	uid := live.UID()
 
-	t.Log("the new resource has another provider process, which reaches the cluster at another address")
+	t.Log("the new resource has another provider process, with a parent of its own, which reaches the cluster at another address")
+	p.launchProviders("command")
 	p.program(`other: {type: "pulumi:providers:kubernetes", properties: {kubeconfig: `+p.Proxy().Kubeconfig(nil)+`}}`, settings("new", `provider: "${other}"`))
 	Mentions(t, p.pulumiFails("up", "--continue-on-error"), "already exists", "it is not deleted")
 	Equal(t, "UID, live and stored", []any{live.UID(), Find(p.stored("old"), "outputs metadata uid")}, []any{uid, uid})

@@ -116,7 +116,9 @@ func TestARenameFailsBeforeAnythingIsDeleted(t *testing.T) {
 	p, intact := established(t)
 	const renamed = `renamed: {type: "kubernetes:core/v1:ConfigMap", properties: {metadata: {name: settings}, data: {key: one}}`
 	p.program(renamed + "}")
-	Mentions(t, p.pulumiFails("up"), `already exists, and resource "settings" of this stack has it`, `aliases: [{name: "settings"}]`)
+	out := p.pulumiFails("up")
+	Mentions(t, out, "already exists, and this stack made it")
+	Mentions(t, p.askDoctor(out, "ConfigMap"), `"settings"`, `aliases: [{name: "settings"}]`)
 	intact()
 
 	t.Log("with adoption on, the object is handed over")

@@ -55,13 +55,14 @@ func TestGeneratedValuesStayUntilTheyAreReplaced(t *testing.T) {
 	p.pulumi("preview", "--save-plan", "plan.json")
 	p.pulumi("up", "--plan", "plan.json")
 	firstPassword, firstChecksum, firstCA := password(), checksum(), ca()
-	Mentions(t, p.pulumi("preview", "--expect-no-changes"), "is valid only until", "app:generated/certificates")
+	p.unchanged("preview")
 	Omits(t, p.pulumi("stack", "export"), doc.String(firstPassword), doc.String(firstChecksum), "BEGIN")
 
 	p.program(p.chart("app", "greeting: hi", ""))
 	p.pulumi("up")
 	Equal(t, "password and CA kept, checksum kept", []bool{password() == firstPassword, ca() == firstCA, checksum() == firstChecksum}, []bool{true, true, false})
 
+	Mentions(t, p.pulumi("preview", "--replace", "**::app:generated/certificates"), "ConfigMap: (update)")
 	p.pulumi("up", "--replace", "**::app:generated/certificates")
 	Equal(t, "password and CA kept", []bool{password() == firstPassword, ca() == firstCA}, []bool{true, false})
 }

@@ -38,7 +38,7 @@ func TestTheHintsForAChartsChildCanBePasted(t *testing.T) {
 	uids := []string{live.UID(), fixed.UID()}
 
 	program("site", "", "")
-	rename := pasted(t, p.pulumiFails("up"), renameLines)
+	rename := pasted(t, p.askDoctor(p.pulumiFails("up"), "ServiceAccount"), renameLines)
 	alias, arguments := rename[0], strings.Join(rename[1:], " ")+" values: {dropped: 'new'}"
 	live.Edit("operator", "data: {greeting: theirs}")
 	program("site", arguments, alias)
@@ -53,4 +53,10 @@ func TestTheHintsForAChartsChildCanBePasted(t *testing.T) {
 	Equal(t, "UIDs", []string{live.UID(), fixed.UID()}, uids)
 	Equal(t, "children", p.children("site"), []string{"app:$NS/app", "app:$NS/fixed"})
 	Equal(t, "the failed run's object exists", p.Object("v1", "ConfigMap", "site").Exists(), false)
+}
+
+// askDoctor runs the command that an error gives for a renamed resource.
+func (p *project) askDoctor(out, kind string) string {
+	p.T.Helper()
+	return p.shell(pasted(p.T, out, `(tenon doctor --stack \S+ --renamed `+kind+`/[^\n]*)`)[0])
 }

@@ -28,6 +28,11 @@ func waiting(out string) bool { return strings.Contains(out, "Waiting") }
 // interrupt runs a command of a YAML project, strikes once the moment has come, and returns the output.
 func (p *project) interrupt(command string, strike blow, moment func(out string) bool) string {
 	p.T.Helper()
+	return p.interruptCommand(p.command("pulumi", command), strike, moment)
+}
+
+func (p *project) interruptCommand(cmd *exec.Cmd, strike blow, moment func(out string) bool) string {
+	p.T.Helper()
 	log, err := os.Create(filepath.Join(p.T.TempDir(), "log"))
 	Must(p.T, err)
 	defer log.Close()
@@ -36,7 +41,6 @@ func (p *project) interrupt(command string, strike blow, moment func(out string)
 		Must(p.T, err)
 		return string(text)
 	}
-	cmd := p.command("pulumi", command)
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, &syscall.SysProcAttr{Setpgid: true}
 	Must(p.T, cmd.Start())
 	var ended atomic.Bool
@@ -46,7 +50,7 @@ func (p *project) interrupt(command string, strike blow, moment func(out string)
 	}()
 	Eventually(p.T, "the moment comes", func() bool { return ended.Load() || moment(out()) })
 	if ended.Load() {
-		p.T.Fatalf("pulumi %s ended too soon:\n%s", command, out())
+		p.T.Fatalf("%v ended too soon:\n%s", cmd.Args, out())
 	}
 	Must(p.T, strike(cmd.Process))
 	Eventually(p.T, "pulumi ends", ended.Load)

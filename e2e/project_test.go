@@ -8,8 +8,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/kballard/go-shellquote"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"tenon/internal/dev/rig"
@@ -62,12 +64,22 @@ const plugins = `plugins:
     - {name: aws-native, path: .tenon/bin}
 `
 
-// linkProviders puts links where `tenon install` would put copies, which would cost each test 140 MB of writes.
-func (p *project) linkProviders() *project {
+// linkProviders puts scripts where `tenon install` would put copies, which would cost each test 140 MB of writes.
+func (p *project) linkProviders() *project { return p.launchProviders("exec") }
+
+// launchProviders has the providers started with the given word of the shell, and with no pulumi on their PATH.
+func (p *project) launchProviders(how string) *project {
+	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, "pulumi"))
+		return err == nil
+	})
 	folder := filepath.Join(p.dir, ".tenon", "bin")
 	Must(p.T, os.MkdirAll(folder, 0o755))
+	syscall.ForkLock.RLock() // another test's fork would keep the script open for writing, and so from being run
+	defer syscall.ForkLock.RUnlock()
 	for _, name := range []string{"pulumi-resource-kubernetes", "pulumi-resource-aws-native"} {
-		Must(p.T, os.Symlink(filepath.Join(bin, name), filepath.Join(folder, name)))
+		script := "#!/bin/sh\nexport PATH=" + shellquote.Join(strings.Join(path, ":")) + "\n" + how + " " + shellquote.Join(filepath.Join(bin, name)) + ` "$@"` + "\nexit\n"
+		Must(p.T, os.WriteFile(filepath.Join(folder, name), []byte(script), 0o755))
 	}
 	return p
 }

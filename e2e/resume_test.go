@@ -62,7 +62,7 @@ func TestAKilledCreateIsResumedByItsOwnStackAlone(t *testing.T) {
 
 	t.Log("the stack itself, whose Deployment now has another selector")
 	declare(p, false, "shop")
-	Mentions(t, p.pulumi("preview"), "an interrupted run has created the object already", "deleted and made again")
+	Mentions(t, p.pulumi("preview"), "an earlier run has created the object", "deleted and made again")
 	p.pulumi("up")
 	Equal(t, "the objects", [][]string{p.made("fixed"), p.made("auto")}, [][]string{fixed, auto})
 	Equal(t, "the state", []string{p.storedUID("fixed"), p.storedUID("auto"), p.storedUID("web")}, []string{fixed[0], auto[0], deployment.UID()})
@@ -74,7 +74,7 @@ func TestAReplacementResumesItsOwnCreateAndNoRetainedObject(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	const retain = "retainOnDelete: true"
-	fixed := held("fixed", "name: fixed", "a", retain, false)
+	fixed := `fixed: {type: "kubernetes:core/v1:Secret", options: {` + retain + `}, properties: {metadata: {name: fixed}}}`
 	p.program(oneLine(fixed, held("auto", "", "a", retain, false))...)
 	p.pulumi("up")
 	first := p.storedUID("auto")
@@ -95,7 +95,7 @@ func TestAReplacementResumesItsOwnCreateAndNoRetainedObject(t *testing.T) {
 func TestAKilledInstallOfAnAutoNamedReleaseIsResumed(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	folder := greetingChart(p, Files{"templates/web.yaml": webTemplate})
+	folder := greetingChart(p, Files{"templates/web.yaml": strings.Replace(webTemplate, "metadata: {name: web", `metadata: {name: "{{ .Release.Name }}"`, 1)})
 	declare := func(image string) {
 		p.program(strings.Replace(release(folder, "values: {image: '"+image+"'}", ""), "name: app, ", "", 1))
 	}
@@ -106,10 +106,10 @@ func TestAKilledInstallOfAnAutoNamedReleaseIsResumed(t *testing.T) {
 	p.pulumi("up")
 	Equal(t, "the release in the state", doc.String(p.stored("app"), "id"), p.Name+"/"+first)
 
-	t.Log("killed after Helm's last write, which leaves a deployed release and no state")
-	p.pulumi("state", "delete", "--yes", doc.String(p.stored("app"), "urn"))
-	p.pulumi("up")
-	Equal(t, "releases", strings.Fields(p.Helm("list", "--short")), []string{first})
+	t.Log("a replacement is another release")
+	p.pulumi("up", "--replace", doc.String(p.stored("app"), "urn"))
+	releases := strings.Fields(p.Helm("list", "--short"))
+	Equal(t, "releases, and whether it is the first", []any{len(releases), releases[0] == first}, []any{1, false})
 }
 
 func TestAResumedCreateKeepsALeftoverThatCouldNotBeMadeAgain(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/cascade"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -47,7 +48,7 @@ func (s *site) cascades(ctx context.Context, stored []inspect.Stored) (cascades 
 			containers = append(containers, container{string(r.URN), r.Input.Live})
 		}
 	}
-	stack := cascade.NewStack(s.stack)
+	stack := cascade.NewStack(journal.Source{Stack: s.stack})
 	for _, r := range stored {
 		if !r.Managed {
 			continue
@@ -62,7 +63,7 @@ func (s *site) cascades(ctx context.Context, stored []inspect.Stored) (cascades 
 	group.SetLimit(2) // each search has many requests in flight
 	for i, doomed := range containers {
 		group.Go(func() error {
-			found[i] = cascade.Find(ctx, c, doomed.live, func() cascade.Stack { return stack })
+			found[i] = cascade.Find(ctx, c, doomed.live, stack, nil)
 			return nil
 		})
 	}

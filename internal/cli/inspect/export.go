@@ -11,11 +11,27 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"tenon/internal/doc"
-	"tenon/internal/provider/wire"
 )
 
-// A Stored is one resource in a stack's state.
-type Stored = wire.Stored
+// A Stored is one resource in a stack's state. A secret that the export did not decrypt is unknown.
+type Stored struct {
+	URN urn.URN
+	ID  string
+	// Parent is the resource's parent, or "".
+	Parent urn.URN
+	// Provider is its provider's URN and ID, joined by "::".
+	Provider        string
+	Inputs, Outputs doc.Object
+	IgnoreChanges   []string
+	// InputSecrets and OutputSecrets are the positions of the secret values.
+	InputSecrets, OutputSecrets []doc.Path
+	// Managed is unset for a resource that is only read, or is about to be deleted.
+	Managed bool
+	// Creating is set if the engine died while it was being created.
+	Creating bool
+	// Kept is set if a destroy leaves it, because it is protected or retained on delete.
+	Kept bool
+}
 
 // ReadExport reads what pulumi stack export prints, however a shell has saved it.
 func ReadExport(data []byte) ([]Stored, error) {

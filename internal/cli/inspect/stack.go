@@ -134,7 +134,7 @@ func Open(stored []Stored, access Access) (Stack, error) {
 // Close ends the connections.
 func (s Stack) Close() {
 	for _, p := range s.Providers {
-		p.Run.Close()
+		p.Run.End(false)
 	}
 }
 

@@ -60,15 +60,19 @@ func (r *Resource) Plan(program string) plan.Plan {
 	return r.plan(plan.Input{Scope: r.Scope, Now: r.server.Object(program), Last: r.recovered(r.Memory), Stamp: r.stamp()})
 }
 
+func (r *Resource) journalToken() string {
+	return journal.Source{URN: r.token}.Token(object.RefOf(r.server.Object("")))
+}
+
 // stamp begins an operation. The resource's token is its first manager's name.
 func (r *Resource) stamp() *plan.Stamp {
 	r.server.clock++
 	r.token = cmp.Or(r.token, r.Manager)
-	return &plan.Stamp{Token: r.token, At: r.server.clock, Creating: r.Stored == nil}
+	return &plan.Stamp{Token: r.journalToken(), At: r.server.clock, Creating: r.Stored == nil}
 }
 
 func (r *Resource) recovered(m plan.Memory) plan.Memory {
-	m, _, err := m.Recover(r.server.Live(), r.token)
+	m, _, err := m.Recover(r.server.Live(), r.journalToken())
 	testbed.Must(r.server.T, err)
 	return m
 }
@@ -100,7 +104,7 @@ func (r *Resource) Up(program string) plan.Plan {
 	in := plan.Input{Scope: r.Scope, Now: s.Object(program), Last: r.Memory, Stamp: r.stamp()}
 	if in.Stamp.Creating {
 		in.Last.Journal.Created = in.Stamp.At
-		if created := plan.CreateEntry(s.Live(), r.token); created != nil {
+		if created := plan.CreateEntry(s.Live(), journal.Source{URN: r.token}); created != nil {
 			in.Last = plan.Resumed(*created)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"tenon/internal/cli/doctor"
+	"tenon/internal/cli/inspect"
 	"tenon/internal/dev/testbed"
-	"tenon/internal/provider/wire"
 )
 
 // consultDoctor checks that `tenon doctor` names what an abandoned create has left.
@@ -19,7 +19,7 @@ func (h *history) consultDoctor(o *object) {
 	view := httptest.NewServer(http.HandlerFunc(h.serveOwnNamespace))
 	defer view.Close()
 	defer view.CloseClientConnections()
-	stored, err := wire.ReadExport(h.stack.export(true))
+	stored, err := inspect.ReadExport(h.stack.export(true))
 	testbed.Must(h.t, err)
 	var options doctor.Options
 	options.Target.Kubeconfig = kubeconfig(view.URL)

@@ -16,6 +16,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
 	"tenon/internal/kube/report"
 )
@@ -31,7 +32,12 @@ type Runner struct {
 	Namespace string
 	// Timeout is the user's limit for each hook, or 0.
 	Timeout time.Duration
+	// IsDeclared reports whether the program has a resource for an object.
+	IsDeclared func(object.Ref) bool
 }
+
+// errResources says that a hook's object is a Pulumi resource's, as when a team has worked around a Chart that ran no hooks.
+var errResources = errors.New("a Pulumi resource has an object of its name, which a hook never deletes or overwrites")
 
 // Run runs the hooks of an event one at a time, until one fails. It then deletes those whose policies say so.
 func (r Runner) Run(ctx context.Context, event Event, hooks []doc.Object) error {
@@ -40,7 +46,10 @@ func (r Runner) Run(ctx context.Context, event Event, hooks []doc.Object) error 
 	for _, hook := range At(event, hooks) {
 		r.Report.Status(fmt.Sprintf("Running %s hook %s", event, Label(hook)))
 		live, err := r.start(ctx, hook)
-		if err == nil {
+		if errors.Is(err, errResources) {
+			r.Report.Warn(fmt.Sprintf("%s hook %s is skipped: %v", event, Label(hook), err))
+			continue
+		} else if err == nil {
 			err = r.finish(ctx, live)
 		}
 		if err != nil {
@@ -76,6 +85,8 @@ func (r Runner) start(ctx context.Context, hook doc.Object) (doc.Object, error) 
 			return nil, err
 		}
 		switch {
+		case plan.HasResource(earlier), r.IsDeclared(ref), earlier != nil && r.IsDeclared(object.RefOf(earlier)):
+			return nil, errResources
 		case earlier == nil:
 		case clearanceFor(hook, earlier) == refuse:
 			return nil, errors.New("an object that is no hook has its name: delete that one, or rename the hook")

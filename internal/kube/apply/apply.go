@@ -8,6 +8,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/finding"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/report"
@@ -19,17 +20,13 @@ type Job struct {
 	Report  report.Reporter
 	Scope   plan.Scope
 	Writer  Writer
-	// Stack names the stack, for the generated field managers' names.
-	Stack string
+	// Source is the resource, as its journal and its generated field managers name it.
+	Source journal.Source
 	// Manager is the field manager to write as. If it is empty, one is generated.
 	Manager string
 	Options plan.Options
 	// Secrets and StoredSecrets list the positions of the secret values in the inputs and in the stored object.
 	Secrets, StoredSecrets []doc.Path
-	// Token returns the resource's journal.Token for an object.
-	Token func(object.Ref) string
-	// Name is the resource's journal.Name.
-	Name string
 	// Annotate, if set, words the hints that ask for an annotation.
 	Annotate finding.Annotate
 	// Began is when the operation began.

@@ -23,15 +23,12 @@ type ExistsError struct {
 
 func (e *ExistsError) Error() string { return "it already exists" }
 
-// An Abandoned function reports whether the create that wrote an entry on an object never reached the state.
-type Abandoned func(ctx context.Context, live doc.Object, created journal.Entry) bool
-
-// Create makes a whole object, in one request if nothing is in the way.
-func (j Job) Create(ctx context.Context, declared doc.Object, mayAdopt bool, abandoned Abandoned) (Result, error) {
+// Create makes a whole object, in one request if nothing is in the way. inState tells the UIDs that the run has seen in the state.
+func (j Job) Create(ctx context.Context, declared doc.Object, mayAdopt bool, inState func(uid string) bool) (Result, error) {
 	j.Manager = j.managerFor(declared)
 	var result Result
-	in := plan.CreateInput{MayAdopt: mayAdopt}
-	err := j.retry(ctx, func() error {
+	in := plan.CreateInput{Source: j.Source, Began: j.Began.UnixMilli(), MayAdopt: mayAdopt}
+	err := j.repeat(ctx, func(ctx context.Context) error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(declared))
 		if err != nil {
 			return err
@@ -47,21 +44,19 @@ func (j Job) Create(ctx context.Context, declared doc.Object, mayAdopt bool, aba
 		if in.Live, err = r.Get(ctx, object.RefOf(declared)); err != nil {
 			return err
 		}
-		created := plan.CreateEntry(in.Live, j.Token(object.RefOf(in.Live)))
-		isOwn := created != nil && created.Created == j.Began.UnixMilli()
-		in.Abandoned = created != nil && !isOwn && abandoned(ctx, in.Live, *created)
+		in.InState = inState(object.UID(in.Live))
 		outcome := plan.Create(in)
 		debuglog.Printf("plan for %s, whose name is in use: %s", object.RefOf(declared), outcome)
 		switch {
-		case outcome == plan.Resume && !in.Abandoned:
+		case outcome == plan.Made:
 			result.Live, result.Memory.Seen = in.Live, in.Live
 			return nil
 		case outcome != plan.New:
 			return &ExistsError{in.Live, outcome}
 		case in.Live != nil:
-			return arrivalError{errors.New("an earlier object of this name is still being deleted")}
+			return cluster.NotThereYet(errors.New("an earlier object of this name is still being deleted"))
 		}
-		return errRaced
+		return cluster.ErrRaced
 	})
 	return result, err
 }
@@ -97,6 +92,13 @@ func (j Job) Adopt(ctx context.Context, declared, live doc.Object) (Result, erro
 	return j.takeOver(declared, j.firstMemory()).run(ctx, object.UID(live))
 }
 
+// TakeUpKept is Adopt for an object that the resource may have left behind, and that it must never delete.
+func (j Job) TakeUpKept(ctx context.Context, declared, live doc.Object) (Result, error) {
+	u := j.takeOver(declared, j.firstMemory())
+	u.Holder = plan.KeptHolderPrefix + u.Holder
+	return u.run(ctx, object.UID(live))
+}
+
 func (j Job) takeOver(declared doc.Object, last plan.Memory) *updater {
 	j.Holder = strings.ToLower(rand.Text())
 	return &updater{Job: j, declared: declared, last: last, creating: true}
@@ -104,11 +106,12 @@ func (j Job) takeOver(declared doc.Object, last plan.Memory) *updater {
 
 // CreatePatch applies a Patch for the first time. If an interrupted create of the same
 // resource has written to the target, it goes on under that one's manager, and with its records.
-func (j Job) CreatePatch(ctx context.Context, declared doc.Object, abandoned Abandoned) (Result, error) {
+// isStored says that the run has seen the resource in the state, so that this is its replacement.
+func (j Job) CreatePatch(ctx context.Context, declared doc.Object, isStored bool) (Result, error) {
 	u := updater{Job: j, declared: declared, last: j.firstMemory(), creating: true}
-	u.resumes = func(ctx context.Context, live doc.Object, last plan.Memory) (plan.Memory, error) {
-		if created := plan.CreateEntry(live, j.Token(object.RefOf(live))); created != nil && abandoned(ctx, live, *created) {
-			j.Report.Info("an interrupted run has applied this Patch already, so this one goes on from there")
+	u.resumes = func(_ context.Context, live doc.Object, last plan.Memory) (plan.Memory, error) {
+		if created := plan.CreateEntry(live, j.Source); created != nil && !isStored {
+			j.Report.Info("an earlier run has applied this Patch already, so this one goes on from there")
 			// The new time marks us as the successor, in case some stored resource has that manager after all.
 			resumed, _, err := plan.Resumed(*created).Recover(live, created.By)
 			resumed.Journal.Created = max(last.Journal.Created, created.Created+1)

@@ -8,6 +8,7 @@ import (
 	"tenon/internal/debuglog"
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
@@ -21,32 +22,38 @@ type Deletion struct {
 	NeedsRoom bool
 }
 
-// A Doomed is a resource that the engine deletes, with what the rest of the run says about it.
-type Doomed struct {
+// A DeleteRequest is a resource that the engine deletes, with what the rest of the run says about it.
+type DeleteRequest struct {
 	// Stored is its object as the state has it.
 	Stored doc.Object
 	Last   plan.Memory
 	// Wanted, Guard and Needed are those of plan.DeleteInput.
-	Wanted, Guard bool
-	Needed        string
+	Wanted bool
+	Guard  plan.Guard
+	Needed string
+	// WantedFlag on the live object says that another provider of the run wants it.
+	WantedFlag journal.Flag
 	// Successor, if set, is the object that the engine creates next in its place.
 	Successor doc.Object
 	// Cascade finds what would go with a live Namespace or CRD. It is nil for other kinds.
 	Cascade func(ctx context.Context, live doc.Object) plan.Cascade
 }
 
-// mayBeRefused reports whether the plan needs more than the stored object.
-func (d Doomed) mayBeRefused() bool { return d.Wanted || d.Successor != nil || d.Cascade != nil }
+// Doomed is DeleteRequest.
+type Doomed = DeleteRequest
 
-func (j Job) deleteInput(d Doomed, live doc.Object) plan.DeleteInput {
+// mayBeRefused reports whether the plan needs more than the stored object.
+func (d DeleteRequest) mayBeRefused() bool { return d.Wanted || d.Successor != nil || d.Cascade != nil }
+
+func (j Job) deleteInput(d DeleteRequest, live doc.Object) plan.DeleteInput {
 	return plan.DeleteInput{
-		Scope: j.Scope, Stored: d.Stored, Live: live, Last: d.Last, Manager: j.Manager, Holder: j.Holder, Wanted: d.Wanted, Guard: d.Guard,
-		Needed: d.Needed,
+		Scope: j.Scope, Stored: d.Stored, Live: live, Last: d.Last, Manager: j.Manager, Holder: j.Holder,
+		Wanted: d.Wanted || d.WantedFlag.IsOn(live), Guard: d.Guard, Needed: d.Needed,
 	}
 }
 
 // Delete carries out the plan for deleting a resource.
-func (j Job) Delete(ctx context.Context, d Doomed) (Deletion, error) {
+func (j Job) Delete(ctx context.Context, d DeleteRequest) (Deletion, error) {
 	if !d.mayBeRefused() {
 		if deletion, done := j.removeUnread(ctx, j.deleteInput(d, d.Stored)); done {
 			return deletion, nil
@@ -54,7 +61,7 @@ func (j Job) Delete(ctx context.Context, d Doomed) (Deletion, error) {
 	}
 	u := updater{Job: j, last: d.Last}
 	var deletion Deletion
-	err := j.retry(ctx, func() error {
+	err := j.repeat(ctx, func(ctx context.Context) error {
 		p, err := j.planDelete(ctx, d)
 		if err != nil {
 			return err
@@ -72,7 +79,7 @@ func (j Job) Delete(ctx context.Context, d Doomed) (Deletion, error) {
 			return j.handOver(ctx, p.resource, j.deleteInput(d, p.live))
 		case plan.RemoveObject:
 			if deletion, err = remove(ctx, p.resource, p.live, p.DeletePlan, false); cluster.FaultOf(err) == cluster.Changed {
-				return errRaced
+				return cluster.ErrRaced
 			}
 			deletion.NeedsRoom = p.needsRoom
 		case plan.Spare, plan.Refuse:
@@ -83,11 +90,8 @@ func (j Job) Delete(ctx context.Context, d Doomed) (Deletion, error) {
 }
 
 // CheckDelete returns the error with which Delete would refuse, and changes nothing.
-func (j Job) CheckDelete(ctx context.Context, d Doomed) error {
-	if !d.mayBeRefused() {
-		return nil
-	}
-	return j.retry(ctx, func() error {
+func (j Job) CheckDelete(ctx context.Context, d DeleteRequest) error {
+	return j.repeat(ctx, func(ctx context.Context) error {
 		_, err := j.planDelete(ctx, d)
 		return err
 	})
@@ -103,7 +107,7 @@ type plannedDelete struct {
 
 // planDelete reads the object and plans its delete. A refusal is an error. It looks
 // into the replacement and the cascade only if the object would otherwise be removed.
-func (j Job) planDelete(ctx context.Context, d Doomed) (p plannedDelete, err error) {
+func (j Job) planDelete(ctx context.Context, d DeleteRequest) (p plannedDelete, err error) {
 	p.resource, p.live, err = j.Cluster.Find(ctx, object.GVK(d.Stored), object.RefOf(d.Stored))
 	if err == nil && (p.live == nil || object.UID(p.live) != object.UID(d.Stored)) {
 		err = j.ConfirmAbsence(ctx)
@@ -117,7 +121,7 @@ func (j Job) planDelete(ctx context.Context, d Doomed) (p plannedDelete, err err
 		p.needsRoom, in.Objection = j.lastTrial(ctx, d.Successor, p.live)
 	}
 	if d.Cascade != nil && removes() {
-		in.Cascade = d.Cascade(ctx, p.live)
+		in.Cascade = d.Cascade(cluster.Repeating(ctx), p.live)
 	}
 	p.DeletePlan = plan.Delete(in)
 	debuglog.Printf("plan for deleting %s: %s", object.RefOf(d.Stored), p.Outcome)
@@ -160,7 +164,7 @@ func (j Job) handOver(ctx context.Context, r cluster.Resource, in plan.DeleteInp
 		return err
 	}
 	if _, err = r.Merge(ctx, object.RefOf(in.Live), text, cluster.Write{Manager: j.Manager}); cluster.FaultOf(err) == cluster.Changed {
-		return errRaced
+		return cluster.ErrRaced
 	}
 	return err
 }

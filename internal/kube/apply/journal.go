@@ -12,7 +12,7 @@ import (
 )
 
 func (j Job) stamp(ref object.Ref, creating bool) *plan.Stamp {
-	return &plan.Stamp{Token: j.Token(ref), Name: j.Name, At: j.Began.UnixMilli(), Creating: creating}
+	return &plan.Stamp{Token: j.Source.Token(ref), Origin: j.Source.Origin(), At: j.Began.UnixMilli(), Creating: creating}
 }
 
 // mayBlameJournal reports whether a write could have been refused for its journal annotation alone: by a

@@ -20,7 +20,7 @@ func (j Job) managerFor(obj doc.Object) string {
 	if j.Manager != "" {
 		return j.Manager
 	}
-	return j.Writer.newManager(j.Stack, obj)
+	return j.Writer.newManager(j.Source.Stack, obj)
 }
 
 // NewManager generates a field manager's name that has not written the object.

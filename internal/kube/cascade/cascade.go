@@ -5,16 +5,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/retry"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
@@ -24,101 +22,69 @@ import (
 )
 
 const (
-	// parallel bounds the requests in flight.
-	parallel = 8
-	// timeLimit bounds one search. What it has not seen by then counts as unlisted.
+	// timeLimit bounds one look. What it has not seen by then counts as unlisted.
 	timeLimit = 2 * time.Minute
 	// ownerLimit bounds the owners outside the container that are read. An object whose owner is not read is named.
 	ownerLimit = 100
 )
 
-// Find returns what would be lost with a live Namespace or CRD. It never fails: what it could
-// not list is part of the answer. It calls stack, which may be slow, only if it finds something.
-func Find(ctx context.Context, c *cluster.Cluster, container doc.Object, stack func() Stack) plan.Cascade {
-	ctx, cancel := context.WithTimeout(ctx, timeLimit)
-	defer cancel()
-	s := &search{cluster: c, container: container, unlisted: map[string][]string{}}
-	items, occupied := s.list(ctx, s.resources(ctx))
-	var found plan.Cascade
-	if slices.ContainsFunc(items, Item.matters) {
-		// The run goes on deleting while the stack is read, so the objects are listed again after that.
-		known := stack()
-		items, _ = s.list(ctx, occupied)
-		found = Judge(object.UID(container), items, s.owners(ctx, items), known)
+// Find returns what would be lost with a live Namespace or CRD. It never fails: what it could not list is part of the answer.
+// If it finds objects, and pause is set, it calls that so that the run can delete them. It then looks again, for as long as they get fewer.
+func Find(ctx context.Context, c *cluster.Cluster, container doc.Object, stack Stack, pause func(context.Context, plan.Cascade)) plan.Cascade {
+	s := &search{cluster: c, container: container}
+	found, occupied := s.judge(ctx, s.resources(ctx), stack)
+	for count := math.MaxInt; pause != nil && len(found.Objects()) > 0 && len(found.Objects()) < count && ctx.Err() == nil; {
+		count = len(found.Objects())
+		pause(ctx, found)
+		found, _ = s.judge(ctx, occupied, stack)
 	}
-	for reason, names := range s.unlisted {
-		found.Unlisted = append(found.Unlisted, describe(reason, names))
-	}
-	slices.Sort(found.Unlisted)
+	found.Unlisted = describe(s.gaps)
 	return found
 }
 
 type search struct {
 	cluster   *cluster.Cluster
 	container doc.Object
-
-	mu sync.Mutex
-	// unlisted holds the kinds that could not be listed, by the reason.
-	unlisted map[string][]string
+	gaps      []cluster.Gap
 }
 
-func (s *search) isNamespace() bool { return object.RefOf(s.container).GroupKind == kinds.Namespace }
+// namespace is the container's name, or "" if it is a CRD.
+func (s *search) namespace() string {
+	if ref := object.RefOf(s.container); ref.GroupKind == kinds.Namespace {
+		return ref.Name
+	}
+	return ""
+}
 
 // resources returns the kinds whose objects the container holds.
 func (s *search) resources(ctx context.Context) (resources []cluster.Resource) {
-	if s.isNamespace() {
-		var gaps []error
-		s.attempt("the cluster's kinds", func() (err error) {
-			resources, gaps, err = s.cluster.NamespacedResources(ctx)
-			return err
-		})
-		for _, gap := range gaps {
-			s.unlisted[gap.Error()] = nil
-		}
-		return slices.DeleteFunc(resources, func(r cluster.Resource) bool {
-			return kinds.Canonical(r.GVK.GroupKind()) == schema.GroupKind{Kind: "Event"}
-		})
+	if s.namespace() != "" {
+		resources, s.gaps = s.cluster.Kinds(ctx)
+		return resources
 	}
 	kind, _ := object.DefinedKind(s.container)
 	stored := doc.List(s.container, "status", "storedVersions")
 	if len(stored) == 0 || doc.String(s.container, "status", "acceptedNames", "kind") == "" {
 		return nil // it was never established, so it has no objects
 	}
-	s.attempt(kind.String(), func() error {
-		r, err := s.cluster.AnyVersion(ctx, kind.WithVersion(doc.String(stored[len(stored)-1])))
-		if err == nil {
-			resources = append(resources, r)
-		}
-		return err
-	})
-	return resources
+	r, err := s.cluster.AnyVersion(ctx, kind.WithVersion(doc.String(stored[len(stored)-1])))
+	if err != nil {
+		s.gaps = append(s.gaps, cluster.Gap{What: kind.String(), Err: err})
+		return nil
+	}
+	return []cluster.Resource{r}
 }
 
-// list returns the container's objects, and the kinds that have any.
-func (s *search) list(ctx context.Context, resources []cluster.Resource) (all []Item, occupied []cluster.Resource) {
-	namespace := ""
-	if s.isNamespace() {
-		namespace = object.RefOf(s.container).Name
-	}
-	var group errgroup.Group
-	group.SetLimit(parallel)
-	for _, r := range resources {
-		group.Go(func() error {
-			var items []Item
-			s.attempt(r.GVK.GroupKind().String(), func() error {
-				items = nil
-				return r.EachMetadata(ctx, namespace, func(meta metav1.ObjectMeta) { items = append(items, ItemOf(r.GVK.GroupKind(), meta)) })
-			})
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			if all = append(all, items...); len(items) > 0 {
-				occupied = append(occupied, r)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // failures are in s.unlisted
-	return all, occupied
+// judge lists some kinds and sorts their objects. It also returns the kinds that have any.
+func (s *search) judge(ctx context.Context, resources []cluster.Resource, stack Stack) (plan.Cascade, []cluster.Resource) {
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	var items []Item
+	occupied := map[schema.GroupVersionKind]cluster.Resource{}
+	s.gaps = append(s.gaps, cluster.Walk(ctx, resources, s.namespace(), func(r cluster.Resource, meta metav1.ObjectMeta) {
+		items, occupied[r.GVK] = append(items, ItemOf(r.GVK.GroupKind(), meta)), r
+	})...)
+	return Judge(s.container, items, s.owners(ctx, items), stack), slices.Collect(maps.Values(occupied))
 }
 
 // owners reads the items' owners that are outside the container, and theirs in turn. One that has gone is returned as terminating.
@@ -151,33 +117,27 @@ func (s *search) owners(ctx context.Context, items []Item) (owners []Item) {
 	return owners
 }
 
-// attempt repeats a request through a hiccup, and records a failure that remains.
-func (s *search) attempt(what string, request func() error) {
-	pauses := wait.Backoff{Duration: 100 * time.Millisecond, Factor: 3, Steps: 3}
-	err := retry.OnError(pauses, func(err error) bool { return cluster.FaultOf(err).Passing() }, request)
-	if err == nil {
-		return
+// describe returns a line for each reason why something could not be listed.
+func describe(gaps []cluster.Gap) (lines []string) {
+	byReason := map[string][]string{}
+	for _, gap := range gaps {
+		reason, _, _ := strings.Cut(gap.Err.Error(), "\n")
+		if cluster.FaultOf(gap.Err) == cluster.Denied {
+			reason = "the account may not list them"
+		}
+		byReason[reason] = append(byReason[reason], gap.What)
 	}
-	reason, _, _ := strings.Cut(err.Error(), "\n")
-	if cluster.FaultOf(err) == cluster.Denied {
-		reason = "the account may not list them"
+	for reason, names := range byReason {
+		// Core kinds have no dot in their names, and come first.
+		slices.SortFunc(names, func(a, b string) int {
+			return cmp.Or(cmp.Compare(strings.Count(a, "."), strings.Count(b, ".")), cmp.Compare(a, b))
+		})
+		const shown = 5
+		if names = slices.Compact(names); len(names) > shown {
+			names = append(names[:shown:shown], fmt.Sprintf("and %d more kinds", len(names)-shown))
+		}
+		lines = append(lines, fmt.Sprintf("%s (%s)", strings.Join(names, ", "), reason))
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.unlisted[reason] = append(s.unlisted[reason], what)
-}
-
-func describe(reason string, names []string) string {
-	if len(names) == 0 {
-		return reason
-	}
-	const shown = 5
-	// Core kinds have no dot in their names, and come first.
-	slices.SortFunc(names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(strings.Count(a, "."), strings.Count(b, ".")), cmp.Compare(a, b))
-	})
-	if names = slices.Compact(names); len(names) > shown {
-		names = append(names[:shown:shown], fmt.Sprintf("and %d more kinds", len(names)-shown))
-	}
-	return fmt.Sprintf("%s (%s)", strings.Join(names, ", "), reason)
+	slices.Sort(lines)
+	return lines
 }

@@ -3,71 +3,32 @@ package cascade
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
+	"tenon/internal/doc"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
 
-// An Item is what is kept of one listed object.
-type Item struct {
-	Ref    object.Ref
-	UID    string
-	Owners []metav1.OwnerReference
-	// Managers names the field managers of the object itself, and not those of its status.
-	Managers []string
-	// Release is the namespace and name of the Helm release that it belongs to, or "".
-	Release string
-	// Standard is set for what Kubernetes puts in every Namespace, or derives without naming an owner.
-	Standard    bool
-	Terminating bool
-}
-
-// ItemOf reads an object's metadata.
-func ItemOf(kind schema.GroupKind, meta metav1.ObjectMeta) Item {
-	item := Item{
-		Ref: object.Ref{GroupKind: kinds.Canonical(kind), Namespace: meta.Namespace, Name: meta.Name},
-		UID: string(meta.UID), Owners: meta.OwnerReferences, Terminating: meta.DeletionTimestamp != nil,
-	}
-	for _, entry := range meta.ManagedFields {
-		if entry.Subresource == "" {
-			item.Managers = append(item.Managers, entry.Manager)
-		}
-	}
-	if name := meta.Annotations["meta.helm.sh/release-name"]; name != "" {
-		item.Release = meta.Annotations["meta.helm.sh/release-namespace"] + "/" + name
-	} else if meta.Labels["owner"] == "helm" && strings.HasPrefix(meta.Name, "sh.helm.release.") {
-		item.Release = meta.Namespace + "/" + meta.Labels["name"] // Helm's record of a revision
-	}
-	switch kind {
-	case schema.GroupKind{Kind: "ServiceAccount"}:
-		item.Standard = meta.Name == "default"
-	case kinds.ConfigMap:
-		item.Standard = meta.Name == "kube-root-ca.crt"
-	case kinds.Secret: // before Kubernetes 1.24, the default account had a token
-		item.Standard = strings.HasPrefix(meta.Name, "default-token-") && meta.Annotations["kubernetes.io/service-account.name"] == "default"
-	case schema.GroupKind{Kind: "Endpoints"}:
-		item.Standard = slices.Contains(item.Managers, kinds.ControllerManager) || meta.Labels["endpoints.kubernetes.io/managed-by"] != ""
-	}
-	return item
-}
-
-func (i Item) matters() bool { return !i.Standard && !i.Terminating }
-
-// Judge sorts the items of the container that has the given UID. outside holds their owners that are not among them.
-func Judge(container string, items, outside []Item, stack Stack) plan.Cascade {
-	j := judge{stack: stack, inside: map[string]bool{container: true}, byUID: map[string]Item{}}
+// Judge sorts the items of a Namespace or a CRD. outside holds their owners that are not among them.
+func Judge(container doc.Object, items, outside []Item, stack Stack) plan.Cascade {
+	j := judge{Stack: stack, container: object.RefOf(container), inside: map[string]bool{}, byUID: map[string]Item{}, records: map[string]Item{}}
 	for _, item := range slices.Concat(items, outside) {
 		j.byUID[item.UID] = item
 	}
-	for _, item := range items {
-		j.inside[item.UID] = true
+	revision := func(record Item) int {
+		n, _ := strconv.Atoi(doc.String(record.metadata, "metadata", "labels", "version"))
+		return n
 	}
-	j.byUID[container] = Item{UID: container, Terminating: true}
+	for _, item := range items {
+		if j.inside[item.UID] = true; item.IsRecord && revision(item) >= revision(j.records[item.Release]) {
+			j.records[item.Release] = item
+		}
+	}
+	j.byUID[object.UID(container)] = Item{UID: object.UID(container), Terminating: true}
 
 	var found plan.Cascade
 	judged := map[string]bool{} // two API groups may serve one object
@@ -76,23 +37,104 @@ func Judge(container string, items, outside []Item, stack Stack) plan.Cascade {
 			continue
 		}
 		judged[item.UID] = true
-		switch standing := stack.standing(item); {
-		case standing == kept:
+		standing := j.standing(item)
+		switch {
+		case standing == going, standing != staying && j.ownersAccountFor(item, map[string]bool{}):
+			continue
+		case standing == staying:
 			found.Kept = append(found.Kept, item.Ref)
-		case standing == foreign && !j.ownersAccountFor(item, map[string]bool{}):
+		case standing == unsure && j.Deletes != nil: // only a run has to do without the whole state
+			found.Unsure = append(found.Unsure, item.Ref)
+		default:
 			found.Foreign = append(found.Foreign, item.Ref)
 		}
+		if item.isKeptData() || (standing == staying || standing == unsure) && item.isClaim() || standing == anothers && !item.isLeftByController() {
+			found.Guarded = append(found.Guarded, item.Ref)
+		}
 	}
-	for _, refs := range [][]object.Ref{found.Foreign, found.Kept} {
+	for _, refs := range [][]object.Ref{found.Foreign, found.Kept, found.Unsure, found.Guarded} {
 		slices.SortFunc(refs, func(a, b object.Ref) int { return cmp.Compare(a.String(), b.String()) })
 	}
 	return found
 }
 
 type judge struct {
-	stack  Stack
-	inside map[string]bool
-	byUID  map[string]Item
+	Stack
+	container object.Ref
+	inside    map[string]bool
+	byUID     map[string]Item
+	// records holds the newest record of each Helm release in a Namespace.
+	records map[string]Item
+}
+
+// A standing is what an object is to the stack.
+type standing int
+
+const (
+	// unknown has no writer that says whose it is, as when a controller has made it.
+	unknown standing = iota
+	// anothers belongs to another stack, a Helm release, a GitOps tool or a person.
+	anothers
+	// going is the stack's own, and is deleted in this run anyway.
+	going
+	// staying is the stack's own, and is not known to be deleted.
+	staying
+	// unsure was written by a Pulumi resource that names no stack, as under the official provider.
+	unsure
+)
+
+func (j judge) standing(item Item) standing {
+	stays, stored := j.objects[item.UID]
+	if !stored {
+		stays, stored = j.releases[item.Release]
+		stays = stays || stored && plan.HasKeepPolicy(item.metadata)
+	}
+	switch {
+	case j.Deletes != nil && j.Deletes(item):
+		return going
+	case stays, j.Declares != nil && j.Declares(item.Ref):
+		return staying
+	case stored:
+		return going
+	}
+	record, hasRecord := j.records[item.Release]
+	switch own := j.byWriters(item); {
+	case item.Release == "" || plan.IsAdopted(item.metadata):
+		return own
+	case hasRecord:
+		return j.byRecord(record)
+	case own == anothers && j.container.GroupKind == kinds.Namespace && strings.HasPrefix(item.Release, j.container.Name+"/"):
+		return unknown // its release has been uninstalled, and has left it behind
+	default:
+		return own
+	}
+}
+
+// byRecord returns the standing of a release's objects.
+func (j judge) byRecord(record Item) standing {
+	switch stack := doc.String(record.metadata, "metadata", "labels", journal.StackLabel); {
+	case j.byWriters(record) != unsure, stack != "" && stack != j.source.Origin().Stack:
+		return anothers
+	case stack == "":
+		return unsure
+	}
+	return staying
+}
+
+// byWriters goes by an object's managers. A Patch does not make an object its stack's, and a person's edit does not make it theirs.
+func (j judge) byWriters(item Item) standing {
+	authors := slices.DeleteFunc(plan.Authors(item.metadata, j.source), func(a plan.Author) bool { return a.IsPatch() || a.Entry == nil && j.patched[item.UID] })
+	switch {
+	case slices.ContainsFunc(authors, func(a plan.Author) bool { return a.Stack == plan.OtherStack }):
+		return anothers
+	case slices.ContainsFunc(authors, func(a plan.Author) bool { return a.Stack == plan.ThisStack }):
+		return staying
+	case len(authors) > 0:
+		return unsure
+	case slices.ContainsFunc(object.Managers(item.metadata), plan.DeclaresObjects):
+		return anothers
+	}
+	return unknown
 }
 
 // ownersAccountFor reports whether an object need not be named, because each of its owners is being
@@ -105,7 +147,7 @@ func (j judge) ownersAccountFor(item Item, path map[string]bool) bool {
 		switch {
 		case !known || path[owner.UID]:
 			return false
-		case owner.Terminating, j.stack.standing(owner) != foreign:
+		case owner.Terminating, j.standing(owner) == going, j.standing(owner) == staying:
 		case j.inside[owner.UID] && owner.matters() && len(owner.Owners) == 0:
 		case !j.ownersAccountFor(owner, path):
 			return false

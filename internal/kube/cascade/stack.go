@@ -1,17 +1,15 @@
 package cascade
 
 import (
-	"slices"
-
 	"tenon/internal/doc"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 )
 
-// A Stack tells which objects a stack made, and which of those it means to keep.
+// A Stack has what is known of a stack besides what its objects say: which it made, and which of those it means to keep.
 type Stack struct {
-	name string
+	source journal.Source
 	// objects and releases say whether each is to stay. Their keys are UIDs, and namespaces with names.
 	objects, releases map[string]bool
 	// patched holds the UIDs of the Patches' targets.
@@ -19,13 +17,13 @@ type Stack struct {
 
 	// Declares, if set, reports whether the program still has an object.
 	Declares func(object.Ref) bool
-	// Deletes, if set, reports whether the run has begun to delete the object with a UID.
-	Deletes func(uid string) bool
+	// Deletes, if set, reports whether the run has begun to delete an object.
+	Deletes func(Item) bool
 }
 
-// NewStack returns a stack with no resources. name is that of state.StackName.
-func NewStack(name string) Stack {
-	return Stack{name: name, objects: map[string]bool{}, releases: map[string]bool{}, patched: map[string]bool{}}
+// NewStack returns a stack with no resources. source is any resource of it.
+func NewStack(source journal.Source) Stack {
+	return Stack{source: source, objects: map[string]bool{}, releases: map[string]bool{}, patched: map[string]bool{}}
 }
 
 // Add records a stored resource of any type. stays says that it is not deleted when the container is.
@@ -43,33 +41,4 @@ func (s Stack) Add(resourceType string, outputs doc.Object, stays bool) {
 	default:
 		s.objects[object.UID(outputs)] = stays
 	}
-}
-
-// A standing is what an object is to the stack.
-type standing int
-
-const (
-	foreign standing = iota
-	// going is the stack's own, and is deleted in this run anyway.
-	going
-	// kept is the stack's own, and is meant to stay.
-	kept
-)
-
-func (s Stack) standing(item Item) standing {
-	stays, stored := s.objects[item.UID]
-	if !stored {
-		stays, stored = s.releases[item.Release]
-	}
-	switch {
-	case s.Deletes != nil && s.Deletes(item.UID):
-		return going
-	case stays, s.Declares != nil && s.Declares(item.Ref):
-		return kept
-	case stored:
-		return going
-	case !s.patched[item.UID] && slices.ContainsFunc(item.Managers, func(name string) bool { return plan.IsNameOf(name, s.name, item.Ref) }):
-		return kept // it has left the state, as it does when it is retained on delete
-	}
-	return foreign
 }

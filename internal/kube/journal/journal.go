@@ -5,9 +5,7 @@
 package journal
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,7 +15,6 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
-	"tenon/internal/kube/object"
 )
 
 // Prefix starts the key of every journal annotation. A digest of the field manager's name
@@ -41,11 +38,10 @@ type Entry struct {
 	// Manager is the resource's field manager, and By its Token.
 	Manager string `json:"manager"`
 	By      string `json:"by,omitempty"`
-	// Of is the resource's Name. Only an object that is kept when its resource is deleted has it.
-	Of string `json:"of,omitempty"`
+	Origin
 	Mark
 	// New is set if a create wrote the entry, and Patch if the resource is a Patch.
-	New   bool `json:"new,omitempty"`
+	New   bool `json:"creating,omitempty"`
 	Patch bool `json:"patch,omitempty"`
 	// Secrets lists the fields in which the resource has secret values, each as a list of keys.
 	Secrets [][]string `json:"secrets,omitempty"`
@@ -61,20 +57,8 @@ type encoded struct {
 	Taken []doc.Object `json:"taken,omitempty"`
 }
 
-// Token identifies a resource and its object without naming the stack. The provider's ID
-// makes it differ between stacks of one name. With no ID there is no token.
-func Token(providerID, urn string, ref object.Ref) string {
-	if providerID == "" {
-		return ""
-	}
-	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", providerID, urn, ref.GroupKind, ref.ID())))
-}
-
-// Name identifies a resource by its project, stack and name. Unlike a Token, it is the same after a destroy.
-func Name(urn string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(urn))) }
-
 // Key returns the key of a manager's annotation.
-func Key(manager string) string { return fmt.Sprintf("%s%.4x", Prefix, sha256.Sum256([]byte(manager))) }
+func Key(manager string) string { return Prefix + digest(manager, 4) }
 
 // IsKey reports whether an annotation's key is that of a journal.
 func IsKey(key string) bool { return strings.HasPrefix(key, Prefix) }
@@ -163,7 +147,7 @@ func decode(text string) (Entry, error) {
 func Read(live doc.Object) []Entry {
 	return slices.DeleteFunc(all(live), func(e Entry) bool {
 		return !slices.ContainsFunc(doc.List(live, "metadata", "managedFields"), func(raw any) bool {
-			return field.ReadManager(raw).Name == e.Manager && doc.At(raw, "fieldsV1", "f:metadata", "f:annotations", "f:"+Key(e.Manager)) != nil
+			return field.ReadManager(raw).Name == e.Manager && ownsAnnotation(raw, Key(e.Manager))
 		})
 	})
 }

@@ -28,7 +28,7 @@ func stored(t *testing.T, manager, text string) doc.Object {
 }
 
 func TestTheFormatThatClustersHold(t *testing.T) {
-	const text = `{"manager":"us","by":"token","created":1,"at":2,"new":true,"patch":true,"secrets":[["data","a"]],` +
+	const text = `{"manager":"us","by":"token","created":1,"at":2,"creating":true,"patch":true,"secrets":[["data","a"]],` +
 		`"taken":[{"owners":[],"path":["f:data","f:b"],"value":9007199254740993}]}`
 	entry := journal.Read(stored(t, "us", text))[0]
 	Equal(t, "encoded again", entry.Encode(), text)

@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -23,16 +25,21 @@ func Cascades(ref object.Ref) bool {
 type Cascade struct {
 	// Foreign lists the objects that the stack did not make.
 	Foreign []object.Ref
-	// Kept lists the stack's own objects that are meant to stay: retained, protected or still in the program.
-	Kept []object.Ref
+	// Kept lists the stack's own objects that it has not deleted, and Unsure those of Pulumi resources that name no stack.
+	Kept, Unsure []object.Ref
+	// Guarded lists those of all three that no delete takes unasked: what is known to be another's, and claims and Secrets that are meant to stay.
+	Guarded []object.Ref
 	// Unlisted says what could not be looked at, and why.
 	Unlisted []string
 }
 
 // Empty reports whether it is known that nothing would be lost.
-func (c Cascade) Empty() bool { return len(c.Foreign)+len(c.Kept)+len(c.Unlisted) == 0 }
+func (c Cascade) Empty() bool { return len(c.Objects())+len(c.Unlisted) == 0 }
 
-// Lines describes the cascade in at most three lines, however large it is.
+// Objects lists all that is known to be lost.
+func (c Cascade) Objects() []object.Ref { return slices.Concat(c.Foreign, c.Kept, c.Unsure) }
+
+// Lines describes the cascade in at most four lines, however large it is.
 func (c Cascade) Lines() []string {
 	var lines []string
 	if len(c.Foreign) > 0 {
@@ -40,6 +47,9 @@ func (c Cascade) Lines() []string {
 	}
 	if len(c.Kept) > 0 {
 		lines = append(lines, count(c.Kept)+" that this stack made and does not mean to delete: "+sample(c.Kept))
+	}
+	if len(c.Unsure) > 0 {
+		lines = append(lines, count(c.Unsure)+" that this or another Pulumi stack made: "+sample(c.Unsure))
 	}
 	if n := len(c.Unlisted); n > 0 {
 		const shown = 3
@@ -98,15 +108,35 @@ func sample(refs []object.Ref) string {
 	return strings.Join(names, ", ")
 }
 
-// Guarded reports whether the delete guard is on for an object. The live annotation counts
-// first, then the declared one, then the setting. A misspelt value leaves the guard on.
-func Guarded(live, declared doc.Object, setting bool) bool {
-	for _, obj := range []doc.Object{live, declared} {
-		if text := object.Annotation(obj, DeleteGuardAnnotation); text != "" {
-			return text != "false"
-		}
+// A Guard is a value of the setting deleteGuard.
+type Guard int
+
+// By default a cascade's Guarded objects stop a delete. GuardAll has anything stop it, and GuardNothing only warns.
+const (
+	GuardByDefault Guard = iota
+	GuardAll
+	GuardNothing
+)
+
+// ParseGuard reads the setting or the annotation. A misspelt value guards all.
+func ParseGuard(text string) Guard {
+	switch text {
+	case "":
+		return GuardByDefault
+	case "false":
+		return GuardNothing
 	}
-	return setting
+	return GuardAll
+}
+
+// For returns the guard of one object. The live annotation counts first, then the declared one, then the setting.
+func (g Guard) For(live, declared doc.Object) Guard {
+	return cmp.Or(ParseGuard(object.Annotation(live, DeleteGuardAnnotation)), ParseGuard(object.Annotation(declared, DeleteGuardAnnotation)), g)
+}
+
+// IsRefusedBy reports whether the guard keeps the Namespace or CRD.
+func (c Cascade) IsRefusedBy(g Guard) bool {
+	return g == GuardAll && !c.Empty() || g == GuardByDefault && len(c.Guarded) > 0
 }
 
 // Warning is what to say when the object is deleted all the same. It is "" for an empty cascade.
@@ -114,18 +144,22 @@ func (c Cascade) Warning(ref object.Ref) string {
 	if c.Empty() {
 		return ""
 	}
-	return fmt.Sprintf("deleting %s also deletes:%s\nThe provider setting deleteGuard would refuse such a delete", ref, c.list())
+	return fmt.Sprintf("deleting %s also deletes:%s", ref, c.list())
 }
 
-// Refusal is what to say when the guard keeps the object. It is "" for an empty cascade.
-func (c Cascade) Refusal(ref object.Ref) string {
-	if c.Empty() {
-		return ""
+// Refusal is what to say when the guard keeps the object.
+func (c Cascade) Refusal(ref object.Ref, g Guard) string {
+	cause, order := "deleteGuard is on", ""
+	if g == GuardByDefault {
+		cause = "it holds what is somebody else's, or is meant to stay (" + sample(c.Guarded) + ")"
+	}
+	if len(c.Kept)+len(c.Unsure) > 0 {
+		order = fmt.Sprintf(" If this stack deletes one of them anyway, give its resource a dependsOn on the %s, so that it goes first.", ref.Kind)
 	}
 	annotate := append(append([]string{"kubectl", "annotate", "--overwrite"}, ref.Args()...), DeleteGuardAnnotation+"=false")
-	return fmt.Sprintf("deleteGuard is on, so %s is not deleted. That would also delete:%s\n"+
-		"To go on, move or delete those objects first. Or, to let them go with it, run this and then the same command again:\n  %s",
-		ref, c.list(), shellquote.Join(annotate...))
+	return fmt.Sprintf("%s, so %s is not deleted. That would also delete:%s\n"+
+		"To go on, move or delete those objects first.%s Or, to let them go with it, run this and then the same command again:\n  %s",
+		cause, ref, c.list(), order, shellquote.Join(annotate...))
 }
 
 func (c Cascade) list() string { return "\n  - " + strings.Join(c.Lines(), "\n  - ") }

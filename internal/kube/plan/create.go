@@ -2,6 +2,7 @@ package plan
 
 import (
 	"tenon/internal/doc"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 )
 
@@ -12,7 +13,9 @@ type CreateOutcome int
 const (
 	// New makes the object, as soon as its name is free.
 	New CreateOutcome = iota
-	// Resume goes on with an object that an earlier attempt of this same create made, in this run or an interrupted one.
+	// Made finds that a request of this very create was stored, though its answer was lost.
+	Made
+	// Resume goes on with the object that an interrupted run has made for this resource.
 	Resume
 	// Adopt takes over somebody else's object.
 	Adopt
@@ -24,10 +27,13 @@ const (
 type CreateInput struct {
 	// Live is the object that has the name, or nil.
 	Live doc.Object
-	// Unanswered is the manager under which this run sent a create that got no answer, or "".
+	// Source is the resource, and Began is when its create began.
+	Source journal.Source
+	Began  int64
+	// Unanswered is the manager under which this create has sent a request that got no answer, or "".
 	Unanswered string
-	// Abandoned is set if an interrupted create of this very resource made Live; see Stack.Abandoned.
-	Abandoned bool
+	// InState is set if the run has seen Live in the state.
+	InState bool
 	// MayAdopt is set if the user has asked for existing objects to be taken over.
 	MayAdopt bool
 }
@@ -37,10 +43,21 @@ func Create(in CreateInput) CreateOutcome {
 	switch {
 	case in.Live == nil || object.Terminating(in.Live):
 		return New
-	case in.Unanswered != "" && object.HasManager(in.Live, in.Unanswered), in.Abandoned:
+	case in.hasMade():
+		return Made
+	case !in.InState && IsResumable(in.Live, in.Source):
 		return Resume
 	case in.MayAdopt:
 		return Adopt
 	}
 	return Clash
+}
+
+// hasMade goes by the journal. A write that a policy has kept from having one is known by its
+// manager, but only by a generated name: every stack's client-side writes have the same.
+func (in CreateInput) hasMade() bool {
+	if created := CreateEntry(in.Live, in.Source); created != nil {
+		return created.Created == in.Began
+	}
+	return IsNameOf(in.Unanswered, in.Source.Stack, object.RefOf(in.Live)) && object.HasManager(in.Live, in.Unanswered)
 }

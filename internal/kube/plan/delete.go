@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"tenon/internal/doc"
@@ -46,7 +47,7 @@ type DeleteInput struct {
 	Objection string
 	// Cascade is what would go with the object, and Guard is the setting deleteGuard.
 	Cascade Cascade
-	Guard   bool
+	Guard   Guard
 }
 
 // A DeletePlan says what a delete does.
@@ -80,6 +81,8 @@ func (whole) delete(in DeleteInput) DeletePlan {
 			return DeletePlan{Outcome: Refuse, Reason: WantedReason}
 		}
 		return DeletePlan{Outcome: HandOver, Reason: "a Helm release has taken the object over, so it is not deleted"}
+	case strings.HasPrefix(in.Holder, KeptHolderPrefix):
+		return DeletePlan{Outcome: Spare, Reason: "it is not deleted, because this resource found it there, kept by helm.sh/resource-policy. If nobody needs it, run: " + deleteCommand(in.Live)}
 	case holder == "" || holder == in.Holder:
 		return in.removeOrRefuse()
 	}
@@ -113,21 +116,34 @@ const WantedReason = "it is not deleted, because the program still declares it u
 	"To move objects into or out of a Helm release, set the provider's upsertExistingObjects"
 
 func (in DeleteInput) removeOrRefuse() DeletePlan {
-	p, ref := removal(in.Last.Declared), object.RefOf(in.Live)
+	p, ref, guard := removal(in.Last.Declared), object.RefOf(in.Live), in.Guard.For(in.Live, in.Last.Declared)
 	switch {
 	case object.Terminating(in.Live): // nothing can keep it now
 	case in.Wanted:
 		return DeletePlan{Outcome: Refuse, Reason: WantedReason}
+	case in.isDataOfUnknownHook():
+		return DeletePlan{Outcome: Spare, Warning: "it is not deleted, because it can hold data, and the chart may have left it out only since its hook event " +
+			"is one that Helm does not know. If nobody needs it, run: " + deleteCommand(in.Live)}
 	case in.Needed != "":
 		return DeletePlan{Outcome: HandOver, Reason: "the object is not deleted, because " + in.Needed}
 	case in.Objection != "":
 		return DeletePlan{Outcome: Refuse, Reason: in.Objection}
-	case !in.Cascade.Empty() && Guarded(in.Live, in.Last.Declared, in.Guard):
-		return DeletePlan{Outcome: Refuse, Reason: in.Cascade.Refusal(ref)}
+	case in.Cascade.IsRefusedBy(guard):
+		return DeletePlan{Outcome: Refuse, Reason: in.Cascade.Refusal(ref, guard)}
 	default:
 		p.Warning = in.Cascade.Warning(ref)
 	}
 	return p
+}
+
+// isDataOfUnknownHook reports whether the object holds data, and was declared as a hook for an event such as Helm 2's crd-install.
+// A chart's render drops those, as Helm's does, though the chart still has them.
+func (in DeleteInput) isDataOfUnknownHook() bool {
+	return kinds.Of(object.RefOf(in.Live).GroupKind).HoldsData && object.HasUnknownHookEvent(in.Last.Declared)
+}
+
+func deleteCommand(live doc.Object) string {
+	return shellquote.Join(append([]string{"kubectl", "delete"}, object.RefOf(live).Args()...)...)
 }
 
 // removal follows the annotations that the object was declared with.

@@ -58,7 +58,7 @@ func IsOnlyMarked(live doc.Object) bool {
 func HasResource(live doc.Object) bool {
 	return IsAdopted(live) || slices.ContainsFunc(object.Managers(live), func(m field.Manager) bool {
 		return strings.HasPrefix(m.Name, ClientSideManager)
-	})
+	}) || slices.ContainsFunc(journal.Read(live), func(e journal.Entry) bool { return !isHelms(field.Manager{Name: e.Manager}) })
 }
 
 // isHelms reports whether m is the helm command or a Release.
@@ -75,7 +75,15 @@ func (p *planner) isAdopting() bool { return p.Holder != "" && p.Last.Declared =
 
 // adoptsFrom reports whether this write takes the object over from the release for which m wrote. That
 // includes hooks and the crds folder, which have none of Helm's marks. If Helm writes again later, it is a rival.
-func (p *planner) adoptsFrom(m field.Manager) bool { return p.isAdopting() && isHelms(m) }
+func (p *planner) adoptsFrom(m field.Manager) bool {
+	return p.isAdopting() && isHelms(m) || p.takesBackFrom(m)
+}
+
+// takesBackFrom reports whether m is a Release that took the object from this resource, in a move that the program has
+// since given up. The user must allow existing objects to be taken over, as for a move in the other direction.
+func (p *planner) takesBackFrom(m field.Manager) bool {
+	return p.Options.MayAdopt && p.Scope == Whole && isHelms(m) && !isHelmCommand(m) && isReleaseHolder(object.Annotation(p.Live, HolderAnnotation))
+}
 
 // takenByRelease reports whether a release has taken the object over since the resource got it.
 // A Release says so in HolderAnnotation. The helm command leaves only its own marks.

@@ -132,38 +132,42 @@ func TestRule15AnyRunMayDieAtAnyWrite(t *testing.T) {
 }
 
 func TestOnlyACreateThatNeverReachedTheStateIsResumed(t *testing.T) {
+	source := journal.Source{Stack: "p/s", URN: "urn", ProviderID: "id"}
 	made := func(name string, at int64) doc.Object {
 		s := serverOf(t, "v1", "ConfigMap")
-		entry := plan.Stamp{Token: "token", At: at, Creating: true}.Entry("us", journal.Mark{Created: at}, nil, nil)
+		ref := object.RefOf(s.Object(""))
+		ref.Name = name
+		entry := plan.Stamp{Token: source.Token(ref), At: at, Creating: name != "updated"}.Entry("us", journal.Mark{Created: at}, nil, nil)
 		s.Apply("us", fmt.Sprintf("metadata: {annotations: {%s: %q}}", journal.Key("us"), entry.Encode()))
 		if name == "adopted" {
 			s.Apply("adopter", "metadata: {annotations: {tenon/holder: x}}")
 		}
-		return doc.Overlay(s.Live(), doc.Object{"metadata": doc.Object{"name": name, "uid": name}})
+		owners := doc.List(s.Live(), "metadata", "managedFields")
+		if name == "stored" {
+			owners = append(owners, journal.Stored.Entry("v1"))
+		}
+		return doc.Overlay(s.Live(), doc.Object{"metadata": doc.Object{"name": name, "uid": name, "managedFields": owners}})
 	}
-	has := func(name string) map[string]bool { return map[string]bool{name: true} }
 	older, newer := made("older", 10), made("newer", 20)
 	for name, c := range map[string]struct {
-		stack plan.Stack
-		made  []doc.Object
-		want  string
+		made []doc.Object
+		want string
 	}{
-		"a first create":                   {plan.Stack{}, []doc.Object{newer}, "newer"},
-		"one that the state has":           {plan.Stack{UIDs: has("newer")}, []doc.Object{newer}, ""},
-		"one whose UID is encrypted":       {plan.Stack{IDs: has("shop/newer")}, []doc.Object{newer}, ""},
-		"a replacement":                    {plan.Stack{UIDs: has("older")}, []doc.Object{newer, older}, "newer"},
-		"a replaced one, retained":         {plan.Stack{UIDs: has("newer")}, []doc.Object{newer, older}, ""},
-		"the same, listed the other way":   {plan.Stack{UIDs: has("newer")}, []doc.Object{older, newer}, ""},
-		"one that may have been retained":  {plan.Stack{Runs: []plan.PastRun{{Start: 30, Dropped: true}}}, []doc.Object{newer}, ""},
-		"one made after the last delete":   {plan.Stack{Runs: []plan.PastRun{{Start: 30}, {Start: 15, Dropped: true}}}, []doc.Object{newer, older}, "newer"},
-		"one older than the known history": {plan.Stack{Runs: []plan.PastRun{{Start: 30}}, Forgetful: true}, []doc.Object{newer}, ""},
-		"one that another has adopted":     {plan.Stack{}, []doc.Object{made("adopted", 20)}, ""},
+		"none":                           {nil, ""},
+		"a first create":                 {[]doc.Object{newer}, "newer"},
+		"one that the engine has stored": {[]doc.Object{made("stored", 20)}, ""},
+		"one that has been updated":      {[]doc.Object{made("updated", 20)}, ""},
+		"a replacement":                  {[]doc.Object{newer, made("stored", 10)}, "newer"},
+		"a replaced one, retained":       {[]doc.Object{made("stored", 20), older}, ""},
+		"the same, listed the other way": {[]doc.Object{older, made("stored", 20)}, ""},
+		"one that another has adopted":   {[]doc.Object{made("adopted", 20)}, ""},
 	} {
-		Equal(t, name, object.RefOf(c.stack.Leftover(c.made, func(object.Ref) string { return "token" })).Name, c.want)
+		Equal(t, name, object.RefOf(plan.Leftover(c.made, source)).Name, c.want)
 	}
-	claim, since := doc.Object{"apiVersion": "v1", "kind": "PersistentVolumeClaim"}, plan.Stack{Runs: []plan.PastRun{{End: 30, Converged: true}}}
-	at := func(time int64) journal.Entry { return journal.Entry{Mark: journal.Mark{At: time}} }
-	Equal(t, "may be made again: a ConfigMap, a claim, a claim made since the last good update",
-		[]bool{since.MayRemake(newer, at(20)), since.MayRemake(claim, at(20)), since.MayRemake(claim, at(40))}, []bool{true, false, true})
-	Equal(t, "for another resource", plan.Stack{}.Leftover([]doc.Object{newer}, func(object.Ref) string { return "other" }), doc.Object(nil))
+	for _, other := range []journal.Source{{Stack: "p/s", URN: "other", ProviderID: "id"}, {Stack: "p/s", URN: "urn", ProviderID: "other"}} {
+		Equal(t, "for another resource, or another backend's", plan.Leftover([]doc.Object{newer}, other), doc.Object(nil))
+	}
+	Equal(t, "a create, and one whose run has seen the object in the state",
+		[]plan.CreateOutcome{plan.Create(plan.CreateInput{Live: newer, Source: source}), plan.Create(plan.CreateInput{Live: newer, Source: source, InState: true})},
+		[]plan.CreateOutcome{plan.Resume, plan.Clash})
 }

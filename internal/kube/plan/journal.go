@@ -14,8 +14,9 @@ import (
 
 // A Stamp is what an operation says about itself in the journal.
 type Stamp struct {
-	// Token and Name are the resource's journal.Token and journal.Name.
-	Token, Name string
+	// Token and Origin are those of the resource's journal.Source.
+	Token  string
+	Origin journal.Origin
 	// At is when the operation began, in milliseconds since 1970.
 	At int64
 	// Creating is set if the operation is the resource's create.
@@ -31,11 +32,7 @@ func (s Stamp) Entry(manager string, last journal.Mark, declared doc.Object, sec
 	secrets = slices.DeleteFunc(slices.Clone(secrets), func(path doc.Path) bool { return slices.ContainsFunc(byKind, path.HasPrefix) })
 	// Each entry of a resource gets a later time than the last, even if this machine's clock is behind.
 	mark := journal.Mark{Created: last.Created, At: max(s.At, last.At+1)}
-	e := journal.Entry{Manager: manager, By: s.Token, Mark: mark, New: s.Creating, Secrets: journal.SecretKeys(secrets)}
-	if HasKeepPolicy(declared) {
-		e.Of = s.Name
-	}
-	return e
+	return journal.Entry{Manager: manager, By: s.Token, Origin: s.Origin, Mark: mark, New: s.Creating, Secrets: journal.SecretKeys(secrets)}
 }
 
 // ownEntry returns the entry under our manager's name, or nil if there is none or another resource wrote it.
@@ -56,7 +53,7 @@ func (p *planner) isSuperseded() bool {
 // could not work out from the state and the live values alone what this write did.
 func (p *planner) writeJournal(body doc.Object) {
 	path, current := journal.Path(p.Manager), p.ownEntry()
-	if len(p.others(path)) > 0 { // the first release hands it to the keeper
+	if len(p.others(path)) > 0 { // `tenon release` may have given it away
 		p.claim(fieldpath.NewSet(path), func(field.Manager) bool { return true })
 	}
 	p.plan.Memory.Journal = p.Last.Journal
@@ -86,13 +83,15 @@ func (p *planner) nextEntry(body doc.Object, current *journal.Entry) (journal.En
 	next := p.Stamp.Entry(p.Manager, p.Last.Journal, p.Now, p.Secrets)
 	next.Patch, next.Taken = p.Scope == Patch, slices.Concat(p.plan.Memory.Taken, p.plan.Returns)
 	gains := !p.shape.Tree(body).Fields().Difference(p.found.HeldBy(p.isPastSelf)).Empty()
+	// A kept object must name its resource, which takes it up again after a destroy.
+	unnamed := HasKeepPolicy(p.Now) && (current == nil || current.Resource != next.Resource)
 	if current == nil {
-		return next, next.New || p.isRenaming() || p.tookMore || p.valuesDiffer && (gains || len(next.Secrets) > 0 || next.Of != "")
+		return next, next.New || p.isRenaming() || p.tookMore || p.valuesDiffer && (gains || len(next.Secrets) > 0 || unnamed)
 	}
 	newSecrets := !slices.EqualFunc(current.Secrets, next.Secrets, slices.Equal)
 	// A record that has been given back must leave the entry, or a deleted Patch could pass it on again.
 	isStale := len(current.Taken) > len(p.plan.Memory.Taken)
-	return next, next.New && current.At < p.Stamp.At || p.tookMore || p.valuesDiffer && (gains || newSecrets || isStale || next.Of != current.Of)
+	return next, next.New && current.At < p.Stamp.At || p.tookMore || p.valuesDiffer && (gains || newSecrets || isStale || unnamed)
 }
 
 func (p *planner) isRenaming() bool { return p.Last.Manager != "" && p.Last.Manager != p.Manager }

@@ -10,6 +10,7 @@ import (
 	"tenon/internal/dev/fieldtest"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -63,6 +64,9 @@ const terminating = "metadata: {deletionTimestamp: '2026-01-02T03:04:05Z'}"
 func TestRule11ACreateAdoptsOnlyIfAsked(t *testing.T) {
 	s := deployment(t)
 	s.Apply("earlier", two)
+	source := journal.Source{Stack: "p/s"}
+	generated := plan.ManagerName(source.Stack, object.RefOf(s.Live()), 1)
+	s.Apply(generated, two)
 	for name, c := range map[string]struct {
 		in   plan.CreateInput
 		want plan.CreateOutcome
@@ -71,7 +75,8 @@ func TestRule11ACreateAdoptsOnlyIfAsked(t *testing.T) {
 		"an object that is going":       {plan.CreateInput{Live: s.Object(terminating), MayAdopt: true}, plan.New},
 		"somebody else's object":        {plan.CreateInput{Live: s.Live()}, plan.Clash},
 		"the same, when asked to adopt": {plan.CreateInput{Live: s.Live(), MayAdopt: true}, plan.Adopt},
-		"our own unanswered create":     {plan.CreateInput{Live: s.Live(), Unanswered: "earlier", MayAdopt: true}, plan.Resume},
+		"our own unanswered create":     {plan.CreateInput{Live: s.Live(), Source: source, Unanswered: generated, MayAdopt: true}, plan.Made},
+		"a manager that stacks share":   {plan.CreateInput{Live: s.Live(), Source: source, Unanswered: "earlier"}, plan.Clash},
 		"another's, after ours is lost": {plan.CreateInput{Live: s.Live(), Unanswered: "us"}, plan.Clash},
 	} {
 		Equal(t, name, plan.Create(c.in), c.want)
@@ -137,6 +142,7 @@ func TestRule14ADeleteRefusesAndSaysWhatElseWouldGo(t *testing.T) {
 	}
 	guard := func(value string) string { return "metadata: {annotations: {tenon/deleteGuard: '" + value + "'}}" }
 	claim := []object.Ref{{GroupKind: kinds.Claim, Namespace: "shop", Name: "data"}}
+	anothers := plan.Cascade{Foreign: claim, Guarded: claim}
 	lost, unlisted := plan.Cascade{Foreign: claim}, plan.Cascade{Unlisted: []string{"Secret (no permission)"}}
 	for name, c := range map[string]struct {
 		declared, live string
@@ -144,18 +150,23 @@ func TestRule14ADeleteRefusesAndSaysWhatElseWouldGo(t *testing.T) {
 		want           plan.DeleteOutcome
 		says           string
 	}{
-		"an empty Namespace":             {"", "", plan.DeleteInput{Guard: true}, plan.RemoveObject, ""},
+		"an empty Namespace":             {"", "", plan.DeleteInput{Guard: plan.GuardAll}, plan.RemoveObject, ""},
 		"another's object":               {"", "", plan.DeleteInput{Cascade: lost}, plan.RemoveObject, "did not make: PersistentVolumeClaim shop/data"},
-		"the same, guarded":              {"", "", plan.DeleteInput{Cascade: lost, Guard: true}, plan.Refuse, "namespace/shop tenon/deleteGuard=false"},
-		"a retained object, guarded":     {"", "", plan.DeleteInput{Cascade: plan.Cascade{Kept: claim}, Guard: true}, plan.Refuse, "does not mean to delete"},
+		"the same, guarded":              {"", "", plan.DeleteInput{Cascade: lost, Guard: plan.GuardAll}, plan.Refuse, "namespace/shop tenon/deleteGuard=false"},
+		"what is known to be another's":  {"", "", plan.DeleteInput{Cascade: anothers}, plan.Refuse, "namespace/shop tenon/deleteGuard=false"},
+		"the same, with the guard off":   {"", "", plan.DeleteInput{Cascade: anothers, Guard: plan.GuardNothing}, plan.RemoveObject, "also deletes"},
+		"our own claim":                  {"", "", plan.DeleteInput{Cascade: plan.Cascade{Kept: claim, Guarded: claim}}, plan.Refuse, "dependsOn"},
+		"a hook of an unknown event":     {"metadata: {annotations: {helm.sh/hook: crd-install}}", "", plan.DeleteInput{}, plan.Spare, "kubectl delete namespace/shop"},
+		"a kept object, taken up":        {"", "", plan.DeleteInput{Holder: plan.KeptHolderPrefix + "a"}, plan.Spare, "kubectl delete namespace/shop"},
+		"a retained object, guarded":     {"", "", plan.DeleteInput{Cascade: plan.Cascade{Kept: claim}, Guard: plan.GuardAll}, plan.Refuse, "does not mean to delete"},
 		"an unlisted kind":               {"", "", plan.DeleteInput{Cascade: unlisted}, plan.RemoveObject, "Secret (no permission)"},
-		"the same, guarded too":          {"", "", plan.DeleteInput{Cascade: unlisted, Guard: true}, plan.Refuse, "Secret (no permission)"},
+		"the same, guarded too":          {"", "", plan.DeleteInput{Cascade: unlisted, Guard: plan.GuardAll}, plan.Refuse, "Secret (no permission)"},
 		"the declared annotation":        {guard("true"), "", plan.DeleteInput{Cascade: lost}, plan.Refuse, "deleteGuard is on"},
-		"the live one overrides it":      {guard("true"), guard("false"), plan.DeleteInput{Cascade: lost, Guard: true}, plan.RemoveObject, "also deletes"},
+		"the live one overrides it":      {guard("true"), guard("false"), plan.DeleteInput{Cascade: lost, Guard: plan.GuardAll}, plan.RemoveObject, "also deletes"},
 		"a misspelt one guards":          {"", guard("no"), plan.DeleteInput{Cascade: lost}, plan.Refuse, "deleteGuard is on"},
 		"wanted by another resource":     {"", "", plan.DeleteInput{Wanted: true}, plan.Refuse, "aliases"},
 		"a refused replacement":          {"", "", plan.DeleteInput{Objection: "no root"}, plan.Refuse, "no root"},
-		"already going":                  {"", terminating, plan.DeleteInput{Wanted: true, Cascade: lost, Guard: true}, plan.RemoveObject, ""},
+		"already going":                  {"", terminating, plan.DeleteInput{Wanted: true, Cascade: lost, Guard: plan.GuardAll}, plan.RemoveObject, ""},
 		"a namesake is spared, not kept": {"", "metadata: {uid: other}", plan.DeleteInput{Wanted: true}, plan.Spare, "gone already"},
 	} {
 		t.Run(name, func(t *testing.T) {

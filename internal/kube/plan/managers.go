@@ -59,11 +59,16 @@ func isPerson(m field.Manager) bool {
 	return slices.Contains(personsTools, strings.TrimSuffix(m.Name, ".exe"))
 }
 
-var deployers = []string{"helm", "helm-controller", "kustomize-controller", "argocd-controller", "Terraform", "kapp"}
+var deployers = []string{"helm", "helm-controller", "kustomize-controller", "argocd-controller", "argocd-application-controller", "Terraform", "kapp"}
 
 // isDeployer reports whether m is known to apply somebody's declared intent, as we do.
 func isDeployer(m field.Manager) bool {
 	return slices.Contains(deployers, strings.TrimSuffix(m.Name, ".exe")) || IsPulumis(m) || IsKeeper(m)
+}
+
+// DeclaresObjects reports whether m is a person's tool, or one besides Pulumi that applies what somebody has declared.
+func DeclaresObjects(m field.Manager) bool {
+	return m.Subresource == "" && !IsPulumis(m) && !IsKeeper(m) && m.Name != "before-first-apply" && (isPerson(m) || isDeployer(m))
 }
 
 // A generated name has the official provider's form, eight hex digits after a

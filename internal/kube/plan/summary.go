@@ -56,7 +56,7 @@ func outsideSecrets(at doc.Path, secrets []doc.Path) doc.Path {
 
 // String names the outcome for the debug log.
 func (o CreateOutcome) String() string {
-	return [...]string{New: "create it once the name is free", Resume: "resume", Adopt: "adopt", Clash: "clash"}[o]
+	return [...]string{New: "create it once the name is free", Made: "this create has made it", Resume: "resume", Adopt: "adopt", Clash: "clash"}[o]
 }
 
 // String names the outcome for the debug log.

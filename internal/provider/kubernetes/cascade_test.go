@@ -27,7 +27,7 @@ func TestANamespaceNamesWhatWouldBeLostWithIt(t *testing.T) {
 		return r.Object("v1", "Endpoints", "ours").In(inside).Exists() && r.Object("v1", "ConfigMap", "kube-root-ca.crt").In(inside).Exists()
 	})
 	lost := r.Expand("2 objects that this stack did not make: Deployment $NS-doomed/theirs, Secret $NS-doomed/theirs\n" +
-		"  - 2 objects that this stack made and does not mean to delete: Deployment $NS-doomed/ours, Service $NS-doomed/ours\n")
+		"  - 2 objects that this stack made and does not mean to delete: Deployment $NS-doomed/ours, Service $NS-doomed/ours")
 
 	guarded := r.anotherRun("deleteGuard: true")
 	Mentions(t, guarded.tryDestroy(), "is not deleted", lost, "kubectl annotate --overwrite namespace/"+inside+" tenon/deleteGuard=false")

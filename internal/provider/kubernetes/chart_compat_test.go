@@ -40,11 +40,10 @@ func TestAHookOfAnUnknownEventDoesNotRepeatAnObject(t *testing.T) {
 	Must(t, err)
 	Equal(t, "objects", len(objects), 2)
 
-	t.Log("with no state to say that the stack lacks it, a hook with no twin stays")
+	t.Log("one with no twin is dropped too, as Helm does")
 	objects, err = run.template("skip_crd_rendering: true, path: " + folder)
 	Must(t, err)
-	Equal(t, "objects", len(objects), 2)
-	Mentions(t, run.logged(), "widgets.example.com", "crd-install", "could not be read")
+	Equal(t, "objects", len(objects), 1)
 }
 
 func TestAReleaseSeesTheNullsInItsChartsDefaults(t *testing.T) {

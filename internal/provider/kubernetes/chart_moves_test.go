@@ -21,9 +21,11 @@ const keep = "metadata: {annotations: {helm.sh/resource-policy: keep}}\n"
 func TestAKeptObjectIsTakenUpByItsOwnResourceAlone(t *testing.T) {
 	first := start(t).resource("v1", "ConfigMap", "kept")
 	first.up(keep + "data: {a: one}")
-	uid := first.live.UID()
+	uid, last := first.live.UID(), first.run
 	again := func(old, now string, settings ...string) *resource { // the engine sends no delete for a retained resource
-		r := configure(first.Space, settings...).resource("v1", "ConfigMap", "kept")
+		last.host.End()
+		last = configure(first.Space, settings...)
+		r := last.resource("v1", "ConfigMap", "kept")
 		r.urn = strings.Replace(r.urn, old, now, 1)
 		return r
 	}
@@ -70,7 +72,7 @@ func TestAChartTakesOverFromEachEarlierOwner(t *testing.T) {
 	}{
 		"Helm 3":             {func(r *run, folder string) { r.Helm("install", "app", folder, "--server-side=false") }, 1},
 		"Helm 4":             {func(r *run, folder string) { r.Helm("install", "app", folder) }, 1},
-		"a retained Release": {func(r *run, folder string) { r.release().up("skipAwait: true\nchart: " + folder) }, 1},
+		"a retained Release": {func(r *run, folder string) { r.release().up("skipAwait: true\nchart: " + folder) }, 0},
 		"a retained Chart": {func(r *run, _ string) {
 			web, webhook, definition := children(r, "v3")
 			web.up(webProgram(variable))

@@ -58,6 +58,6 @@ func (p *Provider) Configure(_ context.Context, req *pulumirpc.ConfigureRequest)
 	}
 	p.run = run.Start(&p.Engine, s)
 	p.run.ProviderID, p.run.ProviderURN = req.GetId(), urn.URN(req.GetUrn())
-	p.OnCancel(p.run.Close)
+	p.OnStop(p.run.End)
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
 }

@@ -131,6 +131,7 @@ func TestAReleaseWhoseNameIsInUse(t *testing.T) {
 
 		t.Log("and the resource that had it before spares it")
 		successor := r.release()
+		successor.urn += "-successor"
 		successor.up(program)
 		r.destroy()
 		Equal(t, "exists", r.live.Exists(), true)

@@ -84,6 +84,7 @@ func (p *Provider) Read(ctx context.Context, call *pulumirpc.ReadRequest) (*pulu
 	if err != nil {
 		return nil, err
 	}
+	defer p.run.Work()()
 	out, err := r.Read(p.run.WithWarnings(ctx, req.Log), call.GetId())
 	if err = finish(req, r, out, err); err != nil || out.Outputs.Object == nil {
 		return &pulumirpc.ReadResponse{}, err
@@ -98,6 +99,7 @@ func (p *Provider) Delete(ctx context.Context, call *pulumirpc.DeleteRequest) (*
 		return nil, err
 	}
 	req.Timeout = wire.Seconds(call.GetTimeout())
+	defer p.run.Work()()
 	return &emptypb.Empty{}, finish(req, r, resource.Outcome{}, r.Delete(p.run.WithWarnings(ctx, req.Log)))
 }
 

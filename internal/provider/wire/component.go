@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"tenon/internal/doc"
 )
@@ -26,6 +27,8 @@ type Component struct {
 	timeouts *pulumirpc.RegisterResourceRequest_CustomTimeouts
 	// oldURNs are those that the component's aliases give in full.
 	oldURNs []string
+	// Note, if set, gives a note for the component's next construction, from the helpers that Finish has registered, by their names.
+	Note func(helpers map[string]Registered) doc.Object
 }
 
 // A Child is a resource that a component registers.
@@ -46,8 +49,12 @@ type Child struct {
 	Follows []int
 	// Early gives the child a head start on those without it. That is no dependency, and they do not wait for one that stalls.
 	Early bool
-	// LateInputs, if set, gives the inputs in place of Inputs, from the outputs of the helper that it needs first.
-	LateInputs func(outputs doc.Object) Document
+	// LateInputs, if set, gives the inputs in place of Inputs, from the children that it needs.
+	LateInputs func(needed []Registered) Document
+	// DeletesFirst has the engine delete the child before it creates its replacement.
+	DeletesFirst bool
+	// GoesQuietly has the engine call the child's Delete only if the component stays.
+	GoesQuietly bool
 }
 
 // Registered is the engine's answer about a child.
@@ -55,12 +62,17 @@ type Registered struct {
 	URN string
 	// ID is "" if a preview has yet to create the child.
 	ID string
-	// Outputs are decoded only for a helper.
-	Outputs doc.Object
 	// Done is unset if the child failed or was skipped.
 	Done bool
 
 	isHelper bool
+	outputs  *structpb.Struct
+}
+
+// Outputs decodes the child's outputs. They are empty if it has none, or they cannot be read.
+func (r Registered) Outputs() doc.Object {
+	outputs, _ := Decode(r.outputs)
+	return outputs.Object
 }
 
 // RegisterComponent registers the component itself, with its options but no inputs.
@@ -128,7 +140,7 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 				}
 			}
 			if child.LateInputs != nil {
-				child.Inputs = child.LateInputs(results[child.Needs[0]].Outputs)
+				child.Inputs = child.LateInputs(dependencies[:len(child.Needs)])
 			}
 			if results[i], err = c.Register(registering, child, version, dependencies...); err == nil {
 				close(done[i])
@@ -139,9 +151,11 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	urns, references := make([]string, len(children)), []any{}
+	urns, references, helpers := make([]string, len(children)), []any{}, map[string]Registered{}
 	for i, child := range children {
-		if urns[i] = results[i].URN; !child.Helper {
+		if urns[i] = results[i].URN; child.Helper {
+			helpers[child.Name] = results[i]
+		} else {
 			references = append(references, doc.Object{sig.Key: sig.ResourceReference, "urn": urns[i], "id": results[i].ID})
 		}
 	}
@@ -153,7 +167,11 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 			recorded[i] = doc.Unknown{}
 		}
 	}
-	return c.answer(ctx, references, recorded, urns)
+	outputs := doc.Object{"resources": recorded}
+	if c.Note != nil {
+		outputs[noteKey] = c.Note(helpers)
+	}
+	return c.answer(ctx, references, outputs, urns)
 }
 
 // headStart returns a channel that is closed once the early children are done, or none has finished for a while.
@@ -198,23 +216,18 @@ func (c *Component) Register(ctx context.Context, child Child, version string, d
 		req.Aliases = append(req.Aliases, &pulumirpc.Alias{Alias: &pulumirpc.Alias_Spec_{Spec: spec}})
 	}
 	answer, err := c.monitor.RegisterResource(ctx, req)
-	registered := Registered{URN: answer.GetUrn(), ID: answer.GetId(), Done: answer.GetResult() == pulumirpc.Result_SUCCESS && !answer.GetUnknown()}
-	if err != nil || !child.Helper {
-		return registered, err
-	}
-	outputs, err := Decode(answer.GetObject())
-	registered.Outputs, registered.isHelper = outputs.Object, true
-	return registered, err
+	isDone := answer.GetResult() == pulumirpc.Result_SUCCESS && !answer.GetUnknown()
+	return Registered{URN: answer.GetUrn(), ID: answer.GetId(), Done: isDone, isHelper: child.Helper, outputs: answer.GetObject()}, err
 }
 
 // FinishUnknown is Finish for a preview that cannot tell the children.
 func (c *Component) FinishUnknown(ctx context.Context) (*pulumirpc.ConstructResponse, error) {
-	return c.answer(ctx, doc.Unknown{}, doc.Unknown{}, nil)
+	return c.answer(ctx, doc.Unknown{}, doc.Object{"resources": doc.Unknown{}}, nil)
 }
 
-// answer gives the output named resources to the program, and to the engine to record.
-func (c *Component) answer(ctx context.Context, resources, recorded any, urns []string) (*pulumirpc.ConstructResponse, error) {
-	outputs := Document{Object: doc.Object{"resources": recorded}}.Encode()
+// answer gives the output named resources to the program, and the recorded outputs to the engine.
+func (c *Component) answer(ctx context.Context, resources any, recorded doc.Object, urns []string) (*pulumirpc.ConstructResponse, error) {
+	outputs := Document{Object: recorded}.Encode()
 	_, err := c.monitor.RegisterResourceOutputs(ctx, &pulumirpc.RegisterResourceOutputsRequest{Urn: c.URN, Outputs: outputs})
 	return &pulumirpc.ConstructResponse{
 		Urn: c.URN, State: Document{Object: doc.Object{"resources": resources}}.Encode(),
@@ -238,6 +251,12 @@ func (child Child) request(parent, version string) *pulumirpc.RegisterResourceRe
 	}
 	if child.Retain {
 		req.RetainOnDelete = new(true)
+	}
+	if child.DeletesFirst {
+		req.DeleteBeforeReplace, req.DeleteBeforeReplaceDefined = true, true
+	}
+	if child.GoesQuietly {
+		req.DeletedWith = parent
 	}
 	if child.Helper { // or a run with its setting off would fail
 		req.Protect = new(false)

@@ -9,7 +9,11 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
+
+	"tenon/internal/doc"
 )
 
 // An Engine is the way back to the Pulumi engine. Until it is attached, messages are dropped.
@@ -84,6 +88,33 @@ func (l *Log) send(severity pulumirpc.LogSeverity, text string, ephemeral bool) 
 	defer cancel()
 	// A message that cannot be delivered is no reason to fail the operation.
 	_, _ = (*client).Log(ctx, &pulumirpc.LogRequest{
-		Severity: severity, Urn: l.urn, Ephemeral: ephemeral, Message: strings.ToValidUTF8(l.redactor.Redact(text), "\uFFFD"),
+		Severity: severity, Urn: l.urn, Ephemeral: ephemeral, Message: doc.PrintableLines(strings.ToValidUTF8(l.redactor.Redact(text), "\uFFFD")),
 	})
+}
+
+// An EngineState is what the engine's answer to one question shows of it.
+type EngineState int
+
+// An Old engine kills its providers with no notice. A Current one tells them when a run has ended by itself.
+const (
+	Silent EngineState = iota
+	Old
+	Current
+)
+
+// State asks the engine for its version.
+func (e *Engine) State() EngineState {
+	client := e.client.Load()
+	if client == nil {
+		return Silent
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	switch _, err := (*client).RequirePulumiVersion(ctx, &pulumirpc.RequirePulumiVersionRequest{PulumiVersionRange: ">=3.235.0"}); status.Code(err) {
+	case codes.OK:
+		return Current
+	case codes.Unimplemented, codes.Unknown:
+		return Old
+	}
+	return Silent
 }

@@ -8,6 +8,8 @@ import (
 	"os/signal"
 	"path"
 	"runtime"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
@@ -26,6 +28,11 @@ type Plugin struct {
 	version   string
 	cancelled context.Context
 	cancel    context.CancelFunc
+
+	// working counts the calls under way. cancels counts the calls of Cancel, and interrupted records one that met others.
+	working, cancels atomic.Int32
+	interrupted      atomic.Bool
+	onStop           atomic.Pointer[func(inOrder bool)]
 }
 
 // NewPlugin returns a plugin that reports the given version.
@@ -47,12 +54,17 @@ func (p *Plugin) Attach(_ context.Context, req *pulumirpc.PluginAttach) (*emptyp
 
 // Cancel implements the protocol: it ends the context of every call, running or still to come.
 func (p *Plugin) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error) {
+	if p.cancels.Add(1) > 1 || p.working.Load() > 0 {
+		p.interrupted.Store(true)
+	}
 	p.cancel()
 	return &emptypb.Empty{}, nil
 }
 
-// OnCancel has f called once the provider is cancelled or stops.
-func (p *Plugin) OnCancel(f func()) { context.AfterFunc(p.cancelled, f) }
+// OnStop has f called before the provider exits, for which the engine gives it five seconds. inOrder says that the run has ended by
+// itself, so that the engine has stored every answer. It then sends one Cancel, with no call under way, and an interrupt.
+// Ctrl-C sends a Cancel of its own, after which the engine may drop any answer, and a killed engine sends nothing.
+func (p *Plugin) OnStop(f func(inOrder bool)) { p.onStop.Store(&f) }
 
 // guard runs one call. It ends the call's context on Cancel, and turns a panic into an
 // error. The panic's value could hold a secret, so only the runtime's own errors are quoted.
@@ -60,6 +72,10 @@ func (p *Plugin) guard(ctx context.Context, method string, req any, run func(con
 	if debuglog.On() {
 		logEnd := logCall(method, req)
 		defer func() { logEnd(err) }()
+	}
+	if method != pulumirpc.ResourceProvider_Cancel_FullMethodName && strings.HasPrefix(method, "/pulumirpc.") {
+		p.working.Add(1)
+		defer p.working.Add(-1)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -105,6 +121,9 @@ func (p *Plugin) Listen(ctx context.Context, provider pulumirpc.ResourceProvider
 	stop := make(chan bool)
 	context.AfterFunc(ctx, func() {
 		p.cancel()
+		if f := p.onStop.Load(); f != nil {
+			(*f)(p.cancels.Load() == 1 && !p.interrupted.Load())
+		}
 		close(stop)
 	})
 	return rpcutil.ServeWithOptions(rpcutil.ServeOptions{

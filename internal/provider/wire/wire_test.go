@@ -8,7 +8,6 @@ import (
 
 	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"golang.org/x/text/encoding/unicode"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -84,23 +83,6 @@ func TestAPanicBecomesAnError(t *testing.T) {
 	Omits(t, err, "hunter2")
 }
 
-func TestAnExportIsReadHoweverItWasSaved(t *testing.T) {
-	const export = `{"deployment": {"resources": [{"urn": "urn:pulumi:s::p::kubernetes:core/v1:Secret::é", "custom": true, "inputs": {
-		"open": {` + secretMark + `, "plaintext": "{\"a\": 1}"}, "closed": {` + secretMark + `, "ciphertext": "x"}}}]}}`
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(export)
-	Must(t, err)
-	for _, text := range []string{export, "\uFEFF" + export, utf16} {
-		stored, err := wire.ReadExport([]byte(text))
-		Must(t, err)
-		Equal(t, "resource", []any{stored[0].URN.Name(), stored[0].Inputs},
-			[]any{"é", doc.Object{"open": doc.Object{"a": int64(1)}, "closed": doc.Unknown{}}})
-	}
-	for _, text := range []string{"", "{}", "[]", export[:50]} {
-		_, err := wire.ReadExport([]byte(text))
-		Mentions(t, err, "pulumi stack export")
-	}
-}
-
 func FuzzRedact(f *testing.F) {
 	f.Add("hunter2", "a ", "hunter")
 	f.Fuzz(func(t *testing.T, secret, before, after string) {
@@ -108,18 +90,6 @@ func FuzzRedact(f *testing.F) {
 		for piece := range strings.SplitSeq(r.Redact(before+secret+after), "[secret]") {
 			if len(secret) >= 6 && strings.TrimSpace(secret) != "" && strings.Contains(piece, secret) {
 				t.Fatalf("%q is still in %q", secret, piece)
-			}
-		}
-	})
-}
-
-func FuzzReadExport(f *testing.F) {
-	f.Add(`{"deployment": {"resources": [{"urn": "urn:pulumi:s::p::a:b:C::n", "inputs": {"a": {` + secretMark + `, "plaintext": "1"}}}]}}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		stored, err := wire.ReadExport([]byte(text))
-		for _, r := range stored {
-			if err == nil && !r.URN.IsValid() {
-				t.Fatalf("%q was accepted", r.URN)
 			}
 		}
 	})

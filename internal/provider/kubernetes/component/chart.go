@@ -115,8 +115,7 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 		skipped = append(skipped, name+" ("+object.Annotation(hook.Object, render.HookAnnotation)+")")
 	}
 	if skipped != nil && !c.run.Settings.QuietHooks {
-		c.log.Warn("a Chart runs no hooks, so these are skipped: " + strings.Join(skipped, ", ") +
-			". The provider's setting helmHooks runs them, and so does helm.v3.Release; suppressHelmHookWarnings hides this")
+		c.log.Warn("this Chart runs no hooks, so these are skipped: " + strings.Join(skipped, ", ") + ". suppressHelmHookWarnings hides this")
 	}
 	return rendered.Objects, nil
 }

@@ -17,10 +17,10 @@ import (
 
 // runsHooks reports whether the Chart's hooks run. With no cluster to write to, none can.
 func (c *construction) runsHooks() bool {
-	return c.run.Settings.Helm.Hooks.Has(c.name) && c.run.Settings.RenderTo == ""
+	return c.run.Settings.Helm.RunsHooks(c.name) && c.run.Settings.RenderTo == ""
 }
 
-// planHooks gathers what the children that run the hooks need.
+// planHooks gathers what the children that run the hooks need. It returns nil for a chart with no hooks, unless helmHooks selects it.
 func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Chart, error) {
 	crds, err := r.chart.CRDs()
 	if err != nil {
@@ -34,6 +34,12 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 			return slices.ContainsFunc(crds, func(d manifest.Document) bool { return object.RefOf(d.Object) == ref })
 		},
 	}
+	if !chart.HasHooks() && !c.run.Settings.Helm.Hooks.Has(c.name) {
+		return nil, nil
+	} else if err := c.loadHistory(ctx); err != nil {
+		return nil, err
+	}
+	chart.History, chart.Choice, chart.Preview = c.history, c.run.Settings.Helm.HookChoices[c.name], c.preview
 	chart.Unsettled = c.preview && (r.tape.Generated || len(r.fresh) > 0)
 
 	// What counts as a change must not depend on a random value, nor on what the chart reads back from its own objects.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -37,6 +38,9 @@ type construction struct {
 	// For a Chart, source is the chart's own name, and hooks is set if its hooks run.
 	source string
 	hooks  *helper.Chart
+	// history is empty unless the Chart has hooks or generated values. keepers holds the children that keep those, by their names.
+	history helper.History
+	keepers map[string]wire.Registered
 	// unsettled finds, in a preview, the values that the update will generate.
 	unsettled render.Secrets
 }
@@ -67,6 +71,7 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 	defer component.Close()
 	c := &construction{
 		run: r, name: req.GetName(), inputs: inputs, preview: req.GetDryRun(), redactor: wire.NewRedactor(inputs), secretSources: map[string]bool{},
+		keepers: map[string]wire.Registered{},
 	}
 	c.log, c.derived = r.Engine.Log(component.URN, c.redactor), c.redactor
 	c.component = component
@@ -85,7 +90,7 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 		children, err = c.children(ctx, documents)
 	}
 	if err != nil {
-		return nil, errors.New(c.redactor.Redact(err.Error()))
+		return nil, errors.New(doc.PrintableLines(c.redactor.Redact(err.Error())))
 	}
 	if len(children) == 0 { // as after a failed export
 		c.log.Warn("it has no objects, so any that it had are deleted")
@@ -96,11 +101,23 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 	if !c.preview {
 		markEarly(children)
 	}
+	if req.GetType() == chartType {
+		component.Note = func(helpers map[string]wire.Registered) doc.Object {
+			maps.Copy(helpers, c.keepers)
+			return c.history.NextNote(c.name, c.runsHooks(), helpers)
+		}
+	}
 	response, err := component.Finish(ctx, children, r.Settings.Version)
 	if c.source != "" && !c.preview {
 		helper.NoteIfNew(r, c.namespace(), c.source, children)
 	}
 	return response, err
+}
+
+// loadHistory reads what the Chart's last update has recorded.
+func (c *construction) loadHistory(ctx context.Context) (err error) {
+	c.history.Previous, err = c.component.Previous(ctx)
+	return err
 }
 
 // namespace is where the objects go that name none.

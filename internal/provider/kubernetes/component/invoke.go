@@ -49,7 +49,7 @@ func Invoke(ctx context.Context, r *run.Run, req *pulumirpc.InvokeRequest) (*pul
 		objects, err = forSDK(ctx, r, documents, namespace)
 	}
 	if err != nil {
-		return nil, errors.New(redactor.Redact(err.Error()))
+		return nil, errors.New(doc.PrintableLines(redactor.Redact(err.Error())))
 	}
 	return &pulumirpc.InvokeResponse{Return: wire.Document{Object: doc.Object{"result": objects}}.Encode()}, nil
 }
@@ -184,6 +184,8 @@ func template(ctx context.Context, r *run.Run, text string, log *wire.Log) ([]ma
 		t.Capabilities.APIVersions = o.APIVersions
 	}
 	rendered, err := render.Render(ctx, chart, t)
-	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool { return !o.IncludeTests && render.IsTest(d.Object) })
-	return slices.Concat(rendered.Objects, withoutUnknownHooks(ctx, r, log, hooks)), o.Namespace, err
+	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool {
+		return !o.IncludeTests && render.IsTest(d.Object) || object.HasUnknownHookEvent(d.Object)
+	})
+	return slices.Concat(rendered.Objects, hooks), o.Namespace, err
 }

@@ -8,12 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
-
 	"tenon/internal/doc"
 	"tenon/internal/helm/generated"
 	"tenon/internal/helm/render"
-	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
@@ -32,11 +29,16 @@ func (c *construction) renderWithKeptValues(ctx context.Context, r *rendering) (
 		if !render.HasAnyWord(r.chart, r.template, functions...) {
 			continue
 		}
-		keeping := helper.Keeping{Run: c.run, Component: c.component, Preview: c.preview, Update: c.updater(ctx, r, functions, kept)}
+		if err := c.loadHistory(ctx); err != nil {
+			return err
+		}
+		keeping := helper.Keeping{Run: c.run, Component: c.component, History: c.history, Preview: c.preview,
+			Digest: digestOf(r.chart.Checksum(), r.template.Values), Update: c.updater(ctx, r, functions, kept)}
 		child, err := keeping.Register(ctx, role)
 		if err != nil {
 			return err
 		}
+		c.keepers[c.name+":"+role] = child.Registered
 		maps.Copy(kept, child.Values)
 		maps.Copy(r.fresh, child.Fresh)
 		if child.ID != "" {
@@ -44,7 +46,6 @@ func (c *construction) renderWithKeptValues(ctx context.Context, r *rendering) (
 		} else if c.preview {
 			r.generations[role] = doc.Unknown{}
 		}
-		c.warnOfExpiry(child)
 	}
 	r.tape = generated.NewTape(kept)
 	if r.rendered, err = render.With(ctx, r.chart, r.template, r.tape.Answer, nil); err != nil {
@@ -54,13 +55,14 @@ func (c *construction) renderWithKeptValues(ctx context.Context, r *rendering) (
 		c.log.Warn("some of the chart's generated values are new and are not kept, as happens if --target leaves out the children that keep them")
 	}
 	r.steadyChecksums(ctx, kept)
+	kept.Hold(objectsOf(r.rendered.All()))
 	return nil
 }
 
 // updater returns a helper.Keeping's Update for some functions.
-func (c *construction) updater(ctx context.Context, r *rendering, functions []string, others generated.Set) func(generated.Set, bool) (_, _ generated.Set, _ error) {
-	return func(old generated.Set, renew bool) (kept, fresh generated.Set, err error) {
-		keeper := generated.Keeper{Functions: functions, Others: others}
+func (c *construction) updater(ctx context.Context, r *rendering, functions []string, others generated.Set) func(generated.Set, bool, bool) (_, _ generated.Set, _ error) {
+	return func(old generated.Set, renew, changed bool) (kept, fresh generated.Set, err error) {
+		keeper := generated.Keeper{Functions: functions, Others: others, Now: time.Now(), Changed: changed}
 		var last render.Rendered
 		var renderErr error
 		keeper.Render = func(source render.Source) ([]doc.Object, error) {
@@ -86,7 +88,7 @@ func (c *construction) findLive(ctx context.Context, obj doc.Object) (doc.Object
 	if ref.Namespace == "" {
 		ref.Namespace = c.namespace()
 	}
-	live, err := apply.Job{Cluster: c.run.Cluster, Report: c.log, Writer: apply.ServerSide{}}.Find(ctx, object.GVK(obj), ref)
+	live, err := c.run.Job(c.log).Find(ctx, object.GVK(obj), ref)
 	switch fault := cluster.FaultOf(err); {
 	case err == nil:
 	case c.preview && (fault.Offline() || fault.Forbidden()):
@@ -151,15 +153,5 @@ func setUnknown(obj doc.Object, at doc.Path) {
 		parent[last.Key] = doc.Unknown{}
 	case []any:
 		parent[last.Index] = doc.Unknown{}
-	}
-}
-
-// expiryNotice is how long before a kept certificate expires each run begins to warn.
-const expiryNotice = 30 * 24 * time.Hour
-
-func (c *construction) warnOfExpiry(child helper.Kept) {
-	if expiry, found := child.Values.FirstExpiry(); found && time.Until(expiry) < expiryNotice && len(child.Fresh) == 0 {
-		c.log.Warn(fmt.Sprintf("a certificate that the chart generated is valid only until %s. For new ones, run `pulumi up --replace %s`",
-			expiry.Format(time.DateOnly), urn.URN(child.URN).Quote()))
 	}
 }

@@ -7,11 +7,8 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/hook"
-	"tenon/internal/kube/field"
-	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	"tenon/internal/kube/state"
 )
 
 // This file has the decisions about hooks, as pure functions.
@@ -51,6 +48,9 @@ func triggers(old, now doc.Object) []doc.Path {
 	if changed("digests", "objects") && (changed("digests", "program") || doc.String(now, "digests", "program") == "") {
 		paths = append(paths, doc.Keys("digests"))
 	}
+	if asksToReinstall(old, now) {
+		paths = append(paths, doc.Keys("reinstall"))
+	}
 	if now["run"] == nil && isOtherRelease(old, now) { // the child after the objects follows the run alone
 		paths = append(paths, doc.Keys("release"))
 	}
@@ -68,74 +68,75 @@ func isOtherRelease(old, now doc.Object) bool {
 	return doc.At(old, "release", "name") != doc.At(now, "release", "name") || doc.At(old, "release", "namespace") != doc.At(now, "release", "namespace")
 }
 
+// asksToReinstall reports whether the user has newly asked for the install hooks of a Chart that is installed.
+func asksToReinstall(old, now doc.Object) bool {
+	return doc.Bool(now, "reinstall") && !doc.Bool(old, "reinstall")
+}
+
 // showsInstall reports whether the object exists, and would not without the chart being installed.
 func (m member) showsInstall() bool {
-	if m.live == nil || m.rendered != nil {
-		return m.live != nil
-	}
-	return m.ref.GroupKind != kinds.CRD && m.ref.GroupKind != kinds.Namespace && !isKeptByChart(m.live)
+	return m.live != nil && (m.tag != fromEarlier || !plan.HasKeepPolicy(m.live))
 }
 
-func isKeptByChart(obj doc.Object) bool {
-	return object.Annotation(obj, "helm.sh/resource-policy") == "keep"
+// isInstalledAsRendered leaves out the objects of the Chart's last update, which may be those of another release.
+func isInstalledAsRendered(members []member) bool {
+	return slices.ContainsFunc(members, func(m member) bool { return m.live != nil && m.tag != fromEarlier })
 }
 
-// firstAction decides what to do for a Chart whose hooks have no state yet. foreign, if set, names an object that the Chart's create will clash with.
-func firstAction(members []member, stack string, mayAdopt bool) (a action, foreign string) {
+// A start is the decision for a Chart whose hooks have no state yet.
+type start struct {
+	action action
+	// missedHooks says that the Chart's objects were installed with no hooks.
+	missedHooks bool
+	// foreign, if set, names an object that the Chart's create will clash with.
+	foreign string
+}
+
+func firstAction(members []member, from origin, mayAdopt bool) start {
 	existing := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !m.showsInstall() })
-	isOurs := func(m member) bool {
-		return m.inStack || slices.ContainsFunc(object.Managers(m.live), func(manager field.Manager) bool { return plan.IsNameOf(manager.Name, stack, m.ref) })
-	}
+	isResources := slices.ContainsFunc(existing, func(m member) bool { return plan.HasResource(m.live) })
+	// Nothing says what was rendered last time, but a new version of the chart is plainly an upgrade.
+	isNewer := slices.ContainsFunc(existing, func(m member) bool {
+		return m.tag != noTag && m.tag != fromEarlier && versionOf(m.live) != "" && versionOf(m.live) != m.tag
+	})
+	s := start{action: none, missedHooks: from == withoutHooks || from == notInstalled && isResources}
 	switch {
 	case len(existing) == 0:
-		return install, ""
-	case !mayAdopt && !slices.ContainsFunc(existing, isOurs):
-		return none, existing[0].ref.String()
+		return start{action: install}
+	case from == notInstalled && !mayAdopt && !isResources:
+		s.foreign = existing[0].ref.String()
+	case from == hookless, isNewer && (mayAdopt || from != notInstalled):
+		s.action = upgrade
 	}
-	// Nothing says what was rendered last time, but a new version of the chart is plainly an upgrade.
-	if slices.ContainsFunc(existing, func(m member) bool {
-		was, now := versionOf(m.live), versionOf(m.rendered)
-		return was != "" && now != "" && was != now && (mayAdopt || m.child != nil)
-	}) {
-		return upgrade, ""
-	}
-	return none, ""
+	return s
 }
 
-// stays says why an object does not go with its Chart, or returns "". provider is that of the child that is being deleted.
-func (m member) stays(provider string) string {
+// stays says why an object does not go with its Chart, or returns "". hasOwner says that its tag is an ownerTag.
+func (m member) stays(event hook.Event, hasOwner bool) string {
 	switch {
 	case m.wanted:
 		return "the program still declares it"
 	case m.live == nil:
-		return ""
-	case m.child == nil:
-		return "it is no longer the Chart's"
-	case m.child.Provider != provider:
-		return "another provider has it"
-	}
-	stored, err := state.Decode(m.child.Outputs, m.child.Inputs)
-	if err != nil {
-		return "its state cannot be read"
-	}
-	p := plan.Delete(plan.DeleteInput{
-		Scope: plan.Whole, Stored: stored.Live, Live: m.live, Last: stored.Memory, Manager: stored.Memory.Manager, Holder: stored.Holder,
-	})
-	switch {
-	case p.Outcome != plan.RemoveObject:
+	case event == hook.PostDelete:
+		if !plan.HasKeepPolicy(m.live) {
+			return "it has not been deleted"
+		}
+	case hasOwner && m.hasNewOwner(), !hasOwner && (object.Annotation(m.live, plan.HolderAnnotation) != "" || plan.ReleaseOf(m.live) != ""):
 		return "it is somebody else's now"
-	case m.child.Kept && !isKeptByChart(m.live):
-		return "it is protected, or retained on delete"
 	}
 	return ""
 }
 
 // objection says why the objects that were found give no ground to run the delete hooks of an event, or returns "".
-func objection(event hook.Event, members []member, provider string) string {
+func objection(event hook.Event, members []member, hasOwners bool) string {
 	for _, m := range members {
-		if why := m.stays(provider); why != "" {
+		if why := m.stays(event, hasOwners); why != "" {
 			return m.ref.String() + " stays: " + why
 		}
+	}
+	lasting := func(m member) bool { return plan.Cascades(m.ref) || plan.HasKeepPolicy(m.live) }
+	if slices.ContainsFunc(members, func(m member) bool { return !lasting(m) }) { // those outlast an uninstall, so they count only alone
+		members = slices.DeleteFunc(slices.Clone(members), lasting)
 	}
 	switch {
 	case len(members) == 0:

@@ -10,9 +10,8 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/hook"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
-	"tenon/internal/kube/state"
-	"tenon/internal/provider/wire"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/kubernetes/run"
 )
 
 func parse(t *testing.T, text string) doc.Object {
@@ -56,63 +55,74 @@ func configMap(t *testing.T, metadata string) doc.Object {
 }
 
 func TestWhetherAChartIsInstalled(t *testing.T) {
-	plain, old, next := configMap(t, ""), configMap(t, "labels: {helm.sh/chart: app-1}"), configMap(t, "labels: {helm.sh/chart: app-2}")
-	ref, child := object.RefOf(plain), &wire.Stored{}
-	abandoned := configMap(t, "managedFields: [{manager: "+plan.ManagerName("p/s", ref, 1)+"}]")
+	const ours = "managedFields: [{manager: pulumi-kubernetes-00000000}], "
+	plain, old, oursOld := configMap(t, ""), configMap(t, "labels: {helm.sh/chart: app-1}"), configMap(t, ours+"labels: {helm.sh/chart: app-1}")
 	for name, c := range map[string]struct {
 		member
+		from     origin
 		mayAdopt bool
-		want     action
-		foreign  string
+		want     start
 	}{
-		"nothing exists":                 {member: member{rendered: plain}, want: install},
-		"the state is another cluster's": {member: member{rendered: plain, child: child}, want: install},
-		"the setting was off":            {member: member{rendered: old, live: old, child: child, inStack: true}, want: none},
-		"and the chart is newer":         {member: member{rendered: next, live: old, child: child, inStack: true}, want: upgrade},
-		"a transform renamed it":         {member: member{live: plain, child: child, inStack: true}, want: none},
-		"a destroy kept it":              {member: member{live: configMap(t, "annotations: {helm.sh/resource-policy: keep}"), child: child}, want: install},
-		"a killed run left it":           {member: member{rendered: plain, live: abandoned}, want: none},
-		"it is adopted":                  {member: member{rendered: old, live: old}, mayAdopt: true, want: none},
-		"it is adopted and newer":        {member: member{rendered: next, live: old}, mayAdopt: true, want: upgrade},
-		"it will clash within the stack": {member: member{rendered: next, live: old, inStack: true}, want: none},
-		"it is somebody else's":          {member: member{rendered: next, live: old}, want: none, foreign: "ConfigMap ns/a"},
+		"nothing exists":                 {want: start{action: install}},
+		"the state is another cluster's": {from: withHooks, want: start{action: install}},
+		"the setting was off":            {member: member{tag: "app-1", live: oursOld}, from: withoutHooks, want: start{action: none, missedHooks: true}},
+		"and the chart is newer":         {member: member{tag: "app-2", live: oursOld}, from: withoutHooks, want: start{action: upgrade, missedHooks: true}},
+		"the chart has its first hook":   {member: member{tag: noTag, live: plain}, from: hookless, want: start{action: upgrade}},
+		"only the child was lost":        {member: member{tag: "app-1", live: oursOld}, from: withHooks, want: start{action: none}},
+		"a transform renamed it":         {member: member{tag: fromEarlier, live: old}, from: withoutHooks, want: start{action: none, missedHooks: true}},
+		"a destroy kept it":              {member: member{tag: fromEarlier, live: configMap(t, "annotations: {helm.sh/resource-policy: keep}")}, want: start{action: install}},
+		"a killed run left it":           {member: member{tag: "app-2", live: oursOld}, want: start{action: none, missedHooks: true}},
+		"it is adopted":                  {member: member{tag: "app-1", live: old}, mayAdopt: true, want: start{action: none}},
+		"it is adopted and newer":        {member: member{tag: "app-2", live: old}, mayAdopt: true, want: start{action: upgrade}},
+		"it is somebody else's":          {member: member{tag: "app-2", live: old}, want: start{action: none, foreign: "ConfigMap ns/a"}},
 	} {
-		c.ref = ref
-		if have, foreign := firstAction([]member{c.member}, "p/s", c.mayAdopt); have != c.want || foreign != c.foreign {
-			t.Errorf("%s: the answer is %s and %q", name, have, foreign)
+		c.ref = object.RefOf(plain)
+		if have := firstAction([]member{c.member}, c.from, c.mayAdopt); have != c.want {
+			t.Errorf("%s: the answer is %+v", name, have)
 		}
 	}
 }
 
 func TestWhetherTheObjectsGo(t *testing.T) {
 	plain, kept := configMap(t, ""), configMap(t, "annotations: {helm.sh/resource-policy: keep}")
-	outputs := state.State{Live: plain, Memory: plan.Memory{Declared: plain, Manager: "ours"}}.Encode()
-	child, retained := &wire.Stored{Outputs: outputs, Provider: "ours"}, &wire.Stored{Outputs: outputs, Provider: "ours", Kept: true}
 	helms := configMap(t, "labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: a}")
 	for name, c := range map[string]struct {
 		member
 		want string
 	}{
-		"it goes":                   {member{live: plain, child: child}, ""},
-		"it has gone":               {member{child: child}, ""},
-		"the chart keeps it":        {member{live: kept, child: retained}, ""},
-		"the user retains it":       {member{live: plain, child: retained}, "retained"},
-		"the program wants it":      {member{live: plain, child: child, wanted: true}, "still declares"},
-		"an alias moved it":         {member{live: plain, rendered: plain}, "no longer the Chart's"},
-		"its provider was changed":  {member{live: plain, child: &wire.Stored{Outputs: outputs}}, "another provider"},
-		"a resource adopted it":     {member{live: configMap(t, "annotations: {tenon/holder: other}"), child: child}, "somebody else's"},
-		"a Release adopted it":      {member{live: configMap(t, "annotations: {tenon/holder: release-a}"), child: child}, "somebody else's"},
-		"the helm command took it":  {member{live: helms, child: child}, "somebody else's"},
-		"a namesake took its place": {member{live: configMap(t, "uid: second"), child: child}, "somebody else's"},
+		"it goes":                   {member{live: plain}, ""},
+		"it has gone":               {member{}, ""},
+		"the chart keeps it":        {member{live: kept}, ""},
+		"the program wants it":      {member{live: plain, wanted: true}, "still declares"},
+		"a resource adopted it":     {member{live: configMap(t, "annotations: {tenon/holder: other}")}, "somebody else's"},
+		"a Release adopted it":      {member{live: configMap(t, "annotations: {tenon/holder: release-a}")}, "somebody else's"},
+		"the helm command took it":  {member{live: helms}, "somebody else's"},
+		"a namesake took its place": {member{live: configMap(t, "uid: second")}, "somebody else's"},
 	} {
-		members := []member{{live: plain, child: child}, c.member}
-		if have := objection(hook.PreDelete, members, "ours"); !strings.Contains(have, c.want) || (have == "") != (c.want == "") {
+		c.tag = ownerTag(plain)
+		members := []member{{live: plain, tag: c.tag}, c.member}
+		if have := objection(hook.PreDelete, members, true); !strings.Contains(have, c.want) || (have == "") != (c.want == "") {
 			t.Errorf("%s: the objection is %q", name, have)
 		}
 	}
-	gone := []member{{rendered: plain}}
-	if objection(hook.PreDelete, gone, "") == "" || objection(hook.PostDelete, gone, "") != "" || objection(hook.PostDelete, nil, "") == "" {
+	gone := []member{{}}
+	if objection(hook.PreDelete, gone, true) == "" || objection(hook.PostDelete, gone, false) != "" || objection(hook.PostDelete, nil, false) == "" {
 		t.Error("only post-delete hooks run once the objects have gone, and only if there were some")
+	}
+	if objection(hook.PostDelete, []member{{live: plain}}, false) == "" || objection(hook.PostDelete, []member{{}, {live: kept}}, false) != "" {
+		t.Error("an object that is left stops the post-delete hooks, unless the chart keeps it")
+	}
+	if objection(hook.PreDelete, []member{{live: plain}}, false) != "" || objection(hook.PreDelete, []member{{live: helms}}, false) == "" {
+		t.Error("where the state names no owners, any mark of a takeover stops the hooks")
+	}
+}
+
+func TestDeleteHooksFailIfTheCommandLineCannotBeRead(t *testing.T) {
+	r := &run.Run{}
+	r.Settings.Helm.Hooks.All = true
+	h := NewHooks(r, &resource.Request{URN: "urn:pulumi:s::p::kubernetes:helm.sh/v4:Chart$" + HooksType + "::app:" + onDelete})
+	if _, err := h.reasonToSkip(nil); err == nil || !strings.Contains(err.Error(), "pulumi state delete") {
+		t.Errorf("the error is %v", err)
 	}
 }
 

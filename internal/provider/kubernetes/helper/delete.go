@@ -2,14 +2,15 @@ package helper
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	"github.com/shirou/gopsutil/v4/process"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/hook"
@@ -21,35 +22,26 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// A note is something that a run has seen of a Chart. The provider that deletes a child may
-// be another process than the one that constructs its Chart, so notes are the run's markers.
-type note struct {
-	ref object.Ref
-	// instance is "" for a note that holds on one cluster only.
-	instance string
+func chartStays(chart urn.URN) run.ChartFact {
+	return run.ChartFact{What: "stays", Name: string(chart)}
 }
-
-func newNote(what, namespace, name, instance string) note {
-	return note{object.Ref{GroupKind: schema.GroupKind{Group: "helm.sh", Kind: what}, Namespace: namespace, Name: name}, instance}
+func objectsStay(chart urn.URN) run.ChartFact {
+	return run.ChartFact{What: "objects stay", Name: string(chart)}
 }
-
-func declared(chart string) note { return newNote("DeclaredChart", "", chart, "any") }
-func spared(chart string) note   { return newNote("SparedChart", "", chart, "any") }
-func rendered(namespace, release string) note {
-	return newNote("RenderedRelease", namespace, release, "")
+func declared(chart urn.URN) run.ChartFact {
+	return run.ChartFact{What: "declared", Name: string(chart)}
 }
-func installed(namespace, source string) note {
-	return newNote("InstalledChart", namespace, source, "")
+func rendered(namespace, release string) run.ChartFact {
+	return run.ChartFact{What: "release rendered", Namespace: namespace, Name: release}
 }
-func (n note) isIn(r *run.Run) bool { return r.IsMarked(n.ref, n.instance) }
-
-// put ignores a failure: the state and the live objects show a move as well.
-func (n note) put(r *run.Run) { _ = r.Mark(n.ref, n.instance) }
+func installed(namespace, source string) run.ChartFact {
+	return run.ChartFact{What: "chart installed", Namespace: namespace, Name: source}
+}
 
 // NoteDeclared records that the program has a Chart, whatever its settings, so that its delete hooks do not run.
 func NoteDeclared(r *run.Run, chart, namespace, release string) {
-	declared(chart).put(r)
-	rendered(namespace, release).put(r)
+	r.Record.Charts.Add(declared(urn.URN(chart)))
+	r.Record.Charts.Add(rendered(namespace, release))
 }
 
 // NoteIfNew records a Chart all of whose objects this run has created. It may be another Chart under a new name.
@@ -60,11 +52,15 @@ func NoteIfNew(r *run.Run, namespace, source string, children []wire.Child) {
 			return
 		}
 	}
-	installed(namespace, source).put(r)
+	r.Record.Charts.Add(installed(namespace, source))
 }
 
 // Delete implements resource.Resource. Delete hooks often wipe data, so they run only if nothing says that an object stays.
 func (h Hooks) Delete(ctx context.Context) error {
+	if h.role == after { // the engine makes this call only if the Chart stays, whichever provider has it now
+		h.run.Record.Charts.Add(chartStays(h.chart))
+		return nil
+	}
 	event, inputs := hook.PreDelete, h.req.OldInputs.Object
 	if h.role == before {
 		event = hook.PostDelete
@@ -73,78 +69,75 @@ func (h Hooks) Delete(ctx context.Context) error {
 	if labels == "" && h.role != onDelete { // that one also judges for the post-delete hooks, while the objects are still there
 		return nil
 	}
-	reason := h.reasonToSkip(ctx)
-	var err error
-	if reason == "" {
+	reason, err := h.reasonToSkip(engineArgs(ctx))
+	if reason == "" && err == nil {
 		reason, err = h.examine(ctx, event)
 	}
 	switch {
 	case err != nil:
 		return h.run.AfterDelete(h.req, fmt.Errorf("checking that the chart's objects go: %w", err))
 	case reason != "":
-		if spared(string(h.chart)).put(h.run); labels != "" {
+		if h.run.Record.Charts.Add(objectsStay(h.chart)); labels != "" {
 			h.req.Log.Warn(fmt.Sprintf("the %s hooks are not run (%s), because %s", event, labels, reason))
 		}
 		return nil
 	}
 	if err = h.runHooks(ctx, event, inputs, func(doc.Object) bool { return true }); err != nil {
-		return fmt.Errorf("%w\nRun the command again, or go on without these hooks after `pulumi state delete %s`", err, h.req.URN.Quote())
+		return fmt.Errorf("%w\nRun the command again, or %s", err, h.wayPast())
 	}
 	return nil
 }
 
-// reasonToSkip gives the reasons that take no request.
-func (h Hooks) reasonToSkip(ctx context.Context) string {
-	release := doc.Map(h.req.OldInputs.Object, "release")
-	namespace, args := doc.String(release, "namespace"), engineArgs(ctx)
-	switch {
+func (h Hooks) wayPast() string {
+	return fmt.Sprintf("go on without these hooks after `pulumi state delete %s`", h.req.URN.Quote())
+}
+
+// reasonToSkip gives the reasons that take no request. args is the engine's command line, or nil.
+func (h Hooks) reasonToSkip(args []string) (string, error) {
+	release, seen := doc.Map(h.req.OldInputs.Object, "release"), h.run.Record.Charts.Has
+	switch namespace := doc.String(release, "namespace"); {
 	case isDestroy(args):
-	case declared(string(h.chart)).isIn(h.run):
-		return "the program still has the Chart"
-	case rendered(namespace, doc.String(release, "name")).isIn(h.run):
-		return "the program has another Chart with the same release name"
-	case installed(namespace, doc.String(release, "chart")).isIn(h.run):
-		return "this run has installed the same chart in the same namespace, which may be a rename"
+	case seen(declared(h.chart)), seen(chartStays(h.chart)):
+		return "the program still has the Chart", nil
+	case seen(rendered(namespace, doc.String(release, "name"))):
+		return "the program has another Chart with the same release name", nil
+	case seen(installed(namespace, doc.String(release, "chart"))):
+		return "this run has installed the same chart in the same namespace, which may be a rename", nil
 	}
 	switch {
 	case !h.run.Settings.Helm.Hooks.Has(h.chart.Name()):
-		return "the setting helmHooks is not on for this Chart"
-	case spared(string(h.chart)).isIn(h.run):
-		return "the Chart's objects were not seen to go"
+		return "the setting helmHooks is not on for this Chart: delete hooks often wipe data, so they need it to be true, or to name the Chart", nil
+	case seen(objectsStay(h.chart)):
+		return "the Chart's objects were not seen to go", nil
 	case args == nil:
-		return "pulumi's command line could not be read, to see that it deletes the whole Chart"
+		return "", errors.New("pulumi's command line could not be read, to see that it deletes the whole Chart. Let its providers see its process, or " + h.wayPast())
 	case isPartial(args, string(h.chart)):
-		return "a run with --target or --exclude may leave some of the Chart's objects"
+		return "a run with --target or --exclude may leave some of the Chart's objects", nil
 	}
-	return ""
+	return "", nil
 }
 
-// examine gives the reasons that the state and the cluster show.
+// examine gives the reasons that the cluster shows.
 func (h Hooks) examine(ctx context.Context, event hook.Event) (reason string, err error) {
 	if err := h.confirmCluster(ctx); err != nil {
 		return "", err
 	}
-	stored := h.run.CurrentState(ctx, h.req)
-	own := slices.IndexFunc(stored, func(s wire.Stored) bool { return s.URN == h.req.URN })
-	if own < 0 {
-		return "`pulumi stack export` failed, so it is not known whether all of the Chart's objects go", ctx.Err()
-	}
-	members, err := h.survey(ctx, h.req.OldInputs.Object, stored)
+	inputs := h.req.OldInputs.Object
+	members, err := h.find(ctx, readMembers(slices.Concat(doc.List(inputs, "owned"), doc.List(inputs, "objects"))))
 	if err != nil {
 		return "", err
 	}
 	for i, m := range members {
-		members[i].wanted = h.run.Record.Declared.Has(m.ref) || h.run.CreateFailed(m.ref, object.UID(m.live)) || h.run.AwaitedByRelease(ctx, m.ref) ||
-			m.child != nil && h.run.Needs(ctx, m.child.URN, state.State{Live: m.child.Outputs}) != ""
+		members[i].wanted = h.run.Record.Declared.Has(m.ref) || h.run.IsWanted(ctx, m.ref) || h.run.WantedFlag().IsOn(m.live) ||
+			h.run.Needs(ctx, h.req.URN, state.State{Live: m.live}) != ""
 	}
-	if reason = objection(event, members, stored[own].Provider); reason != "" {
+	if reason = objection(event, members, inputs["owned"] != nil); reason != "" {
 		return reason, nil
 	} else if event == hook.PreDelete {
 		return "", h.checkGuards(ctx, members)
 	}
-	namespace := doc.String(h.req.OldInputs.Object, "release", "namespace")
-	live, err := h.find(ctx, doc.Object{"apiVersion": "v1", "kind": "Namespace", "metadata": doc.Object{"name": namespace}})
-	if live == nil && err == nil { // an account that may not read it finds out when it creates the hook
+	namespace := memberAt(kinds.Namespace.WithVersion("v1"), doc.String(inputs, "release", "namespace"), noTag)
+	if found, err := h.find(ctx, []member{namespace}); err == nil && found[0].live == nil { // an account that may not read it finds out when it creates the hook
 		return "their namespace has gone", nil
 	}
 	return "", nil
@@ -152,11 +145,15 @@ func (h Hooks) examine(ctx context.Context, event hook.Event) (reason string, er
 
 // checkGuards returns the delete guard's refusal of any of the objects, which must come before the hooks.
 func (h Hooks) checkGuards(ctx context.Context, members []member) error {
+	var going []doc.Object
 	for _, m := range members {
-		if m.live != nil && !m.child.Kept && plan.Guarded(m.live, m.child.Inputs, h.run.Settings.DeleteGuard) {
-			if err := h.run.CheckCascade(ctx, h.req, m.live, false); err != nil {
-				return err
-			}
+		if m.live != nil && !plan.HasKeepPolicy(m.live) {
+			going = append(going, m.live)
+		}
+	}
+	for _, live := range going {
+		if err := h.run.CheckCascade(ctx, h.req, live, going...); err != nil {
+			return err
 		}
 	}
 	return nil

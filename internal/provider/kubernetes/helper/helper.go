@@ -33,15 +33,9 @@ func shell(helperType string) doc.Object {
 	return doc.Object{"apiVersion": "helm.sh/v4", "kind": kind, "metadata": doc.Object{"name": strings.ToLower(kind)}}
 }
 
-// newOutputs returns the keys that every helper's outputs have. Without the inputs among them, the first release takes a refresh for an import.
+// newOutputs returns the keys that every helper's outputs have. Without the inputs among them, the official provider takes a refresh for an import.
 func newOutputs(helperType string) doc.Object {
 	return doc.Overlay(shell(helperType), doc.Object{state.InputsKey: shell(helperType)})
-}
-
-// isObject reports whether a Chart's child stands for an object.
-func isObject(child urn.URN) bool {
-	_, err := state.ParseToken(string(child.Type()))
-	return err == nil && child.Type() != HooksType && child.Type() != GeneratedType
 }
 
 // A helper's name is its Chart's, a colon and its role. A role has no colon.

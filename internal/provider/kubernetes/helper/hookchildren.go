@@ -1,7 +1,7 @@
 package helper
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,6 +9,9 @@ import (
 	"tenon/internal/helm/hook"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/settings"
 	"tenon/internal/provider/wire"
 )
 
@@ -43,7 +46,17 @@ type Chart struct {
 	Generations doc.Object
 	// IsCRDFile tells the CRDs of the crds folders.
 	IsCRDFile func(object.Ref) bool
+	History   History
+	// Choice is the user's for this Chart, if any.
+	Choice  settings.HookChoice
+	Preview bool
 }
+
+// The inputs that tell a child of the Chart's History. The engine's display hides them.
+const (
+	originKey   = "__origin"
+	finishedKey = "__finishedRun"
+)
 
 // A payload is the secret part of a child's inputs.
 type payload struct {
@@ -53,7 +66,7 @@ type payload struct {
 
 // WithHooks adds to a Chart's objects the children that run its hooks, and puts them all in order.
 func (c Chart) WithHooks(objects []wire.Child) []wire.Child {
-	first := c.child(before, objects)
+	first := c.child(before)
 	if c.Digests.Objects != "" {
 		first.Inputs.Object["digests"] = doc.Object{"objects": c.Digests.Objects, "program": c.Digests.Program}
 		first.Inputs.Secrets = append(first.Inputs.Secrets, doc.Keys("digests")) // they could confirm a guess at a secret
@@ -62,6 +75,11 @@ func (c Chart) WithHooks(objects []wire.Child) []wire.Child {
 	if len(c.Generations) > 0 && c.Digests.Objects != "" {
 		first.Inputs.Object["generations"] = c.Generations
 	}
+	if c.Choice == settings.RunInstallHooks {
+		first.Inputs.Object["reinstall"] = true
+	}
+	first.Inputs.Object["objects"], first.Inputs.Object[originKey] = spell(c.members(objects)), string(c.History.origin())
+	first.Inputs.Object["upgrades"] = strings.Join(slices.Concat(c.Labels[hook.PreUpgrade], c.Labels[hook.PostUpgrade]), ", ")
 	children, all := slices.Clone(objects), make([]int, len(objects))
 	for i, child := range objects {
 		all[i] = i
@@ -75,19 +93,45 @@ func (c Chart) WithHooks(objects []wire.Child) []wire.Child {
 		}
 	}
 
-	last := c.child(after, objects)
-	last.Needs, last.Follows = []int{len(objects)}, all
-	last.LateInputs = func(outputs doc.Object) wire.Document {
+	children = append(children, first)
+
+	last := c.child(after)
+	last.Needs, last.Follows, last.GoesQuietly = []int{len(objects)}, all, true
+	last.LateInputs = func(needed []wire.Registered) wire.Document {
+		outputs := needed[0].Outputs()
 		last.Inputs.Object["action"], last.Inputs.Object["run"] = outputs["action"], outputs["run"]
 		return last.Inputs
 	}
-	children = append(children, first, last)
-	if c.hasDeleteHooks() {
-		guard := c.child(onDelete, objects)
-		guard.Needs = append(slices.Clone(all), len(objects))
-		children = append(children, guard)
+	// Once there, this child stays for as long as the one after the objects does. That one is deleted first, and tells it if the Chart stays.
+	if c.hasDeleteHooks() || c.History.hasChild(onDelete) {
+		last.Needs = append(last.Needs, len(children))
+		children = append(children, c.deleteChild(append(slices.Clone(all), len(objects))))
 	}
-	return children
+	return append(children, last)
+}
+
+// deleteChild returns the child that runs the pre-delete hooks. It lists the objects as they were written, each with its owner.
+func (c Chart) deleteChild(needs []int) wire.Child {
+	child := c.child(onDelete)
+	child.Needs = needs
+	child.LateInputs = func(needed []wire.Registered) wire.Document {
+		var members []member
+		for _, written := range needed[:len(needed)-1] {
+			if outputs := written.Outputs(); object.RefOf(outputs).Name != "" {
+				members = append(members, memberOf(outputs, ownerTag(outputs)))
+			}
+		}
+		if child.Inputs.Object["owned"] = spell(members); c.Preview { // a saved plan accepts anything in place of an unknown
+			child.Inputs.Object["owned"] = doc.Unknown{}
+		}
+		return child.Inputs
+	}
+	return child
+}
+
+// HasHooks reports whether the chart has a hook for any event of a Chart.
+func (c Chart) HasHooks() bool {
+	return len(slices.Concat(slices.Collect(maps.Values(c.Hooks))...)) > 0
 }
 
 func (c Chart) hasDeleteHooks() bool {
@@ -97,7 +141,7 @@ func (c Chart) hasDeleteHooks() bool {
 // sampleSize is how many objects are enough to tell whether a chart is installed. Delete hooks need to know of all.
 const sampleSize = 12
 
-func (c Chart) child(role string, objects []wire.Child) wire.Child {
+func (c Chart) child(role string) wire.Child {
 	inputs := wire.Document{Object: shell(HooksType)}
 	labels, secret := doc.Object{}, payload{map[hook.Event][]doc.Object{}, c.Secrets}
 	for _, event := range eventsOf[role] {
@@ -112,61 +156,37 @@ func (c Chart) child(role string, objects []wire.Child) wire.Child {
 		}
 	}
 	inputs.Object["release"] = doc.Object{"chart": c.Source, "name": c.Release, "namespace": c.Namespace}
-	if role != after {
-		witnesses := c.witnesses(objects)
-		if !c.hasDeleteHooks() {
-			witnesses = witnesses[:min(len(witnesses), sampleSize)]
-		}
-		inputs.Object["objects"] = witnesses
+	if role != onDelete {
+		inputs.Object[finishedKey] = c.History.finishedRun()
 	}
 	return wire.Child{Type: HooksType, Name: c.Name + ":" + role, Inputs: inputs, Helper: true}
 }
 
-// witnesses lists the objects that exist exactly while the chart is installed. Others count only if there are no such.
-func (c Chart) witnesses(objects []wire.Child) []any {
-	sure, unsure := []any{}, []any{}
+// members lists the objects by which to tell whether the chart is installed. CRDs and kept objects count only if it has no others.
+func (c Chart) members(objects []wire.Child) []member {
+	var sure, unsure, earlier []member
+	rendered := map[object.Ref]bool{}
 	for _, child := range objects {
-		switch ref := object.RefOf(child.Inputs.Object); {
-		case c.IsCRDFile(ref), ref.GroupKind == kinds.Namespace:
-		case child.Retain, ref.GroupKind == kinds.CRD:
-			unsure = append(unsure, spellWitness(child.Inputs.Object))
+		m := memberOf(child.Inputs.Object, versionOf(child.Inputs.Object))
+		switch rendered[m.ref] = true; {
+		case c.IsCRDFile(m.ref), m.ref.GroupKind == kinds.Namespace:
+		case child.Retain, m.ref.GroupKind == kinds.CRD:
+			unsure = append(unsure, m)
 		default:
-			sure = append(sure, spellWitness(child.Inputs.Object))
+			sure = append(sure, m)
 		}
 	}
 	if len(sure) == 0 {
-		return unsure
+		sure = unsure
 	}
-	return sure
-}
-
-// chartLabel is where charts write their name and version by convention.
-const chartLabel = "helm.sh/chart"
-
-func versionOf(obj doc.Object) string { return doc.String(obj, "metadata", "labels", chartLabel) }
-
-// spellWitness writes an object's identity, and the version of its chart, on one line.
-func spellWitness(obj doc.Object) string {
-	ref := object.RefOf(obj)
-	return strings.Join([]string{cmp.Or(versionOf(obj), "-"), doc.String(obj, "apiVersion"), ref.Kind, ref.ID()}, " ")
-}
-
-// readWitnesses is the reverse of witnesses.
-func readWitnesses(inputs doc.Object) []doc.Object {
-	var objects []doc.Object
-	for _, line := range doc.List(inputs, "objects") {
-		fields := strings.SplitN(doc.String(line), " ", 4)
-		if len(fields) < 4 {
-			continue
+	for _, child := range c.History.Children {
+		token, err := state.ParseToken(string(child.URN.Type()))
+		if m := memberAt(token.GroupVersionKind, child.ID, fromEarlier); err == nil && !rendered[m.ref] && !plan.Cascades(m.ref) {
+			earlier = append(earlier, m)
 		}
-		metadata := doc.Object{"name": fields[3]}
-		if namespace, name, found := strings.Cut(fields[3], "/"); found {
-			metadata["namespace"], metadata["name"] = namespace, name
-		}
-		if fields[0] != "-" {
-			doc.Set(metadata, fields[0], "labels", chartLabel)
-		}
-		objects = append(objects, doc.Object{"apiVersion": fields[1], "kind": fields[2], "metadata": metadata})
 	}
-	return objects
+	if !c.hasDeleteHooks() {
+		sure, earlier = sure[:min(len(sure), sampleSize)], earlier[:min(len(earlier), sampleSize)]
+	}
+	return append(sure, earlier...)
 }

@@ -12,11 +12,11 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/hook"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/chartinput"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/run"
+	"tenon/internal/provider/kubernetes/settings"
 	"tenon/internal/provider/wire"
 )
 
@@ -52,7 +52,7 @@ func (h Hooks) Check(ctx context.Context, _ resource.Naming) (wire.Document, []r
 }
 
 // Diff implements resource.Resource. The engine stores new inputs even if there is no difference, so delete hooks stay current.
-func (h Hooks) Diff(context.Context) (resource.Difference, error) {
+func (h Hooks) Diff(ctx context.Context) (resource.Difference, error) {
 	var d resource.Difference
 	if h.role == onDelete {
 		return d, nil
@@ -60,76 +60,132 @@ func (h Hooks) Diff(context.Context) (resource.Difference, error) {
 	for _, at := range triggers(h.req.OldInputs.Object, h.req.News.Object) {
 		d.Entries = append(d.Entries, resource.EntryFor(doc.Difference{At: at}))
 	}
-	return d, nil
+	if len(d.Entries) > 0 || !h.run.Record.Checked.Has(h.req.URN) { // as in a refresh
+		return d, nil
+	}
+	gone, err := h.isGone(ctx)
+	if gone {
+		d.Entries = append(d.Entries, resource.EntryFor(doc.Difference{At: doc.Keys("objects")}))
+	}
+	return d, err
+}
+
+// goneKey is the output with which a refresh says that it found none of the chart's objects.
+const goneKey = "gone"
+
+// isGone checks that finding against today's list of the objects, which also has the names that a transform gave them.
+func (h Hooks) isGone(ctx context.Context) (bool, error) {
+	if !doc.Bool(h.req.Outputs.Object, goneKey) {
+		return false, nil
+	}
+	members, err := h.members(ctx)
+	return err == nil && !slices.ContainsFunc(members, member.showsInstall), err
+}
+
+func (h Hooks) members(ctx context.Context) ([]member, error) {
+	return h.find(ctx, readMembers(doc.List(h.req.News.Object, "objects")))
 }
 
 // Create implements resource.Resource.
 func (h Hooks) Create(ctx context.Context) (resource.Outcome, error) {
-	if h.role != before {
+	inputs := h.req.News.Object
+	if h.role == after && inputs["run"] == inputs[finishedKey] { // only the child was deleted
+		return h.act(ctx, start{action: none})
+	} else if h.role != before {
 		return h.Update(ctx)
 	}
-	members, err := h.survey(ctx, h.req.News.Object, h.run.KnownState(ctx, h.req))
+	members, err := h.members(ctx)
 	if h.req.Preview && err != nil {
 		h.req.Log.Warn("install hooks run only if none of the chart's objects exists, and this preview could not check that: " + err.Error())
-		return h.act(ctx, install)
+		return h.act(ctx, start{action: install})
 	} else if err != nil {
 		return resource.Outcome{}, fmt.Errorf("checking whether the chart is installed: %w", err)
 	}
-	action, foreign := firstAction(members, h.req.Stack(), h.run.Settings.Adopt)
-	hasHooks := h.req.News.Object["digests"] != nil || h.req.News.Object["installs"] == true
+	s := firstAction(members, origin(doc.String(inputs, originKey)), h.run.Settings.Adopt)
+	hasHooks := inputs["digests"] != nil || doc.Bool(inputs, "installs")
 	switch {
-	case foreign != "" && hasHooks:
+	case s.foreign != "" && hasHooks:
 		const ways = " exists already, and is not this stack's, so no hook was run. " +
 			"To take the chart's objects over with no install hook, set the provider's upsertExistingObjects"
 		if !h.req.Preview {
-			for _, m := range members { // the engine skips the objects' creates, so they cannot say this themselves
-				h.run.NoteFailedCreate(h.req, m.ref, object.UID(m.live))
-			}
-			return resource.Outcome{}, errors.New(foreign + ways)
+			h.noteSkippedCreates(ctx, members)
+			return resource.Outcome{}, errors.New(s.foreign + ways)
 		}
-		h.req.Log.Warn("as things stand, `pulumi up` would say: " + foreign + ways)
-	case action == none && hasHooks:
-		h.req.Log.Info("the chart is installed already, so no hook runs in this update. Upgrade hooks run from the next change on")
+		h.req.Log.Warn("as things stand, `pulumi up` would say: " + s.foreign + ways)
+	case doc.Bool(inputs, "reinstall") && s.missedHooks:
+		s = start{action: install}
+	case s.action == none && s.missedHooks && doc.Bool(inputs, "installs"):
+		h.req.Log.Info("the chart is installed already, so no hook runs in this update. To have its install hooks run once:\n    " + h.choose(settings.RunInstallHooks))
+	case s.action == none && hasHooks:
+		h.req.Log.Info("the chart is installed already, so no hook runs in this update")
 	}
-	return h.act(ctx, action)
+	return h.act(ctx, s)
+}
+
+// noteSkippedCreates is for a failure after which the engine skips the objects' creates, so that they cannot say this themselves.
+func (h Hooks) noteSkippedCreates(ctx context.Context, members []member) {
+	for _, m := range members {
+		h.run.NoteFailedCreate(ctx, h.req, m.gvk, m.ref)
+	}
+}
+
+// choose returns the command that makes a choice for this Chart.
+func (h Hooks) choose(choice settings.HookChoice) string {
+	return settings.SetCommand(h.run.ProviderURN, settings.ChoicesKey, h.chart.Name(), string(choice))
 }
 
 // Update implements resource.Resource.
 func (h Hooks) Update(ctx context.Context) (resource.Outcome, error) {
+	old, inputs, outputs := h.req.OldInputs.Object, h.req.News.Object, h.req.Outputs.Object
 	if h.role != before {
-		return h.act(ctx, action(doc.String(h.req.News.Object, "action")))
+		return h.act(ctx, start{action: action(doc.String(inputs, "action"))})
 	}
-	if isOtherRelease(h.req.OldInputs.Object, h.req.News.Object) {
-		members, err := h.survey(ctx, h.req.News.Object, nil)
-		if err != nil && !h.req.Preview {
-			return resource.Outcome{}, fmt.Errorf("checking whether the chart is installed under its new name: %w", err)
-		} else if !slices.ContainsFunc(members, member.showsInstall) {
-			return h.act(ctx, install)
-		}
+	isNew, err := h.isGone(ctx)
+	if isOtherRelease(old, inputs) {
+		var members []member
+		members, err = h.members(ctx)
+		isNew = !isInstalledAsRendered(members)
 	}
-	if h.isInstallUnfinished(ctx) {
-		return h.act(ctx, resume)
+	last, finished := action(doc.String(outputs, "action")), doc.String(inputs, finishedKey)
+	switch {
+	case err != nil && !h.req.Preview:
+		return resource.Outcome{}, fmt.Errorf("checking whether the chart is installed: %w", err)
+	case isNew, asksToReinstall(old, inputs):
+		return h.act(ctx, start{action: install})
+	case (last == install || last == resume) && finished != anyRun && finished != outputs["run"]:
+		return h.act(ctx, start{action: resume})
 	}
-	return h.act(ctx, upgrade)
+	return h.act(ctx, start{action: upgrade, missedHooks: doc.Bool(outputs, missedKey)})
 }
 
-// isInstallUnfinished reports whether the Chart's install has never got as far as the child after the objects.
-func (h Hooks) isInstallUnfinished(ctx context.Context) bool {
-	if last := action(doc.String(h.req.Outputs.Object, "action")); last != install && last != resume {
-		return false
+// missedKey is the output that marks a Chart which was installed with no hooks, until an upgrade has run some.
+const missedKey = "missedHooks"
+
+// checkConsent stops the first upgrade that would run hooks for a Chart whose users have done without them, and may have other means for their work.
+func (h Hooks) checkConsent(s start) error {
+	labels := doc.String(h.req.News.Object, "upgrades")
+	if s.action != upgrade || !s.missedHooks || labels == "" || h.run.Settings.Helm.AsksForHooks(h.chart.Name()) {
+		return nil
 	}
-	stored := h.run.KnownState(ctx, h.req)
-	return stored != nil && !slices.ContainsFunc(stored, func(s wire.Stored) bool {
-		// The run ID finds it under an earlier name too.
-		return s.URN.Type() == HooksType && !s.Creating && s.Inputs["run"] == h.req.Outputs.Object["run"]
-	})
+	return fmt.Errorf("the Chart was installed without its hooks, and this upgrade would be the first to run some: %s. Choose, and run the command again."+
+		"\n  - to run its upgrade hooks from now on, though no delete hook:\n        %s\n  - to go on without hooks:\n        %s",
+		labels, h.choose(settings.RunUpgradeHooks), h.choose(settings.SkipHooks))
 }
 
 // act runs, or in a preview names, this child's hooks for an action. It returns the child's new state.
-func (h Hooks) act(ctx context.Context, action action) (resource.Outcome, error) {
-	inputs, outputs := h.req.News.Object, newOutputs(HooksType)
-	if h.role == before {
+func (h Hooks) act(ctx context.Context, s start) (resource.Outcome, error) {
+	if err := h.checkConsent(s); err != nil {
+		return resource.Outcome{}, err
+	}
+	action, inputs, outputs := s.action, h.req.News.Object, newOutputs(HooksType)
+	switch h.role {
+	case before:
 		outputs["action"], outputs["run"] = string(action), newID()
+		if s.missedHooks && (action == none || doc.String(inputs, "upgrades") == "") {
+			outputs[missedKey] = true
+		}
+	case after:
+		outputs["run"] = inputs["run"]
 	}
 	event := action.event(h.role)
 	switch labels := doc.String(inputs, "hooks", string(event)); {
@@ -170,6 +226,7 @@ func (h Hooks) runHooks(ctx context.Context, event hook.Event, inputs doc.Object
 	hooks := slices.DeleteFunc(secret.Hooks[event], func(one doc.Object) bool { return !chosen(one) })
 	log := masking{h.req.Log, chartinput.Redactor(secret.Secrets)}
 	runner := hook.Runner{Cluster: h.run.Cluster, Report: log, Namespace: doc.String(inputs, "release", "namespace"), Timeout: h.req.Timeout}
+	runner.IsDeclared = h.run.Record.Declared.Has
 	if err := runner.Run(cluster.WithWarnings(ctx, log.Warn), event, hooks); err != nil {
 		return errors.New(log.redact(err.Error()))
 	}
@@ -201,10 +258,10 @@ func (h Hooks) confirmCluster(ctx context.Context) error {
 		return h.run.NoCluster
 	}
 	was := state.Cluster{Digests: doc.String(h.req.Outputs.Object, "cluster"), UID: doc.String(h.req.Outputs.Object, "clusterUid")}
-	return h.run.ConfirmAbsence(ctx, h.req, was)
+	return h.run.ConfirmAbsence(ctx, was)
 }
 
-// Read implements resource.Resource. If all of the chart's objects have gone, the child before them goes too, so the next update is an install.
+// Read implements resource.Resource. If all of the chart's objects have gone, the next update is an install.
 func (h Hooks) Read(ctx context.Context, id string) (resource.Outcome, error) {
 	if h.req.Outputs.Object["kind"] == nil {
 		return resource.Outcome{}, errors.New("a Chart's hooks cannot be imported or read")
@@ -214,24 +271,22 @@ func (h Hooks) Read(ctx context.Context, id string) (resource.Outcome, error) {
 	if err == nil && h.role == before {
 		gone, err = h.isUninstalled(ctx)
 	}
-	if err == nil && !gone {
+	if err == nil {
 		out.Outputs = h.here(ctx, h.req.Outputs.Object)
+		if delete(out.Outputs.Object, goneKey); gone {
+			out.Outputs.Object[goneKey] = true
+		}
 	}
 	return h.run.AfterRefresh(h.req, id, out, err)
 }
 
 // isUninstalled costs one request as long as the chart's first object exists.
 func (h Hooks) isUninstalled(ctx context.Context) (bool, error) {
-	witnesses := readWitnesses(h.req.OldInputs.Object)
-	for _, witness := range witnesses {
-		if live, err := h.find(ctx, witness); live != nil || err != nil {
+	members := readMembers(doc.List(h.req.OldInputs.Object, "objects"))
+	for i := range members {
+		if found, err := h.find(ctx, members[i:i+1]); err != nil || found[0].showsInstall() {
 			return false, err
 		}
 	}
-	stored := h.run.KnownState(ctx, h.req) // a transform may have given the objects other names
-	if stored == nil || len(witnesses) == 0 {
-		return false, nil
-	}
-	members, err := h.survey(ctx, h.req.OldInputs.Object, stored)
-	return !slices.ContainsFunc(members, member.showsInstall), err
+	return len(members) > 0, nil
 }

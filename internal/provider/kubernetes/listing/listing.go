@@ -12,7 +12,6 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
@@ -97,11 +96,7 @@ func kindOf(ctx context.Context, c *cluster.Cluster, token state.Token) (cluster
 }
 
 func fetch(ctx context.Context, served cluster.Resource, q query) (items []*wire.Listed, next string, err error) {
-	var page *metav1.PartialObjectMetadataList
-	err = cluster.RetryRead(ctx, func() error {
-		page, err = served.MetadataPage(ctx, q.namespace, q.selectors)
-		return err
-	})
+	page, err := served.MetadataPage(ctx, q.namespace, q.selectors)
 	if err != nil {
 		return nil, "", err
 	}

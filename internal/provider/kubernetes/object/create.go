@@ -9,7 +9,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
@@ -21,45 +21,47 @@ func (o *Object) Create(ctx context.Context) (resource.Outcome, error) {
 	defer cancel()
 	ended := o.noteCreate()
 	out, err := o.create(ctx)
-	ended(out, err)
+	ended(ctx, out, err)
 	return out, err
 }
 
 func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 	return o.write(ctx, state.State{}, func(job apply.Job, declared doc.Object) (apply.Result, error) {
 		if o.isPatch() {
-			return job.CreatePatch(ctx, declared, func(ctx context.Context, _ doc.Object, created journal.Entry) bool {
-				return o.run.AbandonedPatch(ctx, o.req, created)
-			})
+			return job.CreatePatch(ctx, declared, o.run.Record.Diffed.Has(o.req.URN))
 		}
-		result, err := job.Create(ctx, declared, o.run.Settings.Adopt, func(ctx context.Context, live doc.Object, created journal.Entry) bool {
-			return o.run.AbandonedObject(ctx, o.req, live, created)
-		})
+		result, err := job.Create(ctx, declared, o.run.Settings.Adopt, o.run.Record.Stored.Has)
 		exists, found := errors.AsType[*apply.ExistsError](err)
 		switch {
 		case !found:
 			return result, err
 		case exists.Outcome == plan.Resume:
-			return job.Resume(ctx, declared, exists.Live, o.run.MayRemake(ctx, o.req, exists.Live))
+			o.run.NoteInterruption(o.req)
+			result, err = job.Resume(ctx, declared, exists.Live)
+			o.run.Record.Resumed.Add(object.UID(result.Live))
+			return result, err
 		case o.req.Preview && o.run.Record.Diffed.Has(o.req.URN): // the object that is to be replaced is still there
 			return apply.Result{}, o.previewReplacement(ctx, job, declared)
 		case exists.Outcome == plan.Adopt:
 			return o.adopt(ctx, job, declared, exists.Live)
 		}
-		if kept := plan.KeptEntry(declared, exists.Live, job.Name); kept != nil && o.run.MayHaveKept(ctx, o.req, exists.Live, *kept) {
-			o.req.Log.Warn("helm.sh/resource-policy kept the object when this resource was deleted, so the resource takes it up again, with all that it holds")
+		if kept := plan.KeptEntry(declared, exists.Live, job.Source.Origin()); kept != nil && !o.run.Record.Diffed.Has(o.req.URN) {
+			o.req.Log.Warn("it exists already, with helm.sh/resource-policy: keep, and a resource with this very name, stack and project made it. " +
+				"So this resource takes it up again, with all that it holds. That may have been another backend's stack, so this resource will never delete it")
 			job.Manager = cmp.Or(job.Manager, kept.Manager)
-			return job.Adopt(ctx, declared, exists.Live)
+			return job.TakeUpKept(ctx, declared, exists.Live)
 		}
-		return result, fmt.Errorf("%w%s", err, o.waysToAdopt(ctx, exists.Live))
+		return result, fmt.Errorf("%w%s", err, o.waysToAdopt(exists.Live))
 	})
 }
 
 func (o *Object) adopt(ctx context.Context, job apply.Job, declared, live doc.Object) (apply.Result, error) {
 	if job.Manager == "" {
-		job.Manager = o.abandonedManager(ctx, live)
+		job.Manager = o.earlierManager(live)
 	}
-	job.Options.Predecessors = o.run.Predecessors(ctx, o.req, live)
+	for _, a := range o.run.Predecessors(o.req, live) {
+		job.Options.Predecessors = append(job.Options.Predecessors, a.Name)
+	}
 	result, err := job.Adopt(ctx, declared, live)
 	if err == nil {
 		o.run.WarnOfHelmRecord(ctx, o.req, live)

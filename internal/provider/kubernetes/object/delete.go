@@ -11,13 +11,14 @@ import (
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/report"
 	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
 )
 
 // Delete implements resource.Resource.
 func (o *Object) Delete(ctx context.Context) error {
-	return o.onDoomed(ctx, func(job apply.Job, d apply.Doomed) error {
+	return o.withDelete(ctx, func(job apply.Job, d apply.DeleteRequest) error {
 		ctx, cancel := cluster.WithTimeout(ctx, job.Timeout)
 		defer cancel()
 		deletion, err := job.Delete(ctx, d)
@@ -33,16 +34,19 @@ func (o *Object) Delete(ctx context.Context) error {
 
 // CheckDelete returns the error with which Delete would refuse, and changes nothing on the cluster.
 func (o *Object) CheckDelete(ctx context.Context) error {
-	return o.onDoomed(ctx, func(job apply.Job, d apply.Doomed) error { return job.CheckDelete(ctx, d) })
+	return o.withDelete(ctx, func(job apply.Job, d apply.DeleteRequest) error { return job.CheckDelete(ctx, d) })
 }
 
-// onDoomed gathers what a delete needs, and calls act with it.
-func (o *Object) onDoomed(ctx context.Context, act func(apply.Job, apply.Doomed) error) error {
+// withDelete gathers what a delete needs, and calls act with it.
+func (o *Object) withDelete(ctx context.Context, act func(apply.Job, apply.DeleteRequest) error) error {
 	stored, err := o.Stored()
 	if err != nil {
 		return err
 	}
-	d, successor := o.doomed(ctx, stored)
+	if !o.isPatch() && o.run.Record.Resumed.Has(object.UID(stored.Live)) {
+		return resource.ErrNotReplaced
+	}
+	d, successor := o.deleteRequest(ctx, stored)
 	job, err := o.job(stored.Memory.Declared, stored)
 	if err == nil {
 		err = o.run.ConfirmCluster(ctx, stored)
@@ -52,7 +56,7 @@ func (o *Object) onDoomed(ctx context.Context, act func(apply.Job, apply.Doomed)
 		err = act(job, d)
 	}
 	if err != nil {
-		o.run.Record.Removals.Delete(object.UID(stored.Live))
+		o.run.Record.Removals.Delete(object.RefOf(stored.Live))
 	}
 	if err = o.run.AfterDelete(o.req, err); err != nil && d.Successor != nil {
 		return errors.New(successor.Redactor.Redact(err.Error()))
@@ -60,15 +64,15 @@ func (o *Object) onDoomed(ctx context.Context, act func(apply.Job, apply.Doomed)
 	return err
 }
 
-// doomed says what the rest of the run means for the delete. It also returns the declaration of the replacement, if one is to follow.
-func (o *Object) doomed(ctx context.Context, stored state.State) (d apply.Doomed, successor run.Declaration) {
-	d = apply.Doomed{Stored: stored.Live, Last: stored.Memory, Guard: o.run.Settings.DeleteGuard}
+// deleteRequest says what the rest of the run means for the delete. It also returns the declaration of the replacement, if one is to follow.
+func (o *Object) deleteRequest(ctx context.Context, stored state.State) (d apply.DeleteRequest, successor run.Declaration) {
+	d = apply.DeleteRequest{Stored: stored.Live, Last: stored.Memory, Guard: o.run.Settings.DeleteGuard}
 	if o.isPatch() {
 		return d, successor
 	}
 	record, ref := &o.run.Record, object.RefOf(stored.Live)
-	record.Removals.Add(object.UID(stored.Live))
-	d.Wanted = o.run.CreateFailed(ref, object.UID(stored.Live)) || o.run.AwaitedByRelease(ctx, ref)
+	record.Removals.Put(ref, object.UID(stored.Live))
+	d.Wanted, d.WantedFlag = o.run.IsWanted(ctx, ref), o.run.WantedFlag()
 
 	var own run.Declaration
 	if next, declared := record.Objects.Get(o.req.URN); declared {
@@ -92,7 +96,7 @@ func (o *Object) doomed(ctx context.Context, stored state.State) (d apply.Doomed
 	}
 	if plan.Cascades(ref) {
 		d.Cascade = func(ctx context.Context, live doc.Object) plan.Cascade {
-			return o.run.Cascade(ctx, o.req, live, d.Successor != nil)
+			return o.run.Cascade(ctx, o.req, live, d.Guard.For(live, stored.Memory.Declared))
 		}
 	}
 	return d, successor

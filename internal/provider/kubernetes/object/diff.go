@@ -11,9 +11,9 @@ import (
 
 	"tenon/internal/debuglog"
 	"tenon/internal/doc"
-	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -33,7 +33,7 @@ func (o *Object) Diff(ctx context.Context) (resource.Difference, error) {
 	if err := o.run.ConfirmCluster(ctx, stored); errors.Is(err, run.ErrOtherCluster) && !o.run.Settings.DeleteUnreachable {
 		return resource.Difference{}, err
 	}
-	o.run.NoteStored(stored.Live)
+	o.run.NoteStored(o.req, stored, o.scope(), inputSecrets(o.req.OldInputs))
 	declared := o.Declared(stored)
 	d := resource.Difference{DeleteFirst: o.KeepsName(stored)}
 
@@ -104,7 +104,7 @@ func (o *Object) planned(ctx context.Context, declared doc.Object, stored state.
 		o.req.Log.Warn("these changes could not be checked against the cluster: " + offline.Error())
 	}
 	for _, yielded := range p.Yields {
-		o.req.Log.Info(plan.Explainer{Declared: declared}.Yield(yielded))
+		o.req.Log.Info(yielded.As(finding.Yielded).String())
 	}
 	return entries, nil
 }
@@ -134,7 +134,7 @@ func (o *Object) needsRerun(ctx context.Context, declared doc.Object, stored sta
 	}
 	live, err := doc.Object(nil), o.run.NoCluster
 	if o.run.Cluster != nil {
-		live, err = apply.Job{Cluster: o.run.Cluster, Report: o.req.Log, Writer: o.writer()}.Find(ctx, object.GVK(stored.Live), object.RefOf(stored.Live))
+		live, err = o.run.Job(o.req.Log).Find(ctx, object.GVK(stored.Live), object.RefOf(stored.Live))
 	}
 	if cluster.FaultOf(err).Offline() {
 		o.req.Log.Warn("the Job is not run again, since it cannot be seen whether it has completed: " + err.Error())

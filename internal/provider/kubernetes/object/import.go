@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/field"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -45,12 +47,23 @@ func (o *Object) readNew(ctx context.Context, id string) (resource.Outcome, erro
 		return resource.Outcome{}, err
 	}
 	// What another resource wrote as a secret stays one, in the inputs too.
-	secrets := slices.Concat(journal.SecretPaths(live), o.run.SecretsWrittenTo(ctx, o.req, live, ""))
+	secrets := slices.Concat(journal.SecretPaths(live), o.run.SecretsWrittenTo(o.req, live, ""))
 	o.req.News.Secrets = append(o.req.News.Secrets, secrets...)
 	out := o.OutcomeOf(state.State{
 		Live: live, Holder: object.Annotation(live, plan.HolderAnnotation), Cluster: o.run.Here(ctx),
-		Memory: plan.Memory{Declared: inputs, Manager: cmp.Or(o.abandonedManager(ctx, live), apply.NewManager(o.req.Stack(), live))},
+		Memory: plan.Memory{Declared: inputs, Manager: cmp.Or(o.importedManager(live), apply.NewManager(o.req.Stack(), live))},
 	})
 	out.ID, out.Inputs = id, wire.Document{Object: state.Exact(inputs), Secrets: inputSecrets(wire.Document{Object: inputs, Secrets: o.req.News.Secrets})}
 	return out, nil
+}
+
+// importedManager returns the name under which a whole resource of this stack has written the object, or "".
+// The imported resource goes on under it, or its next change would conflict with it.
+func (o *Object) importedManager(live doc.Object) string {
+	for _, a := range o.run.Predecessors(o.req, live) {
+		if a.Entry != nil && a.Operation == field.Apply {
+			return a.Name
+		}
+	}
+	return ""
 }

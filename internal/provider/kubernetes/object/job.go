@@ -8,7 +8,6 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/await"
-	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
@@ -23,10 +22,10 @@ func (o *Object) job(declared doc.Object, stored state.State) (apply.Job, error)
 	}
 	options, err := o.options(declared)
 	return apply.Job{
-		Cluster: o.run.Cluster, Report: o.req.Log, Scope: o.scope(), Writer: o.writer(), Stack: o.req.Stack(), Manager: managerOf(declared, stored),
+		Cluster: o.run.Cluster, Report: o.req.Log, Scope: o.scope(), Writer: o.writer(), Source: o.run.Source(o.req), Manager: managerOf(declared, stored),
 		Options: options, Secrets: o.req.News.Secrets, StoredSecrets: o.req.Outputs.Secrets,
-		Token: o.run.Token(o.req), Name: journal.Name(string(o.req.URN)), Annotate: resource.AnnotateHint(o.req.URN), Began: time.Now(), Timeout: o.timeout(declared),
-		ConfirmAbsence: func(ctx context.Context) error { return o.run.ConfirmAbsence(ctx, o.req, stored.Cluster) },
+		Annotate: resource.AnnotateHint(o.req.URN), Began: time.Now(), Timeout: o.timeout(declared),
+		ConfirmAbsence: func(ctx context.Context) error { return o.run.ConfirmAbsence(ctx, stored.Cluster) },
 		Holder:         stored.Holder, FreshSchema: o.run.Record.CRDWrites.Has(object.RefOf(declared).GroupKind),
 	}, err
 }

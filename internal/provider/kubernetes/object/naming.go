@@ -13,7 +13,6 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 )
 
@@ -61,14 +60,10 @@ func (o *Object) name(obj doc.Object, n resource.Naming) []resource.BadInput {
 func (o *Object) nameAfterLeftover(ctx context.Context, obj doc.Object, n resource.Naming) error {
 	isNew := len(o.req.OldInputs.Object) == 0 && plan.Autonamed(obj) && !doc.IsUnknown(doc.At(obj, "metadata", "namespace"))
 	enforced := n.Options.GetMode() == pulumirpc.CheckRequest_AutonamingOptions_ENFORCE
-	if !isNew || enforced || o.run.ProviderID == "" || o.run.Cluster == nil || o.run.Settings.RenderTo != "" {
+	if !isNew || enforced || o.run.Cluster == nil || o.run.Settings.RenderTo != "" {
 		return nil
 	}
-	job, err := o.job(obj, state.State{})
-	if err != nil {
-		return err
-	}
-	name, err := o.run.LeftoverName(ctx, o.req, job, obj)
+	name, err := o.run.LeftoverName(ctx, o.req, obj)
 	if name != "" {
 		doc.Set(obj, name, "metadata", "name")
 	}

@@ -50,7 +50,7 @@ func (o *Object) Stored() (state.State, error) {
 	if s.Lean && len(o.req.OldInputs.Object) == 0 {
 		return s, errNoInputs
 	}
-	// The first release's records do not say whether they are secret. If the state encrypts them, any may be.
+	// In state with no journal, the records do not say whether they are secret. If the state encrypts them, any may be.
 	if o.req.Outputs.HasSecret(doc.Keys(state.TenonKey, "taken")) && doc.At(o.req.Outputs.Object, state.TenonKey, "journal") == nil {
 		for i := range s.Memory.Taken {
 			s.Memory.Taken[i].Secret = true

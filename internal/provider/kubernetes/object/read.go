@@ -53,13 +53,15 @@ func (o *Object) reread(ctx context.Context, stored *state.State) (doc.Object, e
 		o.req.Log.Warn("the object was deleted and made again outside Pulumi; the resource now stands for the new one")
 		stored.Memory.Taken, stored.Holder = stored.Memory.CarriedTo(live).Taken, object.Annotation(live, plan.HolderAnnotation)
 	}
-	if stored.Memory, _, err = stored.Memory.Recover(live, job.Token(object.RefOf(live))); err == nil {
+	if stored.Memory, _, err = stored.Memory.Recover(live, job.Source.Token(object.RefOf(live))); err == nil {
 		err = o.observe(ctx, stored, live)
 	}
 	return live, err
 }
 
 func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outcome, error) {
+	o.run.NoteStored(o.req, stored, o.scope(), inputSecrets(o.req.OldInputs))
+	before := stored.Live
 	live, err := o.reread(ctx, &stored)
 	if err != nil || live == nil {
 		return resource.Outcome{}, err
@@ -79,5 +81,5 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 		o.req.Log.Warn("it is not ready at the moment: " + health.Reason)
 	}
 	stored.Lean = err == nil && o.leans(stored, o.req.OldInputs)
-	return o.OutcomeOf(stored, o.run.SecretsWrittenTo(ctx, o.req, live, stored.Memory.Manager)...), err
+	return o.OutcomeOf(stored, o.run.SecretsWrittenTo(o.req, live, stored.Memory.Manager, before)...), err
 }

@@ -46,7 +46,7 @@ func (o *Object) previewReplacement(ctx context.Context, job apply.Job, declared
 // be a preview: the rest of the run, or the account that runs it, may cure it. Delete checks again.
 func (o *Object) tryReplacement(ctx context.Context, job apply.Job, declared, old doc.Object) error {
 	rules := &o.run.Record.Rules
-	switch t := job.TryReplacement(ctx, declared, old); {
+	switch t := job.TryCreate(ctx, declared, old); {
 	case t.Admission == cluster.Admitted:
 	case t.Admission == cluster.ContentRefused && !job.FreshSchema,
 		t.Admission == cluster.PolicyRefused && !rules.Has("") && !rules.Has(object.RefOf(declared).Namespace):
@@ -97,9 +97,9 @@ func admissionScope(ref object.Ref) (namespace string, governs bool) {
 }
 
 // noteCreate records in the run that a create has begun. It returns the function to call with its result.
-func (o *Object) noteCreate() func(resource.Outcome, error) {
+func (o *Object) noteCreate() func(context.Context, resource.Outcome, error) {
 	if o.isPatch() {
-		return func(resource.Outcome, error) {}
+		return func(context.Context, resource.Outcome, error) {}
 	}
 	ref := keyOf(o.req.News.Object)
 	o.run.Record.Creations.Add(object.RefOf(o.req.News.Object))
@@ -108,15 +108,10 @@ func (o *Object) noteCreate() func(resource.Outcome, error) {
 		declaration.Awaited, declaration.Redactor = o.req.News.Object, o.req.Redactor
 	}
 	o.run.Record.Declared.Put(ref, declaration)
-	return func(out resource.Outcome, err error) {
-		if err == nil || out.Outputs.Object != nil {
-			return
+	return func(ctx context.Context, out resource.Outcome, err error) {
+		if err != nil && out.Outputs.Object == nil {
+			o.run.NoteFailedCreate(ctx, o.req, object.GVK(o.req.News.Object), ref)
 		}
-		uid := ""
-		if exists, clash := errors.AsType[*apply.ExistsError](err); clash {
-			ref, uid = object.RefOf(exists.Live), object.UID(exists.Live)
-		}
-		o.run.NoteFailedCreate(o.req, ref, uid)
 	}
 }
 

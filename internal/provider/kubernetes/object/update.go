@@ -21,6 +21,9 @@ func (o *Object) Update(ctx context.Context) (resource.Outcome, error) {
 	if o.run.Skips(ctx, o.req) {
 		return resource.Outcome{Outputs: o.req.Outputs}, nil
 	}
+	if stored.Unready { // as after Ctrl-C
+		o.run.NoteInterruption(o.req)
+	}
 	return o.write(ctx, stored, func(job apply.Job, declared doc.Object) (apply.Result, error) {
 		return job.Update(ctx, declared, stored.Memory, object.UID(stored.Live))
 	})

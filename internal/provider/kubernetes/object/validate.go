@@ -87,7 +87,7 @@ func (o *Object) checkAnnotations(obj doc.Object) []resource.BadInput {
 		bad = append(bad, resource.Bad(at.Key(plan.RemoveAnnotation), "only a Patch can remove another's fields"))
 	}
 	if object.Annotation(obj, render.HookAnnotation) != "" && !o.run.Settings.QuietHooks && o.run.Settings.RenderTo == "" {
-		o.req.Log.Warn("it is a Helm hook, but is managed as an ordinary object: only helm.v3.Release runs hooks. suppressHelmHookWarnings hides this")
+		o.req.Log.Warn("it is a Helm hook, but is managed as an ordinary object: only helm.v3.Release and helm.sh/v4:Chart run hooks. suppressHelmHookWarnings hides this")
 	}
 	if text := object.Annotation(obj, plan.TimeoutAnnotation); text != "" {
 		if n, err := strconv.Atoi(text); err != nil || n < 0 {

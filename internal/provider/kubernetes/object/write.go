@@ -57,9 +57,12 @@ func (o *Object) write(ctx context.Context, stored state.State, send func(apply.
 	if !o.req.Preview && err == nil {
 		err = o.await(ctx, result, &next)
 	}
+	if !o.req.Preview && !o.isPatch() {
+		o.run.FinishWhenStored(o.req, declared, next.Live)
+	}
 	next.Unready = err != nil
 	next.Lean = o.leans(next, o.req.News)
-	return o.OutcomeOf(next, o.run.SecretsWrittenTo(ctx, o.req, next.Live, next.Memory.Manager)...), err
+	return o.OutcomeOf(next, o.run.SecretsWrittenTo(o.req, next.Live, next.Memory.Manager, stored.Live, declared)...), err
 }
 
 // foresee warns, in the preview of an update with unknown inputs, of what it would overwrite.
@@ -103,7 +106,7 @@ func (o *Object) await(ctx context.Context, written apply.Result, next *state.St
 // the real write. It warns of those that the rest of the run does not explain.
 func (o *Object) mayPassLater(err error, job apply.Job, declared doc.Object) bool {
 	_, clash := errors.AsType[*apply.ExistsError](err)
-	absent := errors.Is(err, apply.ErrNotThereYet)
+	absent := errors.Is(err, cluster.ErrNotThereYet)
 	switch fault := cluster.FaultOf(err); {
 	case job.FreshSchema && (absent || fault.BadContent()),
 		absent && o.run.Record.Creations.Has(object.RefOf(declared)) && o.isPatch(),

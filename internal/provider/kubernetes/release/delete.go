@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -16,6 +15,7 @@ import (
 	"tenon/internal/kube/state"
 	"tenon/internal/memo"
 	"tenon/internal/provider/kubernetes/chartinput"
+	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/run"
 )
 
@@ -28,6 +28,8 @@ func (r Release) Delete(ctx context.Context) error {
 	h, last, err := r.findStored(ctx, stored)
 	switch {
 	case err != nil || last == nil:
+	case r.run.Record.Resumed.Has(instanceOf(h, last)):
+		return resource.ErrNotReplaced
 	case last.AdoptedAfter(stored.Status.Revision):
 		r.req.Log.Info("another resource has adopted the release, so it is not uninstalled")
 	case isNamesake(h, last, stored):
@@ -45,8 +47,7 @@ func (r Release) checkCascade(ctx context.Context, live doc.Object, staying []ob
 	for _, ref := range staying {
 		r.run.Record.Declared.PutFirst(ref, run.Declaration{URN: r.req.URN})
 	}
-	upgrading := r.req.News.Object != nil
-	return r.run.CheckCascade(ctx, r.req, live, upgrading)
+	return r.run.CheckCascade(ctx, r.req, live)
 }
 
 // isDeclared reports whether the program has a resource, other than a Release, for the object.
@@ -63,14 +64,6 @@ func keyOf(namespace, name string) object.Ref {
 	return object.Ref{GroupKind: schema.GroupKind{Group: "helm.sh", Kind: "Release"}, Namespace: namespace, Name: name}
 }
 
-// instanceOf tells a release from others of its name, as a UID would.
-func instanceOf(last *helmrelease.Revision) string {
-	if !last.Exists() {
-		return ""
-	}
-	return strconv.FormatInt(last.FirstDeployed().UnixNano(), 10)
-}
-
 // noteAwaited records the release, and whether its create is still to come.
 func (r Release) noteAwaited(in releaseInputs, awaited bool) {
 	declaration := run.Declaration{URN: r.req.URN}
@@ -80,6 +73,7 @@ func (r Release) noteAwaited(in releaseInputs, awaited bool) {
 		return refs
 	}
 	r.run.Record.Releases.Put(r.req.URN, objects)
+	r.run.Record.Objects.Put(r.req.URN, keyOf(in.Namespace, in.Name))
 	if awaited {
 		declaration.Awaited = r.req.News.Object
 		r.run.Record.AwaitedReleases.Put(r.req.URN, objects)
@@ -119,15 +113,25 @@ func (r Release) checkUnwanted(ctx context.Context, h helmrelease.Release, last 
 	}
 	// The engine skips a create whose dependency has failed. A resource that it has diffed is being replaced, under an alias.
 	skipped := other.Awaited != nil && other.URN != r.req.URN && !r.run.Record.Diffed.Has(other.URN)
-	if skipped || r.run.CreateFailed(key, instanceOf(last)) {
+	if skipped || r.run.Record.FailedCreates.Has(key) || r.isFlaggedAsWanted(ctx, h, last) {
 		return errors.New(plan.WantedReason)
 	}
 	objects, _ := last.Objects() // the uninstall reports a manifest that cannot be read
 	for _, ref := range h.Refs(objects) {
 		other, _ := r.run.Record.Declared.Get(ref)
-		if r.run.CreateFailed(ref, "") || other.Awaited != nil && !r.run.Record.Diffed.Has(other.URN) || r.run.AwaitedByRelease(ctx, ref) {
+		if r.run.IsWanted(ctx, ref) || other.Awaited != nil && !r.run.Record.Diffed.Has(other.URN) {
 			return fmt.Errorf("one of its objects is a %s, and %s", ref.Kind, plan.WantedReason)
 		}
 	}
 	return nil
+}
+
+// isFlaggedAsWanted reports whether another provider of the run has failed to create the release, or one of its objects.
+func (r Release) isFlaggedAsWanted(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision) bool {
+	gvk, ref, isOnCluster := h.RecordOf(last.Number())
+	if !isOnCluster {
+		return false
+	}
+	record, _ := r.run.Job(r.req.Log).Find(ctx, gvk, ref) // the uninstall reports a record that cannot be read
+	return r.run.WantedFlag().IsOn(record)
 }

@@ -23,6 +23,7 @@ func (r Release) Diff(ctx context.Context) (resource.Difference, error) {
 	if err != nil {
 		return resource.Difference{}, err
 	}
+	r.run.Record.Stored.Add(instanceAt(stored.Status.Namespace, stored.Status.Name, stored.FirstDeployed))
 	if r.run.HasMoved(stored.Cluster) && !r.run.Settings.DeleteUnreachable {
 		if _, _, err := r.findStored(ctx, stored); errors.Is(err, run.ErrOtherCluster) {
 			return resource.Difference{}, err

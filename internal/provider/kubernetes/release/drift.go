@@ -13,8 +13,6 @@ import (
 	"tenon/internal/helm/fetch"
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/field"
-	"tenon/internal/kube/journal"
-	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
@@ -78,19 +76,12 @@ func (r Release) storedChart(ctx context.Context, stored state.Release) func() f
 	}
 }
 
-// patchesOf returns the managers under which the stack's Patches have written to an object.
-func (r Release) patchesOf(ctx context.Context, live doc.Object) (names []string) {
-	ref, entries := object.RefOf(live), journal.Read(live)
-	for _, m := range object.Managers(live) {
-		entry := journal.Of(entries, m.Name)
-		if m.Operation != field.Apply || entry == nil && !plan.IsPulumis(m) || entry != nil && !entry.Patch {
-			continue
-		}
-		if entry != nil && plan.IsNameOf(m.Name, r.req.Stack(), ref) || r.run.FindStored(ctx, r.req, func(s wire.Stored) bool {
-			token, err := state.ParseToken(string(s.URN.Type()))
-			return err == nil && token.IsPatchOf(ref.Kind) && s.ID == ref.ID() && state.UsesManager(s.Outputs, m.Name)
-		}) != "" {
-			names = append(names, m.Name)
+// patchesOf returns the managers under which Patches have written to an object, unless they are known to be another stack's.
+// A resource with no journal counts as one: a whole resource would have adopted the object.
+func (r Release) patchesOf(_ context.Context, live doc.Object) (names []string) {
+	for _, a := range plan.Authors(live, r.run.Source(r.req)) {
+		if a.Operation == field.Apply && a.Stack != plan.OtherStack && (a.Entry == nil || a.IsPatch()) {
+			names = append(names, a.Name)
 		}
 	}
 	return names

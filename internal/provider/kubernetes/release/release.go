@@ -67,7 +67,7 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 			Adopt: r.run.Settings.Adopt, Ownership: r.run.Settings.Plan,
 		},
 		Cluster: r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
-		Creator:      r.run.Token(r.req)(object.Ref{}),
+		Creator:      r.run.Source(r.req).Token(object.Ref{}),
 		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
 		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf, Wanted: r.wanted,
 	}
@@ -85,7 +85,7 @@ func (r Release) find(ctx context.Context, in releaseInputs, stored state.Releas
 	isOurs := last.Exists() && stored.IsInstall(last.FirstDeployed())
 	mayBeCopy := r.run.HasMoved(stored.Cluster) && stored.Cluster.UID != "" // a backup restored to another cluster has the same install time
 	if err == nil && stored.Status.Name != "" && (!isOurs || mayBeCopy) {
-		err = r.run.ConfirmAbsence(ctx, r.req, stored.Cluster)
+		err = r.run.ConfirmAbsence(ctx, stored.Cluster)
 	}
 	return h, last, err
 }

@@ -11,8 +11,8 @@ import (
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
+	"tenon/internal/parallel"
 	"tenon/internal/provider/kubernetes/resource"
-	"tenon/internal/provider/wire"
 )
 
 // Create implements resource.Resource.
@@ -44,6 +44,7 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 		in.Version = cmp.Or(stored.Version, in.Version)
 	}
 	h, last, err := r.find(ctx, in, stored)
+	h.Creating = creating
 	chart, loadErr := r.loadChart(ctx, in)
 	values := doc.Map(r.req.News.Object, "values")
 	defer func() {
@@ -51,13 +52,17 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 			return
 		}
 		if creating && out.ID == "" {
-			r.run.NoteFailedCreate(r.req, keyOf(h.Namespace, h.Name), instanceOf(last))
+			r.run.Record.FailedCreates.Add(keyOf(h.Namespace, h.Name))
+			if last.Exists() {
+				r.run.FlagRelease(ctx, r.req, h.Namespace+"/"+h.Name)
+			}
 		}
 		// The objects may be on their way from other resources, or from an auto-named release whose resource was renamed.
 		if h.Cluster != nil && loadErr == nil {
-			for _, ref := range wantedObjects(ctx, h, chart, values) {
-				r.run.NoteFailedCreate(r.req, ref, "")
-			}
+			parallel.Each(wantedObjects(ctx, h, chart, values), func(_ int, ref object.Ref) error {
+				r.run.NoteFailedCreate(ctx, r.req, ref.WithVersion(""), ref)
+				return nil
+			})
 		}
 	}()
 	if loadErr != nil {
@@ -70,7 +75,7 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	}()
 
 	if err == nil && creating && last.Exists() {
-		err = r.mayAdopt(ctx, h, last)
+		err = r.mayAdopt(h, last)
 	}
 	adopting := creating || last.Exists() && isNamesake(h, last, stored)
 	if err == nil && adopting && !creating && !r.run.Settings.Adopt && !in.TakeOwnership {
@@ -108,6 +113,9 @@ func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.C
 	if !newest.Exists() || err != nil && last != nil && newest.Number() == last.Number() {
 		return resource.Outcome{}, cmp.Or(err, readErr, errors.New("it was uninstalled while it was being written"))
 	}
+	if h.Creating {
+		r.run.WhenStored(r.req.Log, func(ctx context.Context) error { return h.FinishCreate(ctx, newest.Number()) })
+	}
 	next := state.Release{Inputs: r.req.News.Object, CRDsCurrent: written.CRDsCurrent}
 	if err != nil && newest.Status() == helmrelease.Deployed { // atomic has rolled it back
 		next.Inputs = withUnknownChart(next.Inputs)
@@ -120,16 +128,20 @@ func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.C
 }
 
 // mayAdopt says why a create must leave an existing release alone, if it must.
-func (r Release) mayAdopt(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision) error {
-	replacing := r.req.Preview && r.run.Record.Diffed.Has(r.req.URN)
-	if replacing || r.run.Settings.Adopt || h.Options.TakeOwnership || h.Options.Replace && last.Status() != helmrelease.Deployed || r.resumes(ctx, h, last) {
+func (r Release) mayAdopt(h helmrelease.Release, last *helmrelease.Revision) error {
+	if r.resumes(h, last) {
+		r.run.NoteInterruption(r.req)
+		r.run.Record.Resumed.Add(instanceOf(h, last))
 		return nil
 	}
-	id, hint := h.Namespace+"/"+h.Name, ""
-	if holder := r.run.FindStored(ctx, r.req, func(s wire.Stored) bool { return s.ID == id && s.URN.Type() == r.req.URN.Type() }); holder == r.req.URN {
+	replacing := r.req.Preview && r.run.Record.Diffed.Has(r.req.URN)
+	if replacing || r.run.Settings.Adopt || h.Options.TakeOwnership || h.Options.Replace && last.Status() != helmrelease.Deployed {
+		return nil
+	}
+	id := h.Namespace + "/" + h.Name
+	hint := r.req.RenameHint("Release", id)
+	if last.IsWrittenBy(h.Owner) {
 		hint = resource.SameClusterHint
-	} else if holder != "" {
-		hint = resource.RenameHint(resource.AliasFor(holder, r.req.URN))
 	}
 	return fmt.Errorf("it already exists, and a create never takes over a release unasked. Nothing was changed.%s"+
 		"\n  - to take it over, add the resource option import: %q, or set the provider's upsertExistingObjects", hint, id)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
@@ -11,21 +12,17 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/plan"
-	"tenon/internal/provider/wire"
 )
 
 // This file has the hints for the child of a Chart or another component, which the program does not declare itself.
 
-// components holds the types whose children come from a chart or from files. It is true for those that
-// the provider constructs, which put their own name in front of their children's.
-var components = map[tokens.Type]bool{
-	chartType: true, "kubernetes:yaml/v2:ConfigFile": true, "kubernetes:yaml/v2:ConfigGroup": true, "kubernetes:kustomize/v2:Directory": true,
-	"kubernetes:helm.sh/v3:Chart": false, "kubernetes:helm.sh/v2:Chart": false,
-	"kubernetes:yaml:ConfigFile": false, "kubernetes:yaml:ConfigGroup": false, "kubernetes:kustomize:Directory": false,
+// components holds the types whose children come from a chart or from files.
+var components = []tokens.Type{
+	"kubernetes:helm.sh/v4:Chart", "kubernetes:yaml/v2:ConfigFile", "kubernetes:yaml/v2:ConfigGroup", "kubernetes:kustomize/v2:Directory",
+	"kubernetes:helm.sh/v3:Chart", "kubernetes:helm.sh/v2:Chart", "kubernetes:yaml:ConfigFile", "kubernetes:yaml:ConfigGroup", "kubernetes:kustomize:Directory",
 }
-
-const chartType = "kubernetes:helm.sh/v4:Chart"
 
 // ComponentOf returns the type of the component that a resource is a child of, or "".
 func ComponentOf(child urn.URN) tokens.Type {
@@ -34,7 +31,7 @@ func ComponentOf(child urn.URN) tokens.Type {
 		return ""
 	}
 	parent := tokens.Type(types[len(types)-2])
-	if _, isComponent := components[parent]; !isComponent {
+	if !slices.Contains(components, parent) {
 		return ""
 	}
 	return parent
@@ -60,7 +57,7 @@ var transforms = map[string]string{
 }
 
 // AnnotateHint returns the wording for hints that ask for an annotation on a resource. It is nil unless the resource is a component's child.
-func AnnotateHint(child urn.URN) plan.Annotate {
+func AnnotateHint(child urn.URN) finding.Annotate {
 	if ComponentOf(child) == "" {
 		return nil
 	}
@@ -94,26 +91,4 @@ func projectRuntime() string {
 		}
 	}
 	return ""
-}
-
-// RenamedComponentHint is RenameHint for a child whose object a child of the same sort of component has. id is the object's.
-// It is "" if no change to the component would do.
-//
-// The old prefix is needed beside the alias: once a failed run has stored the new component, the engine derives no aliases for the children.
-func RenamedComponentHint(old wire.Stored, now urn.URN, id string) string {
-	component := ComponentOf(now)
-	prefix, hasID := strings.CutSuffix(old.URN.Name(), id)
-	if !components[component] || ComponentOf(old.URN) != component || !old.Parent.IsValid() || !hasID {
-		return ""
-	}
-	alias := fmt.Sprintf("{name: %q}", old.Parent.Name())
-	if strings.TrimSuffix(string(now.QualifiedType()), urn.TypeDelimiter+string(now.Type())) != string(old.Parent.QualifiedType()) {
-		alias = fmt.Sprintf("%q", old.Parent)
-	}
-	hint := fmt.Sprintf("\n  - if the %s %q was renamed or moved in the program, add to its resource options:\n        aliases: [%s],"+
-		"\n    and to its arguments:\n        resourcePrefix: %q,", component.Name(), old.Parent.Name(), alias, strings.TrimSuffix(prefix, ":"))
-	if component == chartType {
-		hint += fmt.Sprintf("\n    and, unless it has a name already, this one, so that its objects keep theirs:\n        name: %q,", old.Parent.Name())
-	}
-	return hint
 }

@@ -1,26 +1,22 @@
 package resource
 
 import (
-	"fmt"
+	"errors"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+	"github.com/kballard/go-shellquote"
 )
 
-// SameClusterHint is a line for the error of a create that found its own resource's object.
+// SameClusterHint is a line for the error of a create that may have found its own resource's object.
 const SameClusterHint = "\n  - if its provider was replaced but leads to the same cluster, give both the same clusterIdentifier"
 
-// RenameHint is a line for the error of a create that found the object of another resource of the stack.
-func RenameHint(alias string) string {
-	return "\n  - if the resource was renamed, moved or retyped in the program, add the resource option aliases: [" + alias + "]"
+// RenameHint is a line for the error of a create that may have found the object of another resource of the stack.
+// Only the stack's state knows which resource that is, so it gives the command that reads it.
+func (r *Request) RenameHint(kind, id string) string {
+	command := shellquote.Join("tenon", "doctor", "--stack", string(r.URN.Stack()), "--renamed", kind+"/"+id, "--to") + " " + r.URN.Quote()
+	return "\n  - if the resource was renamed, moved or retyped in the program, add its old name to the aliases option. This prints the lines:\n        " + command
 }
 
-// AliasFor spells the shortest alias that makes one resource the successor of another.
-func AliasFor(old, now urn.URN) string {
-	switch {
-	case old.QualifiedType() == now.QualifiedType():
-		return fmt.Sprintf("{name: %q}", old.Name())
-	case old.Name() == now.Name() && old.QualifiedType() == old.Type() && now.QualifiedType() == now.Type():
-		return fmt.Sprintf("{type: %q}", old.Type())
-	}
-	return fmt.Sprintf("%q", old)
-}
+// ErrNotReplaced is for the delete that ends a replacement whose create took the old object or release for that of an interrupted run.
+var ErrNotReplaced = errors.New("it was not replaced: the new resource has gone on with the same one, as it would after an interrupted create. Nothing was deleted." +
+	"\n  - if the program gives its name, add the resource option deleteBeforeReplace" +
+	"\n  - then, or if its name is automatic, run the same command again")

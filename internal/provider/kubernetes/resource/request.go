@@ -6,6 +6,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 
+	"tenon/internal/doc"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/wire"
@@ -49,5 +50,5 @@ func (r *Request) Fail(about Resource, err error) error {
 	if title := about.Title(); title != "" {
 		text = title + ": " + text
 	}
-	return errors.New(r.Redactor.Redact(text))
+	return errors.New(doc.PrintableLines(r.Redactor.Redact(text)))
 }

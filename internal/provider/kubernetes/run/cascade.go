@@ -3,49 +3,53 @@ package run
 import (
 	"context"
 	"errors"
+	"slices"
+	"time"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cascade"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
-	"tenon/internal/provider/wire"
 )
 
-// Cascade returns what would be lost with a live Namespace or CRD that the request's resource deletes. replacing says that
-// this happens in the middle of the run, to make room, so that none of the stack's other objects is deleted anyway.
-func (r *Run) Cascade(ctx context.Context, req *resource.Request, live doc.Object, replacing bool) plan.Cascade {
-	return cascade.Find(ctx, r.Cluster, live, func() cascade.Stack {
-		stack := cascade.NewStack(req.Stack())
-		for _, stored := range r.StackState(ctx, req) {
-			if stored.Managed {
-				stack.Add(string(stored.URN.Type()), stored.Outputs, replacing || stored.Kept || r.keepsRelease(stored))
-			}
+// Cascade returns what would be lost with a live Namespace or CRD that the request's resource deletes. The engine does not say what
+// else the run deletes, so what is found gets time to go. A refusal is worth a longer wait for that than a warning.
+func (r *Run) Cascade(ctx context.Context, req *resource.Request, live doc.Object, guard plan.Guard, going ...doc.Object) plan.Cascade {
+	stack := cascade.NewStack(r.Source(req))
+	stack.Add(string(req.URN.Type()), req.Outputs.Object, false)
+	for _, obj := range going {
+		stack.Add(state.Token{GroupVersionKind: object.GVK(obj)}.String(), obj, false)
+	}
+	stack.Declares = r.Record.Declared.Has
+	stack.Deletes = func(item cascade.Item) bool {
+		uid, _ := r.Record.Removals.Get(item.Ref)
+		return uid == item.UID
+	}
+	return cascade.Find(ctx, r.Cluster, live, stack, func(ctx context.Context, found plan.Cascade) {
+		pause, limit := time.Second, 5*time.Second
+		if found.IsRefusedBy(guard) {
+			pause, limit = 3*time.Second, time.Minute
 		}
-		stack.Add(string(req.URN.Type()), req.Outputs.Object, false)
-		stack.Declares, stack.Deletes = r.Record.Declared.Has, r.Record.Removals.Has
-		return stack
+		r.awaitQuiet(ctx, pause, limit, func() bool {
+			return !slices.ContainsFunc(found.Objects(), func(ref object.Ref) bool { return !r.Record.Removals.Has(ref) })
+		})
 	})
-}
-
-// keepsRelease reports whether a stored resource is a Helm release that the program still has.
-func (r *Run) keepsRelease(stored wire.Stored) bool {
-	return stored.URN.Type() == "kubernetes:helm.sh/v3:Release" && r.Record.Checked.Has(stored.URN)
 }
 
 // CheckCascade is for a resource that deletes its objects by other means than apply.Job, as a Helm release does. Call it with
 // each live object that is about to go. It warns of what would be lost with it, or returns the delete guard's refusal.
-// The resource's own objects count as going too, unless they are in Record.Declared. replacing is that of Cascade.
-func (r *Run) CheckCascade(ctx context.Context, req *resource.Request, live doc.Object, replacing bool) error {
-	ref := object.RefOf(live)
+// The resource's own objects count as going too, like those that it names, unless they are in Record.Declared.
+func (r *Run) CheckCascade(ctx context.Context, req *resource.Request, live doc.Object, going ...doc.Object) error {
+	ref, guard := object.RefOf(live), r.Settings.DeleteGuard.For(live, nil)
 	if !plan.Cascades(ref) || object.Terminating(live) {
 		return nil
 	}
-	switch found := r.Cascade(ctx, req, live, replacing); {
-	case found.Empty():
-	case plan.Guarded(live, nil, r.Settings.DeleteGuard):
-		return errors.New(found.Refusal(ref))
-	default:
+	switch found := r.Cascade(ctx, req, live, guard, going...); {
+	case found.IsRefusedBy(guard):
+		return errors.New(found.Refusal(ref, guard))
+	case !found.Empty():
 		req.Log.Warn(found.Warning(ref))
 	}
 	return ctx.Err()

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
-	"tenon/internal/provider/kubernetes/resource"
 )
 
 // ErrOtherCluster says that a resource is, or may be, on another cluster than the one that the provider leads to.
@@ -39,20 +37,20 @@ func (r *Run) ConfirmCluster(ctx context.Context, stored state.State) error {
 		return nil
 	}
 	same, known, err := r.compareUIDs(ctx, was)
-	if same || !known && r.witnessed.Has(was.Digests) {
+	if same || !known && r.confirmed.Has(was.Digests) {
 		return nil
 	} else if cluster.FaultOf(err).Offline() {
 		return err
 	}
-	if found, err := r.testifies(ctx, stored); found || err != nil {
+	if found, err := r.isHere(ctx, stored); found || err != nil {
 		return err
 	}
-	return r.ConfirmAbsence(ctx, &resource.Request{URN: r.ProviderURN}, was)
+	return r.ConfirmAbsence(ctx, was)
 }
 
 // ConfirmAbsence is called once a stored object or release has been found gone, or another in its place.
 // It returns an error unless this is the cluster that it was on. State that names no cluster passes.
-func (r *Run) ConfirmAbsence(ctx context.Context, req *resource.Request, was state.Cluster) error {
+func (r *Run) ConfirmAbsence(ctx context.Context, was state.Cluster) error {
 	switch same, known, err := r.compareUIDs(ctx, was); {
 	case err != nil:
 		return fmt.Errorf("checking that this is its cluster: %w", err)
@@ -61,7 +59,12 @@ func (r *Run) ConfirmAbsence(ctx context.Context, req *resource.Request, was sta
 	case same, !r.HasMoved(was):
 		return nil
 	}
-	return r.findWitness(ctx, req, was.Digests)
+	// Another object that was stored with the same digests may yet be found here.
+	isProven := func() bool { return r.confirmed.Has(was.Digests) }
+	if r.awaitQuiet(ctx, time.Second, time.Minute, isProven); isProven() {
+		return nil
+	}
+	return errUnproven
 }
 
 // compareUIDs settles whether this is the same cluster, if its UID is known both then and now.
@@ -73,56 +76,13 @@ func (r *Run) compareUIDs(ctx context.Context, was state.Cluster) (same, known b
 	return now == was.UID, now != "", err
 }
 
-// maxWitnesses bounds the search on a cluster that has none.
-const maxWitnesses = 20
-
-// findWitness looks for another of the stack's objects that was stored with the same digests, and is here under its UID.
-func (r *Run) findWitness(ctx context.Context, req *resource.Request, digests string) error {
-	_, err := r.witnessSearches.Get(digests, func() (struct{}, error) {
-		if r.witnessed.Has(digests) || !req.URN.IsValid() {
-			return struct{}{}, nil
-		}
-		candidates := r.storedWith(ctx, req, digests)
-		for _, candidate := range candidates[:min(len(candidates), maxWitnesses)] {
-			if found, err := r.testifies(ctx, candidate); found || err != nil && !cluster.FaultOf(err).Forbidden() {
-				return struct{}{}, err
-			}
-		}
-		return struct{}{}, nil
-	})
-	switch {
-	case r.witnessed.Has(digests):
-		return nil
-	case err != nil:
-		return fmt.Errorf("checking that this is its cluster: %w", err)
-	}
-	return errUnproven
-}
-
-// storedWith returns the stack's objects, a List's items too, that were last seen with the digests.
-func (r *Run) storedWith(ctx context.Context, req *resource.Request, digests string) []state.State {
-	var objects []state.State
-	for _, entry := range r.StackState(ctx, req) {
-		for _, outputs := range append([]any{entry.Outputs}, doc.List(entry.Outputs, "items")...) {
-			if stored, err := state.Decode(doc.Map(outputs), nil); err == nil && stored.Cluster.Digests == digests && object.UID(stored.Live) != "" {
-				objects = append(objects, stored)
-			}
-		}
-	}
-	return objects
-}
-
-// testifies reports whether a stored object is here under its UID. That holds for no
+// isHere reports whether a stored object is here under its UID. That holds for no
 // other cluster, so it vouches for every resource that was stored with the same digests.
-func (r *Run) testifies(ctx context.Context, stored state.State) (bool, error) {
-	var live doc.Object
-	err := cluster.RetryRead(ctx, func() (err error) {
-		_, live, err = r.Cluster.Find(ctx, object.GVK(stored.Live), object.RefOf(stored.Live))
-		return err
-	})
+func (r *Run) isHere(ctx context.Context, stored state.State) (bool, error) {
+	_, live, err := r.Cluster.Find(ctx, object.GVK(stored.Live), object.RefOf(stored.Live))
 	found := live != nil && object.UID(live) == object.UID(stored.Live)
 	if found {
-		r.witnessed.Add(stored.Cluster.Digests)
+		r.confirmed.Add(stored.Cluster.Digests)
 	}
 	return found, err
 }

@@ -34,14 +34,26 @@ type Record struct {
 	Hooks Set[object.Ref]
 	// namedRecords holds the Helm releases whose record a warning has dealt with, each with the resource that gave it.
 	namedRecords Table[string, *resource.Request]
+	// flaggedReleases holds those that FlagRelease has dealt with.
+	flaggedReleases Set[string]
 	// Objects gives the object that each resource, other than a List, has last declared.
 	Objects Table[urn.URN, object.Ref]
 	// Rules holds the namespaces whose admission rules the program changes, and "" if it changes the cluster's.
 	Rules Set[string]
-	// Removals holds the UIDs of the objects that the run has been told to delete.
-	Removals Set[string]
-	// failedCreates holds the marker files that this process has written, or tried to.
-	failedCreates Set[string]
+	// Removals holds the objects that the run has been told to delete, each with its UID.
+	Removals Table[object.Ref, string]
+	// FailedCreates holds the objects that the program wants, and that the run could not create.
+	FailedCreates Set[object.Ref]
+	// Stored holds the UIDs of the objects that the engine has shown in the state of a whole resource.
+	Stored Set[string]
+	// Writers holds the stored resources that the engine has shown, by the objects that they write.
+	Writers Table[writer, storedResource]
+	// Resumed holds the UIDs of the objects that a create has gone on with.
+	Resumed Set[string]
+	// Charts holds what the run has seen of v4 Charts, which decides whether delete hooks run.
+	Charts Set[ChartFact]
+	// Keepers holds a function for each child that keeps a Chart's generated values, while it is being registered.
+	Keepers Table[string, *Keeper]
 	// Diffed holds the resources that the engine has compared with their state, so those that existed before.
 	Diffed Set[urn.URN]
 	// Secrets gives the secret paths of each whole resource that has any. The object's journal has them
@@ -49,6 +61,21 @@ type Record struct {
 	Secrets Table[object.Ref, []doc.Path]
 	// Files gives, for each file that the run renders, the name of the first resource that rendered it.
 	Files Table[string, string]
+}
+
+// A ChartFact is one thing that the run has seen of a Chart.
+type ChartFact struct{ What, Namespace, Name string }
+
+// A Keeper connects the engine's calls about a child that keeps generated values with the Chart that is registering it.
+type Keeper struct {
+	// Update turns the stored values into those to store now. With renew, it takes none from the live objects.
+	Update func(stored string, renew bool) (any, error)
+	// WasRegistered says that the Chart's last update had the child.
+	WasRegistered bool
+	// HasState is set once the engine has checked the child with its old inputs, and Changed if those were for another chart or other values.
+	HasState, Changed bool
+	// Deleted holds the child's values once the engine has deleted it.
+	Deleted *string
 }
 
 // A Declaration is the program's word that it wants an object.

@@ -9,9 +9,14 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 
+	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
 	"tenon/internal/memo"
+	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/settings"
 	"tenon/internal/provider/wire"
 )
@@ -28,21 +33,16 @@ type Run struct {
 
 	// ProviderID is the ID of the provider's own resource. Stacks of one name in two backends have different ones.
 	ProviderID string
-	// ProviderURN names the stack where no resource's request is at hand.
+	// ProviderURN is "" under an old engine.
 	ProviderURN urn.URN
 
-	// Keepers holds, for each child that keeps a Chart's generated values while it is being
-	// registered, the function that turns its stored values into those to store now.
-	Keepers Table[string, func(old string, renew bool) (any, error)]
-
-	interrupted interrupted
-	// exports holds the state of each stack that has been asked about.
-	exports memo.Memo[string, []wire.Stored]
-
-	// witnessed holds the stored digests that have proved to be this cluster's, and witnessSearches those that the stack has been searched for.
-	witnessed       Set[string]
-	witnessSearches memo.Memo[string, struct{}]
-	uidToStore      memo.Memo[struct{}, string]
+	activity  activity
+	finishing finishing
+	// listings holds, for a kind and a namespace, the objects that have a journal, by the resources that wrote it.
+	listings memo.Memo[object.Ref, map[string][]doc.Object]
+	// confirmed holds the stored digests that have proved to be this cluster's.
+	confirmed  Set[string]
+	uidToStore memo.Memo[struct{}, string]
 }
 
 // Unconfigured returns the run of a provider that has not been given its settings.
@@ -71,12 +71,24 @@ func Start(engine *wire.Engine, s settings.Settings) *Run {
 	return r
 }
 
-// Close ends the run's watches, and removes its files.
-func (r *Run) Close() {
-	r.removeMarkers()
+// End is called when the provider stops. inOrder says that the engine has stored all that it was told.
+func (r *Run) End(inOrder bool) {
+	if inOrder {
+		r.finishAll()
+	}
 	if r.Cluster != nil {
 		r.Cluster.Close()
 	}
+}
+
+// Source identifies the resource that a request is about.
+func (r *Run) Source(req *resource.Request) journal.Source {
+	return journal.Source{Stack: req.Stack(), URN: string(req.URN), ProviderID: r.ProviderID}
+}
+
+// Job returns the means to read an object, or to flag it, through passing faults.
+func (r *Run) Job(log *wire.Log) apply.Job {
+	return apply.Job{Cluster: r.Cluster, Report: log, Writer: apply.ServerSide{}}
 }
 
 // WithWarnings returns a context whose requests pass the server's warnings on to the user.

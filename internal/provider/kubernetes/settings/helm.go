@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,8 +18,10 @@ type Helm struct {
 	Integers, UpgradeCRDs                                      bool
 	// Drift says what is done about changes that others make to a Release's objects.
 	Drift HelmDrift
-	// Hooks selects the v4 Charts whose hooks run.
+	// Hooks selects the v4 Charts all of whose hooks run, or none.
 	Hooks Charts
+	// HookChoices says, by a Chart's resource name, what is done about its install and upgrade hooks.
+	HookChoices map[string]HookChoice
 	// KeepGenerated has a Chart keep the values that its templates make anew on each render.
 	KeepGenerated bool
 }
@@ -33,10 +36,36 @@ const (
 	DriftOff    HelmDrift = "off"
 )
 
-// Charts selects every Chart, or those with certain resource names.
+// ChoicesKey is the setting that holds the HookChoices.
+const ChoicesKey = "helmChartHooks"
+
+// A HookChoice is the user's answer for a Chart that was installed without its hooks.
+type HookChoice string
+
+// RunUpgradeHooks lets them run from now on. RunInstallHooks also runs the install hooks, once.
+const (
+	RunUpgradeHooks HookChoice = "upgrade"
+	RunInstallHooks HookChoice = "install"
+	SkipHooks       HookChoice = "skip"
+)
+
+// RunsHooks reports whether a Chart's install and upgrade hooks run.
+func (h Helm) RunsHooks(chart string) bool {
+	if choice := h.HookChoices[chart]; choice != "" {
+		return choice != SkipHooks
+	}
+	return !h.Hooks.None
+}
+
+// AsksForHooks reports whether the user has said that a Chart's upgrade hooks may run.
+func (h Helm) AsksForHooks(chart string) bool {
+	return h.RunsHooks(chart) && (h.Hooks.Has(chart) || h.HookChoices[chart] != "")
+}
+
+// Charts selects every Chart, none, or those with certain resource names.
 type Charts struct {
-	All   bool
-	Names []string
+	All, None bool
+	Names     []string
 }
 
 // Has reports whether the Chart with this resource name is selected.
@@ -49,6 +78,7 @@ func parseCharts(text string) (Charts, error) {
 	case strings.EqualFold(text, "true"):
 		c.All = true
 	case strings.EqualFold(text, "false"):
+		c.None = true
 	case strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{"):
 		if json.Unmarshal([]byte(text), &c.Names) != nil {
 			return Charts{}, fmt.Errorf(`%q is neither true, false nor a list of Charts' names such as ["web", "db"]`, text)
@@ -85,4 +115,12 @@ func (s *Settings) readHelmSettings(in *wire.Settings) {
 	var err error
 	s.Helm.Hooks, err = parseCharts(in.Text("helmHooks", "TENON_HELM_HOOKS"))
 	in.Check("helmHooks", err)
+	if text := in.Text(ChoicesKey, "TENON_HELM_CHART_HOOKS"); text != "" && json.Unmarshal([]byte(text), &s.Helm.HookChoices) != nil {
+		in.Check(ChoicesKey, fmt.Errorf(`%q is not JSON such as {"web": "upgrade"}`, text))
+	}
+	for _, chart := range slices.Sorted(maps.Keys(s.Helm.HookChoices)) {
+		if choice := s.Helm.HookChoices[chart]; !slices.Contains([]HookChoice{RunUpgradeHooks, RunInstallHooks, SkipHooks}, choice) {
+			in.Check(ChoicesKey, fmt.Errorf("%q for %s is none of upgrade, install and skip", choice, chart))
+		}
+	}
 }

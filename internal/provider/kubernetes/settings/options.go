@@ -13,7 +13,7 @@ import (
 // Options gathers the instructions for one declared object: the settings, its annotations and its ignoreChanges.
 func (s Settings) Options(declared doc.Object, ignoreChanges []string) (plan.Options, error) {
 	options, err := s.Plan.Annotated(declared)
-	options.MutableData = s.MutableData(declared)
+	options.MutableData, options.MayAdopt = s.MutableData(declared), s.Adopt
 	for _, text := range ignoreChanges {
 		pattern, parseErr := field.ParsePattern(text)
 		if parseErr != nil {

@@ -30,8 +30,8 @@ type Settings struct {
 	QuietDeprecations, QuietHooks, Strict    bool
 	ClientSide, AwaitAll, KustomizeHelm      bool
 
-	// DeleteGuard refuses to delete a Namespace or a CRD that would take objects of others with it.
-	DeleteGuard bool
+	// DeleteGuard says when a Namespace or a CRD is not deleted because of what would go with it.
+	DeleteGuard plan.Guard
 
 	// LeanState leaves out of the state what no program reads and Tenon does not need.
 	LeanState bool
@@ -65,7 +65,7 @@ func read(in *wire.Settings) (Settings, []wire.SettingError) {
 		SkipUnreachable:   in.Flag("skipUpdateUnreachable", "PULUMI_K8S_SKIP_UPDATE_UNREACHABLE"),
 		QuietDeprecations: in.Flag("suppressDeprecationWarnings", "PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS"),
 		QuietHooks:        in.Flag("suppressHelmHookWarnings", "PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS"),
-		DeleteGuard:       in.Flag("deleteGuard", "TENON_DELETE_GUARD"),
+		DeleteGuard:       plan.ParseGuard(in.Text("deleteGuard", "TENON_DELETE_GUARD")),
 		LeanState:         in.Flag("leanState", "TENON_LEAN_STATE"),
 		Strict:            in.Flag("strictMode", "") || stackConfig(getenv).Flag("strictMode", ""),
 		AwaitAll:          getenv("PULUMI_K8S_AWAIT_ALL") == "true",

@@ -59,3 +59,12 @@ func addable() []string {
 	maps.DeleteFunc(in.Asked, func(key, env string) bool { return !strings.HasPrefix(env, "TENON_") && key != "upsertExistingObjects" })
 	return slices.Sorted(maps.Keys(in.Asked))
 }
+
+// SetCommand returns the command that sets one key of a setting that is a map, for the given provider.
+func SetCommand(provider urn.URN, setting, key, value string) string {
+	path := fmt.Sprintf("%s[%q]", setting, key)
+	if provider.IsValid() && !isDefault(provider) {
+		path = fmt.Sprintf("%s[%q].%s", ByProvider, provider.Name(), path)
+	}
+	return "pulumi config set --path '" + strings.ReplaceAll("kubernetes:"+path, "'", `'\''`) + "' " + value
+}

@@ -1,5 +1,3 @@
-//go:build slow
-
 package e2e
 
 import (
@@ -107,16 +105,6 @@ func TestKeptObjectsAreTakenUpAfterADestroy(t *testing.T) {
 	before := uids()
 	p.pulumi("destroy")
 
-	t.Log("a stack of the same names in another backend")
-	other := &project{Space: p.Space, dir: t.TempDir(), env: append([]string{"PULUMI_BACKEND_URL=file://" + t.TempDir()}, p.env...)}
-	other.write("Pulumi.yaml", "name: $NS\nruntime: yaml\n"+plugins)
-	other.linkProviders().pulumi("stack", "init", p.Name, "--secrets-provider", SecretsProvider)
-	declare(other)
-	out := other.pulumiFails("up", "--continue-on-error")
-	Mentions(t, out, "already exists")
-	Omits(t, out, "takes it up")
-	other.pulumi("destroy")
-
 	for _, command := range []string{"preview", "up"} {
 		out := p.pulumi(command)
 		Mentions(t, out, "takes it up again")
@@ -137,7 +125,7 @@ func TestTheHintForAChartUnderANewParentCanBePasted(t *testing.T) {
 		p.script(`new k8s.helm.v4.Chart("site", {chart: "` + folder + `", ` + arguments + `}, {parent: new pulumi.ComponentResource("my:index:App", "all"), ` + options + `});`)
 	}
 	moved("", "")
-	lines := pasted(t, p.pulumiFails("up"), renameLines)
+	lines := pasted(t, p.askDoctor(p.pulumiFails("up"), "ServiceAccount"), renameLines)
 	moved(strings.Join(lines[1:], " "), lines[0])
 	p.pulumi("up")
 	Equal(t, "UID", p.Object("v1", "ConfigMap", "app").UID(), uid)

@@ -1,0 +1,135 @@
+package run
+
+import (
+	"context"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/memo"
+	"tenon/internal/parallel"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/wire"
+)
+
+// A create marks its object as unfinished, so that the next run can go on with it after a kill. This file clears those marks.
+// The engine never says that it has stored an answer, but it has once the run ends in order, or has gone on for storeLimit.
+
+const storeLimit = time.Minute
+
+type finishing struct {
+	mu sync.Mutex
+	// pending holds the functions that clear a mark. Each runs at most once.
+	pending []func()
+	engine  memo.Memo[struct{}, wire.EngineState]
+	// afterInterruption is set once this run, not being a preview, has met the work of one that did not end in order.
+	afterInterruption atomic.Bool
+	// unflagged holds, by their UIDs, the stored objects that such a run may have left marked.
+	unflagged Table[string, doc.Object]
+}
+
+// WhenStored has finish called once the engine has stored the answer to the call in hand. An old engine gives no sign
+// of that, so finish is called at once: a kill in the moment until the engine stores the answer is then not resumed.
+func (r *Run) WhenStored(log *wire.Log, finish func(context.Context) error) {
+	once := sync.OnceFunc(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+		defer cancel()
+		if err := finish(ctx); err != nil {
+			log.Warn("it could not be marked as finished, so a later create of this resource may take it up: " + err.Error())
+		}
+	})
+	if engine, _ := r.finishing.engine.Get(struct{}{}, func() (wire.EngineState, error) { return r.Engine.State(), nil }); engine == wire.Old {
+		once()
+		return
+	}
+	r.finishing.mu.Lock()
+	defer r.finishing.mu.Unlock()
+	r.finishing.pending = append(r.finishing.pending, once)
+	if os.Getenv("PULUMI_SKIP_CHECKPOINTS") == "" { // with it, the engine stores nothing before the end
+		time.AfterFunc(storeLimit, func() {
+			if r.Engine.State() == wire.Current {
+				once()
+			}
+		})
+	}
+}
+
+// FinishWhenStored clears the mark of an object that the request has written, if it has one that needs clearing.
+// Without the provider's ID any does, since a stack of the same name in another backend would take it for its own.
+func (r *Run) FinishWhenStored(req *resource.Request, declared, live doc.Object) {
+	if plan.IsUnfinished(live) && (plan.NeedsFinishing(declared) || r.ProviderID == "") {
+		identity, job := identityOf(live), r.Job(req.Log)
+		r.WhenStored(req.Log, func(ctx context.Context) error { return job.SetFlag(ctx, identity, journal.Stored) })
+	}
+}
+
+// identityOf returns the little that is needed to flag a live object, so that the rest can be freed.
+func identityOf(live doc.Object) doc.Object {
+	return doc.Overlay(object.Stub(live), doc.Object{"metadata": doc.Object{"uid": object.UID(live)}})
+}
+
+// NoteInterruption records that the request has met the work of a run that did not end in order. That run has cleared no mark.
+func (r *Run) NoteInterruption(req *resource.Request) {
+	if !req.Preview {
+		r.finishing.afterInterruption.Store(true)
+	}
+}
+
+func (r *Run) finishAll() {
+	r.finishing.mu.Lock()
+	pending := slices.Clone(r.finishing.pending)
+	r.finishing.mu.Unlock()
+	if r.finishing.afterInterruption.Load() {
+		for uid := range r.finishing.unflagged.Keys {
+			pending = append(pending, func() { r.finishEarlier(uid) })
+		}
+	}
+	if len(pending) > 0 && r.Engine.State() == wire.Current {
+		parallel.Each(pending, func(_ int, finish func()) error {
+			finish()
+			return nil
+		})
+	}
+}
+
+// finishEarlier clears the mark, if there is one, of an object that an earlier run has stored. After a failure it stays as it was.
+func (r *Run) finishEarlier(uid string) {
+	stored, _ := r.finishing.unflagged.Get(uid)
+	ctx, ref := context.Background(), object.RefOf(stored)
+	neighbours, _ := r.Cluster.SharedMetadata(ctx, cluster.Listing{GVK: object.GVK(stored), Namespace: ref.Namespace})
+	if live := neighbours[ref.Name]; object.UID(live) == uid && plan.IsUnfinished(live) {
+		_ = r.Job(r.Engine.Log("", wire.Redactor{})).SetFlag(ctx, live, journal.Stored)
+	}
+}
+
+// LeftoverName returns the name of the object that an interrupted create of an auto-named resource has left, or "".
+// All the resources of one kind and namespace share one listing.
+func (r *Run) LeftoverName(ctx context.Context, req *resource.Request, obj doc.Object) (string, error) {
+	place, source := object.RefOf(obj), r.Source(req)
+	place.Name = ""
+	byResource, err := r.listings.Get(place, func() (map[string][]doc.Object, error) {
+		objects, err := r.Cluster.SharedMetadata(ctx, cluster.Listing{GVK: object.GVK(obj), Namespace: place.Namespace}) // no server can select by an annotation
+		if cluster.FaultOf(err).Forbidden() {
+			return nil, nil
+		}
+		byResource := map[string][]doc.Object{}
+		for _, live := range objects {
+			for _, e := range journal.Read(live) {
+				byResource[e.Resource] = append(byResource[e.Resource], live)
+			}
+		}
+		return byResource, err
+	})
+	name := object.RefOf(plan.Leftover(byResource[source.Origin().Resource], source)).Name
+	if stored, isReplaced := r.Record.Objects.Get(req.URN); isReplaced && stored.Name == name {
+		return "", err
+	}
+	return name, err
+}
