@@ -23,7 +23,7 @@ func (o *Object) waysToAdopt(live doc.Object) string {
 	patch, rename := "\n  - to change only some of its fields, use a "+ref.Kind+"Patch", o.req.RenameHint(ref.Kind, ref.ID())
 	authors := plan.Authors(live, o.run.Source(o.req))
 	switch own := slices.IndexFunc(authors, func(a plan.Author) bool { return a.Stack == plan.ThisStack && !a.IsPatch() }); {
-	case own >= 0:
+	case own >= 0 && !object.HasManager(live, "helm"):
 		if old := schema.FromAPIVersionAndKind(authors[own].APIVersion, ref.Kind); old != o.req.Token.GroupVersionKind {
 			rename = fmt.Sprintf("\n  - if the resource has moved to another API version, add the resource option aliases: [{type: %q}]",
 				state.Token{GroupVersionKind: old, Extension: o.req.Token.Extension}) + rename
