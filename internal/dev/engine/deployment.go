@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"sync/atomic"
 )
 
 // ErrKilled is the cause with which to cancel a deployment's context in order to kill the engine.
@@ -28,12 +29,16 @@ type Deployment struct {
 	// registered holds the states that the program has accounted for.
 	registered []*State
 	failures   []error
+	cancelled  atomic.Bool
 }
+
+// Cancel lets the step in hand finish, and starts no other. With Host.Cancel, it is the first Ctrl-C. Any goroutine may call it.
+func (d *Deployment) Cancel() { d.cancelled.Store(true) }
 
 // Refresh reads each resource again. A failure does not stop the other reads.
 func (d *Deployment) Refresh(ctx context.Context) error {
 	for _, old := range d.Resources {
-		if !old.PendingReplacement && ctx.Err() == nil {
+		if !old.PendingReplacement && !d.isCut(ctx) {
 			d.refresh(ctx, old)
 		}
 	}
@@ -43,6 +48,9 @@ func (d *Deployment) Refresh(ctx context.Context) error {
 // Up deploys a program, and then deletes what that no longer has. With no goals, it is a destroy.
 // A failure of Check or Diff ends it even with ContinueOnError.
 func (d *Deployment) Up(ctx context.Context, program ...Goal) error {
+	if d.isCut(ctx) {
+		return d.err()
+	}
 	for _, goal := range program {
 		s := d.Plan(ctx, goal)
 		if s.Err != nil {
@@ -102,8 +110,10 @@ func (d *Deployment) seed() []byte {
 	return []byte(rand.Text())
 }
 
+func (d *Deployment) isCut(ctx context.Context) bool { return ctx.Err() != nil || d.cancelled.Load() }
+
 func (d *Deployment) mustStop(ctx context.Context) bool {
-	return ctx.Err() != nil || len(d.failures) > 0 && !d.ContinueOnError
+	return d.isCut(ctx) || len(d.failures) > 0 && !d.ContinueOnError
 }
 
 func (d *Deployment) err() error { return errors.Join(d.failures...) }

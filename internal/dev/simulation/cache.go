@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// description matches the discovery documents and the index of schemas, which no history changes.
-var description = regexp.MustCompile(`^/(api(/v1)?|apis(/[^/]+){0,2}|openapi/v3)$`)
+// description matches the discovery documents and the schemas, which no history changes.
+var description = regexp.MustCompile(`^/(api(/v1)?|apis(/[^/]+){0,2}|openapi/v3(/.*)?)$`)
 
 // rememberDescriptions asks the server only once for what each new provider asks again.
 func rememberDescriptions(server http.Handler) http.Handler {
@@ -19,7 +19,8 @@ func rememberDescriptions(server http.Handler) http.Handler {
 			server.ServeHTTP(w, req)
 			return
 		}
-		key := [3]string{req.URL.Path, req.Header.Get("Accept"), req.Header.Get("Accept-Encoding")}
+		req.Header.Set("Accept-Encoding", "identity")
+		key := [2]string{req.URL.Path, req.Header.Get("Accept")}
 		known, _ := answers.Load(key)
 		answer, found := known.(*httptest.ResponseRecorder)
 		if !found {

@@ -21,27 +21,27 @@ const (
 type chart struct {
 	folder  string
 	members program
-	// mends is set if helmDrift is mend, and not report.
-	mends bool
+	// drift is the setting helmDrift, or "" for the default.
+	drift string
 	// movable is set if the provider has upsertExistingObjects, so that the members can move.
 	movable bool
 }
 
 // inventRelease chooses a history's chart. Its members are of different kinds, since Helm writes one kind's objects in no fixed order.
 func (h *history) inventRelease() {
-	c := &chart{folder: h.t.TempDir(), mends: h.chance(60), movable: h.chance(40)}
+	c := &chart{folder: h.t.TempDir(), drift: pick(h, []string{"", "", "mend", "report"}), movable: h.chance(40)}
 	apart := c.movable && h.chance(40)
-	for i, at := range h.random.Perm(len(kinds))[:3] {
-		r := &resource{kind: kinds[at], name: fmt.Sprint("r", i+1), objectName: fmt.Sprint("fixed-", i+1), editable: kinds[at].editable, member: true}
-		r.retain, r.apart = !c.movable && h.chance(15), apart
+	for i, at := range h.random.Perm(len(chartKinds))[:3] {
+		r := &resource{kind: chartKinds[at], name: fmt.Sprint("r", i+1), objectName: fmt.Sprint("fixed-", i+1), editable: chartKinds[at].editable, member: true}
+		r.retain, r.apart = !c.movable && (h.chance(15) || r.kind == claim && h.chance(50)), apart
 		h.program = append(h.program, r)
 	}
 	c.members, h.release = h.program, &resource{name: releaseName, chart: c}
-	if h.stack.settings["upsertExistingObjects"] = c.movable; c.mends {
-		h.stack.settings["helmDrift"] = "mend"
+	if h.stack.settings["upsertExistingObjects"] = c.movable; c.drift != "" {
+		h.stack.settings["helmDrift"] = c.drift
 	}
 	h.oracle.release = newReleaseOracle(h.oracle, h.release)
-	h.tell("mending drift: %t; upsertExistingObjects: %t; the objects are declared %s", c.mends, c.movable, c.form())
+	h.tell("helmDrift: %q; upsertExistingObjects: %t; the objects are declared %s", c.drift, c.movable, c.form())
 	h.fillIn()
 }
 

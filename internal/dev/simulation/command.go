@@ -1,12 +1,14 @@
 package simulation
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/binary"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
-	"time"
 
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -21,6 +23,8 @@ import (
 type command struct {
 	verb                                  verb
 	refresh, continueOnError, skipPreview bool
+	// replace is the resource that --replace names, or nil.
+	replace *resource
 }
 
 type verb string
@@ -38,6 +42,9 @@ func (c command) String() string {
 		if set {
 			line += []string{" --refresh", " --continue-on-error", " --skip-preview"}[i]
 		}
+	}
+	if c.replace != nil {
+		line += " --replace " + c.replace.name
 	}
 	return line
 }
@@ -72,55 +79,40 @@ func (h *history) pulumi(c command, s strike) *outcome {
 	case verbDestroy:
 		o.declared = program{}
 	}
-	limited, cancel := context.WithTimeout(h.t.Context(), testbed.StepLimit)
-	defer cancel()
-	ctx, kill := context.WithCancelCause(limited)
-	defer kill(nil)
-	h.proxy.begin(s, func() { kill(engine.ErrKilled) })
+	h.proxy.begin(s)
 	if !c.skipPreview {
-		h.deploy(ctx, o, true)
+		h.deploy(o, true)
 	}
-	if c.verb == verbPreview || len(o.failures()) > 0 {
+	if c.verb == verbPreview || len(o.failures()) > 0 || o.isCut() {
 		return o
 	}
-
+	if c.verb == verbUp && h.stack.providerID == "" {
+		h.stack.providerID = rand.Text()
+	}
 	h.oracle.beginRun(o)
-	started := time.Now()
-	if h.deploy(ctx, o, false); ctx.Err() == nil {
-		h.stack.record(strings.Replace(string(c.verb), "up", "update", 1), started, len(o.failures()) > 0, countChanges(o))
-	} else {
-		h.oracle.noteKill(o)
+	if h.deploy(o, false); c.verb == verbDestroy && len(o.failures()) == 0 && !o.isCut() {
+		h.stack.providerID = ""
 	}
 	return o
 }
 
-// countChanges returns a run's resourceChanges, which count a replacement once.
-func countChanges(o *outcome) map[string]int {
-	changes := map[string]int{string(engine.OpSame): 2} // the stack and its provider
-	for _, s := range o.real {
-		switch {
-		case s.Err != nil, s.Op == engine.OpDeleteReplaced, s.Op == engine.OpRefresh && o.verb != verbRefresh:
-		case s.Op == engine.OpRefresh && s.Stored == nil:
-			changes[string(engine.OpDelete)]++
-		case s.Op == engine.OpRefresh:
-			changes[string(engine.OpSame)]++
-		case s.Op == engine.OpCreateReplacement:
-			changes["replace"]++
-		default:
-			changes[string(s.Op)]++
-		}
-	}
-	return changes
-}
-
 // deploy runs the engine once, with a new provider.
-func (h *history) deploy(ctx context.Context, o *outcome, preview bool) {
-	testbed.Must(h.t, h.stack.publish())
+func (h *history) deploy(o *outcome, preview bool) {
+	limited, cancel := context.WithTimeout(h.t.Context(), testbed.StepLimit)
+	defer cancel()
+	ctx, kill := context.WithCancelCause(limited)
+	defer kill(nil)
 	host, err := engine.Listen()
 	testbed.Must(h.t, err)
 	h.t.Cleanup(host.Close) // until then, no other run can get its address
+
 	d := engine.Deployment{Provider: h.startProvider(ctx, host), Resources: h.stack.entries, Preview: preview, ContinueOnError: o.continueOnError}
+	h.proxy.aimAt(victim{
+		kill:      func() { kill(engine.ErrKilled) },
+		interrupt: func() { d.Cancel(); host.Cancel() },
+	})
 	d.RandomSeed = func() []byte { return binary.LittleEndian.AppendUint64(nil, h.names.Uint64()) }
+	d.Answered = func(*engine.Step) { h.proxy.answered() }
 	d.Finished = func(taken *engine.Step) {
 		s := &step{Step: taken, resource: taken.Origin.(*resource), messages: host.Take()}
 		if preview {
@@ -130,24 +122,25 @@ func (h *history) deploy(ctx context.Context, o *outcome, preview bool) {
 		}
 		h.noteTraffic(o)
 		h.tellStep(s, preview)
-		if ctx.Err() != nil && !o.dead {
+		if limited.Err() != nil {
 			h.t.Fatalf("the provider has not answered in %s", testbed.StepLimit)
 		}
 		h.oracle.judgeStep(o, s, preview)
-		testbed.Must(h.t, h.stack.publish())
 	}
 	// The outcome has each step's error already.
 	if o.refresh || o.verb == verbRefresh {
 		err = d.Refresh(ctx)
 	}
 	if err == nil && o.declared != nil {
-		_ = d.Up(ctx, h.goals(o.declared)...)
+		_ = d.Up(ctx, h.goals(o)...)
 	}
 	if ctx.Err() != nil {
 		host.Kill()
 	} else {
 		host.End()
 	}
+	h.noteTraffic(o)
+	h.oracle.judgeEnd(o, host.Take(), preview)
 }
 
 func (h *history) startProvider(ctx context.Context, host *engine.Host) *engine.Plugin {
@@ -156,19 +149,26 @@ func (h *history) startProvider(ctx context.Context, host *engine.Host) *engine.
 	if h.world.Provider == "" {
 		plugin, err = host.Serve(kubernetes.New())
 	} else {
-		plugin, err = host.Execute(exec.Command(h.world.Provider))
+		cmd := exec.Command(h.world.Provider)
+		cmd.Dir = h.t.TempDir()
+		cmd.Env = os.Environ()
+		for _, setting := range placeSettings {
+			cmd.Env = append(cmd.Env, setting+"="+cmd.Dir)
+		}
+		plugin, err = host.Execute(cmd)
 	}
 	testbed.Must(h.t, err)
 	settings, err := plugin.CheckSettings(ctx, h.stack.providerURN(), nil, h.bag(h.stack.settings))
 	testbed.Must(h.t, err)
-	testbed.Must(h.t, plugin.SetUp(ctx, h.stack.providerURN(), h.stack.providerID, settings))
+	testbed.Must(h.t, plugin.SetUp(ctx, h.stack.providerURN(), cmp.Or(h.stack.providerID, engine.Unknown), settings))
 	return plugin
 }
 
-func (h *history) goals(declared program) []engine.Goal {
+func (h *history) goals(o *outcome) []engine.Goal {
 	var goals []engine.Goal
-	for _, r := range declared {
-		goal := engine.Goal{URN: h.stack.urnOf(r), Inputs: h.bag(r.inputs()), Options: engine.Options{RetainOnDelete: r.retain, Origin: r}}
+	for _, r := range o.declared {
+		goal := engine.Goal{URN: h.stack.urnOf(r), Inputs: h.bag(r.inputs()), Replace: r == o.replace}
+		goal.Options = engine.Options{RetainOnDelete: r.retain, Origin: r}
 		for _, name := range r.aliases {
 			goal.Aliases = append(goal.Aliases, h.stack.urn(r.token(), name))
 		}
@@ -199,12 +199,8 @@ func (h *history) tellStep(s *step, preview bool) {
 	} else {
 		h.world.count(string(s.Op))
 	}
-	var paths []string
-	for path := range s.Diff.GetDetailedDiff() {
-		paths = append(paths, path)
-	}
-	if slices.Sort(paths); paths != nil {
-		line += " [diff: " + strings.Join(paths, ", ") + "]"
+	if changes := s.Changes(); changes != nil {
+		line += " [diff: " + strings.Join(changes, ", ") + "]"
 	}
 	switch {
 	case s.Err != nil && s.Stored != nil:

@@ -19,8 +19,8 @@ func (h *history) conclude() {
 		j.judgeValues(r, h.objectOf(r), last)
 	}
 	h.judgeObjects()
-	// To save time, only some histories go on, and all that have a Patch.
-	if h.chance(70) && !slices.ContainsFunc(h.program, func(r *resource) bool { return r.patch }) {
+	// To save time, only some histories go on, and all that have a Patch or a claim that a delete could take.
+	if h.chance(70) && len(h.ledger.claims) == 0 && !slices.ContainsFunc(h.program, func(r *resource) bool { return r.patch }) {
 		return
 	}
 	h.expectNoChange(command{verb: verbPreview})
@@ -49,12 +49,15 @@ func (h *history) expectNoChange(preview command) {
 
 func (h *history) destroy() {
 	for _, s := range h.pulumi(command{verb: verbDestroy, skipPreview: true}, strike{}).failures() {
-		h.oracle.fail(sameObjects, "the destroy of %s failed", s.resource.name)
+		if !h.evictClaims(s) {
+			h.oracle.fail(sameObjects, "the destroy of %s failed", s.resource.name)
+		}
+		h.destroy()
 	}
 }
 
-// converge runs `up --refresh`. Two things may rightly stop it, and the operator then does as
-// the error says and runs it again: a conflict, and an object that is not the stack's under a resource's name.
+// converge runs `up --refresh`. Three things may rightly stop it, and the operator then does as
+// the error says and runs it again: a conflict, an object that is not the stack's under a resource's name, and a claim in a Namespace that is to go.
 func (h *history) converge() *outcome {
 	for {
 		o := h.pulumi(command{verb: verbUp, refresh: true}, strike{})
@@ -65,6 +68,7 @@ func (h *history) converge() *outcome {
 		switch r, obstacle := s.resource, h.ledger.objects[s.resource.address()]; {
 		case isConflict(s.Err): // the oracle has found it real, and would not if the resource were forced already
 			h.setForce(r, true)
+		case s.Op.Deletes() && h.evictClaims(s):
 		case r.patch || obstacle == nil || !s.Op.Creates() && s.Op != engine.OpPlan:
 			h.oracle.fail(declaredHolds, "`up --refresh` does not recover: %s of %s failed", s.Op, r.name)
 		case obstacle.maker == nil || obstacle.retained:
@@ -146,10 +150,10 @@ func (h *history) judgeObjects() {
 		if !slices.ContainsFunc(h.program, func(r *resource) bool { return r.kind == k }) {
 			continue
 		}
-		list, err := h.ledger.api(k).List(h.t.Context(), metav1.ListOptions{})
+		list, err := h.ledger.api(k).List(h.t.Context(), metav1.ListOptions{FieldSelector: h.ledger.selector(k)})
 		testbed.Must(h.t, err)
 		for _, item := range list.Items {
-			if item.GetName() == "kube-root-ca.crt" {
+			if item.GetName() == "kube-root-ca.crt" || isSetsClaim(k, item.GetName()) {
 				continue
 			}
 			o := h.ledger.objects[address{k, item.GetName()}]

@@ -3,6 +3,7 @@ package simulation
 import (
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -19,17 +20,18 @@ func (h *history) consultDoctor(o *object) {
 	view := httptest.NewServer(http.HandlerFunc(h.serveOwnNamespace))
 	defer view.Close()
 	defer view.CloseClientConnections()
-	stored, err := inspect.ReadExport(h.stack.export(true))
+	stored, err := inspect.ReadExport(h.stack.export())
 	testbed.Must(h.t, err)
 	var options doctor.Options
 	options.Target.Kubeconfig = kubeconfig(view.URL)
 	report, err := doctor.Examine(h.t.Context(), stored, options)
 	testbed.Must(h.t, err)
+	h.oracle.judgeText("doctor's report", encode(report))
 	for _, f := range report.Findings {
 		h.tell("    %s: %s", f.Object, f.Problem)
 	}
 	if !slices.ContainsFunc(report.Findings, func(f doctor.Finding) bool {
-		return strings.HasSuffix(f.Object, "/"+o.name) && (f.Problem == doctor.Orphan || f.Problem == doctor.LeftoverManager && o.maker == nil)
+		return slices.Contains(strings.Fields(strings.ReplaceAll(f.Object, "/", " ")), o.name) && (f.Problem == doctor.Orphan || f.Problem == doctor.LeftoverManager && o.maker == nil)
 	}) {
 		h.oracle.fail(sameObjects, "an interrupted create has left %s or fields of it, and doctor does not name it as an orphan", o)
 	}
@@ -44,6 +46,8 @@ func (h *history) serveOwnNamespace(w http.ResponseWriter, req *http.Request) {
 	case !slices.ContainsFunc(kinds, func(k *kind) bool { return k.resource.Resource == plural }):
 		http.Error(w, "not part of this history", http.StatusForbidden)
 		return
+	case plural == namespace.resource.Resource:
+		req.URL.RawQuery = url.Values{"fieldSelector": {h.ledger.selector(namespace)}}.Encode()
 	case !strings.Contains(group, "/namespaces/"):
 		req.URL.Path = path.Join(group, "namespaces", h.ledger.namespace, plural)
 	}

@@ -11,7 +11,11 @@ func (h *history) invent() {
 		k, number := pick(h, kinds), len(h.program)+1
 		r := &resource{kind: k, name: fmt.Sprint("r", number), editable: k.editable}
 		switch roll := h.random.IntN(100); {
-		case roll < 35:
+		case k == namespace && slices.ContainsFunc(h.program, func(r *resource) bool { return r.kind == k }):
+			continue
+		case k == namespace: // the histories of one seed would choose the same auto-name
+			r.objectName = h.ledger.secondNamespace()
+		case roll < 35 && k != statefulSet:
 			r.patch, r.objectName, r.editable = true, fmt.Sprint("vendors-", number), k.shared()
 			h.install(r.address())
 		case roll < 70:
@@ -68,7 +72,7 @@ func (h *history) editProgram() {
 		h.tell("the program no longer declares %s", r.name)
 	case roll < 15:
 		h.rename(r, true)
-	case roll < 23 && (r.objectName == "" || r.patch && !h.world.Calm):
+	case roll < 23 && (r.objectName == "" || r.patch):
 		h.rename(r, false)
 	case roll < 35 && r.replaceable():
 		h.editImmutable(r)

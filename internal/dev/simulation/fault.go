@@ -10,17 +10,19 @@ import (
 type fault string
 
 const (
-	killBefore  fault = "kill-before"  // the run dies, and the server never sees the request
-	killAfter   fault = "kill-after"   // the run dies once the server has carried it out
-	unavailable fault = "503"          // in the server's place, once
-	timeout     fault = "504"          // once the server has carried it out
-	dropped     fault = "dropped"      // the connection closes once the server has carried it out
-	gateway     fault = "404"          // a gateway's plain answer to this request and all later ones of the command
-	blackout    fault = "504-then-404" // the provider cannot find out what became of its write
+	killBefore   fault = "kill-before"   // the run dies, and the server never sees the request
+	killAfter    fault = "kill-after"    // the run dies once the server has carried it out
+	killUnstored fault = "kill-unstored" // the run dies once the provider has answered the step, and before the engine has stored that
+	ctrlC        fault = "ctrl-c"        // the user interrupts the run once the server has carried the request out
+	unavailable  fault = "503"           // in the server's place, once
+	timeout      fault = "504"           // once the server has carried it out
+	dropped      fault = "dropped"       // the connection closes once the server has carried it out
+	gateway      fault = "404"           // a gateway's plain answer to this request and all later ones of the command
+	blackout     fault = "504-then-404"  // the provider cannot find out what became of its write
 )
 
 var (
-	writeFaults = []fault{killAfter, killBefore, timeout, blackout, dropped, unavailable, gateway}
+	writeFaults = []fault{killAfter, killBefore, timeout, blackout, dropped, unavailable, gateway, killUnstored, ctrlC}
 	readFaults  = []fault{gateway, killBefore, unavailable, dropped}
 )
 

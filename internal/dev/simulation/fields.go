@@ -72,6 +72,7 @@ func isBookkeeping(annotation string) bool {
 // name, and nodeSelector is the only atomic map that anybody edits.
 func (f fields) add(path string, v any) {
 	switch list, isList := v.([]any); {
+	case path == claimTemplates:
 	case doc.Map(v) != nil && !strings.HasSuffix(path, ".nodeSelector"):
 		for key, child := range doc.Map(v) {
 			if key != "name" || !strings.HasSuffix(path, "]") {

@@ -56,7 +56,7 @@ func (h *history) play(id ID, requests *[]request) {
 	}
 	if h.chance(45) {
 		var second strike
-		if id.strike.fault != "" && !h.world.Calm && h.chance(40) {
+		if id.strike.fault != "" && h.chance(40) {
 			second = strike{request{write: true, number: 1 + h.random.IntN(2)}, pick(h, writeFaults)}
 		}
 		h.round(second)
@@ -83,15 +83,19 @@ func (h *history) round(s strike) *outcome {
 	}
 	h.versions = append(h.versions, h.program.version())
 
-	c := command{verb: verbUp, refresh: h.chance(35) || h.world.Calm, continueOnError: h.chance(15), skipPreview: h.chance(15)}
+	c := command{verb: verbUp, refresh: h.chance(35), continueOnError: h.chance(15), skipPreview: h.chance(15)}
 	switch roll := h.random.IntN(100); {
 	case roll < 5:
 		c = command{verb: verbRefresh, skipPreview: true}
 	case roll < 15:
 		c.verb = verbDestroy
-	case roll < 40 && !h.world.Calm:
+	case roll < 40:
 		if mend := h.blunder(&c); mend != nil {
 			defer mend()
+		}
+	case roll < 55:
+		if r := pick(h, h.program); r.objectName == "" {
+			c.replace = r
 		}
 	}
 	o := h.pulumi(c, s)
@@ -117,12 +121,14 @@ func (h *history) next() int {
 	return 100 + h.counter
 }
 
+func (h *history) word(author string) string { return fmt.Sprintf("%s-%d", author, h.next()) }
+
 // value returns a value that nobody has written before, and that tells who wrote it.
 func (h *history) value(k *kind, e editable, author string) string {
 	if e.format == "" {
 		return fmt.Sprint(h.next())
 	}
-	word := fmt.Sprintf("%s-%d", author, h.next())
+	word := h.word(author)
 	if e.secret && (k == secret || author == "ours") {
 		word = "hush-" + word
 		h.oracle.secrets = append(h.oracle.secrets, secretOf(word))

@@ -20,6 +20,8 @@ type kind struct {
 	base      func(edition int) fields
 	immutable bool
 	editable  []editable
+	// holdsData is set if the provider must not take a finished object up again, even for the resource that made it.
+	holdsData bool
 }
 
 // An editable is a field that programs and other managers set at random.
@@ -42,6 +44,8 @@ const (
 
 	replicas  = "spec.replicas"
 	container = "spec.template.spec.containers[name=web]"
+	// claimTemplates is the same in each StatefulSet, and is left out of its fields.
+	claimTemplates = "spec.volumeClaimTemplates"
 	// refusedLabel marks the objects that the cluster's policy does not let anybody create.
 	refusedLabel = "metadata.labels.refused"
 )
@@ -75,7 +79,7 @@ var (
 		},
 	}
 	secret = &kind{
-		name: "Secret", resource: schema.GroupVersionResource{Version: "v1", Resource: "secrets"}, immutable: true,
+		name: "Secret", resource: schema.GroupVersionResource{Version: "v1", Resource: "secrets"}, immutable: true, holdsData: true,
 		base: func(edition int) fields { return fields{"type": encode(fmt.Sprint("example.com/edition-", edition))} },
 		editable: []editable{
 			{path: "data.a", format: text, secret: true}, {path: "data.b", format: text, secret: true}, {path: "data.c", format: text, secret: true},
@@ -95,7 +99,33 @@ var (
 			{path: replicas},
 		},
 	}
-	kinds = []*kind{deployment, configMap, secret, widget}
+	// No class has the claims' name for one, so no claim is bound and no pod starts.
+	claim = &kind{
+		name: "PersistentVolumeClaim", resource: schema.GroupVersionResource{Version: "v1", Resource: "persistentvolumeclaims"}, holdsData: true,
+		base: func(int) fields {
+			return fields{"spec.accessModes": `["ReadWriteOnce"]`, "spec.resources.requests.storage": `"1Gi"`, "spec.storageClassName": `"none"`}
+		},
+		editable: onlyMetadata,
+	}
+	// Its claim goes when it is deleted.
+	statefulSet = &kind{
+		name: "StatefulSet", resource: schema.GroupVersionResource{Group: "apps", Version: "v1", Resource: "statefulsets"}, immutable: true,
+		base: func(edition int) fields {
+			return fields{
+				"spec.serviceName": encode(fmt.Sprint("edition-", edition)), "spec.persistentVolumeClaimRetentionPolicy.whenDeleted": `"Delete"`,
+				"spec.selector.matchLabels.app": `"db"`, "spec.template.metadata.labels.app": `"db"`, container + ".image": `"db:1"`,
+			}
+		},
+		editable: onlyMetadata,
+	}
+	namespace = &kind{
+		name: "Namespace", resource: schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}, holdsData: true,
+		base: func(int) fields { return fields{} }, editable: onlyMetadata,
+	}
+	onlyMetadata = []editable{{path: "metadata.labels.team", format: text}, {path: "metadata.labels.tier", format: text}, {path: "metadata.annotations.note", format: text}}
+
+	chartKinds = []*kind{deployment, configMap, secret, widget, claim}
+	kinds      = slices.Concat(chartKinds, []*kind{statefulSet, namespace})
 )
 
 func (k *kind) apiVersion() string { return k.resource.GroupVersion().String() }
@@ -129,6 +159,9 @@ func (k *kind) object(name string, content fields) doc.Object {
 	}
 	for _, path := range content.paths() {
 		put(obj, path, k.stored(path, content[path]))
+	}
+	if k == statefulSet && content["spec.serviceName"] != "" {
+		put(obj, claimTemplates, []any{doc.Object{"metadata": doc.Object{"name": claimTemplate}, "spec": claim.object("", claim.base(0))["spec"]}})
 	}
 	return obj
 }

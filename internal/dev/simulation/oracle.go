@@ -21,6 +21,7 @@ const (
 	changesShown   property = "4 (the preview named each change)"
 	givenBack      property = "5 (a Patch gives back what it took)"
 	secretsKept    property = "6 (no secret is shown)"
+	claimsKept     property = "7 (no claim is lost)"
 )
 
 // An oracle judges a history by the documented rules, from its own ledger.
@@ -67,12 +68,27 @@ func (j *oracle) beginRun(o *outcome) {
 	}
 }
 
-// noteKill is told of each real run that was killed.
-func (j *oracle) noteKill(o *outcome) {
+// judgeEnd checks what the provider has done after a run's last step. It may only mark objects as stored.
+func (j *oracle) judgeEnd(o *outcome, messages []engine.Message, preview bool) {
+	j.judgeMessages(messages)
+	for _, path := range o.written {
+		if preview {
+			j.fail(changesShown, "the end of a preview wrote to %s", path)
+		} else if isRecord(path) {
+			continue
+		}
+		a := j.addressOf(path)
+		if known := j.objects[a]; known != nil {
+			before := *known
+			if now := j.note(a, j.read(a)); now != known || wasWritten(&before, now) {
+				j.fail(changesShown, "the end of the run changed %s", a)
+			}
+		}
+	}
 	for _, s := range o.real {
-		if s.Op.Deletes() && s.Err == nil {
-			if kept := j.objects[addressOf(s.Old)]; kept != nil && kept.retained && kept.uid == uidOf(s.Old) {
-				kept.resumable = true
+		if s.Op.Creates() && s.Stored != nil && !o.isCut() && !o.lasting && j.release == nil {
+			if made := j.objects[addressOf(s.Stored)]; made != nil {
+				made.finished = true
 			}
 		}
 	}
@@ -80,7 +96,7 @@ func (j *oracle) noteKill(o *outcome) {
 
 // judgeStep reads again what a step has written to, and checks what it did.
 func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
-	j.judgeMessages(s)
+	j.judgeSecrets(s)
 	if isConflict(s.Err) {
 		j.judgeConflict(s)
 	}
@@ -97,7 +113,12 @@ func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
 		j.allowResumption(s)
 	}
 	for _, path := range slices.Compact(o.written) {
-		j.judgeWrite(o, s, j.addressOf(path))
+		if a := j.addressOf(path); !isSetsClaim(a.kind, a.name) {
+			j.judgeWrite(o, s, a)
+		}
+	}
+	if len(o.written) > 0 {
+		j.judgeClaims(o, s)
 	}
 	switch {
 	case s.Op.Creates():
@@ -119,19 +140,23 @@ func (j *oracle) judgeStep(o *outcome, s *step, preview bool) {
 	}
 }
 
-// allowResumption lets a resource that is declared anew go on with an object that it had retained in a killed run.
+// mayResume reports whether a resource's create may go on with an object that the same resource has made. The provider
+// marks an object as stored only if it is auto-named or holds data, and only if the run ends in order.
+func (o *object) mayResume(r *resource) bool {
+	return o.maker == r && (!o.finished || r.objectName != "" && !r.kind.holdsData)
+}
+
+// allowResumption lets a resource that is declared anew go on with an object that it had retained.
 func (j *oracle) allowResumption(s *step) {
-	a := address{s.resource.kind, doc.String(plain(s.Inputs), "metadata", "name")}
-	o := j.objects[a]
-	if o == nil || !o.resumable || o.maker != s.resource {
-		return
-	}
-	if o.retained = s.Stored == nil; !o.retained {
-		o.resumable = false
+	if o := j.objects[address{s.resource.kind, doc.String(plain(s.Inputs), "metadata", "name")}]; o != nil && o.mayResume(s.resource) && s.Stored != nil {
+		o.retained = false
 	}
 }
 
 func (j *oracle) addressOf(path string) address {
+	if strings.HasSuffix(path, "/namespaces/"+j.secondNamespace()) {
+		return address{namespace, j.secondNamespace()}
+	}
 	_, rest, _ := strings.Cut(path, "/namespaces/"+j.namespace+"/")
 	steps := strings.Split(rest, "/")
 	i := slices.IndexFunc(kinds, func(k *kind) bool { return k.resource.Resource == steps[0] })
@@ -163,7 +188,7 @@ func (j *oracle) judgeWrite(o *outcome, s *step, a address) {
 		now.maker = r
 	case !wasWritten(&before, now):
 		return
-	case r.patch && a != r.address(), !r.patch && (now.maker != r || now.retained && (!now.resumable || s.Op != engine.OpCreate)):
+	case r.patch && a != r.address(), !r.patch && (now.maker != r || now.retained && (!now.mayResume(r) || s.Op != engine.OpCreate)):
 		j.fail(othersUnharmed, "%s of %s wrote to %s, which is not its own", s.Op, r.name, a)
 	default:
 		for _, path := range differences(before.fields, now.fields) {
@@ -184,8 +209,18 @@ func (j *oracle) judgeWrite(o *outcome, s *step, a address) {
 	}
 }
 
+// wasWritten reports whether an object has changed. The managers by which the provider flags the stack's own objects do not count.
 func wasWritten(before, now *object) bool {
-	return encode(before.live["metadata"]) != encode(now.live["metadata"])
+	essence := func(o *object) string {
+		metadata := doc.Clone(doc.Map(o.live, "metadata"))
+		delete(metadata, "resourceVersion")
+		metadata["managedFields"] = slices.DeleteFunc(doc.List(metadata, "managedFields"), func(entry any) bool {
+			isFlag := slices.Contains([]string{"tenon-stored", "tenon-wanted"}, doc.String(entry, "manager"))
+			return isFlag && o.maker != nil || doc.String(entry, "subresource") == "status"
+		})
+		return encode(metadata) + o.fields.String()
+	}
+	return essence(before) != essence(now)
 }
 
 // judgeOverwrite checks that the rules let a step change a field.
@@ -213,15 +248,25 @@ func (j *oracle) judgeRemoval(o *outcome, s *step, gone *object) {
 	r := s.resource
 	switch {
 	case gone.maker != r || gone.retained:
-		j.fail(othersUnharmed, "%s of %s deleted %s, which is not its own", s.Op, r.name, gone)
+		j.fail(gone.lossOr(othersUnharmed), "%s of %s deleted %s, which is not its own", s.Op, r.name, gone)
 	case s.Op.Creates() && j.isLeftover(gone):
 	case !s.Op.Deletes() || uidOf(s.Old) != gone.uid:
-		j.fail(sameObjects, "%s of %s deleted %s", s.Op, r.name, gone)
+		j.fail(gone.lossOr(sameObjects), "%s of %s deleted %s", s.Op, r.name, gone)
 	case s.Op == engine.OpDelete && r.objectName != "" && slices.Contains(o.declared, r):
-		j.fail(sameObjects, "%s was deleted, though the program still declares it as %s", gone, r.name)
+		j.fail(gone.lossOr(sameObjects), "%s was deleted, though the program still declares it as %s", gone, r.name)
+	case slices.ContainsFunc(j.stack.holders(gone.uid), func(e *engine.State) bool { return e != s.Old }):
+		j.fail(gone.lossOr(sameObjects), "%s was deleted, though its replacement had taken it up", gone)
 	case !o.skipPreview && !slices.ContainsFunc(o.preview, func(p *step) bool { return p.Op.Deletes() && p.Old.ID == s.Old.ID }):
 		j.fail(changesShown, "%s was deleted, and the preview did not say so", gone)
 	}
+}
+
+// lossOr returns the property that a wrong delete of the object breaks.
+func (o *object) lossOr(other property) property {
+	if o.kind == claim {
+		return claimsKept
+	}
+	return other
 }
 
 func (j *oracle) isLeftover(o *object) bool {
@@ -244,7 +289,7 @@ func (j *oracle) judgeCreate(o *outcome, s *step) {
 		return
 	}
 	made := j.objects[addressOf(s.Stored)]
-	if !r.patch && made != nil && (made.maker != r || made.retained || len(j.stack.holders(made.uid)) > 1) {
+	if !r.patch && made != nil && (made.maker != r || made.retained || len(j.stack.holders(made.uid)) > 1 && (r != o.replace || made.finished)) {
 		j.fail(sameObjects, "the create of %s took over %s, which was not left by an interrupted create", r.name, made)
 	}
 	j.leftovers = slices.DeleteFunc(j.leftovers, func(l *leftover) bool {
@@ -261,6 +306,7 @@ func (j *oracle) judgeDeparture(s *step) {
 	r, o := s.resource, j.objects[addressOf(s.Old)]
 	switch {
 	case o == nil || o.uid != uidOf(s.Old) || s.Old.PendingReplacement:
+	case s.Op == engine.OpDeleteReplaced && len(j.stack.holders(o.uid)) > 0: // its replacement has gone on with the object
 	case s.Op.Deletes() && r.retain:
 		o.retained = true
 	case s.Op == engine.OpRefresh || !r.patch:

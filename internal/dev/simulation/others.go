@@ -70,6 +70,8 @@ func (h *history) interfere() {
 	}
 	_, scalable := r.kind.field(replicas)
 	switch roll := h.random.IntN(100); {
+	case roll >= 30 && r.kind == namespace && h.chance(80):
+		h.lodgeClaim(o)
 	case roll < 5 && !r.patch:
 		h.remove(o)
 	case roll < 15 && !r.patch && !e.required && o.fields[e.path] != "":
@@ -78,7 +80,7 @@ func (h *history) interfere() {
 		h.apply(o, vendor, e)
 	case roll < 35 && scalable:
 		h.scale(o)
-	case roll < 45 && !r.patch && r.kind == secret && e.secret && r.values[e.path] != "" && o.fields[e.path] == r.values[e.path] && !h.world.Calm:
+	case roll < 45 && !r.patch && r.kind == secret && e.secret && r.values[e.path] != "" && o.fields[e.path] == r.values[e.path]:
 		h.syncSecret(o, e)
 	case roll < 65:
 		h.apply(o, rival, e)
@@ -163,5 +165,6 @@ func (h *history) scale(o *object) {
 func (h *history) remove(o *object) {
 	h.tell("kubectl deletes %s", o)
 	testbed.Must(h.t, h.ledger.api(o.kind).Delete(h.t.Context(), o.name, metav1.DeleteOptions{}))
-	h.ledger.note(o.address, nil)
+	h.ledger.note(o.address, h.ledger.read(o.address))
+	h.ledger.forgetClaimsOf(o)
 }

@@ -105,8 +105,8 @@ func (r *resource) inputs() doc.Object {
 		}
 	}
 	annotate(r.force, "patchForce", "true")
-	annotate(r.kind == deployment, "skipAwait", "true")
-	annotate(!r.patch, "deletionPropagationPolicy", "background") // no wait for the garbage collector
+	annotate(slices.Contains([]*kind{deployment, statefulSet, claim, namespace}, r.kind), "skipAwait", "true")
+	annotate(!r.patch && r.kind != statefulSet, "deletionPropagationPolicy", "background") // no wait for the garbage collector
 	return obj
 }
 

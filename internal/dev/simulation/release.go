@@ -16,6 +16,11 @@ import (
 // recordPrefix starts the name of each Secret in which Helm records a revision.
 const recordPrefix = "sh.helm.release."
 
+// isRecord reports whether a write's path is that of such a Secret. Helm posts protobuf, so the proxy sees no name for a new one.
+func isRecord(path string) bool {
+	return strings.Contains(path, "/secrets/"+recordPrefix) || strings.HasSuffix(path, "/secrets/")
+}
+
 // A releaseOracle judges the steps of a history that has a Release, by the rules of docs/releases.md and docs/moves.md.
 type releaseOracle struct {
 	*oracle
@@ -68,8 +73,8 @@ func (j *releaseOracle) judgeStep(o *outcome, s *step) {
 		}
 	}
 	for _, written := range o.written {
-		isRecord := strings.Contains(written, "/secrets/"+recordPrefix) || strings.HasSuffix(written, "/secrets/") // Helm posts protobuf, so the proxy sees no name
-		if (!isRecord || !isRelease) && !slices.ContainsFunc(members, func(r *resource) bool { return r.objectName == path.Base(written) }) {
+		mayWriteRecord := isRelease || s.Op.Creates() && s.Err != nil // a failed create flags the release that has its object
+		if (!isRecord(written) || !mayWriteRecord) && !slices.ContainsFunc(members, func(r *resource) bool { return r.objectName == path.Base(written) }) {
 			j.fail(othersUnharmed, "%s of %s wrote to %s, which is not its own", s.Op, s.resource.name, written)
 		}
 	}
@@ -88,9 +93,6 @@ func (j *releaseOracle) judgeStep(o *outcome, s *step) {
 	}
 	if !isRelease {
 		return
-	}
-	if s.Stored != nil {
-		j.judgeText("the state", encode(mapSecrets([]any{s.Stored.Inputs.AsMap(), s.Stored.Outputs.AsMap()}, func(any) any { return nil })))
 	}
 	switch {
 	case s.Err != nil:
@@ -133,9 +135,9 @@ func (j *releaseOracle) judgeWrite(o *outcome, s *step, r *resource) {
 	if known != nil && known != now {
 		switch {
 		case r.retain:
-			j.fail(othersUnharmed, "%s deleted %s, which the chart says to keep", did, known)
+			j.fail(known.lossOr(othersUnharmed), "%s deleted %s, which the chart says to keep", did, known)
 		case declared != nil && s.Op != engine.OpDeleteReplaced:
-			j.fail(sameObjects, "%s deleted %s, though the program still declares it", did, known)
+			j.fail(known.lossOr(sameObjects), "%s deleted %s, though the program still declares it", did, known)
 		case s.Op == engine.OpUpdate && !previewSays(o, s, "- "+known.String()):
 			j.fail(changesShown, "%s deleted %s, and the preview did not say so", did, known)
 		}
@@ -234,8 +236,6 @@ func (j *releaseOracle) judgeUnchanged(o *outcome) {
 	}
 	if strings.Contains(reported, "drift may go unseen") {
 		return
-	} else if j.mends {
-		reported = ""
 	}
 	for _, r := range j.members {
 		j.judgeMember(r, wanted(o, r), reported)
@@ -249,7 +249,7 @@ func (j *releaseOracle) judgeMember(r *resource, declared fields, reported strin
 	switch {
 	case declared == nil && o != nil && j.mustGo(r, o):
 		j.fail(declaredHolds, "%s is still there, but the program no longer declares it", o)
-	case declared != nil && o == nil && !strings.Contains(reported, r.address().String()+" is missing"):
+	case declared != nil && o == nil && (j.drift != "report" || !strings.Contains(reported, r.address().String()+" is missing")):
 		j.fail(sameObjects, "the program declares %s, but the cluster lacks it", r.address())
 	case declared == nil || o == nil:
 		return
@@ -259,7 +259,7 @@ func (j *releaseOracle) judgeMember(r *resource, declared fields, reported strin
 		// As under Helm 3, a custom resource keeps what a controller wrote.
 		mayStay := manager == autoscaler || manager != "" && manager != person && r.kind == widget && !r.apart
 		unchanged := j.moved || r.retain || slices.ContainsFunc(j.tried[r], func(f fields) bool { return f == nil || f[path] == declared[path] })
-		excused := mayStay && unchanged || manager != "" && namesField(reported, o, path)
+		excused := mayStay && unchanged || j.onlyReports(manager) && namesField(reported, o, path)
 		if o.fields[path] != declared[path] && !excused {
 			j.fail(declaredHolds, "%s of %s is %s, but the program says %s", path, o, show(o.fields[path]), declared[path])
 		}
@@ -270,6 +270,11 @@ func (j *releaseOracle) judgeMember(r *resource, declared fields, reported strin
 			j.fail(declaredHolds, "%s of %s is still %s, but the program no longer declares it", path, o, o.fields[path])
 		}
 	}
+}
+
+// onlyReports reports whether helmDrift leaves a manager's change as it is.
+func (c *chart) onlyReports(manager string) bool {
+	return manager != "" && (c.drift == "report" || c.drift == "" && manager != person)
 }
 
 // mustGo reports whether the Release must delete an object that the program does not declare.

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"strings"
 
+	"tenon/internal/dev/engine"
 	"tenon/internal/doc"
 )
 
@@ -41,11 +42,20 @@ func (j *oracle) judgeText(where, text string) {
 	}
 }
 
-func (j *oracle) judgeMessages(s *step) {
+// judgeSecrets searches all that a step has shown or stored in clear.
+func (j *oracle) judgeSecrets(s *step) {
 	if s.Err != nil {
 		j.judgeText("an error", s.Err.Error())
 	}
-	for _, m := range s.messages {
+	j.judgeText("a diff", strings.Join(s.Changes(), "\n"))
+	if s.Stored != nil {
+		j.judgeText("the state", s.Stored.ID+unencrypted(s.Stored.Inputs)+unencrypted(s.Stored.Outputs))
+	}
+	j.judgeMessages(s.messages)
+}
+
+func (j *oracle) judgeMessages(messages []engine.Message) {
+	for _, m := range messages {
 		if j.judgeText("a log line", m.Text); m.Warning {
 			j.warnings = append(j.warnings, m.Text)
 		}

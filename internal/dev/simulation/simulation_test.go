@@ -25,31 +25,22 @@ func TestMain(m *testing.M) {
 	Main(m, nil)
 }
 
-// regular lists the histories that every test run plays. docs/simulation.md says what the first
-// release does in those without a Release. A change to what a seed generates calls for a new list.
+// regular lists the histories that every test run plays. A change to what a seed generates calls for a new list.
 const regular = `
-	18/write-2/kill-after 2/write-2/kill-after 2/write-1/504-then-404
-	13/read-3/404 13/write-1/404
-	8 9
-	3/write-1/kill-after 21/write-2/kill-after
-	17/write-1/kill-before 5/write-2/kill-after 4/write-1/kill-after
-	17/read-5/503
-	15/read-14/kill-before
-	11/read-1/404
-	1
-	0 10/write-1/504 14/write-1/dropped 20/write-1/503 23/write-1/kill-before 26/write-1/504
-	113/write-3/504-then-404 120 38/write-3/kill-before
-	release-2 release-16 release-35 release-0/write-2/504 release-0/write-4/dropped release-1/write-9/504-then-404 release-2/write-5/kill-after
-	release-0/write-3/504-then-404 release-7/read-1/503 release-23/write-2/dropped release-111`
+	1 15
+	40/write-2/ctrl-c 41/write-2/dropped 42/write-3/kill-after 43/write-1/504-then-404 44/write-2/kill-unstored 45/write-1/404
+	47/write-1/kill-after 50/write-2/504-then-404 51/write-1/kill-unstored 52/write-1/kill-after 53/write-2/504 54/write-1/kill-unstored
+	56/write-2/kill-after 59/write-1/kill-after 61/write-2/kill-before 63/write-2/kill-unstored 64/write-2/kill-after
+	2/read-3/404 3/read-2/503
+	release-0/write-4/404 release-1/write-2/ctrl-c release-2/write-1/kill-after release-4/write-2/504-then-404 release-6/write-5/kill-after
+	release-7/write-3/kill-before release-8/write-2/dropped release-11/write-4/kill-unstored`
 
 // parallel is how many histories are played at once. Most of each is spent waiting for the server.
 const parallel = 8
 
 // TestHistories plays the regular histories, or those that the settings in docs/simulation.md ask for.
 func TestHistories(t *testing.T) {
-	world := simulation.NewWorld(t, simulation.Options{
-		Provider: os.Getenv(simulation.ProviderSetting), Calm: os.Getenv(simulation.CalmSetting) == "true",
-	})
+	world := simulation.NewWorld(t, os.Getenv(simulation.ProviderSetting))
 	var group errgroup.Group
 	group.SetLimit(parallel)
 	start := func(id simulation.ID) {
@@ -61,12 +52,8 @@ func TestHistories(t *testing.T) {
 
 	if left := number(t, "TENON_SIM_HISTORIES"); left > 0 {
 		for seed := number(t, "TENON_SIM_FIRST_SEED"); left > 0; seed++ {
-			calm := simulation.ID{Seed: seed, Release: os.Getenv("TENON_SIM_RELEASES") == "true"}
-			if left--; world.Calm {
-				start(calm)
-				continue
-			}
-			for _, id := range world.Play(t, calm) {
+			left--
+			for _, id := range world.Play(t, simulation.ID{Seed: seed, Release: os.Getenv("TENON_SIM_RELEASES") == "true"}) {
 				if left > 0 {
 					left--
 					start(id)

@@ -1,12 +1,8 @@
 package simulation
 
 import (
-	"crypto/rand"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -22,14 +18,6 @@ const (
 
 const providerType = "pulumi:providers:kubernetes"
 
-// pulumiScript stands in for `pulumi stack export` and `pulumi stack history`. It prints the files that a stack publishes.
-const pulumiScript = `#!/bin/sh
-for argument; do
-	case $argument in --stack=*) exec cat "${0%/*}/${argument#--stack=}.$2" ;; esac
-done
-exit 1
-`
-
 // originOf returns the declaration that a stored resource came from.
 func originOf(e *engine.State) *resource { return e.Origin.(*resource) }
 
@@ -41,21 +29,11 @@ func addressOf(e *engine.State) address {
 
 // A stack is what a Pulumi backend keeps.
 type stack struct {
-	name       string
+	name string
+	// providerID is empty until the first update, and again after a destroy.
 	providerID string
 	settings   doc.Object
 	entries    []*engine.State
-	// updates is the stack's history, newest first.
-	updates []doc.Object
-
-	// dir holds pulumiScript. published and publishedUpdates tell what its files have.
-	dir              string
-	published        []*engine.State
-	publishedUpdates int
-}
-
-func newStack(name, dir string, settings doc.Object) *stack {
-	return &stack{name: name, providerID: rand.Text(), settings: settings, dir: dir, updates: []doc.Object{}, publishedUpdates: -1}
 }
 
 func (s *stack) urn(token, name string) string {
@@ -75,44 +53,18 @@ func (s *stack) entriesOf(r *resource) []*engine.State {
 	return slices.DeleteFunc(slices.Clone(s.entries), func(e *engine.State) bool { return originOf(e) != r })
 }
 
-// record adds a run that has ended by itself to the history.
-func (s *stack) record(kind string, started time.Time, failed bool, changes map[string]int) {
-	const layout = "2006-01-02T15:04:05.000Z"
-	result := "succeeded"
-	if failed {
-		result = "failed"
-	}
-	s.updates = slices.Insert(s.updates, 0, doc.Object{
-		"version": len(s.updates) + 1, "kind": kind, "result": result, "resourceChanges": changes,
-		"startTime": started.UTC().Format(layout), "endTime": time.Now().UTC().Format(layout),
-	})
-}
-
-// publish brings the files that pulumiScript prints up to date.
-func (s *stack) publish() error {
-	if s.publishedUpdates == len(s.updates) && slices.Equal(s.published, s.entries) {
-		return nil
-	}
-	s.published, s.publishedUpdates = slices.Clone(s.entries), len(s.updates)
-	if err := os.WriteFile(filepath.Join(s.dir, s.name+".history"), []byte(encode(s.updates)), 0o600); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(s.dir, s.name+".export"), s.export(false), 0o600)
-}
-
-// export returns what `pulumi stack export` would print.
-func (s *stack) export(showSecrets bool) []byte {
+// export returns what `pulumi stack export --show-secrets` would print.
+func (s *stack) export() []byte {
 	seal := func(bag *structpb.Struct) any {
-		return mapSecrets(bag.AsMap(), func(value any) any {
-			if showSecrets {
-				return doc.Object{signatureKey: secretSignature, "plaintext": encode(value)}
-			}
-			return doc.Object{signatureKey: secretSignature, "ciphertext": "v1:sealed"}
-		})
+		return mapSecrets(bag.AsMap(), func(value any) any { return doc.Object{signatureKey: secretSignature, "plaintext": encode(value)} })
 	}
 	resources := []doc.Object{
 		{"urn": s.urn("pulumi:pulumi:Stack", "simulation-"+s.name), "type": "pulumi:pulumi:Stack"},
-		{"urn": s.providerURN(), "type": providerType, "custom": true, "id": s.providerID, "inputs": s.settings, "outputs": s.settings},
+	}
+	if s.providerID != "" {
+		resources = append(resources, doc.Object{
+			"urn": s.providerURN(), "type": providerType, "custom": true, "id": s.providerID, "inputs": s.settings, "outputs": s.settings,
+		})
 	}
 	for _, e := range s.entries {
 		resources = append(resources, doc.Object{
@@ -127,6 +79,11 @@ func (s *stack) export(showSecrets bool) []byte {
 // plain returns a property bag without its secret marks.
 func plain(bag *structpb.Struct) doc.Object {
 	return doc.Map(mapSecrets(bag.AsMap(), func(value any) any { return value }))
+}
+
+// unencrypted returns the text of a property bag that a state file has in clear.
+func unencrypted(bag *structpb.Struct) string {
+	return encode(mapSecrets(bag.AsMap(), func(any) any { return nil }))
 }
 
 // mapSecrets replaces each secret in place, from the inside out.

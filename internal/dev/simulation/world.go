@@ -30,24 +30,16 @@ import (
 
 	"tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/userdir"
 )
-
-// Options say what to simulate.
-type Options struct {
-	// Provider is the path of a provider binary. If it is empty, the provider runs in this process.
-	Provider string
-	// Calm leaves out the cases that the first release gets wrong even with no fault. That release can then test the oracle.
-	Calm bool
-}
 
 // A World is what all histories share: the test's cluster, with a custom resource and a policy on it.
 type World struct {
-	Options
-	client dynamic.Interface
+	// Provider is the path of a provider binary. If it is empty, the provider runs in this process.
+	Provider string
+	client   dynamic.Interface
 	// server passes a request on to the API server, with the credentials for it.
 	server http.Handler
-	// dir is on PATH, and holds pulumiScript.
-	dir string
 
 	mu     sync.Mutex
 	counts map[string]int
@@ -91,7 +83,7 @@ metadata: {name: simulation}
 spec:
   matchConstraints:
     objectSelector: {matchLabels: {refused: "true"}}
-    resourceRules: [{apiGroups: ["*"], apiVersions: ["*"], operations: [CREATE], resources: [deployments, secrets]}]
+    resourceRules: [{apiGroups: ["*"], apiVersions: ["*"], operations: [CREATE], resources: [deployments, statefulsets, secrets]}]
   validations: [{expression: "false", reason: Forbidden, message: this object is against the policy}]
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -100,31 +92,37 @@ metadata: {name: simulation}
 spec: {policyName: simulation, validationActions: [Deny]}
 `
 
+// placeSettings tell a provider where to find a `pulumi`, and where it could keep something for a later run.
+var placeSettings = []string{"PATH", "HOME", "PULUMI_HOME", "TMPDIR", userdir.CacheSetting}
+
 // NewWorld prepares the cluster that testbed.Main has started.
-func NewWorld(t *testing.T, options Options) *World {
-	namespace := testbed.Use(t).Name
+func NewWorld(t *testing.T, provider string) *World {
+	space := testbed.Use(t).Name
 	config, err := testbed.Dir.Config()
 	testbed.Must(t, err)
 	transport, err := rest.TransportFor(config)
 	testbed.Must(t, err)
 	target, err := url.Parse(config.Host)
 	testbed.Must(t, err)
-	w := &World{Options: options, dir: t.TempDir(), counts: map[string]int{}}
+	w := &World{Provider: provider, counts: map[string]int{}}
 	w.server = &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: transport, ErrorLog: log.New(io.Discard, "", 0),
 	}
 	w.client, err = dynamic.NewForConfig(config)
 	testbed.Must(t, err)
 
-	testbed.Must(t, os.WriteFile(filepath.Join(w.dir, "pulumi"), []byte(pulumiScript), 0o700))
-	t.Setenv("PATH", w.dir+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	t.Setenv("GOTMPDIR", testbed.Scratch) // for the histories' own folders
+	// The providers in this process share its environment. So that each finds its folders empty, these are where nothing can be put.
+	for _, setting := range placeSettings {
+		t.Setenv(setting, filepath.Join(os.DevNull, "nowhere"))
+	}
 
 	for _, fixture := range testbed.ParseAll(t, fixtures) {
 		w.applyClusterWide(t, doc.Map(fixture))
 	}
 	testbed.Eventually(t, "the policy takes effect", func() bool {
 		refused := &unstructured.Unstructured{Object: secret.object("refused", fields{refusedLabel: `"true"`})}
-		_, err := w.client.Resource(secret.resource).Namespace(namespace).Create(t.Context(), refused, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		_, err := w.client.Resource(secret.resource).Namespace(space).Create(t.Context(), refused, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 		return apierrors.IsForbidden(err)
 	})
 	testbed.Eventually(t, "the custom resource's schema is published", func() bool {
@@ -183,16 +181,12 @@ func (w *World) Play(t *testing.T, id ID) []ID {
 const (
 	ReplaySetting   = "TENON_SIM_REPLAY"
 	ProviderSetting = "TENON_SIM_PROVIDER"
-	CalmSetting     = "TENON_SIM_CALM"
 )
 
 func (w *World) replayCommand(id ID) string {
 	line := fmt.Sprintf("%s=%s go test -count=1 ./internal/dev/simulation", ReplaySetting, id)
 	if w.Provider != "" {
 		line = shellquote.Join(ProviderSetting+"="+w.Provider) + " " + line
-	}
-	if w.Calm {
-		line = CalmSetting + "=true " + line
 	}
 	return line
 }
@@ -208,7 +202,7 @@ func (w *World) newHistory(t *testing.T) *history {
 		front.Close()
 	})
 
-	h.stack = newStack(name, w.dir, doc.Object{"kubeconfig": kubeconfig(front.URL), "namespace": name})
+	h.stack = &stack{name: name, settings: doc.Object{"kubeconfig": kubeconfig(front.URL), "namespace": name}}
 	h.ledger = &ledger{t: t, client: w.client, namespace: name, objects: map[address]*object{}}
 	h.oracle = &oracle{ledger: h.ledger, stack: h.stack, sent: map[*resource]fields{}, forgetful: map[*resource]bool{}}
 	h.oracle.violated = func(p property, text string) {
