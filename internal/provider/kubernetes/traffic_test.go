@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -137,7 +138,7 @@ func TestASharedWatchIsGivenUpInABusyNamespace(t *testing.T) {
 	Equal(t, "mentions of the last change", seen.mentions("afterwards"), 0)
 }
 
-func TestAnUnchangedObjectCostsNoRequest(t *testing.T) {
+func TestAnUnchangedObjectCostsNoRequestOfItsOwn(t *testing.T) {
 	for _, lean := range []string{"false", "true"} {
 		t.Run("lean="+lean, func(t *testing.T) {
 			run, proxy := behindProxy(t, "leanState: "+lean)
@@ -164,7 +165,15 @@ func TestAnUnchangedObjectCostsNoRequest(t *testing.T) {
 			for _, r := range stack {
 				r.in(next).up(r.program)
 			}
-			Equal(t, "requests", seen.count(anyRequest), 0)
+			var paths []string // besides discovery, one read of metadata for each kind that is waited for
+			for _, req := range seen.requests {
+				if strings.Contains(req.Header.Get("Accept"), "PartialObjectMetadataList") {
+					paths = append(paths, path.Base(req.URL.Path))
+				} else if strings.Count(req.URL.Path, "/") > 3 {
+					paths = append(paths, req.Method+" "+req.URL.Path)
+				}
+			}
+			Equal(t, "requests", paths, []string{"customresourcedefinitions", "deployments", "services"})
 		})
 	}
 }

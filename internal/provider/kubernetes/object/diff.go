@@ -43,6 +43,11 @@ func (o *Object) Diff(ctx context.Context) (resource.Difference, error) {
 		}
 	}
 	if len(d.Entries) == 0 {
+		if d.Entries, err = o.missedWrite(ctx, declared, stored); err != nil {
+			return d, err
+		}
+	}
+	if len(d.Entries) == 0 {
 		d.Entries = o.keepApplied(declared, stored)
 	}
 	if rerun, err := o.needsRerun(ctx, declared, stored); err != nil {

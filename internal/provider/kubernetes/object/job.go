@@ -46,7 +46,11 @@ func (o *Object) waiter(declared doc.Object) await.Waiter {
 }
 
 func (o *Object) options(declared doc.Object) (plan.Options, error) {
-	return o.run.Settings.Options(declared, o.req.IgnoreChanges)
+	options, err := o.run.Settings.Options(declared, o.req.IgnoreChanges)
+	if o.run.Record.Rollbacks.Has(o.token()) {
+		options.Yield = plan.YieldAll
+	}
+	return options, err
 }
 
 func managerOf(declared doc.Object, stored state.State) string {

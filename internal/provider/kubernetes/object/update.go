@@ -21,7 +21,7 @@ func (o *Object) Update(ctx context.Context) (resource.Outcome, error) {
 	if o.run.Skips(ctx, o.req) {
 		return resource.Outcome{Outputs: o.req.Outputs}, nil
 	}
-	if stored.Unready { // as after Ctrl-C
+	if stored.Unready || o.run.Record.Rollbacks.Has(o.token()) { // as after Ctrl-C, or a kill
 		o.run.NoteInterruption(o.req)
 	}
 	return o.write(ctx, stored, func(job apply.Job, declared doc.Object) (apply.Result, error) {

@@ -50,6 +50,8 @@ type Record struct {
 	Writers Table[writer, storedResource]
 	// Resumed holds the UIDs of the objects that a create has gone on with.
 	Resumed Set[string]
+	// Rollbacks holds the tokens of the resources whose update only undoes an interrupted run's write.
+	Rollbacks Set[string]
 	// Charts holds what the run has seen of v4 Charts, which decides whether delete hooks run.
 	Charts Set[ChartFact]
 	// Keepers holds a function for each child that keeps a Chart's generated values, while it is being registered.
