@@ -19,6 +19,7 @@ import (
 // An Engine is the way back to the Pulumi engine. Until it is attached, messages are dropped.
 type Engine struct {
 	client  atomic.Pointer[pulumirpc.EngineClient]
+	conn    atomic.Pointer[grpc.ClientConn]
 	address atomic.Value // of string
 	// said keeps a line from being repeated by each call about one resource.
 	said sync.Map
@@ -32,8 +33,16 @@ func (e *Engine) Attach(address string) error {
 	}
 	client := pulumirpc.NewEngineClient(conn)
 	e.client.Store(&client)
+	e.conn.Store(conn)
 	e.address.Store(address)
 	return nil
+}
+
+// detach ends the connection, so that nothing reaches whoever gets the engine's address next.
+func (e *Engine) detach() {
+	if conn := e.conn.Load(); conn != nil {
+		conn.Close()
+	}
 }
 
 // Address returns the engine's address, which all the providers of one run share. It is "" until Attach.

@@ -124,6 +124,7 @@ func (p *Plugin) Listen(ctx context.Context, provider pulumirpc.ResourceProvider
 		if f := p.onStop.Load(); f != nil {
 			(*f)(p.cancels.Load() == 1 && !p.interrupted.Load())
 		}
+		p.Engine.detach()
 		close(stop)
 	})
 	return rpcutil.ServeWithOptions(rpcutil.ServeOptions{
