@@ -5,6 +5,7 @@ const { LocalWorkspace } = require("@pulumi/pulumi/automation");
 
 const [stackName, command, ...replace] = process.argv.slice(2);
 const projectSettings = JSON.parse(process.env.PROJECT);
+projectSettings.main = process.cwd(); // as the default settings have it
 const program = async () => new Function("k8s", process.env.PROGRAM)(require("@pulumi/kubernetes"));
 
 LocalWorkspace.createOrSelectStack({ stackName, projectName: projectSettings.name, program }, { projectSettings })

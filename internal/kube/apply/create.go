@@ -69,6 +69,9 @@ func (j Job) createOnce(ctx context.Context, r cluster.Resource, declared doc.Ob
 	}
 	entry := j.stamp(ref, true).Entry(j.Manager, j.firstMemory().Journal, declared, j.Secrets)
 	body := doc.Overlay(declared, doc.Object{"metadata": doc.Object{"annotations": doc.Object{journal.Key(j.Manager): entry.Encode()}}})
+	if plan.TakesLabel(declared) {
+		body = doc.Overlay(body, doc.Object{"metadata": doc.Object{"labels": doc.Object{journal.Label: "true"}}})
+	}
 	live, err := j.Writer.create(ctx, j, r, body)
 	if mayBlameJournal(err) {
 		trial := j

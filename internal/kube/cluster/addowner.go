@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -13,16 +14,17 @@ import (
 )
 
 // AddOwner appends an entry to the managedFields of the object with the given UID, in place of any of the same manager.
-// It changes no value, needs no read, and gets only the object's metadata back.
-func (r Resource) AddOwner(ctx context.Context, ref object.Ref, uid string, entry doc.Object) error {
+// It also removes the given labels. It needs no read, and gets only the object's metadata back.
+func (r Resource) AddOwner(ctx context.Context, ref object.Ref, uid string, entry doc.Object, labels []string) error {
 	client, err := metadata.NewForConfigAndClient(r.cluster.quietConfig(), r.cluster.rest.Client)
 	if err != nil {
 		return err
 	}
-	patch, err := json.Marshal([]doc.Object{
-		{"op": "test", "path": "/metadata/uid", "value": uid},
-		{"op": "add", "path": "/metadata/managedFields/-", "value": entry},
-	})
+	steps := []doc.Object{{"op": "test", "path": "/metadata/uid", "value": uid}, {"op": "add", "path": "/metadata/managedFields/-", "value": entry}}
+	for _, label := range labels {
+		steps = append(steps, doc.Object{"op": "remove", "path": "/metadata/labels/" + strings.ReplaceAll(label, "/", "~1")})
+	}
+	patch, err := json.Marshal(steps)
 	if err != nil {
 		return err
 	}

@@ -68,10 +68,19 @@ func Path(manager string) fieldpath.Path {
 	return fieldpath.MakePathOrDie("metadata", "annotations", Key(manager))
 }
 
-// IsPath reports whether a field is a journal annotation.
+// IsPath reports whether a field is a journal annotation, or the Label.
 func IsPath(path fieldpath.Path) bool {
-	return len(path) == 3 && path[:2].Equals(annotationsPath) && path[2].FieldName != nil && IsKey(*path[2].FieldName)
+	return len(path) == 3 && path[:2].Equals(annotationsPath) && path[2].FieldName != nil && IsKey(*path[2].FieldName) || path.Equals(LabelPath)
 }
+
+// Label is on an auto-named object until its create is finished, so that the next run can find it among any number of others.
+const Label = "tenon/unfinished"
+
+// LabelPath is the field that the Label is.
+var LabelPath = fieldpath.MakePathOrDie("metadata", "labels", Label)
+
+// HasLabel reports whether an object has the Label.
+func HasLabel(obj doc.Object) bool { return doc.String(obj, "metadata", "labels", Label) != "" }
 
 var annotationsPath = fieldpath.MakePathOrDie("metadata", "annotations")
 
@@ -174,8 +183,12 @@ func Of(entries []Entry, manager string) *Entry {
 	return nil
 }
 
-// Without returns the object without its journal annotations. They are no part of a program or of a resource's outputs.
+// Without returns the object without its journal annotations and the Label. They are no part of a program or of a resource's outputs.
 func Without(obj doc.Object) doc.Object {
+	if HasLabel(obj) {
+		obj = doc.Overlay(obj, doc.Object{"metadata": doc.Object{"labels": doc.Object{}}})
+		doc.Delete(obj, "metadata", "labels", Label)
+	}
 	for key := range doc.Map(obj, "metadata", "annotations") {
 		if IsKey(key) {
 			obj = doc.Overlay(obj, doc.Object{"metadata": doc.Object{"annotations": doc.Object{}}})

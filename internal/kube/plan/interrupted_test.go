@@ -162,10 +162,11 @@ func TestOnlyACreateThatNeverReachedTheStateIsResumed(t *testing.T) {
 		"the same, listed the other way": {[]doc.Object{older, made("stored", 20)}, ""},
 		"one that another has adopted":   {[]doc.Object{made("adopted", 20)}, ""},
 	} {
-		Equal(t, name, object.RefOf(plan.Leftover(c.made, source)).Name, c.want)
+		Equal(t, name, object.RefOf(plan.Leftover(c.made, source, 0)).Name, c.want)
 	}
+	Equal(t, "one that is no newer than the stored object", plan.Leftover([]doc.Object{newer}, source, 20), doc.Object(nil))
 	for _, other := range []journal.Source{{Stack: "p/s", URN: "other", ProviderID: "id"}, {Stack: "p/s", URN: "urn", ProviderID: "other"}} {
-		Equal(t, "for another resource, or another backend's", plan.Leftover([]doc.Object{newer}, other), doc.Object(nil))
+		Equal(t, "for another resource, or another backend's", plan.Leftover([]doc.Object{newer}, other, 0), doc.Object(nil))
 	}
 	Equal(t, "a create, and one whose run has seen the object in the state",
 		[]plan.CreateOutcome{plan.Create(plan.CreateInput{Live: newer, Source: source}), plan.Create(plan.CreateInput{Live: newer, Source: source, InState: true})},

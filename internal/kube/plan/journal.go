@@ -56,6 +56,9 @@ func (p *planner) writeJournal(body doc.Object) {
 	if len(p.others(path)) > 0 { // `tenon release` may have given it away
 		p.claim(fieldpath.NewSet(path), func(field.Manager) bool { return true })
 	}
+	if p.Stamp != nil && p.Stamp.Creating && p.Scope == Whole && journal.HasLabel(p.Live) {
+		p.shape.Put(body, journal.LabelPath, "true")
+	}
 	p.plan.Memory.Journal = p.Last.Journal
 	if p.Leaving {
 		if current == nil || !p.KeepJournal || len(p.plan.Returns) == 0 {

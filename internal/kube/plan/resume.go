@@ -35,6 +35,13 @@ func NeedsFinishing(declared doc.Object) bool {
 	return Autonamed(declared) || HasKeepPolicy(declared) || kinds.Of(object.RefOf(declared).GroupKind).HoldsData
 }
 
+// TakesLabel reports whether the create of a declared object gives it the journal.Label. Operators copy a custom resource's labels
+// to its pods, and a Job or a ReplicationController with no label gets those of its pods, so these are looked for without one.
+func TakesLabel(declared doc.Object) bool {
+	kind := object.RefOf(declared).GroupKind
+	return Autonamed(declared) && kinds.BuiltIn(kind.Group) && kind != kinds.Job && kind.Kind != "ReplicationController"
+}
+
 // IsResumable reports whether an unfinished create of the resource has made the object, and nobody has taken it since.
 func IsResumable(live doc.Object, source journal.Source) bool {
 	created := CreateEntry(live, source)
@@ -54,10 +61,11 @@ func Resumed(created journal.Entry) Memory {
 }
 
 // Leftover picks, from the objects that one auto-named resource has made, the one that an interrupted
-// create left, or nil. Only the newest can be: an older one was replaced, and retained.
-func Leftover(made []doc.Object, source journal.Source) doc.Object {
+// create left, or nil. Only the newest can be: an older one was replaced, and retained. stored is when the create of
+// the resource's present object began, if the run knows of one.
+func Leftover(made []doc.Object, source journal.Source, stored int64) doc.Object {
 	var newest doc.Object
-	var began int64
+	began := stored + 1
 	for _, obj := range made {
 		for _, e := range journal.Read(obj) {
 			if e.By == source.Token(object.RefOf(obj)) && e.Created >= began {

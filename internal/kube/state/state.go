@@ -151,8 +151,12 @@ func (s State) Fingerprint() string {
 	digest := sha256.New()
 	for _, entry := range doc.List(s.Live, "metadata", "managedFields") {
 		if field.ReadManager(entry).Name == s.Memory.Manager {
-			// Encoding what was decoded from JSON cannot fail.
-			_ = json.NewEncoder(digest).Encode(doc.At(entry, "fieldsV1"))
+			fields := doc.Overlay(doc.Map(entry, "fieldsV1"), nil)
+			if doc.At(fields, "f:metadata", "f:labels", "f:"+journal.Label) != nil { // it goes once the state is stored
+				fields = doc.Clone(fields)
+				doc.Delete(fields, "f:metadata", "f:labels", "f:"+journal.Label)
+			}
+			_ = json.NewEncoder(digest).Encode(fields) // what was decoded from JSON always encodes
 		}
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)[:8])

@@ -3,7 +3,6 @@ package kubernetes_test
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/state"
 )
 
 // next ends the resource's run in order, and goes on with a new one.
@@ -27,10 +27,15 @@ func TestAReplacementIsNoResumedCreate(t *testing.T) {
 	web := start(t).resource("apps/v1", "Deployment", "")
 	web.up(idle(""))
 	first := web.Object("apps/v1", "Deployment", doc.String(web.state().Object, "metadata", "name"))
-	before := []any{first.At("metadata annotations " + journal.Key(web.manager())), first.At("metadata labels"), first.At("spec")}
-	uid := web.uid()
+	uid, before := web.uid(), []any{first.At("metadata annotations " + journal.Key(web.manager())), nil, first.At("metadata generation")}
+	Equal(t, "the labels in the outputs", doc.At(web.state().Object, "metadata", "labels"), nil)
 	web.next()
-	Equal(t, "what an operator could copy", []any{first.At("metadata annotations " + journal.Key(web.manager())), first.At("metadata labels"), first.At("spec")}, before)
+	Equal(t, "journal, labels and generation", []any{first.At("metadata annotations " + journal.Key(web.manager())), first.At("metadata labels"), first.At("metadata generation")}, before)
+	web.settled(idle(""))
+	stored, err := state.Decode(web.state().Object, nil)
+	Must(t, err)
+	Equal(t, "a diff needs no plan", stored.IsSettled(), true)
+	web.next()
 	Must(t, web.tryReplace(idle("")))
 	Equal(t, "it is the same object", web.uid() == uid, false)
 	Eventually(t, "the old one has gone", func() bool { return !first.Exists() })
@@ -154,12 +159,31 @@ func TestAKeptObjectThatIsTakenUpByNameIsNeverDeleted(t *testing.T) {
 	Equal(t, "UID", first.live.UID(), first.uid())
 }
 
-func TestAutoNamedResourcesShareOneListing(t *testing.T) {
-	r := start(t)
+func TestAutoNamedResourcesShareOneListingThatHasNoStranger(t *testing.T) {
+	r, proxy := behindProxy(t)
+	r.Object("v1", "ConfigMap", "stranger").Create("someone", "{}")
+	seen := overhear(proxy)
 	for i := range 20 {
 		settings := r.resource("v1", "ConfigMap", "")
 		settings.urn += fmt.Sprint(i)
 		Must(t, settings.tryUp("{}"))
 	}
-	Equal(t, "lists", len(slices.DeleteFunc(r.Requests(), func(request string) bool { return !strings.HasPrefix(request, "list") })), 1)
+	Equal(t, "lists, and mentions of the stranger", []int{seen.mentions("PartialObjectMetadataList"), seen.mentions("stranger")}, []int{1, 0})
+}
+
+func TestAnAutoNamedObjectOutlastsTwoKills(t *testing.T) {
+	r := start(t)
+	r.crd().up(crd("v1: " + size))
+	for kind, apiVersion := range map[string]string{"Secret": "v1", "Widget": v1} {
+		res := configure(r.Space).resource(apiVersion, kind, "")
+		res.killedIn("{}")
+		res.killedIn("{}")
+		Must(t, res.tryUp("{}"))
+		live := res.Object(apiVersion, kind, doc.String(res.state().Object, "metadata", "name"))
+		annotations := live.At("metadata annotations")
+		res.next()
+		Equal(t, "objects of kind "+kind, len(r.List(r.Expand(apiVersion), kind)), 1)
+		Equal(t, "labels and annotations once it is finished", []any{live.At("metadata labels"), live.At("metadata annotations")}, []any{nil, annotations})
+		res.settled("{}")
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
@@ -33,6 +35,8 @@ type finishing struct {
 	afterInterruption atomic.Bool
 	// unflagged holds, by their UIDs, the stored objects that such a run may have left marked.
 	unflagged Table[string, doc.Object]
+	// created gives, for each stored resource, when its create began.
+	created Table[urn.URN, int64]
 }
 
 // WhenStored has finish called once the engine has stored the answer to the call in hand. An old engine gives no sign
@@ -72,7 +76,7 @@ func (r *Run) FinishWhenStored(req *resource.Request, declared, live doc.Object)
 
 // identityOf returns the little that is needed to flag a live object, so that the rest can be freed.
 func identityOf(live doc.Object) doc.Object {
-	return doc.Overlay(object.Stub(live), doc.Object{"metadata": doc.Object{"uid": object.UID(live)}})
+	return doc.Overlay(object.Stub(live), doc.Object{"metadata": doc.Object{"uid": object.UID(live), "labels": doc.At(live, "metadata", "labels")}})
 }
 
 // NoteInterruption records that the request has met the work of a run that did not end in order. That run has cleared no mark.
@@ -112,10 +116,12 @@ func (r *Run) finishEarlier(uid string) {
 // LeftoverName returns the name of the object that an interrupted create of an auto-named resource has left, or "".
 // All the resources of one kind and namespace share one listing.
 func (r *Run) LeftoverName(ctx context.Context, req *resource.Request, obj doc.Object) (string, error) {
-	place, source := object.RefOf(obj), r.Source(req)
-	place.Name = ""
-	byResource, err := r.listings.Get(place, func() (map[string][]doc.Object, error) {
-		objects, err := r.Cluster.SharedMetadata(ctx, cluster.Listing{GVK: object.GVK(obj), Namespace: place.Namespace}) // no server can select by an annotation
+	listing, source := cluster.Listing{GVK: object.GVK(obj), Namespace: object.RefOf(obj).Namespace}, r.Source(req)
+	if plan.TakesLabel(obj) {
+		listing.Labels = journal.Label
+	}
+	byResource, err := r.listings.Get(listing, func() (map[string][]doc.Object, error) {
+		objects, err := r.Cluster.SharedMetadata(ctx, listing)
 		if cluster.FaultOf(err).Forbidden() {
 			return nil, nil
 		}
@@ -127,8 +133,9 @@ func (r *Run) LeftoverName(ctx context.Context, req *resource.Request, obj doc.O
 		}
 		return byResource, err
 	})
-	name := object.RefOf(plan.Leftover(byResource[source.Origin().Resource], source)).Name
-	if stored, isReplaced := r.Record.Objects.Get(req.URN); isReplaced && stored.Name == name {
+	created, _ := r.finishing.created.Get(req.URN)
+	name := object.RefOf(plan.Leftover(byResource[source.Origin().Resource], source, created)).Name
+	if stored, isReplaced := r.Record.Objects.Get(req.URN); isReplaced && stored.Name == name { // as under replaceWith, which has no diff
 		return "", err
 	}
 	return name, err

@@ -14,7 +14,6 @@ import (
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
-	"tenon/internal/kube/object"
 	"tenon/internal/memo"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/settings"
@@ -39,7 +38,7 @@ type Run struct {
 	activity  activity
 	finishing finishing
 	// listings holds, for a kind and a namespace, the objects that have a journal, by the resources that wrote it.
-	listings memo.Memo[object.Ref, map[string][]doc.Object]
+	listings memo.Memo[cluster.Listing, map[string][]doc.Object]
 	// confirmed holds the stored digests that have proved to be this cluster's.
 	confirmed  Set[string]
 	uidToStore memo.Memo[struct{}, string]

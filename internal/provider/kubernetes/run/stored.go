@@ -35,6 +35,7 @@ func (r *Run) NoteStored(req *resource.Request, stored state.State, scope plan.S
 	if scope == plan.Patch {
 		return
 	}
+	r.finishing.created.Put(req.URN, stored.Memory.Journal.Created)
 	r.Record.Stored.Add(object.UID(stored.Live))
 	if stored.Memory.Journal.Created != 0 && plan.NeedsFinishing(stored.Memory.Declared) && !journal.Stored.IsOn(stored.Live) {
 		r.finishing.unflagged.Put(object.UID(stored.Live), identityOf(stored.Live))
