@@ -3,6 +3,7 @@ module tenon
 go 1.26.6
 
 require (
+	github.com/agext/levenshtein v1.2.3
 	github.com/distribution/reference v0.6.0
 	github.com/gofrs/flock v0.13.2
 	k8s.io/api v0.37.2
@@ -34,8 +35,8 @@ require (
 	golang.org/x/crypto v0.59.0
 	helm.sh/helm/v4 v4.3.2
 	k8s.io/cli-runtime v0.37.2
-	pgregory.net/rapid v1.3.0
 	oras.land/oras-go/v2 v2.6.2
+	pgregory.net/rapid v1.3.0
 	sigs.k8s.io/cli-utils v0.37.2
 	sigs.k8s.io/kustomize/api v0.21.2
 	sigs.k8s.io/kustomize/kyaml v0.21.2

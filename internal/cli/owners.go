@@ -19,7 +19,7 @@ func ownersCommand() *cobra.Command {
 	}
 	var options owners.Options
 	cmd.Flags().StringArrayVar(&options.Managers, "manager", nil, "Show only this manager's fields; can be repeated")
-	cmd.Flags().BoolVar(&options.ShowSecrets, "show-secrets", false, "Show a Secret's values")
+	cmd.Flags().BoolVar(&options.ShowSecrets, "show-secrets", false, "Show secret values")
 	wantsJSON, client := outputFlag(cmd, "yaml"), kubectlFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		asJSON, err := wantsJSON()

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/cli/owners"
+	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/object"
@@ -86,7 +87,7 @@ func describeMoves(moves []owners.Move) string {
 		}
 		move.Fields.Iterate(func(path fieldpath.Path) { fmt.Fprintf(&b, "    %s\n", field.Spell(path)) })
 		if move.To != nil && move.To.Operation == field.Apply {
-			fmt.Fprintf(&b, "  Beware: the next apply by %s deletes those of them that it does not declare.\n", move.To.Name)
+			fmt.Fprintf(&b, "  Beware: the next apply by %s deletes those of them that it does not declare.\n", doc.Printable(move.To.Name))
 		}
 	}
 	return b.String()

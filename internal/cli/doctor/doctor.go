@@ -30,6 +30,7 @@ const (
 	MissingRelease    Problem = "missing-release"
 	OtherRelease      Problem = "other-release"
 	UnfinishedRelease Problem = "unfinished-release"
+	LeftoverRecord    Problem = "leftover-record"
 	OutsideRevision   Problem = "outside-revision"
 	DriftedFields     Problem = "drifted-fields"
 )
@@ -104,6 +105,7 @@ func Examine(ctx context.Context, stored []inspect.Stored, options Options) (Rep
 	if err != nil {
 		return report, err
 	}
+	report.addLeftoverRecords(ctx, readings)
 	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Object, b.Object), cmp.Compare(a.Problem, b.Problem))
 	})

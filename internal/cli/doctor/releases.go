@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -8,6 +9,7 @@ import (
 
 	"tenon/internal/cli/drift"
 	"tenon/internal/cli/inspect"
+	"tenon/internal/kube/plan"
 	"tenon/internal/provider/kubernetes/release"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/kubernetes/settings"
@@ -36,6 +38,32 @@ func (report *Report) addRelease(r inspect.Reading) error {
 	}
 	report.Findings = append(report.Findings, diagnoseObjects(r.Member, r.Survey)...)
 	return nil
+}
+
+// addLeftoverRecords adds each Helm release that has lost objects to the stack's resources, and whose record is still there.
+func (report *Report) addLeftoverRecords(ctx context.Context, readings []inspect.Reading) {
+	seen := map[string]bool{"": true}
+	for _, r := range readings {
+		if r.IsRelease() {
+			seen[r.Ref().ID()] = true
+		}
+	}
+	for _, r := range readings {
+		name := plan.ReleaseOf(r.Input.Live)
+		if seen[name] || r.Scope() != plan.Whole || !plan.IsAdopted(r.Input.Live) {
+			continue
+		}
+		seen[name] = true
+		if command, err := r.Provider.Run.HelmRecordRemoval(ctx, name); err != nil {
+			report.Unchecked = append(report.Unchecked, fmt.Sprintf("the record of Release %s: %v", name, err))
+		} else if command != "" {
+			report.Findings = append(report.Findings, Finding{
+				Problem: LeftoverRecord, Object: "Release " + name, URNs: []string{string(r.URN)},
+				Summary: "this stack has adopted " + r.Name() + " from it, which `helm uninstall` would still delete",
+				Cure:    "once all its objects have moved, remove just the record: " + command,
+			})
+		}
+	}
 }
 
 // diagnoseRelease returns what is wrong with the release itself.

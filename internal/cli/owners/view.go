@@ -6,6 +6,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 )
 
@@ -30,18 +31,44 @@ func New(shape field.Shape, live doc.Object, options Options) (View, error) {
 	}
 	owners = slices.DeleteFunc(owners, func(e field.Entry) bool { return e.IsMark() })
 	wanted := owners.HeldBy(func(m field.Manager) bool { return slices.Contains(options.Managers, m.Name) })
-	secrets := object.SecretPaths(live)
+	if !options.ShowSecrets {
+		live = masked(live)
+	}
 	shown := object.Stub(live)
 	for leaf := range shape.Tree(object.Content(live)).Leaves() {
-		switch {
-		case len(options.Managers) > 0 && !wanted.Has(leaf.Path):
-		case !options.ShowSecrets && slices.ContainsFunc(secrets, leaf.At.HasPrefix):
-			shape.Put(shown, leaf.Path, "[secret]")
-		default:
+		if len(options.Managers) == 0 || wanted.Has(leaf.Path) || leaf.Value == secret && !field.Below(wanted, leaf.Path).Empty() {
 			shape.Put(shown, leaf.Path, leaf.Value)
 		}
 	}
 	return View{shape.Tree(shown), owners}, nil
+}
+
+const secret = "[secret]"
+
+// masked returns a copy of an object without a Secret's values, and without those that a Pulumi resource has written as secrets.
+// Of the latter, a map or a list is masked whole, since its keys may be secret too.
+func masked(live doc.Object) doc.Object {
+	live = doc.Clone(live)
+	paths := journal.SecretPaths(live)
+	if len(paths) > 0 { // kubectl's copy of the object may repeat them
+		paths = append(paths, doc.Keys("metadata", "annotations", object.LastAppliedAnnotation))
+	}
+	for _, path := range object.SecretPaths(live) {
+		for key := range doc.Map(path.Get(live)) {
+			paths = append(paths, path.Key(key))
+		}
+		if doc.Map(path.Get(live)) == nil {
+			paths = append(paths, path)
+		}
+	}
+	for _, path := range paths {
+		if len(path) == 0 {
+			return object.Stub(live)
+		} else if path.Get(live) != nil {
+			doc.Map(path[:len(path)-1].Get(live))[path[len(path)-1].Key] = secret
+		}
+	}
+	return live
 }
 
 // A Field is one field and its owners in the JSON output. A list or map that is owned as a whole is one Field.

@@ -5,7 +5,6 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,15 +17,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"tenon/internal/doc"
-	"tenon/internal/kube/field"
+	"tenon/internal/dev/samples"
 	"tenon/internal/kube/kinds"
-	"tenon/internal/kube/manifest"
 	"tenon/internal/sandbox"
 )
-
-//go:embed samples.yaml
-var samples []byte
 
 func main() {
 	verbose := flag.Bool("v", false, "print the outcome of every change")
@@ -41,7 +35,7 @@ func main() {
 }
 
 func run(ctx context.Context, verbose bool) error {
-	documents, err := manifest.Decode("samples.yaml", samples)
+	objects, err := samples.All()
 	if err != nil {
 		return err
 	}
@@ -61,8 +55,8 @@ func run(ctx context.Context, verbose bool) error {
 	}
 
 	findings, tried, unsampled := map[string]bool{}, map[outcome]int{}, maps.Clone(server.resources)
-	for _, d := range documents {
-		sample := &unstructured.Unstructured{Object: d.Object}
+	for _, obj := range objects {
+		sample := &unstructured.Unstructured{Object: obj}
 		kind := sample.GroupVersionKind()
 		if _, served := server.resources[kind]; !served {
 			fmt.Printf("not served: %s %s\n", sample.GetAPIVersion(), kind.Kind)
@@ -78,10 +72,10 @@ func run(ctx context.Context, verbose bool) error {
 		for _, r := range results {
 			tried[r.outcome]++
 			if verbose {
-				fmt.Printf("%s %s: %s %s: %s\n", kind.Kind, sample.GetName(), r.verb, r.at, r.outcome)
+				fmt.Printf("%s %s: %s %s: %s\n", kind.Kind, sample.GetName(), r.Verb, r.At, r.outcome)
 			}
-			if (r.outcome == refused || r.outcome == undone) && !r.isIn(kinds.Of(kind.GroupKind()).Immutable) && !r.isIn(exceptions[kind.Kind]) {
-				findings[fmt.Sprintf("%s %s: a change is %s", kind.Kind, r.at, r.outcome)] = true
+			if (r.outcome == refused || r.outcome == undone) && !r.IsIn(kinds.Of(kind.GroupKind()).Immutable) && !r.IsIn(samples.Unchangeable[kind.Kind]) {
+				findings[fmt.Sprintf("%s %s: a change is %s", kind.Kind, r.At, r.outcome)] = true
 			}
 		}
 	}
@@ -90,20 +84,7 @@ func run(ctx context.Context, verbose bool) error {
 	}
 	fmt.Printf("Changes tried on Kubernetes %s: %v\n", server.version, tried)
 	if len(findings) > 0 {
-		return errors.New("add these to kinds/table.go, or with a reason to exceptions.go:\n" + strings.Join(slices.Sorted(maps.Keys(findings)), "\n"))
+		return errors.New("add these to kinds/table.go, or with a reason to samples/exceptions.go:\n" + strings.Join(slices.Sorted(maps.Keys(findings)), "\n"))
 	}
 	return nil
-}
-
-// isIn reports whether one of the patterns names the changed field, a field above it, or one that is removed with it.
-func (c change) isIn(patterns []field.Pattern) bool {
-	isChanged := func(n *field.Node) bool { return c.at.HasPrefix(n.At) || c.verb == "remove" && n.At.HasPrefix(c.at) }
-	for _, pattern := range patterns {
-		for _, obj := range []doc.Object{c.before, c.after} {
-			if slices.ContainsFunc(pattern.Select(field.Shape{}.Tree(obj)), isChanged) {
-				return true
-			}
-		}
-	}
-	return false
 }

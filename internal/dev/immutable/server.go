@@ -4,20 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 
+	"tenon/internal/dev/samples"
 	"tenon/internal/doc"
 	"tenon/internal/sandbox"
 )
@@ -39,7 +37,7 @@ const (
 )
 
 type result struct {
-	change
+	samples.Change
 	outcome outcome
 }
 
@@ -80,29 +78,6 @@ func connect(dir sandbox.Dir) (*server, error) {
 	return s, err
 }
 
-// schemaOf returns a kind's OpenAPI schema, and the models that it refers to.
-func (s *server) schemaOf(ctx context.Context, kind schema.GroupVersionKind) (models, doc.Object, error) {
-	root := "apis"
-	if kind.Group == "" {
-		root = "api"
-	}
-	data, err := s.discovery.RESTClient().Get().AbsPath(path.Join("/openapi/v3", root, kind.Group, kind.Version)).DoRaw(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	var document doc.Object
-	if err := json.Unmarshal(data, &document); err != nil {
-		return nil, nil, err
-	}
-	all := doc.Map(document, "components", "schemas")
-	for name, model := range all {
-		if strings.HasSuffix(name, "."+kind.Version+"."+kind.Kind) {
-			return all, doc.Map(model), nil
-		}
-	}
-	return nil, nil, fmt.Errorf("the server has no schema for %s", kind)
-}
-
 // saysImmutable matches the ways in which the server says so, for a value that is wrong for a create as well.
 var saysImmutable = regexp.MustCompile(`immutable|may not (be )?(change|update)|updates to|Forbidden: (existing|only)`)
 
@@ -116,7 +91,7 @@ func (s *server) tryAll(ctx context.Context, sample *unstructured.Unstructured) 
 		namespace = metav1.NamespaceDefault
 	}
 	client := s.client.Resource(kind.GroupVersion().WithResource(s.resources[kind].name)).Namespace(namespace)
-	models, root, err := s.schemaOf(ctx, kind)
+	document, err := s.discovery.RESTClient().Get().AbsPath(samples.SchemaPath(sample.Object)).DoRaw(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -124,11 +99,15 @@ func (s *server) tryAll(ctx context.Context, sample *unstructured.Unstructured) 
 	if err != nil {
 		return nil, err
 	}
+	changes, err := samples.Changes(document, created.Object, 0)
+	if err != nil {
+		return nil, err
+	}
 	var results []result
-	for _, c := range models.changes(root, created.Object) {
+	for _, c := range changes {
 		r, err := try(ctx, client, c)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", c.at, err)
+			return nil, fmt.Errorf("%s: %w", c.At, err)
 		}
 		results = append(results, r)
 	}
@@ -137,8 +116,8 @@ func (s *server) tryAll(ctx context.Context, sample *unstructured.Unstructured) 
 
 // try sends a change as an update. If that does not work it sends it as a create too, which tells a value that
 // cannot be changed from one that is simply wrong.
-func try(ctx context.Context, client dynamic.ResourceInterface, c change) (result, error) {
-	changed := &unstructured.Unstructured{Object: doc.Clone(c.after)}
+func try(ctx context.Context, client dynamic.ResourceInterface, c samples.Change) (result, error) {
+	changed := &unstructured.Unstructured{Object: doc.Clone(c.After)}
 	var updated *unstructured.Unstructured
 	var updateErr error
 	for updated == nil && (updateErr == nil || apierrors.IsConflict(updateErr)) { // controllers write the sample too
@@ -150,7 +129,7 @@ func try(ctx context.Context, client dynamic.ResourceInterface, c change) (resul
 		updated, updateErr = client.Update(ctx, changed, metav1.UpdateOptions{DryRun: dryRun})
 	}
 	isAsBefore := func(u *unstructured.Unstructured) bool {
-		return reflect.DeepEqual(c.at.Get(u.Object), c.at.Get(c.before))
+		return reflect.DeepEqual(c.At.Get(u.Object), c.At.Get(c.Before))
 	}
 	if updateErr == nil && !isAsBefore(updated) {
 		return result{c, accepted}, nil
@@ -159,7 +138,7 @@ func try(ctx context.Context, client dynamic.ResourceInterface, c change) (resul
 	changed.Object["metadata"] = doc.Object{"name": changed.GetName() + "-new"}
 	created, createErr := client.Create(ctx, changed, metav1.CreateOptions{DryRun: dryRun})
 	if updateErr == nil {
-		if createErr == nil && !isAsBefore(created) && c.verb != "remove" { // a new object may get another generated value
+		if createErr == nil && !isAsBefore(created) && c.Verb != "remove" { // a new object may get another generated value
 			return result{c, undone}, nil
 		}
 		return result{c, noChange}, nil

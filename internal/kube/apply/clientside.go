@@ -30,7 +30,7 @@ func (ClientSide) create(ctx context.Context, j Job, r cluster.Resource, declare
 		return nil, err
 	}
 	declared = shape.WithoutNulls(declared)
-	// A POST accepts a repeated list key, after which no update could be worked out.
+	// A POST accepts a variable that is set twice, which is refused in either mode.
 	if err := plan.Validate(shape, declared); err != nil && !j.FreshSchema {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
@@ -35,6 +36,8 @@ type DeleteRequest struct {
 	WantedFlag journal.Flag
 	// Successor, if set, is the object that the engine creates next in its place.
 	Successor doc.Object
+	// Replaced is set if another object takes its place, whether that is created before or after.
+	Replaced bool
 	// Cascade finds what would go with a live Namespace or CRD. It is nil for other kinds.
 	Cascade func(ctx context.Context, live doc.Object) plan.Cascade
 }
@@ -54,7 +57,7 @@ func (j Job) deleteInput(d DeleteRequest, live doc.Object) plan.DeleteInput {
 
 // Delete carries out the plan for deleting a resource.
 func (j Job) Delete(ctx context.Context, d DeleteRequest) (Deletion, error) {
-	if !d.mayBeRefused() {
+	if mayTakeClaims := d.Replaced && object.RefOf(d.Stored).GroupKind == kinds.StatefulSet; !d.mayBeRefused() && !mayTakeClaims {
 		if deletion, done := j.removeUnread(ctx, j.deleteInput(d, d.Stored)); done {
 			return deletion, nil
 		}
@@ -78,6 +81,11 @@ func (j Job) Delete(ctx context.Context, d DeleteRequest) (Deletion, error) {
 		case plan.HandOver:
 			return j.handOver(ctx, p.resource, j.deleteInput(d, p.live))
 		case plan.RemoveObject:
+			if d.Replaced {
+				if err := j.KeepClaims(ctx, p.resource, p.live); err != nil {
+					return err
+				}
+			}
 			if deletion, err = remove(ctx, p.resource, p.live, p.DeletePlan, false); cluster.FaultOf(err) == cluster.Changed {
 				return cluster.ErrRaced
 			}

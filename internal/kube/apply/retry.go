@@ -2,7 +2,6 @@ package apply
 
 import (
 	"context"
-	"errors"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -27,15 +26,4 @@ func (j Job) Find(ctx context.Context, gvk schema.GroupVersionKind, ref object.R
 		return err
 	})
 	return live, err
-}
-
-// ErrNotThereYet is cluster's.
-var ErrNotThereYet, errRaced = cluster.ErrNotThereYet, cluster.ErrRaced
-
-type arrivalError struct{ error }
-
-func (arrivalError) Is(target error) bool { return errors.Is(target, ErrNotThereYet) }
-
-func (j Job) retry(ctx context.Context, attempt func() error) error {
-	return j.repeat(ctx, func(context.Context) error { return attempt() })
 }

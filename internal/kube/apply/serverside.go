@@ -33,11 +33,18 @@ func (ServerSide) create(ctx context.Context, j Job, r cluster.Resource, declare
 	}
 	if r.Standard {
 		live, err := r.Apply(ctx, doc.Overlay(declared, doc.Object{"metadata": doc.Object{"resourceVersion": "1"}}), j.write(false))
-		if cluster.FaultOf(err) != cluster.Denied { // an account may be allowed to create, but not to patch
+		// An account may be allowed to create but not to patch, and only a POST takes a list with a repeated key.
+		if fault := cluster.FaultOf(err); fault != cluster.Denied && (fault != cluster.Malformed || !hasOnlyRepeats(ctx, r, declared)) {
 			return live, err
 		}
 	}
 	return r.Create(ctx, declared, j.write(false))
+}
+
+// hasOnlyRepeats reports whether repeated keys are all that an apply has against the object.
+func hasOnlyRepeats(ctx context.Context, r cluster.Resource, obj doc.Object) bool {
+	shape, err := r.Shape(cluster.Repeating(ctx))
+	return err == nil && len(shape.Tree(obj).Repeats()) > 0 && plan.Validate(shape, obj) == nil
 }
 
 // update sends up to three writes: it moves ownership, applies, and gives ownership back.
@@ -96,8 +103,8 @@ func (ServerSide) tryUpdate(ctx context.Context, u *updater, r cluster.Resource,
 }
 
 func (u *updater) applyBody(ctx context.Context, r cluster.Resource, live doc.Object) (doc.Object, error) {
-	if u.plan.Body == nil {
-		return live, nil
+	if u.plan.Body == nil || u.plan.ByMerge {
+		return u.mergeTogether(ctx, r, live, u.Writer.dryRun())
 	}
 	return r.Apply(ctx, guarded(u.plan.Body, live, u.plan.Lock), u.write(u.plan.Force))
 }

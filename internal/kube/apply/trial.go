@@ -26,8 +26,6 @@ type Trial struct {
 	needsRoom bool
 }
 
-func (t Trial) mayWork(doc.Object) bool { return t.Works }
-
 // Objection says why the old object stays, given a trial that has failed.
 func (t Trial) Objection() string {
 	fault := cluster.FaultOf(t.Answer)
@@ -42,11 +40,6 @@ func (t Trial) Objection() string {
 func (j Job) TryCreate(ctx context.Context, obj, old doc.Object) Trial {
 	j.Writer = DryRun{j.Writer}
 	return j.try(ctx, obj, old)
-}
-
-// TryReplacement is TryCreate.
-func (j Job) TryReplacement(ctx context.Context, obj, old doc.Object) Trial {
-	return j.TryCreate(ctx, obj, old)
 }
 
 func (j Job) try(ctx context.Context, obj, old doc.Object) Trial {
@@ -83,7 +76,7 @@ func (j Job) dryCreate(ctx context.Context, body doc.Object) Trial {
 	if admission != cluster.Admitted && admission != cluster.OverQuota {
 		return Trial{Admission: admission, Answer: err}
 	}
-	// A POST accepts a repeated list key, which the real create does not.
+	// A POST accepts a variable that is set twice, which the real create does not.
 	if invalid := plan.Validate(kind.Shape, body); invalid != nil && !j.FreshSchema && !j.Lenient {
 		return Trial{Admission: cluster.ContentRefused, Answer: invalid}
 	}

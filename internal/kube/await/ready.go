@@ -40,6 +40,7 @@ type judge struct {
 
 func (w Waiter) judgeFor(declared doc.Object) (judge, error) {
 	waitFor, err := ready.ParseWaitFor(object.Annotation(declared, plan.WaitForAnnotation))
+	w.Around.Queued = declared != nil && !doc.Bool(declared, "spec", "suspend")
 	w.Around.TimeoutSeconds = int64(w.Timeout.Seconds())
 	return judge{skip: object.Annotation(declared, plan.SkipAwaitAnnotation) == "true", waitFor: waitFor, around: w.Around}, err
 }
@@ -70,7 +71,7 @@ func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written
 	if err != nil || g.verdict(written).State == ready.Ready {
 		return written, err
 	}
-	limit := w.limit()
+	limit, began := w.limit(), time.Now()
 	waitCtx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	f := follow(r, written)
@@ -78,7 +79,7 @@ func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written
 	backing, members := endpoints{neighbours: neighbours{kind: sliceKind}}, pods{neighbours{kind: podKind}}
 	defer backing.close()
 	defer members.close()
-	g.around.StorageClass = w.storageClass(waitCtx, written)
+	g.around.StorageClass, g.around.Before = w.storageClass(waitCtx, written), written
 
 	for {
 		backing.follow(f.wake)
@@ -91,7 +92,11 @@ func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written
 		if ready.HasPods(f.current) && why == ticked { // a quick rollout needs no explanation, and a slow one only now and then
 			g.around.Pods = members.read(readCtx, w.Cluster, f)
 		}
+		if g.around.StorageClass == nil && why != woken { // the class may arrive after its claim
+			g.around.StorageClass = w.storageClass(readCtx, f.current)
+		}
 		done()
+		g.around.Waited = time.Since(began)
 		v := g.verdict(f.current)
 		switch {
 		case f.gone:

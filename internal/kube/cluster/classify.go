@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -28,7 +29,8 @@ var (
 	// goValue is how that answer prints a value of the wrong type.
 	goValue = regexp.MustCompile(`&(?:value\.valueUnstructured)?\{(?:Value:)?(.*)\}`)
 	// denial matches the server's two ways to say that an account lacks a permission.
-	denial = regexp.MustCompile(`^` + forbidden + `(?:User ".*" cannot \S+ (?:resource|path) "|user ".*" \(groups=.*\) is attempting to grant RBAC permissions)`)
+	denial             = regexp.MustCompile(`^` + forbidden + `(?:User ".*" cannot \S+ (?:resource|path) "|user ".*" \(groups=.*\) is attempting to grant RBAC permissions)`)
+	refusedCredentials = regexp.MustCompile(`remote error: tls: .*certificate|Proxy Authentication Required`)
 	// admissionRefusal matches what the server puts before the words of a webhook or a policy, which may be anything.
 	admissionRefusal = regexp.MustCompile(`^(?:admission webhook "[^"]*" denied the request|(?:` + forbidden + `)?ValidatingAdmissionPolicy ')`)
 )
@@ -43,9 +45,8 @@ func (c *Cluster) Classify(err error) error {
 	_, refused := errors.AsType[*apierrors.StatusError](err)
 	timedOut := errors.Is(err, errSilent) || errors.Is(err, context.DeadlineExceeded) && !isDialError(err)
 	switch {
-	case noAnswer && strings.HasPrefix(transport.Err.Error(), "getting credentials:"):
-		// The cluster may be well, so this must not count as unreachable: deleteUnreachable would forget resources.
-		return &Error{Other, fmt.Sprintf("%v; log in again, or correct the kubeconfig's credential plugin", transport.Err), transport.Err}
+	case noAnswer && !timedOut && isAboutCredentials(transport.Err):
+		return badCredentials(transport.Err)
 	case noAnswer && !c.answered.Load():
 		return c.offline(Unreachable, transport.Err)
 	case timedOut && !c.answered.Load():
@@ -59,6 +60,18 @@ func (c *Cluster) Classify(err error) error {
 	}
 	fault := faultOfAnswer(err)
 	return &Error{fault, explain(fault, err), err}
+}
+
+// isAboutCredentials reports whether a request failed because they could not be had, or because a handshake or a proxy refused them.
+func isAboutCredentials(err error) bool {
+	_, wasSent := errors.AsType[networkError](err)
+	certificate, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
+	return !wasSent && !isEOF(err) || isInvalid && certificate.Reason == x509.Expired || refusedCredentials.MatchString(err.Error())
+}
+
+// badCredentials is no Unreachable fault: the cluster may be well, and deleteUnreachable would forget its resources.
+func badCredentials(cause error) error {
+	return &Error{Other, fmt.Sprintf("the kubeconfig's credentials cannot be used: %v; log in again, or correct them", cause), cause}
 }
 
 func isDialError(err error) bool {

@@ -64,7 +64,7 @@ func New(config *rest.Config) (*Cluster, error) {
 	config.WarningHandlerWithContext = warningRouter{}
 	var err error
 	if c.rest, err = rest.UnversionedRESTClientFor(config); err != nil {
-		return nil, err
+		return nil, badCredentials(err)
 	}
 	c.dynamic, c.pathPrefix = dynamic.New(c.rest), strings.TrimSuffix(c.rest.Get().AbsPath().URL().Path, "/")
 	c.lifetime, c.Close = context.WithCancel(context.Background())

@@ -31,6 +31,9 @@ type Resource struct {
 	cluster *Cluster
 }
 
+// Plural is the kind's name in a request's path, and in a role's rules.
+func (r Resource) Plural() string { return r.plural }
+
 // Resource finds a kind in exactly the given version. A miss is checked against
 // the server once more, since a CRD may just have arrived.
 func (c *Cluster) Resource(ctx context.Context, gvk schema.GroupVersionKind) (Resource, error) {

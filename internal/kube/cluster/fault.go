@@ -3,6 +3,7 @@ package cluster
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -122,8 +123,15 @@ func (e *NotServedError) Error() string {
 
 const checkConnection = "check that the cluster is running, and the provider's kubeconfig and context"
 
-// NotConfigured returns the error for settings that lead to no cluster at all.
+// NotConfigured returns the error for settings from which no connection can be made. Unless
+// the reason is in their credentials, they lead to no cluster at all, and that counts as unreachable.
 func NotConfigured(reason error) error {
+	if _, classified := errors.AsType[*Error](reason); classified {
+		return reason
+	}
+	if errors.Is(reason, fs.ErrNotExist) || errors.Is(reason, fs.ErrPermission) { // a token's or a certificate's file
+		return badCredentials(reason)
+	}
 	return &Error{Unreachable, fmt.Sprintf("no cluster is configured: %v; %s", reason, checkConnection), reason}
 }
 

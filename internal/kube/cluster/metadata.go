@@ -3,6 +3,8 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -14,7 +16,10 @@ import (
 	"k8s.io/client-go/tools/pager"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/field"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/plan"
 )
 
 // MetadataPage returns one page of the metadata of the objects of a namespace, or of all if it is "".
@@ -75,7 +80,7 @@ type listed struct {
 // contactLimit is how long SharedMetadata waits for a cluster that has not answered anything yet.
 const contactLimit = 10 * time.Second
 
-// SharedMetadata returns a Listing's objects by name, with their metadata only. The caller must not change them. All callers
+// SharedMetadata returns by name the metadata of those objects of a Listing that Pulumi or Helm has written. The caller must not change it. All callers
 // share one read, made when the first of them asks, so it shows no later write. Its failure is shared too: a cluster
 // that is unreachable delays a run only once. A kind that is not served has no objects.
 func (c *Cluster) SharedMetadata(ctx context.Context, l Listing) (map[string]doc.Object, error) {
@@ -109,6 +114,9 @@ func (c *Cluster) list(ctx context.Context, l Listing) listed {
 	r, err := c.AnyVersion(ctx, l.GVK)
 	if err == nil {
 		err = r.eachLabelled(ctx, l.Namespace, l.Labels, func(meta metav1.ObjectMeta) {
+			if !isOfInterest(meta) {
+				return
+			}
 			byName[meta.Name] = doc.Object{"apiVersion": r.GVK.GroupVersion().String(), "kind": r.GVK.Kind, "metadata": doc.From(meta)}
 		})
 	}
@@ -116,4 +124,13 @@ func (c *Cluster) list(ctx context.Context, l Listing) listed {
 		return listed{err: fmt.Errorf("listing the objects of kind %s: %w", l.GVK.Kind, err)}
 	}
 	return listed{byName: byName}
+}
+
+// isOfInterest keeps a run's memory from growing with other people's objects.
+func isOfInterest(meta metav1.ObjectMeta) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(meta.Annotations)), journal.IsKey) ||
+		slices.ContainsFunc(meta.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+			m := field.Manager{Name: entry.Manager}
+			return plan.IsPulumis(m) || plan.IsHelms(m)
+		})
 }

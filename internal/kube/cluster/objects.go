@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"unicode/utf8"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -138,8 +140,26 @@ func (r Resource) Apply(ctx context.Context, body doc.Object, w Write) (doc.Obje
 	ctx, done := forWrite(ctx)
 	defer done()
 	ref := object.RefOf(body)
-	return r.answer(r.in(ref.Namespace).Apply(ctx, ref.Name, r.scoped(body),
-		metav1.ApplyOptions{FieldManager: w.Manager, Force: w.Force, DryRun: w.dryRun()}))
+	text, err := json.Marshal(r.scoped(body).Object)
+	if err != nil {
+		return nil, err
+	}
+	return r.answer(r.in(ref.Namespace).Patch(ctx, ref.Name, types.ApplyYAMLPatchType, escapedForYAML(text),
+		metav1.PatchOptions{FieldManager: w.Manager, Force: &w.Force, DryRun: w.dryRun()}))
+}
+
+// escapedForYAML makes JSON mean the same as YAML, which is how the server reads an apply.
+// JSON writes some characters as they are that YAML refuses, or takes for a line break.
+func escapedForYAML(text []byte) []byte {
+	escaped := make([]byte, 0, len(text))
+	for _, r := range string(text) {
+		if r >= 0x7f && r <= 0x9f || r == 0xfeff || r == 0xfffe || r == 0xffff {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		} else {
+			escaped = utf8.AppendRune(escaped, r)
+		}
+	}
+	return escaped
 }
 
 // scoped drops the namespace that a program may have put on a cluster-scoped object.

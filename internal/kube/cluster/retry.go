@@ -207,11 +207,6 @@ func read[T any](ctx context.Context, attempt func(context.Context) (T, error)) 
 	return v, err
 }
 
-// RetryRead repeats a read that a library makes.
-func RetryRead(ctx context.Context, attempt func() error) error {
-	return Retry{}.Do(ctx, func(context.Context) error { return attempt() })
-}
-
 // shared reads a value that several operations may be waiting for. The load belongs to none of them,
 // so each one's timeout ends its own wait and nobody else's, and each asks again after a failure.
 func shared[K comparable, V any](ctx context.Context, c *Cluster, m *memo.Memo[K, V], key K, load func(context.Context) (V, error)) (V, error) {

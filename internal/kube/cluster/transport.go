@@ -33,7 +33,7 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil && redirects > 0 && req.Context().Err() == nil {
 		return nil, t.cluster.foreign(first.URL.Path, fmt.Sprintf("a redirect that leads nowhere (%v)", err))
 	} else if err != nil {
-		return nil, err
+		return nil, fromNetwork(err)
 	}
 	t.cluster.answered.Store(true)
 	if err := t.verify(first.WithContext(req.Context()), redirects, response); err != nil {
@@ -46,6 +46,22 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	return response, nil
 }
+
+// A networkError is the failure of a request that was sent. Credentials are fetched
+// in a layer above the transport, so the failure to get them is never one.
+type networkError struct{ error }
+
+func (e networkError) Unwrap() error { return e.error }
+
+func fromNetwork(err error) error {
+	if isEOF(err) {
+		return err
+	}
+	return networkError{err}
+}
+
+// isEOF reports whether the error is one that client-go recognises only unwrapped, and repeats a read for.
+func isEOF(err error) bool { return err == io.EOF || err == io.ErrUnexpectedEOF } //nolint:errorlint // see above
 
 // verify returns an error if a client would take the response for the API server's word, and it is not.
 func (t transport) verify(req *http.Request, redirects int, response *http.Response) error {
@@ -69,7 +85,7 @@ func (t transport) verify(req *http.Request, redirects int, response *http.Respo
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	switch {
 	case err != nil:
-		return err
+		return fromNetwork(err)
 	case succeeded && about.isSuccess(req.Method, body), !succeeded && about.isNotFound(req.Method, body):
 		return nil
 	case succeeded, about.root:

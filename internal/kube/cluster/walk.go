@@ -79,17 +79,3 @@ func Walk(ctx context.Context, resources []Resource, namespace string, visit fun
 	}
 	return gaps
 }
-
-// NamespacedResources is Kinds for the kinds that have a namespace.
-func (c *Cluster) NamespacedResources(ctx context.Context) (resources []Resource, gaps []error, err error) {
-	all, missed := c.Kinds(ctx)
-	for _, r := range all {
-		if r.Namespaced {
-			resources = append(resources, r)
-		}
-	}
-	for _, gap := range missed {
-		gaps = append(gaps, errors.New(gap.What+" ("+gap.Err.Error()+")"))
-	}
-	return resources, gaps, nil
-}

@@ -37,7 +37,7 @@ func (s Shape) put(into any, path fieldpath.Path, v any) any {
 	}
 	if i < 0 {
 		item := doc.Object{}
-		if element.Key != nil {
+		if element, _ := unnumbered(element); element.Key != nil {
 			for _, key := range *element.Key {
 				item[key.Name] = wholeNumber(key.Value.Unstructured())
 			}
@@ -90,9 +90,12 @@ func (s Shape) remove(from any, path fieldpath.Path) (result any, emptied bool) 
 }
 
 func (s Shape) indexOf(list []any, element fieldpath.PathElement) int {
+	element, number := unnumbered(element)
 	for i, item := range list {
 		if element.Index != nil && *element.Index == i || s.divisible(list) && s.element(item, i).Equals(element) {
-			return i
+			if number--; number == 0 {
+				return i
+			}
 		}
 	}
 	return -1

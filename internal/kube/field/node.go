@@ -27,6 +27,7 @@ type Node struct {
 
 	shape    Shape
 	inner    bool
+	isRepeat bool
 	children []*Node
 	byName   map[string]*Node
 }
@@ -90,9 +91,14 @@ func (n *Node) Children() []*Node {
 	n.byName = map[string]*Node{}
 	inner := !n.Divisible()
 	add := func(v any, element fieldpath.PathElement, at doc.Path, shape Shape) {
-		child := &Node{Value: v, Path: append(slices.Clip(n.Path), element), At: at, Parent: n, shape: shape, inner: inner}
+		first, name, count := element, element.String(), int64(1)
+		for ; element.Key != nil && n.byName[name] != nil; name = element.String() {
+			count++
+			element = numbered(first, count)
+		}
+		child := &Node{Value: v, Path: append(slices.Clip(n.Path), element), At: at, Parent: n, shape: shape, inner: inner, isRepeat: count > 1}
 		n.children = append(n.children, child)
-		if name := element.String(); n.byName[name] == nil { // a live list can hold a key twice
+		if n.byName[name] == nil { // a live set can hold a value twice
 			n.byName[name] = child
 		}
 	}

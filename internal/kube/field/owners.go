@@ -42,9 +42,9 @@ func (m Manager) IsMark() bool { return m.Name == "tenon-stored" || m.Name == "t
 // String names the manager and how it wrote.
 func (m Manager) String() string {
 	if m.Subresource != "" {
-		return fmt.Sprintf("%s (%s of %s)", m.Name, m.Operation, m.Subresource)
+		return fmt.Sprintf("%s (%s of %s)", doc.Printable(m.Name), m.Operation, doc.Printable(m.Subresource))
 	}
-	return fmt.Sprintf("%s (%s)", m.Name, m.Operation)
+	return fmt.Sprintf("%s (%s)", doc.Printable(m.Name), m.Operation)
 }
 
 // An Entry is one manager's fields.

@@ -100,18 +100,15 @@ func parseStep(text string, allowBare bool) (patternStep, int) {
 	return step, len(match)
 }
 
-var (
-	escaper   = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-	unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
-)
-
-func quote(text string) string { return `"` + escaper.Replace(text) + `"` }
-
+// unquote reads the escapes of a Go string. With any other, a backslash stands for itself.
 func unquote(text string) string {
 	if !strings.HasPrefix(text, `"`) {
 		return text
 	}
-	return unescaper.Replace(text[1 : len(text)-1])
+	if plain, err := strconv.Unquote(text); err == nil {
+		return plain
+	}
+	return strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(text[1 : len(text)-1])
 }
 
 // HasIndex reports whether the pattern picks some item by position.
@@ -189,13 +186,13 @@ func Spell(path fieldpath.Path) string {
 	word := func(v any) string {
 		text := fmt.Sprint(wholeNumber(v))
 		if !plainBracket.MatchString(text) {
-			return quote(text)
+			return strconv.Quote(text)
 		}
 		return text
 	}
 	var b strings.Builder
 	for _, element := range path {
-		switch {
+		switch element, _ := unnumbered(element); {
 		case element.FieldName != nil && plainName.MatchString(*element.FieldName):
 			b.WriteString("." + *element.FieldName)
 		case element.FieldName != nil:

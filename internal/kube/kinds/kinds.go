@@ -27,11 +27,19 @@ type Facts struct {
 	HoldsData bool
 	// Yields lists the fields that a controller is meant to write.
 	Yields []Yield
+	// Sticky lists the fields that keep their value when an update leaves them out.
+	Sticky []Sticky
 	// Readiness names the rule that says when an object is ready.
 	Readiness Readiness
 	// SkipAwaitCoversDelete is set if the skipAwait annotation also skips the wait
 	// for a deletion. Programs rely on that for these kinds only.
 	SkipAwaitCoversDelete bool
+}
+
+// A Sticky field goes back to its Default only if an update says so.
+type Sticky struct {
+	Path    field.Pattern
+	Default any
 }
 
 // A Yield describes fields that are left to a controller once it has written them.
@@ -80,7 +88,13 @@ var (
 	Quota     = schema.GroupKind{Kind: "ResourceQuota"}
 	Secret    = schema.GroupKind{Kind: "Secret"}
 	Service   = schema.GroupKind{Kind: "Service"}
+
+	ServiceAccount = schema.GroupKind{Kind: "ServiceAccount"}
+	StatefulSet    = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
 )
+
+// RBAC is the API group of roles and their bindings.
+const RBAC = "rbac.authorization.k8s.io"
 
 // ControllerManager is the field manager of Kubernetes' own controllers.
 const ControllerManager = "kube-controller-manager"

@@ -46,7 +46,10 @@ var table = map[string]map[string]Facts{
 			HoldsData: true, Readiness: TokenIssued, Immutable: paths("type"), Data: dataFields,
 			Yields: []Yield{{Paths: paths("data.token", "data.namespace", "data[ca.crt]"), Manager: ControllerManager}},
 		},
-		"Service": {Readiness: ServiceHasEndpoints, Immutable: paths("spec.clusterIP"), SetOnce: paths("spec.clusterIP")},
+		"Service": {
+			Readiness: ServiceHasEndpoints, Immutable: paths("spec.clusterIP"), SetOnce: paths("spec.clusterIP"),
+			Sticky: []Sticky{{paths("spec.ipFamilyPolicy")[0], "SingleStack"}},
+		},
 	},
 	"admissionregistration.k8s.io": {
 		"MutatingAdmissionPolicy":          {ClusterScoped: true},

@@ -41,11 +41,11 @@ func (r Ref) ID() string {
 }
 
 // String is how messages name the object.
-func (r Ref) String() string { return strings.TrimSpace(r.Kind + " " + r.ID()) }
+func (r Ref) String() string { return strings.TrimSpace(doc.Printable(r.Kind + " " + r.ID())) }
 
 // Args names the object on the command line of kubectl or tenon.
 func (r Ref) Args() []string {
-	args := []string{strings.ToLower(r.GroupKind.String()) + "/" + r.Name}
+	args := []string{strings.ToLower(r.GroupKind.String()) + "/" + doc.Printable(r.Name)}
 	if r.Namespace != "" {
 		args = append(args, "-n", r.Namespace)
 	}

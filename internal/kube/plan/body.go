@@ -28,6 +28,7 @@ func (p *planner) buildBody() doc.Object {
 	}
 	p.order(body)
 	p.markHolder(body)
+	p.resetSticky(body)
 	p.recordRemovals()
 	p.giveBack(body)
 	p.clearExcluded(p.shape.Tree(body))
@@ -110,8 +111,8 @@ func (p *planner) agree(body doc.Object, leaf, live *field.Node, ours bool, othe
 	}
 }
 
-// emptyOut handles a map that the program has emptied. Pruning all its keys
-// would leave a null, which a custom resource refuses, so it goes in two steps.
+// emptyOut handles a map that the program has emptied. Pruning all its keys would leave a null.
+// A custom resource refuses that, so it goes in two steps. A built-in kind would lose the map.
 func (p *planner) emptyOut(body doc.Object, leaf, live *field.Node) {
 	ours := p.ours()
 	for n := range live.Leaves() {
@@ -122,6 +123,8 @@ func (p *planner) emptyOut(body doc.Object, leaf, live *field.Node) {
 	if !kinds.BuiltIn(p.ref.Group) {
 		p.leaveOut(body, leaf.Path)
 		p.plan.Again = true
+	} else if p.Scope == Whole && !leaf.Vacant() {
+		p.mergeInstead()
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 )
@@ -24,7 +25,7 @@ const (
 )
 
 // take records a live value that the apply is about to make ours.
-func (p *planner) take(c Contested, how taking) {
+func (p *planner) take(c finding.Field, how taking) {
 	if !p.Scope.givesBack(p.Options) {
 		return
 	}

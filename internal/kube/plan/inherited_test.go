@@ -81,12 +81,19 @@ func TestImport(t *testing.T) {
 			s.Has(c+"image", "b", "us")
 			s.Has(c+"workingDir", "null")
 		},
-		"another tool's cannot": func(t *testing.T, s *fieldtest.Server) {
+		"and so can Helm's, unless it has changed them since": func(t *testing.T, s *fieldtest.Server) {
 			s.Apply("helm", pod("image: a, workingDir: /w", ""))
 			r := imported(t, s, pod("image: a, workingDir: /w", ""))
+			wantFields(t, "conflicts", r.Plan(pod("image: b, workingDir: /w", "")).Conflicts)
+			s.Apply("helm", pod("image: later, workingDir: /w", ""))
 			wantFields(t, "conflicts", r.Plan(pod("image: b, workingDir: /w", "")).Conflicts, cField+".image: helm")
-			wantFields(t, "lingering", r.Up(pod("image: a", "")).Lingering, cField+".workingDir: helm")
-			s.Has(c+"workingDir", "/w", "helm")
+		},
+		"another tool's cannot": func(t *testing.T, s *fieldtest.Server) {
+			s.Apply("kapp", pod("image: a, workingDir: /w", ""))
+			r := imported(t, s, pod("image: a, workingDir: /w", ""))
+			wantFields(t, "conflicts", r.Plan(pod("image: b, workingDir: /w", "")).Conflicts, cField+".image: kapp")
+			wantFields(t, "lingering", r.Up(pod("image: a", "")).Lingering, cField+".workingDir: kapp")
+			s.Has(c+"workingDir", "/w", "kapp")
 		},
 	}.play(t)
 }

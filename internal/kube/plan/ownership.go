@@ -18,6 +18,7 @@ func (p *planner) settleOwnership() {
 	p.repairVersions()
 	p.dividePastSelves()
 	p.Scope.claimFields(p)
+	p.claimDerived()
 }
 
 // repairVersions rewrites the entries of managedFields that name an unusable API version.

@@ -83,6 +83,8 @@ type Plan struct {
 	// Force lets the apply take fields. Lock makes it fail if the object has
 	// changed since it was read, so that it takes only what the plan saw.
 	Force, Lock bool
+	// ByMerge is set if server-side apply cannot bring Body about. Predict's result is then sent as a merge patch.
+	ByMerge bool
 	// Returns lists the values in Body that go back to their earlier owners; see GiveBack.
 	Returns []Taken
 	// Journals reports that Body has a new journal entry.
@@ -116,6 +118,8 @@ type planner struct {
 	drifted     []*field.Node
 	// removed holds the live fields that a Patch is told to remove.
 	removed []*field.Node
+	// replacingSources holds the edited fields from which the cluster has filled in an immutable one.
+	replacingSources []fieldpath.Path
 	// valuesDiffer records that the apply would change some value.
 	valuesDiffer bool
 	// tookMore records that the plan adds to Taken, and unreturned what it drops from it without giving it back.
@@ -137,6 +141,9 @@ func Make(in Input) (Plan, error) {
 	p.plan.Memory.Drifted = p.driftedAmong(p.now, func(path fieldpath.Path) bool { return field.Within(p.ignored, path) })
 	p.settleOwnership()
 	body := p.buildBody()
+	if in.Scope == Whole && len(p.now.Repeats())+len(p.last.Repeats()) > 0 {
+		p.mergeInstead()
+	}
 	p.orderReturns(body)
 	p.plan.Changes = p.changes()
 
@@ -149,6 +156,9 @@ func Make(in Input) (Plan, error) {
 	}
 	return p.plan, nil
 }
+
+// mergeInstead has the body sent as a merge patch. That owns only what it changes, so the next plan puts the ownership in order.
+func (p *planner) mergeInstead() { p.plan.ByMerge, p.plan.Complete = true, false }
 
 func newPlanner(in Input) (*planner, error) {
 	found, err := field.ReadOwners(in.Live)

@@ -48,7 +48,7 @@ func up(t *testing.T, r *fieldtest.Resource, program string, diff ...string) pla
 	return p
 }
 
-func wantFields(t *testing.T, what string, have []plan.Contested, want ...string) {
+func wantFields(t *testing.T, what string, have []finding.Field, want ...string) {
 	t.Helper()
 	Equal(t, what, fieldtest.Contested(have), want)
 }

@@ -2,7 +2,9 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/merge"
@@ -50,17 +52,48 @@ func (plan Plan) Predict(live doc.Object) (doc.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan.shape.WithoutNulls(doc.Map(after.AsValue().Unstructured())), nil
+	predicted := plan.shape.WithoutNulls(doc.Map(after.AsValue().Unstructured()))
+	if plan.ByMerge {
+		plan.restore(predicted)
+	}
+	return predicted, nil
 }
 
-// Validate returns what an apply would object to in a body's form.
+// restore puts into an apply's result what only a merge patch can keep: the body's repeated items, and its empty structs.
+func (plan Plan) restore(applied doc.Object) {
+	body := plan.shape.Tree(object.Content(plan.Body))
+	for _, item := range body.Repeats() {
+		plan.shape.Put(applied, item.Path, item.Value)
+		plan.shape.Put(applied, item.Parent.Path, inOrderOf(item.Parent, plan.shape.Tree(applied).Find(item.Parent.Path)))
+	}
+	for leaf := range body.Leaves() {
+		if leaf.Divisible() && plan.shape.Tree(applied).Find(leaf.Path) == nil {
+			plan.shape.Put(applied, leaf.Path, leaf.Value)
+		}
+	}
+}
+
+// Validate returns what is wrong with a body's form.
 func Validate(shape field.Shape, body doc.Object) error {
 	_, err := parseBody(shape, body)
 	return err
 }
 
+// isMistake reports whether a repeated item only hides the earlier one, as a variable does unless some value refers to that.
+func isMistake(repeat *field.Node) bool {
+	reference := "$(" + doc.String(repeat.Value, "name") + ")"
+	return repeat.BuiltInType() == "EnvVar" && !doc.Any(repeat.Parent.Value, func(v any) bool { return strings.Contains(doc.String(v), reference) })
+}
+
+// parseBody leaves out the repeated items, which the merge cannot take.
 func parseBody(shape field.Shape, body doc.Object) (*typed.TypedValue, error) {
-	parsed, err := shape.Parseable().FromUnstructured(object.Content(body))
+	content := doc.Clone(object.Content(body))
+	for _, item := range slices.Backward(shape.Tree(body).Repeats()) {
+		if !isMistake(item) {
+			shape.Remove(content, item.Path)
+		}
+	}
+	parsed, err := shape.Parseable().FromUnstructured(content)
 	if err != nil {
 		return nil, fmt.Errorf("the inputs do not fit the kind's schema: %w", err)
 	}

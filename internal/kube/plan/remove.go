@@ -20,9 +20,7 @@ func (p *planner) claimRemoved() {
 				continue
 			}
 			p.removed = append(p.removed, n)
-			for inside := range n.All() {
-				fields.Insert(inside.Path)
-			}
+			fields = fields.Union(pathsIn(n))
 		}
 	}
 	p.claim(fields, func(field.Manager) bool { return true })

@@ -28,6 +28,9 @@ func (p *planner) replacing() *fieldpath.Set {
 	if len(patterns) == 0 {
 		return set
 	}
+	for _, source := range p.replacingSources {
+		set.Insert(source)
+	}
 	wrote := p.found.HeldBy(p.isPastSelf)
 	for leaf := range p.now.Leaves() {
 		live := p.live.Find(leaf.Path)
@@ -46,7 +49,10 @@ func (p *planner) replacing() *fieldpath.Set {
 		if p.Last.Declared != nil && slices.ContainsFunc(p.Last.Gained, old.Path.Equals) {
 			continue
 		}
-		if dropped && !p.wasSetByAnother(old) && covered(patterns, old) && wrote.Has(old.Path) && live != nil && !live.Vacant() && !live.IsDefault() {
+		// The server records no owner for a field that it lets no update change, as in a request for a certificate.
+		isOurs := wrote.Has(old.Path) || p.Last.Journal.Created != 0 && p.Holder == "" && len(p.found.Of(old.Path)) == 0
+		isSet := live != nil && !live.Vacant() && !live.IsDefault()
+		if dropped && isOurs && isSet && !p.wasSetByAnother(old) && covered(patterns, old) {
 			set.Insert(old.Path)
 		}
 	}

@@ -30,8 +30,11 @@ func (p *planner) contestedLive(n *field.Node) finding.Field {
 // isOwnersSecret reports whether a field's live value is secret by its kind, or by the journal of one of its owners.
 func (p *planner) isOwnersSecret(n *field.Node) bool {
 	return overlaps(object.SecretPaths(p.Live), n.At) || slices.ContainsFunc(p.found.Of(n.Path), func(m field.Manager) bool {
-		e := journal.Of(p.entries, m.Name)
-		return e != nil && overlaps(e.SecretPaths(), n.At)
+		return slices.ContainsFunc(p.entries, func(e journal.Entry) bool {
+			// A Release writes its entry under one of Helm's names, and a field may be under another.
+			isOwners := e.Manager == m.Name || isHelms(m) && isHelms(field.Manager{Name: e.Manager})
+			return isOwners && overlaps(e.SecretPaths(), n.At)
+		})
 	})
 }
 

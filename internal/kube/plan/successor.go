@@ -1,14 +1,16 @@
 package plan
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
-// This file says what the deletion of an object frees for the one that replaces it.
+// This file judges a replacement by the object that must be deleted for it.
 
 // WithoutFreed returns a copy of a replacement without what only one object can have and the old one has:
 // a Service's node ports and address, and a PriorityClass's place as the default. The server would refuse
@@ -23,10 +25,7 @@ func WithoutFreed(successor, old doc.Object) (doc.Object, bool) {
 	}
 	switch kind := object.RefOf(old).GroupKind; {
 	case kind == kinds.Service:
-		spec, ports := doc.Map(successor, "spec"), []any{doc.Int(old, "spec", "healthCheckNodePort")}
-		for _, port := range doc.List(old, "spec", "ports") {
-			ports = append(ports, doc.Int(port, "nodePort"))
-		}
+		spec, ports := doc.Map(successor, "spec"), nodePorts(old)
 		drop(spec, "healthCheckNodePort", ports...)
 		for _, port := range doc.List(spec, "ports") {
 			drop(doc.Map(port), "nodePort", ports...)
@@ -42,4 +41,39 @@ func WithoutFreed(successor, old doc.Object) (doc.Object, bool) {
 		drop(successor, "globalDefault", true)
 	}
 	return successor, freed
+}
+
+func nodePorts(service doc.Object) []any {
+	ports := []any{doc.Int(service, "spec", "healthCheckNodePort")}
+	for _, port := range doc.List(service, "spec", "ports") {
+		ports = append(ports, doc.Int(port, "nodePort"))
+	}
+	return ports
+}
+
+// UnusualNodePort returns a port of a Service's replacement that is outside Kubernetes' default range, or 0.
+// An old Service that has such a port shows that the cluster has another range.
+func UnusualNodePort(successor, old doc.Object) int64 {
+	isUnusual := func(port any) bool { return doc.Int(port) != 0 && (doc.Int(port) < 30000 || doc.Int(port) > 32767) }
+	ports := nodePorts(successor)
+	i := slices.IndexFunc(ports, isUnusual)
+	if i < 0 || object.RefOf(old).GroupKind != kinds.Service || slices.ContainsFunc(nodePorts(old), isUnusual) {
+		return 0
+	}
+	return doc.Int(ports[i])
+}
+
+// storeLimit is the size of the largest object that etcd holds, unless its operator has raised that.
+const storeLimit = 1536 << 10
+
+// IsTooLarge reports whether the cluster's store would refuse a replacement. An old object that is as large shows that it has more room.
+func IsTooLarge(successor, old doc.Object) bool {
+	size := func(obj doc.Object) int {
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(object.Content(obj)) // the server has just read it as JSON
+		return text.Len()
+	}
+	return size(successor) > max(storeLimit, size(old))
 }

@@ -25,6 +25,8 @@ func (whole) wroteEarlier(live doc.Object, m field.Manager) bool {
 func (whole) claimFields(p *planner) {
 	p.claim(field.Filter(p.owners.HeldBy(IsKeeper), p.reclaimable), IsKeeper)
 	p.claimFromPredecessors()
+	p.claimImported()
+	p.claimInjected()
 	p.claimDropped()
 	p.keepDropped()
 }
@@ -35,6 +37,18 @@ func (p *planner) claimFromPredecessors() {
 		return m.Subresource == "" && slices.Contains(p.Options.Predecessors, m.Name) && !p.isUs(m)
 	}
 	p.claim(field.Filter(p.owners.HeldBy(isPredecessor), func(path fieldpath.Path) bool { return p.declared(path) && !journal.IsPath(path) }), isPredecessor)
+}
+
+// claimImported has the first write after an import take from Helm the fields that were imported, unless Helm has changed them since.
+func (p *planner) claimImported() {
+	hasWritten := p.Last.Inherited || p.Last.Journal != (journal.Mark{}) || p.Last.Marks(p.Last.Seen) || p.Last.Marks(p.Live)
+	if hasWritten {
+		return
+	}
+	p.claim(field.Filter(p.owners.HeldBy(isHelms), func(path fieldpath.Path) bool {
+		imported := p.last.Find(path)
+		return imported != nil && (!imported.IsLeaf() || imported.Equal(p.live.Find(path)))
+	}), isHelms)
 }
 
 func (whole) addedItsItems() bool { return true }

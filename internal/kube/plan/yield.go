@@ -22,17 +22,18 @@ func (p *planner) yields(leaf, live *field.Node, unchanged bool, others []field.
 		if p.Options.Yield.covers(m, leaf) {
 			return true
 		}
-		return unchanged && !isPerson(m) && !isDeployer(m) &&
-			slices.ContainsFunc(kinds.YieldsOf(p.ref.GroupKind), func(y kinds.Yield) bool { return allows(y, m, leaf, live) })
+		return unchanged && isExpected(kinds.YieldsOf(p.ref.GroupKind), m, leaf, live)
 	})
 }
 
-// allows reports whether a row of the table of kinds leaves the field to m.
-func allows(y kinds.Yield, m field.Manager, leaf, live *field.Node) bool {
-	return (y.Manager == "" || y.Manager == m.Name) &&
-		(y.Subresource == "" || y.Subresource == m.Subresource) &&
-		(y.Value == "" || y.Value == valueOf(live)) &&
-		covered(y.Paths, leaf)
+// isExpected reports whether m is a controller to which one of the rows leaves the field.
+func isExpected(rows []kinds.Yield, m field.Manager, leaf, live *field.Node) bool {
+	return !isPerson(m) && !isDeployer(m) && slices.ContainsFunc(rows, func(y kinds.Yield) bool {
+		return (y.Manager == "" || y.Manager == m.Name) &&
+			(y.Subresource == "" || y.Subresource == m.Subresource) &&
+			(y.Value == "" || y.Value == valueOf(live)) &&
+			covered(y.Paths, leaf)
+	})
 }
 
 func covered(patterns []field.Pattern, n *field.Node) bool {

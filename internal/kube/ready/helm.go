@@ -27,7 +27,7 @@ func readyForHelm(obj doc.Object) bool {
 	case kinds.ReplicasAvailable:
 		return observed(obj) && doc.Int(status, "replicas") > 0 && doc.Int(status, "readyReplicas") == doc.Int(status, "replicas")
 	case kinds.JobComplete:
-		return !holds(obj, "Failed") && doc.Int(status, "succeeded") >= doc.Int(spec, "completions")
+		return !holds(obj, "Failed") && !doc.Bool(spec, "suspend") && doc.Int(status, "succeeded") >= doc.Int(spec, "completions")
 	case kinds.ServiceHasEndpoints:
 		return doc.String(spec, "type") != "LoadBalancer" || len(doc.List(spec, "externalIPs")) > 0
 	case kinds.CRDEstablished:

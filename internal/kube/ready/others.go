@@ -3,6 +3,7 @@ package ready
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
@@ -39,8 +40,10 @@ func claim(obj doc.Object, around Surroundings) Verdict {
 	return phaseIn("Bound")(obj, around)
 }
 
-func crd(obj doc.Object, _ Surroundings) Verdict {
+func crd(obj doc.Object, around Surroundings) Verdict {
 	switch names := condition(obj, "NamesAccepted"); {
+	case doc.String(names, "status") == "False" && around.isOldNews(obj, "NamesAccepted", 5*time.Second):
+		return waiting("%s", Describe(names))
 	case doc.String(names, "status") == "False":
 		return failed("%s", Describe(names))
 	case !holds(obj, "Established"):

@@ -4,7 +4,9 @@ package ready
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -50,6 +52,11 @@ type Surroundings struct {
 	AllKinds bool
 	// AsHelm also counts as ready whatever Helm 3 does.
 	AsHelm bool
+	// Queued says that a Job which is suspended is not meant to stay so, but waits for its turn.
+	Queued bool
+	// Before, if set, is the object as it was when the wait began, which was Waited ago.
+	Before doc.Object
+	Waited time.Duration
 }
 
 type rule func(obj doc.Object, around Surroundings) Verdict
@@ -112,6 +119,12 @@ func condition(obj doc.Object, kind string) doc.Object {
 		}
 	}
 	return nil
+}
+
+// isOldNews reports whether a condition is still as it was before the wait, and has had less than the grace to change.
+// The run that is waiting may just have removed its cause.
+func (around Surroundings) isOldNews(obj doc.Object, kind string, grace time.Duration) bool {
+	return around.Waited < grace && reflect.DeepEqual(condition(around.Before, kind), condition(obj, kind))
 }
 
 func holds(obj doc.Object, kind string) bool {

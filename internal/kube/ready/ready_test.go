@@ -2,6 +2,7 @@ package ready_test
 
 import (
 	"testing"
+	"time"
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
@@ -58,6 +59,10 @@ func TestJudge(t *testing.T) {
 		{"{apiVersion: batch/v1, kind: Job, metadata: {deletionTimestamp: now}, status: {conditions: [{type: Complete, status: 'True'}]}}", none, ready.Ready, ""},
 		{"{apiVersion: batch/v1, kind: Job, metadata: {deletionTimestamp: now}, status: {active: 1}}", none, ready.Failed, "being deleted"},
 		{job("spec: {suspend: true}"), none, ready.Ready, ""},
+		{job("spec: {suspend: true, completions: 1}"), ready.Surroundings{ToCompletion: true}, ready.Waiting, "suspended"},
+		{job("spec: {suspend: true}"), ready.Surroundings{AsHelm: true}, ready.Waiting, "suspended"},
+		{deployment(deadline), ready.Surroundings{Before: Parse(t, deployment(deadline))}, ready.Waiting, "0 of 2"},
+		{deployment(deadline), ready.Surroundings{Before: Parse(t, deployment(deadline)), Waited: time.Hour}, ready.Failed, "ProgressDeadlineExceeded"},
 		{job("status: {conditions: [{type: Failed, status: 'True', reason: PodFailurePolicy}]}"), none, ready.Failed, "PodFailurePolicy"},
 		{pod("status: {conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]}"), none, ready.Waiting, "Unschedulable"},
 		{pod("status: {phase: Failed, reason: Evicted}"), none, ready.Failed, "Evicted"},

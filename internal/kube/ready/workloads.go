@@ -1,6 +1,10 @@
 package ready
 
-import "tenon/internal/doc"
+import (
+	"time"
+
+	"tenon/internal/doc"
+)
 
 var unobserved = waiting("its controller has not seen the change yet")
 
@@ -30,7 +34,8 @@ func deployment(obj doc.Object, around Surroundings) Verdict {
 		v.Reason += "; " + Describe(condition(obj, "ReplicaFailure"))
 	}
 	deadline := doc.Int(obj, "spec", "progressDeadlineSeconds")
-	if doc.String(condition(obj, "Progressing"), "reason") == "ProgressDeadlineExceeded" && around.TimeoutSeconds <= deadline {
+	isLate := doc.String(condition(obj, "Progressing"), "reason") == "ProgressDeadlineExceeded" && around.TimeoutSeconds <= deadline
+	if isLate && !around.isOldNews(obj, "Progressing", max(time.Duration(deadline)*time.Second, 5*time.Minute)) {
 		return failed("ProgressDeadlineExceeded after %d s: %s", deadline, v.Reason)
 	}
 	return v
@@ -77,10 +82,12 @@ func replicationController(obj doc.Object, _ Surroundings) Verdict {
 	return Verdict{}
 }
 
-func job(obj doc.Object, _ Surroundings) Verdict {
+func job(obj doc.Object, around Surroundings) Verdict {
 	switch {
 	case holds(obj, "Failed"):
 		return failed("%s", Describe(condition(obj, "Failed")))
+	case !holds(obj, "Complete") && doc.Bool(obj, "spec", "suspend") && (around.Queued || around.ToCompletion || around.AsHelm):
+		return waiting("it is suspended")
 	case holds(obj, "Complete"), doc.Bool(obj, "spec", "suspend"):
 		return Verdict{}
 	}

@@ -116,7 +116,10 @@ func TestTheLastOfAChartsRepeatedVariablesWins(t *testing.T) {
 	Mentions(t, r.logged(), "env[0] is left out", "same name, A")
 
 	t.Log("one that another value refers to cannot be left out")
-	Mentions(t, r.tryUp(deployment("", "", `env: [{name: A, value: x}, {name: A, value: "$(A):y"}]`)), `name="A"`)
+	const both = `env: [{name: A, value: x}, {name: A, value: "$(A):y"}]`
+	r.up(deployment("", "", both))
+	r.settled(deployment("", "", both))
+	Equal(t, "variables", r.live.At(container+"env"), Parse(t, both)["env"])
 }
 
 // The first release rendered a chart without the nulls in its defaults.

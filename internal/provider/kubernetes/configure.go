@@ -2,6 +2,7 @@ package kubernetes
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
@@ -23,7 +24,11 @@ func (p *Provider) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (
 	}
 	added, stackFaults := settings.FromStack(news.Object, urn.URN(req.GetUrn()), os.Getenv)
 	s, faults := settings.Read(doc.Overlay(news.Object, added), os.Getenv)
-	faults = slices.Concat(stackFaults, faults, s.Contradictions(news.Object, urn.URN(req.GetUrn())), s.KubeconfigMistakes())
+	misspelt, ignored := settings.Unknown(news.Object, os.Getenv)
+	for _, key := range ignored {
+		p.Engine.Log(req.GetUrn(), wire.Redactor{}).Warn(fmt.Sprintf("the kubernetes provider has no setting %q, so that has no effect", key))
+	}
+	faults = slices.Concat(misspelt, stackFaults, faults, s.Contradictions(news.Object, urn.URN(req.GetUrn())), s.KubeconfigMistakes())
 	for i, fault := range faults {
 		if fault.Key == "kubeconfig" { // given the setting's name in a field of its own, the engine would print its value
 			faults[i] = wire.SettingError{Err: fault}

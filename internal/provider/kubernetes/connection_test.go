@@ -1,6 +1,8 @@
 package kubernetes_test
 
 import (
+	"encoding/base64"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -91,5 +93,34 @@ func TestADamagedSchemaCacheIsRebuilt(t *testing.T) {
 		rebuilt, err := os.ReadFile(files[0])
 		Must(t, err)
 		Equal(t, "the file is sound again", string(rebuilt) == string(sound), true)
+	}
+}
+
+func TestCredentialsThatNoLongerWorkDoNotMakeAClusterUnreachable(t *testing.T) {
+	r := start(t).resource("v1", "ConfigMap", "c")
+	r.up("{}")
+	issuer := httptest.NewServer(http.NotFoundHandler())
+	issuer.Close()
+	oidc := func(more ...string) func(*api.AuthInfo) {
+		expired := "e30." + base64.RawURLEncoding.EncodeToString([]byte(`{"exp": 1}`)) + ".x"
+		config := map[string]string{"idp-issuer-url": issuer.URL, "client-id": fmt.Sprint(more), "id-token": expired}
+		for _, key := range more {
+			config[key] = "x"
+		}
+		return func(user *api.AuthInfo) { user.AuthProvider = &api.AuthProviderConfig{Name: "oidc", Config: config} }
+	}
+	for name, edit := range map[string]func(*api.AuthInfo){
+		"an expired token":            oidc(),
+		"an issuer that is down":      oidc("refresh-token"),
+		"a provider that has gone":    func(user *api.AuthInfo) { user.AuthProvider = &api.AuthProviderConfig{Name: "gcp"} },
+		"a token's file that is gone": func(user *api.AuthInfo) { user.TokenFile = filepath.Join(t.TempDir(), "token") },
+	} {
+		later := r.anotherRun("deleteUnreachable: true", "kubeconfig: "+r.Kubeconfig(func(_ *api.Cluster, user *api.AuthInfo) {
+			user.Token = ""
+			edit(user)
+		}))
+		if _, err := later.readID(); err == nil || !strings.Contains(err.Error(), "credentials") {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }

@@ -228,14 +228,6 @@ func (r *resource) tryReplace(program string) error {
 	return err
 }
 
-// keep stores the answer to a call that a test has made itself.
-func (r *resource) keep(id string, inputs, outputs *structpb.Struct, err error) error {
-	if err == nil {
-		r.id, r.inputs, r.outputs, r.unready = id, inputs, outputs, false
-	}
-	return err
-}
-
 func (r *resource) state() wire.Document {
 	outputs, err := wire.Decode(r.outputs)
 	Must(r.T, err)

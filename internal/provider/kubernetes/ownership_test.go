@@ -3,6 +3,7 @@ package kubernetes_test
 import (
 	"testing"
 
+	"tenon/internal/cli/doctor"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 )
@@ -423,4 +424,16 @@ func TestAChartsFieldThatAControllerRewroteCanBeYieldedAlone(t *testing.T) {
 	Mentions(t, r.tryPreview("metadata: {labels: {a: x}}"+program), "operator", "ours", "theirs", yield)
 	r.up("metadata: {labels: {a: x}, annotations: {tenon/yield: " + yield + "}}" + program)
 	Mentions(t, r.live.At("webhooks"), "theirs", "Y2E=")
+}
+
+func TestDoctorNamesTheRecordOfAReleaseWhoseObjectWasAdopted(t *testing.T) {
+	r := start(t, "upsertExistingObjects: true").resource("v1", "ConfigMap", "c")
+	r.live.Create("helm", "metadata: {annotations: {meta.helm.sh/release-name: app, meta.helm.sh/release-namespace: $NS}}")
+	record := r.Object("v1", "Secret", "sh.helm.release.v1.app.v1")
+	record.Create("helm", "metadata: {labels: {owner: helm, name: app}}")
+	r.up("data: {a: b}")
+	reader := r.Account("get", "list")
+	Mentions(t, r.wantProblems(reader, r.stackOf("", r), doctor.LeftoverRecord), "kubectl delete secret --namespace "+r.Name+" --selector owner=helm,name=app")
+	record.Delete()
+	r.wantProblems(reader, r.stackOf("", r))
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"k8s.io/client-go/tools/clientcmd/api"
 
 	. "tenon/internal/dev/testbed"
 )
@@ -38,14 +38,10 @@ func (r *resource) anotherRun(settings ...string) *resource {
 // tryDeleteFirst makes the calls of a replacement that the engine decides on by itself, as for
 // replaceOnChanges: it checks the new inputs with no old ones, deletes, and creates.
 func (r *resource) tryDeleteFirst(program string) error {
-	news, err := r.check(program, nil)
-	Must(r.T, err)
-	if err := r.tryDestroy(); err != nil {
-		return err
-	}
-	created, err := r.provider.Create(r.T.Context(), &pulumirpc.CreateRequest{Urn: r.urn, Properties: news, Timeout: r.timeout})
-	Must(r.T, r.keep(created.GetId(), news, created.GetProperties(), err))
-	return nil
+	goal := r.goal(program)
+	goal.Replace, goal.DeleteBeforeReplace = true, true
+	_, err := r.deploy(goal, false)
+	return err
 }
 
 func barePod(image, spec, container string) string {
@@ -241,4 +237,100 @@ func TestAWebhookRefusesAReplacementWhateverStatusItChooses(t *testing.T) {
 	proxy.Inject(onlyFor(isWrite, answering(http.StatusInternalServerError, "application/json",
 		`{"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": 500, "message": "admission webhook \"a.example.com\" denied the request: no"}`)))
 	Mentions(t, r.tryDeleteFirst("data: {a: b}"), "would be refused", "denied the request: no")
+}
+
+func TestAReplacementThatGetsNoDryRunDeletesNothing(t *testing.T) {
+	run, proxy := behindProxy(t)
+	r := run.resource("v1", "ConfigMap", "c")
+	r.up("{}")
+	proxy.Inject(onlyFor(func(req *http.Request) bool { return req.URL.Query().Has("dryRun") }, answering(http.StatusBadRequest, "application/json",
+		`{"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": 400, "message": "admission webhook a.example.com does not support dry run"}`)))
+	Mentions(t, r.tryDeleteFirst("data: {a: b}"), "could not be checked", "kubectl delete configmap/c")
+	Equal(t, "exists", r.live.Exists(), true)
+}
+
+func TestAReplacementThatTheStoreCannotHoldDeletesNothing(t *testing.T) {
+	r := start(t).resource("batch/v1", "Job", "once")
+	program := func(size int) string {
+		return "spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: c, image: c, args: [" + strings.Repeat("x", size) + "]}]}}}"
+	}
+	r.up(program(1))
+	uid := r.live.UID()
+	Mentions(t, r.anotherRun().tryUp(program(1600<<10)), "left as it is", "too large")
+	Equal(t, "UID", r.live.UID(), uid)
+}
+
+func TestAServiceIsNotReplacedForAnAddressThatIsTaken(t *testing.T) {
+	r := start(t).resource("v1", "Service", "s")
+	at := func(address any) string { return fmt.Sprintf("spec: {clusterIP: %v, ports: [{port: 1}]}", address) }
+	other := r.Object("v1", "Service", "$NS").In("default")
+	other.Create("someone", at("null"))
+	r.up(at("null"))
+	uid, taken := r.live.UID(), other.At("spec clusterIP")
+
+	Mentions(t, r.anotherRun().tryUp(at(taken)), "left as it is", "default/"+r.Name)
+	Mentions(t, r.anotherRun().tryUp(at("192.0.2.1")), "left as it is")
+	Mentions(t, r.anotherRun().tryDeleteFirst("spec: {type: NodePort, ports: [{port: 1, nodePort: 80}]}"), "left as it is", "node port 80")
+	limited := r.anotherRun("kubeconfig: " + r.Account("get", "list", "watch", "create", "patch", "delete"))
+	Mentions(t, limited.tryUp(at(taken)), "could not be checked")
+	Equal(t, "UID", r.live.UID(), uid)
+
+	Must(t, limited.tryDeleteFirst(at(r.live.At("spec clusterIP"))))
+	other.Delete()
+	limited.anotherRun().up(at(taken))
+}
+
+func TestWhatTheDeployingAccountNeedsIsNotDeletedToMakeRoom(t *testing.T) {
+	const rbac, everything = "rbac.authorization.k8s.io/v1", "rules: [{apiGroups: ['*'], resources: ['*'], verbs: ['*']}]"
+	binding := func(role, account string) string {
+		return "{roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: " + role + "}, subjects: [{kind: ServiceAccount, name: " + account + ", namespace: $NS}]}"
+	}
+	admin := start(t)
+	account, role := admin.resource("v1", "ServiceAccount", "ci"), admin.resource(rbac, "Role", "old")
+	own, others := admin.resource(rbac, "RoleBinding", "own"), admin.resource(rbac, "RoleBinding", "others")
+	admin.Object(rbac, "Role", "new").Create("admin", everything)
+	account.up("{}")
+	role.up(everything)
+	others.up(binding("old", "app"))
+	own.up(binding("old", "ci"))
+	asCI := "kubeconfig: " + admin.Kubeconfig(func(_ *api.Cluster, user *api.AuthInfo) {
+		user.Impersonate = "system:serviceaccount:" + admin.Name + ":ci"
+	})
+	Eventually(t, "the binding is in force", func() bool { return others.anotherRun(asCI).tryUp(binding("new", "app")) == nil })
+
+	for r, program := range map[*resource]string{own: binding("new", "ci"), role: everything, account: "{}"} {
+		uid := r.live.UID()
+		Mentions(t, r.anotherRun(asCI).tryDeleteFirst(program), "left as it is", "the account that runs Pulumi")
+		Equal(t, "UID", r.live.UID(), uid)
+	}
+	own.anotherRun().up(binding("new", "ci"))
+}
+
+func TestAStatefulSetsClaimsOutliveItsReplacementButNotItsDelete(t *testing.T) {
+	r := start(t).resource("apps/v1", "StatefulSet", "db")
+	program := func(replicas, size string) string {
+		return deployment("replicas: "+replicas+`, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},
+			volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: `+size+`}}}}]`, "", "")
+	}
+	used, spare := r.Object("v1", "PersistentVolumeClaim", "data-db-0"), r.Object("v1", "PersistentVolumeClaim", "data-db-1")
+	isOwned := func() bool { return used.At("metadata ownerReferences") != nil }
+	r.up(program("2", "1Gi"))
+	Eventually(t, "the set owns its claims", func() bool { return isOwned() && spare.At("metadata ownerReferences") != nil })
+	r.up(program("1", "1Gi"))
+	uids := []string{used.UID(), spare.UID()}
+
+	r = r.anotherRun()
+	r.up(program("1", "2Gi"))
+	Equal(t, "the claims", []string{used.UID(), spare.UID()}, uids)
+
+	t.Log("a replacement under another name is created first")
+	Eventually(t, "the new set owns the claim", isOwned)
+	r = r.anotherRun()
+	r.up("metadata: {name: other}\n" + program("1", "2Gi"))
+	Equal(t, "the claim, and whether it is being deleted", []any{used.UID(), used.At("metadata deletionTimestamp")}, []any{uids[0], nil})
+
+	used = r.Object("v1", "PersistentVolumeClaim", "data-other-0")
+	Eventually(t, "the third set owns its claim", isOwned)
+	r.anotherRun().destroy()
+	Eventually(t, "the claim goes", func() bool { return !used.Exists() })
 }

@@ -1,6 +1,8 @@
 package kubernetes_test
 
 import (
+	"encoding/base64"
+	"strings"
 	"testing"
 
 	. "tenon/internal/dev/testbed"
@@ -60,7 +62,7 @@ func TestAPatchSwapsFieldsThatExcludeEachOtherAndSwapsThemBack(t *testing.T) {
 }
 
 func TestAnImportedObjectsVolumeChangesItsSource(t *testing.T) {
-	for manager, wantConflict := range map[string]bool{"kubectl-create": false, "helm": true} {
+	for manager, wantConflict := range map[string]bool{"kubectl-create": false, "helm": false, "argocd-controller": true} {
 		t.Run(manager, func(t *testing.T) {
 			web := start(t).resource("apps/v1", "Deployment", "web")
 			web.live.Create(manager, deployment("replicas: 0", "volumes: [{name: v, configMap: {name: c}}]", ""))
@@ -68,11 +70,14 @@ func TestAnImportedObjectsVolumeChangesItsSource(t *testing.T) {
 			web.refresh()
 			err := web.tryUp(deployment("replicas: 0", "volumes: [{name: v, emptyDir: {}}]", ""))
 			if wantConflict {
-				Mentions(t, err, "volumes[name=v].configMap.name", "cannot stand beside emptyDir", "helm (Update)")
+				Mentions(t, err, "volumes[name=v].configMap.name", "cannot stand beside emptyDir", manager+" (Update)")
 				return
 			}
 			Must(t, err)
 			Equal(t, "volume", web.live.At("spec template spec volumes v"), Parse(t, "{name: v, emptyDir: {}}"))
+
+			web.live.Edit("helm", "spec: {replicas: 1}")
+			Mentions(t, web.tryUp(deployment("replicas: 2", "", "")), "helm (Update)") // after the first write it is a rival
 		})
 	}
 }
@@ -154,4 +159,90 @@ func TestTheKeysOfAMapThatIsSecretAsAWholeAreHidden(t *testing.T) {
 	settings.up("data: {SECRET: {hidden-0001: a}}")
 	settings.wantDiff("data: {SECRET: {hidden-0002: a}}", "UPDATE data")
 	Equal(t, "managedFields is secret", settings.state().HasSecret(doc.Keys("metadata", "managedFields")), true)
+}
+
+func TestTextArrivesAsItWasWritten(t *testing.T) {
+	r := start(t).resource("v1", "ConfigMap", "text")
+	for _, escaped := range []string{`a\u0085b`, `\u0099`, `\u007f`, `\u2028 \u2029`, `\ufeff\ufffe\uffff`, `\U0001F600\u00a0\u0000`} {
+		program := `data: {a: "` + escaped + `"}`
+		r.up(program)
+		Equal(t, escaped, r.live.At("data"), Parse(t, program)["data"])
+		r.settled(program)
+	}
+}
+
+func TestADefaultFollowsTheFieldThatItComesFrom(t *testing.T) {
+	t.Parallel()
+	const pod, egress = "spec template spec ", "spec: {podSelector: {}, egress: [{ports: [{port: 53}]}]}"
+	web := func(pod, container string) string { return deployment("replicas: 0", pod, container) }
+	for name, c := range map[string]struct {
+		apiVersion, kind, before, after, path string
+		want                                  any
+	}{
+		"an account":     {"apps/v1", "Deployment", web("serviceAccountName: admin", ""), web("", ""), pod + "serviceAccountName", nil},
+		"its old name":   {"apps/v1", "Deployment", web("serviceAccount: admin", ""), web("serviceAccount: app", ""), pod + "serviceAccountName", "app"},
+		"a pull policy":  {"apps/v1", "Deployment", web("", ""), web("", "image: 'web:latest'"), container + "imagePullPolicy", "Always"},
+		"egress":         {"networking.k8s.io/v1", "NetworkPolicy", "spec: {podSelector: {}}", egress, "spec policyTypes", []any{"Ingress", "Egress"}},
+		"no more egress": {"networking.k8s.io/v1", "NetworkPolicy", egress, "spec: {podSelector: {}}", "spec policyTypes", []any{"Ingress"}},
+	} {
+		for _, serverSide := range []string{"true", "false"} {
+			t.Run(name+", server-side "+serverSide, func(t *testing.T) {
+				r := start(t, "enableServerSideApply: "+serverSide).resource(c.apiVersion, c.kind, "subject")
+				r.up(c.before)
+				r.up(c.after)
+				Equal(t, c.path, r.live.At(c.path), c.want)
+				r.settled(c.after)
+			})
+		}
+	}
+
+	t.Run("an account that a Patch has given", func(t *testing.T) {
+		patch := start(t).patchOf("apps/v1", "Deployment", "web", "patch")
+		patch.live.Apply("vendor", web("", ""))
+		patch.up("spec: {template: {spec: {serviceAccountName: admin}}}")
+		patch.destroy()
+		Equal(t, "account", patch.live.At(pod+"serviceAccountName"), nil)
+	})
+
+	t.Run("the rules that a ClusterRole has gathered", func(t *testing.T) {
+		r := start(t).resource("rbac.authorization.k8s.io/v1", "ClusterRole", "$NS")
+		r.up("aggregationRule: {clusterRoleSelectors: [{matchLabels: {rbac.authorization.k8s.io/aggregate-to-edit: 'true'}}]}")
+		Eventually(t, "it gathers rules", func() bool { return r.live.At("rules") != nil })
+		r.up("{}")
+		Equal(t, "rules", r.live.At("rules"), nil)
+	})
+}
+
+func TestAnInjectedBundleGoesWithItsWebhook(t *testing.T) {
+	t.Parallel()
+	for name, after := range map[string]string{"dropped": "", "turned off": "conversion: {strategy: None}, "} {
+		t.Run(name, func(t *testing.T) {
+			r := start(t).crd()
+			with := func(conversion string) string { return strings.Replace(crd("v1:"), "scope:", conversion+"scope:", 1) }
+			r.up(with("conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: 'https://127.0.0.1:1'}}}, "))
+			bundle := base64.StdEncoding.EncodeToString(CertificateOf(r.Proxy().Server))
+			r.live.Edit("cainjector", "spec: {conversion: {webhook: {clientConfig: {caBundle: "+bundle+"}}}}")
+			r.up(with(after))
+			Equal(t, "conversion", r.live.At("spec conversion"), any(Parse(t, "strategy: None")))
+			r.settled(with(after))
+		})
+	}
+}
+
+func TestOnePortMayHaveTwoNames(t *testing.T) {
+	r := start(t).resource("apps/v1", "Deployment", "web")
+	const a, b, c = "{name: a, containerPort: 7800}, ", "{name: b, containerPort: 7800}, ", "{name: c, containerPort: 80}, "
+	for i, step := range []struct{ ports, image, names string }{
+		{a + b + c, "web:1", "a b c"}, {a + b + c, "web:2", "a b c"}, {b + c, "web:2", "b c"}, {b + c, "web:3", "b c"}, {b + a + c, "web:3", "b a c"}, {c, "web:3", "c"},
+	} {
+		program := deployment("replicas: 0", "", "image: '"+step.image+"', ports: ["+step.ports+"]")
+		r.up(program)
+		var names []string
+		for _, port := range doc.List(r.live.At(container + "ports")) {
+			names = append(names, doc.String(port, "name"))
+		}
+		Equal(t, "ports and image", []any{strings.Join(names, " "), r.live.At(container + "image")}, []any{step.names, step.image})
+		Equal(t, "rollouts", doc.Int(r.live.Get(), "metadata", "generation"), int64(i+1))
+		r.settled(program)
+	}
 }

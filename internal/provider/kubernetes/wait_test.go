@@ -265,3 +265,36 @@ func TestAnAccountThatMayNotWatchStillWaits(t *testing.T) {
 	r.destroy()
 	Equal(t, "exists", r.live.Exists(), false)
 }
+
+func TestAClaimsClassMayArriveAfterIt(t *testing.T) {
+	r := start(t).resource("v1", "PersistentVolumeClaim", "claim")
+	r.timeout = 30
+	done := r.startUp("spec: {storageClassName: $NS, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")
+	Eventually(t, "it waits", func() bool { return strings.Contains(r.logged(), "Waiting") })
+	r.Object("storage.k8s.io/v1", "StorageClass", "$NS").Create("admin", "{provisioner: none, volumeBindingMode: WaitForFirstConsumer}")
+	Must(t, done())
+}
+
+func TestADeadlineThatWasMissedBeforeDoesNotEndANewWait(t *testing.T) {
+	r := start(t).resource("apps/v1", "Deployment", "web")
+	r.timeout = 0
+	program := deployment("progressDeadlineSeconds: 1", "serviceAccountName: later", "")
+	Mentions(t, r.tryUp(program), "ProgressDeadlineExceeded")
+	r = r.anotherRun()
+	var ended atomic.Bool
+	done := Meanwhile(func() error { defer ended.Store(true); return r.tryUp(program) })
+	Eventually(t, "it waits", func() bool { return ended.Load() || strings.Contains(r.logged(), "Waiting") })
+	r.Object("v1", "ServiceAccount", "later").Create("admin", "{}")
+	Must(t, done())
+}
+
+func TestAJobThatAQueueHasSuspendedIsWaitedFor(t *testing.T) {
+	r := start(t).resource("batch/v1", "Job", "queued")
+	r.timeout = 2
+	program := job("c:slow-60s", "")
+	done := r.startUp(program)
+	Eventually(t, "it exists", r.live.Exists)
+	r.live.Edit("queue", "spec: {suspend: true}")
+	Mentions(t, done(), "not ready after")
+	Mentions(t, r.tryUp(program), "it is suspended")
+}

@@ -22,8 +22,9 @@ type Settings struct {
 	Values doc.Object
 	Getenv func(string) string
 	Faults []SettingError
-	// Asked, if not nil, collects the keys that are read, each with its environment variable.
-	Asked map[string]string
+	// Asked, if not nil, collects the keys that are read, each after Prefix and with its environment variable.
+	Asked  map[string]string
+	Prefix string
 }
 
 // A SettingError is a setting that cannot be used.
@@ -37,7 +38,7 @@ func (e SettingError) Error() string { return fmt.Sprintf("provider setting %s: 
 // Text returns a setting. One that is not a string comes as JSON.
 func (s *Settings) Text(key, env string) string {
 	if s.Asked != nil {
-		s.Asked[key] = env
+		s.Asked[s.Prefix+key] = env
 	}
 	switch v := s.Values[key].(type) {
 	case nil:

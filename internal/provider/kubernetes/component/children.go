@@ -20,6 +20,7 @@ import (
 
 // children turns a component's documents into resources, under the official provider's names.
 func (c *construction) children(ctx context.Context, documents []manifest.Document) ([]wire.Child, error) {
+	unname := nameNameless(documents)
 	objects, err := manifest.Flatten(documents)
 	if err != nil {
 		return nil, err
@@ -48,6 +49,12 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 		return nil, err
 	}
 
+	refs := make([]object.Ref, len(members))
+	for i, m := range members {
+		refs[i] = object.RefOf(m.Object)
+	}
+	unname()
+
 	prefix := c.name
 	if given, isSet := c.inputs.Object["resourcePrefix"].(string); isSet {
 		prefix = given
@@ -60,7 +67,7 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 		if doc.Bool(c.inputs.Object, "skipAwait") {
 			doc.Set(m.Object, "true", "metadata", "annotations", plan.SkipAwaitAnnotation)
 		}
-		ref := object.RefOf(m.Object)
+		ref := refs[i]
 		children[i] = wire.Child{
 			Type: state.Token{GroupVersionKind: object.GVK(m.Object)}.String(), Name: prefix + ref.ID(), Needs: m.Needs,
 			Inputs:   wire.Document{Object: state.Exact(m.Object), Secrets: append(c.secretsIn(m.Document), templated[ref]...)},

@@ -77,6 +77,7 @@ func (o *Object) deleteRequest(ctx context.Context, stored state.State) (d apply
 	var own run.Declaration
 	if next, declared := record.Objects.Get(o.req.URN); declared {
 		own, _ = record.Declared.Get(next)
+		d.Replaced = record.Creations.Has(next)
 	}
 	same, _ := record.Declared.Get(ref)
 	switch {
@@ -90,6 +91,8 @@ func (o *Object) deleteRequest(ctx context.Context, stored state.State) (d apply
 	}
 	if successor.Awaited == nil {
 		d.Needed = o.run.Needs(ctx, o.req.URN, stored)
+	} else {
+		d.Replaced = true
 	}
 	if !doc.HasUnknown(successor.Awaited) {
 		d.Successor = successor.Awaited

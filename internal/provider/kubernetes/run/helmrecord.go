@@ -29,11 +29,24 @@ func (r *Run) WarnOfHelmRecord(ctx context.Context, req *resource.Request, live 
 	if record == nil && err == nil || isResourcesRecord(record) {
 		return
 	}
-	namespace, name, _ := strings.Cut(release, "/")
-	kind := strings.ToLower(cmp.Or(doc.String(record, "kind"), "Secret"))
 	req.Log.Warn(fmt.Sprintf("this object comes from the Helm release %s, which stays in `helm list`. Do not run `helm uninstall`, which would delete its objects. "+
 		"Once they have all moved, remove just the record:\n    %s",
-		release, shellquote.Join("kubectl", "delete", kind, "--namespace", namespace, "--selector", recordSelector(name))))
+		release, removalOf(record, release)))
+}
+
+// HelmRecordRemoval returns the command that removes only the record of a release, given as namespace/name, or "" if there is none.
+func (r *Run) HelmRecordRemoval(ctx context.Context, release string) (string, error) {
+	record, err := r.findHelmRecord(ctx, release)
+	if record == nil {
+		return "", err
+	}
+	return removalOf(record, release), nil
+}
+
+func removalOf(record doc.Object, release string) string {
+	namespace, name, _ := strings.Cut(release, "/")
+	kind := strings.ToLower(cmp.Or(doc.String(record, "kind"), "Secret"))
+	return shellquote.Join("kubectl", "delete", kind, "--namespace", namespace, "--selector", recordSelector(name))
 }
 
 func recordSelector(name string) string { return "owner=helm,name=" + name }

@@ -94,7 +94,7 @@ func parseCharts(text string) (Charts, error) {
 }
 
 func (s *Settings) readHelmSettings(in *wire.Settings) {
-	inner := nested(in, "helmReleaseSettings", `{"driver": "secret"}`)
+	inner := nested(in, helmKey, `{"driver": "secret"}`)
 	s.Helm = Helm{
 		Plugins:          inner.Text("pluginsPath", "PULUMI_K8S_HELM_PLUGINS_PATH"),
 		RegistryConfig:   inner.Text("registryConfigPath", "PULUMI_K8S_HELM_REGISTRY_CONFIG_PATH"),

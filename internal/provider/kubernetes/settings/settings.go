@@ -88,9 +88,12 @@ func read(in *wire.Settings) (Settings, []wire.SettingError) {
 	return s, in.Faults
 }
 
+// The settings that are objects with fixed keys.
+const clientKey, helmKey = "kubeClientSettings", "helmReleaseSettings"
+
 // nested returns a setting that is an object.
 func nested(in *wire.Settings, key, example string) *wire.Settings {
-	inner := &wire.Settings{Getenv: in.Getenv}
+	inner := &wire.Settings{Getenv: in.Getenv, Asked: in.Asked, Prefix: key + "."}
 	if text := in.Text(key, ""); text != "" && json.Unmarshal([]byte(text), &inner.Values) != nil {
 		in.Check(key, fmt.Errorf("%q is not JSON such as %s", text, example))
 	}
@@ -98,13 +101,12 @@ func nested(in *wire.Settings, key, example string) *wire.Settings {
 }
 
 func (s *Settings) readClientLimits(in *wire.Settings) {
-	const key = "kubeClientSettings"
-	limits := nested(in, key, `{"qps": 50, "burst": 120, "timeout": 30}`)
+	limits := nested(in, clientKey, `{"qps": 50, "burst": 120, "timeout": 30}`)
 	number := func(name, env string) int {
 		text := limits.Text(name, env)
 		n, err := strconv.ParseFloat(text, 64)
 		if text != "" && err != nil {
-			in.Check(key, fmt.Errorf("%s (or %s) is %q, which is not a number", name, env, text))
+			in.Check(clientKey, fmt.Errorf("%s (or %s) is %q, which is not a number", name, env, text))
 		}
 		return int(math.Ceil(n)) // a fraction must not round down to "no limit"
 	}

@@ -54,10 +54,9 @@ func FromStack(values doc.Object, provider urn.URN, getenv func(string) string) 
 
 // addable lists Tenon's own settings, and one that older SDKs lack. None of them chooses the cluster or holds a secret.
 func addable() []string {
-	in := &wire.Settings{Getenv: func(string) string { return "" }, Asked: map[string]string{}}
-	read(in)
-	maps.DeleteFunc(in.Asked, func(key, env string) bool { return !strings.HasPrefix(env, "TENON_") && key != "upsertExistingObjects" })
-	return slices.Sorted(maps.Keys(in.Asked))
+	asked := askedKeys()
+	maps.DeleteFunc(asked, func(key, env string) bool { return !strings.HasPrefix(env, "TENON_") && key != "upsertExistingObjects" })
+	return slices.Sorted(maps.Keys(asked))
 }
 
 // SetCommand returns the command that sets one key of a setting that is a map, for the given provider.

@@ -1,0 +1,5 @@
+//go:build slow
+
+package apply_test
+
+func init() { sweepShare = 1 }
