@@ -38,8 +38,11 @@ func within(path, outer string) bool {
 	return path == outer || strings.HasPrefix(path, outer+".") || strings.HasPrefix(path, outer+"[")
 }
 
+// unfinishedLabel is on an auto-named object until the provider marks it as stored.
+const unfinishedLabel = "tenon/unfinished"
+
 // flatten returns an object's content. It leaves out the status, the server's metadata, Helm's marks, and the
-// annotations that instruct the provider or that it keeps for itself.
+// label and annotations that instruct the provider or that it keeps for itself.
 func flatten(obj doc.Object) fields {
 	out := fields{}
 	for key, v := range obj {
@@ -49,6 +52,7 @@ func flatten(obj doc.Object) fields {
 	}
 	out.add("metadata.labels", doc.At(obj, "metadata", "labels"))
 	delete(out, "metadata.labels.app.kubernetes.io/managed-by")
+	delete(out, "metadata.labels."+unfinishedLabel)
 	for key, v := range doc.Map(obj, "metadata", "annotations") {
 		if !isBookkeeping(key) && !strings.Contains(key, "helm.sh/") {
 			out.add("metadata.annotations."+key, v)

@@ -88,7 +88,9 @@ func (j *oracle) judgeEnd(o *outcome, messages []engine.Message, preview bool) {
 	for _, s := range o.real {
 		if s.Op.Creates() && s.Stored != nil && !o.isCut() && !o.lasting && j.release == nil {
 			if made := j.objects[addressOf(s.Stored)]; made != nil {
-				made.finished = true
+				if made.finished = true; doc.At(made.live, "metadata", "labels", unfinishedLabel) != nil {
+					j.fail(declaredHolds, "the run has ended in order, and %s still has the label %s", made, unfinishedLabel)
+				}
 			}
 		}
 	}
@@ -209,16 +211,21 @@ func (j *oracle) judgeWrite(o *outcome, s *step, a address) {
 	}
 }
 
-// wasWritten reports whether an object has changed. The managers by which the provider flags the stack's own objects do not count.
+// wasWritten reports whether an object has changed. The flags that the provider may set on the stack's own objects do not count.
 func wasWritten(before, now *object) bool {
 	essence := func(o *object) string {
-		metadata := doc.Clone(doc.Map(o.live, "metadata"))
-		delete(metadata, "resourceVersion")
-		metadata["managedFields"] = slices.DeleteFunc(doc.List(metadata, "managedFields"), func(entry any) bool {
-			isFlag := slices.Contains([]string{"tenon-stored", "tenon-wanted"}, doc.String(entry, "manager"))
-			return isFlag && o.maker != nil || doc.String(entry, "subresource") == "status"
-		})
-		return encode(metadata) + o.fields.String()
+		var managers []string
+		for _, entry := range doc.List(o.live, "metadata", "managedFields") {
+			name := doc.String(entry, "manager")
+			switch {
+			case doc.String(entry, "subresource") == "status":
+			case o.maker == nil:
+				managers = append(managers, encode(entry))
+			case name != "tenon-stored" && name != "tenon-wanted":
+				managers = append(managers, name)
+			}
+		}
+		return encode([]any{o.fields, doc.At(o.live, "metadata", "annotations"), managers})
 	}
 	return essence(before) != essence(now)
 }
