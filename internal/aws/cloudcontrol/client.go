@@ -16,10 +16,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
 	"github.com/aws/smithy-go/logging"
@@ -43,6 +45,9 @@ type Settings struct {
 
 	SkipValidation                     bool
 	AllowedAccounts, ForbiddenAccounts []string
+
+	// patience is how long a request may go unanswered before it is sent again.
+	patience time.Duration
 }
 
 // A Role is assumed on top of the base credentials.
@@ -64,16 +69,19 @@ type Client struct {
 
 	account   memo.Memo[struct{}, string]
 	described memo.Memo[description, described]
+	listings  memo.Memo[types.Operation, listing]
+	notesWork memo.Memo[struct{}, bool]
 	// unreachable holds the error of a DescribeType request that got no answer. No more are sent after one.
 	unreachable atomic.Pointer[error]
 }
 
 // New prepares a client. It makes no request.
 func New(ctx context.Context, s Settings) (*Client, error) {
-	const defaultAttempts = 25
+	const defaultAttempts, defaultPatience = 25, 35 * time.Second // a read handler may take 30 s
 	s.MaxAttempts = cmp.Or(s.MaxAttempts, defaultAttempts)
 	options := []func(*config.LoadOptions) error{
 		config.WithRegion(s.Region), config.WithSharedConfigProfile(s.Profile), config.WithAppID("tenon"), config.WithLogger(logging.Nop{}),
+		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(cmp.Or(s.patience, defaultPatience))),
 		config.WithRetryer(func() aws.Retryer {
 			return retry.NewStandard(func(o *retry.StandardOptions) { o.MaxAttempts, o.RateLimiter = s.MaxAttempts, ratelimit.None })
 		}),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aws/smithy-go"
@@ -22,6 +23,7 @@ const replaceAdvice = "name the property in the replaceOnChanges option to have 
 var advice = map[string]string{
 	"AccessDenied":         "grant that permission to the credentials, or to the provider's roleArn",
 	"AlreadyExists":        "to take it over, add the resource option import with its identifier; or choose another name",
+	"ConcurrentOperation":  "`aws cloudcontrol list-resource-requests` shows the other request: repeat the command once that has ended",
 	"ExpiredToken":         "the credentials have expired: log in again, then repeat the command",
 	"InvalidClientTokenId": "AWS does not know these credentials: check the profile and the keys",
 	"NotUpdatable":         "restore the value, or " + replaceAdvice,
@@ -43,6 +45,29 @@ func codeOf(err error) string {
 		return refusal.Code
 	}
 	return ""
+}
+
+// isUnclear reports whether AWS may have carried out a request in spite of the error.
+func isUnclear(err error) bool {
+	return err != nil && slices.Contains([]string{"", "ServiceInternalError", "NetworkFailure"}, codeOf(err))
+}
+
+// IsRefusal reports whether AWS has answered no, and would do so again.
+func IsRefusal(err error) bool { return err != nil && !isUnclear(err) && codeOf(err) != "Throttling" }
+
+// unlessRefusal is for a request that Tenon can do without, where the credentials lack the right to it.
+func unlessRefusal(err error) error {
+	if IsRefusal(err) {
+		return nil
+	}
+	return err
+}
+
+// Unfinished is the error of a write that was given up while AWS may still have been at work on it.
+type Unfinished struct {
+	error
+	// Token is the request's, if AWS has told it.
+	Token string
 }
 
 // explain reduces an SDK error to AWS's own words.

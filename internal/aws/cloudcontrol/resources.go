@@ -15,14 +15,15 @@ import (
 
 	"tenon/internal/aws/plan"
 	"tenon/internal/doc"
+	"tenon/internal/lifetime"
 )
 
 // Resources reads and writes the resources of one type.
 type Resources struct {
 	*Client
 	Type string
-	// Status is told of a write's progress.
-	Status func(string)
+	// Status is told of a write's progress, and Warn of what the user must know.
+	Status, Warn func(string)
 }
 
 // Get returns a resource's model, or nil if it does not exist. Only Cloud
@@ -60,8 +61,10 @@ func (r Resources) GetWritten(ctx context.Context, id string) (doc.Object, error
 			return nil, err
 		}
 	}
-	return nil, errors.New("the write succeeded, but the resource cannot be read yet")
+	return nil, errUnreadable
 }
+
+var errUnreadable = errors.New("the write succeeded, but the resource cannot be read yet")
 
 // ErrGone says that a resource to update does not exist.
 var ErrGone = errors.New("it was deleted outside Pulumi: run `pulumi refresh`, and the next `pulumi up` creates it again")
@@ -74,7 +77,7 @@ func (r Resources) Update(ctx context.Context, id string, decide func(live doc.O
 	var refusals []string
 	var refused []byte
 	var refusal error
-	return r.retry(ctx, temporary, func(a attempt) (bool, error) {
+	return r.retry(ctx, id, temporary, func(a attempt) (bool, error) {
 		for {
 			live, err := r.Get(ctx, id)
 			if err != nil {
@@ -104,19 +107,27 @@ func (r Resources) Update(ctx context.Context, id string, decide func(live doc.O
 }
 
 func (r Resources) patch(ctx context.Context, id string, patch []byte, a attempt) error {
-	out, err := r.api.UpdateResource(ctx, &cloudcontrol.UpdateResourceInput{
+	// A request that is cut off may still be carried out, and only its answer says what the next run must wait for.
+	lingering, done := lifetime.Linger(ctx, grace)
+	defer done()
+	out, err := r.api.UpdateResource(lingering, &cloudcontrol.UpdateResourceInput{
 		TypeName: &r.Type, Identifier: &id, PatchDocument: aws.String(string(patch)), ClientToken: &a.token, RoleArn: optional(r.settings.ServiceRole),
 	}, a.limit)
-	if err != nil {
-		return explain(err)
+	if err = explain(err); isUnclear(err) {
+		return Unfinished{error: err}
+	} else if err != nil {
+		return err
 	}
-	_, err = r.await(ctx, out.ProgressEvent)
+	event, err := r.await(ctx, out.ProgressEvent)
+	if !isFinal(event) {
+		return Unfinished{err, aws.ToString(event.RequestToken)}
+	}
 	return err
 }
 
 // Delete succeeds also if the resource is gone already.
 func (r Resources) Delete(ctx context.Context, id string) error {
-	err := r.retry(ctx, temporary, func(a attempt) (bool, error) {
+	err := r.retry(ctx, id, temporary, func(a attempt) (bool, error) {
 		out, err := r.api.DeleteResource(ctx, &cloudcontrol.DeleteResourceInput{
 			TypeName: &r.Type, Identifier: &id, ClientToken: &a.token, RoleArn: optional(r.settings.ServiceRole),
 		}, a.limit)

@@ -40,7 +40,7 @@ var (
 
 // retry runs a write, and repeats it with a new token if its handler fails with
 // one of the codes. The write can forbid that by returning false.
-func (r Resources) retry(ctx context.Context, codes []string, write func(attempt) (repeatable bool, err error)) error {
+func (r Resources) retry(ctx context.Context, id string, codes []string, write func(attempt) (repeatable bool, err error)) error {
 	if err := r.admit(ctx); err != nil {
 		return err
 	}
@@ -51,8 +51,10 @@ func (r Resources) retry(ctx context.Context, codes []string, write func(attempt
 		switch {
 		case !repeatable || failure == nil:
 			return err
-		case failure.Code == "ConcurrentOperation": // waiting for another operation to end uses up no attempt
-			left++
+		case failure.Code == "ConcurrentOperation" && left > 0:
+			if stopped := r.awaitOther(ctx, id, failure); stopped != nil {
+				return fmt.Errorf("%w, while retrying after %w", stopped, err)
+			}
 		case left <= 0 || !slices.Contains(codes, failure.Code) || !failure.fromHandler && failure.Code != "ResourceConflict":
 			return err
 		}
@@ -61,4 +63,12 @@ func (r Resources) retry(ctx context.Context, codes []string, write func(attempt
 			return fmt.Errorf("%w, while retrying after %w", stopped, err)
 		}
 	}
+}
+
+// awaitOther waits for the request that a write has met, so that the attempts last however long that takes.
+func (r Resources) awaitOther(ctx context.Context, id string, refusal error) error {
+	if token := namedRequest(refusal); token != "" {
+		return r.AwaitRequest(ctx, token)
+	}
+	return r.AwaitQuiet(ctx, id)
 }

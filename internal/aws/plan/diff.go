@@ -88,6 +88,7 @@ func (d *Diff) notice(p place, reason Reason) {
 func Compare(in Input) Diff {
 	var d Diff
 	d.visit(in.root())
+	d.addUnsure(in)
 	return d
 }
 

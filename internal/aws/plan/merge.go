@@ -34,7 +34,7 @@ func (p place) mergeEntries(live doc.Object) any {
 		switch {
 		case entry.now == nil && entry.before != nil && entry.baseline != nil && entry.stored == nil && !entry.writeOnly():
 			return p.sendable(p.now, live) // the service has the entry under a key of its own spelling
-		case entry.edited() || entry.stored == nil || !entry.compare(equal, entry.now, entry.baseline):
+		case entry.edited() || entry.stored == nil || entry.now == nil && entry.attempted != nil || !entry.compare(equal, entry.now, entry.baseline):
 			put(result, entry.name(), entry.sendable(entry.now, live[entry.name()]))
 		}
 	}

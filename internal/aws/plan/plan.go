@@ -23,7 +23,9 @@ type Input struct {
 	Stored doc.Object
 	// Attempted holds the values of an update that failed, which AWS may have applied in part.
 	Attempted doc.Object
-	Origin    Origin
+	// Unsure holds the marks of the updates whose end the state does not know.
+	Unsure []Mark
+	Origin Origin
 
 	// justImported is set while Before is what an import read, and not what a program declared.
 	justImported bool

@@ -10,6 +10,7 @@ import (
 // A Record is what the state keeps of a resource. Its fields mean what Input's do.
 type Record struct {
 	Stored, Baseline, Attempted doc.Object
+	Unsure                      []Mark
 	Origin                      Origin
 }
 
@@ -19,7 +20,10 @@ type Record struct {
 // last read. What the service respelled, or never returned, from the start is no drift.
 func Refreshed(in Input, live doc.Object) Record {
 	baseline := in.root().rebase(in.Tags.withoutForeign(in.Type.Shape().Known(live), in.Now))
-	return Record{live, doc.Overlay(doc.Map(baseline), nil), in.Attempted, in.Origin}
+	if in.justImported {
+		baseline = nil
+	}
+	return Record{live, doc.Overlay(doc.Map(baseline), nil), in.Attempted, in.Unsure, in.Origin}
 }
 
 // rebase returns the baseline for a value that is now live.

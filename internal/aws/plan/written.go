@@ -43,12 +43,8 @@ func AfterUpdate(in Input, sent Diff, before, after doc.Object) Record {
 // the old inputs. So what did change counts as drift from those, and what was tried is remembered.
 func AfterFailedUpdate(in Input, sent Diff, before, after doc.Object) Record {
 	attempted := doc.Overlay(in.Attempted, nil)
-	root := in.root()
 	for _, change := range sent.Changes {
-		p := root
-		for _, step := range change.Path {
-			p = p.field(step)
-		}
+		p := in.at(change.Path)
 		live := first(p.path.Select(before))
 		if p.isShared() {
 			doc.Set(attempted, slices.Concat(doc.List(p.attempted), p.missing(p.now, live)), p.path...)
@@ -57,12 +53,8 @@ func AfterFailedUpdate(in Input, sent Diff, before, after doc.Object) Record {
 		}
 	}
 	in.Now, in.Attempted = in.Before, attempted
-	stored := in.withoutNewDrift(before, after)
-	record := Refreshed(in, stored)
-	if in.justImported {
-		record.Baseline = doc.Object{}
-	}
-	return record
+	in.Unsure = nil
+	return Refreshed(in, in.withoutNewDrift(before, after))
 }
 
 // sent returns the baseline after the diff's changes were sent.

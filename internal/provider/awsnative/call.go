@@ -30,6 +30,10 @@ type call struct {
 	// described is set if the kind has its schema from AWS, and not from the table.
 	described bool
 
+	// stamp is the one for the state that the call returns, and earlier is set by trace.
+	stamp   string
+	earlier cloudcontrol.Trace
+
 	redactor wire.Redactor
 	log      *wire.Log
 }
@@ -66,6 +70,7 @@ func (p *Provider) newCall(name, id string, news, oldInputs, outputs *structpb.S
 	c.news, errs[0] = wire.Decode(news)
 	c.oldInputs, errs[1] = wire.Decode(oldInputs)
 	c.outputs, errs[2] = wire.Decode(outputs)
+	c.stamp = doc.String(c.outputs.Object, stampKey)
 	c.redactor = wire.NewRedactor(c.news, c.oldInputs)
 	c.log = c.Engine.Log(name, c.redactor)
 
@@ -88,7 +93,7 @@ func (c *call) isEmulator() bool { return c.urn.Type() == emulatorToken }
 func (c *call) baseline() doc.Object { return doc.Map(c.outputs.Object, inputsKey) }
 
 func (c *call) resources() cloudcontrol.Resources {
-	return cloudcontrol.Resources{Client: c.client, Type: c.typeName, Status: c.log.Status}
+	return cloudcontrol.Resources{Client: c.client, Type: c.typeName, Status: c.log.Status, Warn: c.log.Warn}
 }
 
 func (c *call) tagRules() plan.TagRules {

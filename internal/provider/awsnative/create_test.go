@@ -71,7 +71,7 @@ func TestMaxRetriesBoundsAllLayersTogether(t *testing.T) {
 
 	a.ClearFaults()
 	a.Inject(cloud.Fault{Operation: "CreateResource", LosesAnswer: true, Times: 9})
-	Mentions(t, a.resource(vpcType).tryUp(""), "list-resource-requests")
+	Mentions(t, a.named(vpcType, "second").tryUp(""), "list-resource-requests")
 	Eventually(t, "the handler ends", func() bool { return a.Count() > 0 })
 	Equal(t, "creates and VPCs", []int{len(a.Calls("CreateResource", "")), a.Count()}, []int{4, 1})
 }

@@ -11,7 +11,7 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// Diff implements the protocol. An unchanged resource costs no request.
+// Diff implements the protocol. An unchanged resource costs no request of its own.
 func (p *Provider) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	c, err := p.newCall(req.GetUrn(), req.GetId(), req.GetNews(), req.GetOldInputs(), req.GetOlds())
 	if err != nil {
@@ -20,8 +20,16 @@ func (p *Provider) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulum
 	if c.isEmulator() {
 		return c.diffEmulator(), nil
 	}
+	c.traceIfOnline(ctx)
+	if c.earlier.Deleted {
+		if live, err := c.readAfterEarlier(ctx); err != nil {
+			return nil, c.fail(err)
+		} else if live == nil {
+			return c.deleted(), nil
+		}
+	}
 	edited := !reflect.DeepEqual(c.news.Object, c.oldInputs.Object)
-	if !edited && reflect.DeepEqual(c.news.Object, c.baseline()) && c.outputs.Object[attemptedKey] == nil {
+	if !edited && reflect.DeepEqual(c.news.Object, c.baseline()) && c.outputs.Object[attemptedKey] == nil && len(c.earlier.Marks) == 0 {
 		return c.unchanged(), nil
 	}
 	var d plan.Diff
@@ -37,6 +45,14 @@ func (p *Provider) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulum
 	}
 	c.warn(d.Notices)
 	return c.answer(d), nil
+}
+
+// deleted asks for a resource to be made again, since a run that was killed has deleted it.
+func (c *call) deleted() *pulumirpc.DiffResponse {
+	c.log.Warn(c.id + " was deleted by a request whose end the state does not know, so it is made again")
+	response := wire.DiffResponse([]wire.DiffEntry{{At: doc.Keys("id"), Kind: pulumirpc.PropertyDiff_UPDATE, Replaces: true}})
+	response.DeleteBeforeReplace = true
+	return response
 }
 
 // unchanged answers from the table alone. The engine may still be told to replace

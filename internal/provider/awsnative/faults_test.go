@@ -121,7 +121,7 @@ func TestACreateThatIsCutShortReachesTheState(t *testing.T) {
 			}
 			Must(t, r.Destroy(t.Context())) // which waits for the create to end
 			Equal(t, "resources left", r.Count(), 0)
-			Equal(t, "deletes refused as concurrent", len(r.Calls("DeleteResource", "")) > 1, true)
+			Equal(t, "deletes", len(r.Calls("DeleteResource", "")), 1)
 		})
 	}
 }

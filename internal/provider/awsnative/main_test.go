@@ -63,6 +63,10 @@ type account struct {
 
 func start(t *testing.T, settings ...string) *account {
 	t.Parallel()
+	return open(t, settings...)
+}
+
+func open(t *testing.T, settings ...string) *account {
 	server, err := cloud.Start()
 	Must(t, err)
 	t.Cleanup(server.Close)

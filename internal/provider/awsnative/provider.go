@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -24,12 +25,18 @@ type Provider struct {
 
 	settings settings
 	client   *cloudcontrol.Client
+	// instance is the ID of the provider's own resource, which tells this stack from others of the same name. Older engines give none.
+	instance string
 	// tableTypes holds the parsed schemas of the table, by name.
 	tableTypes memo.Memo[string, *schema.Type]
 	// names tells Diff and Create what Check knew of each resource's name.
 	names nameRecords
 	// fallback says once that the table is used in place of AWS's schemas.
 	fallback sync.Once
+	// made holds the stamp of each resource that this run has created, by its type and ID.
+	made sync.Map
+	// offline is set once a preview could not reach AWS.
+	offline atomic.Bool
 }
 
 // New returns a provider that is not configured yet.
@@ -71,7 +78,7 @@ func (p *Provider) Configure(ctx context.Context, req *pulumirpc.ConfigureReques
 	if s.aws.Region == "" {
 		return nil, errors.New("no AWS region is set: run `pulumi config set aws-native:region REGION`, or set AWS_REGION")
 	}
-	p.settings = s
+	p.settings, p.instance = s, req.GetId()
 	if warning := s.ambiguousCredentials(os.Getenv); warning != "" {
 		p.Engine.Log("", wire.Redactor{}).Warn(warning)
 	}

@@ -1,7 +1,9 @@
 package awsnative
 
 import (
+	"crypto/rand"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,11 +19,23 @@ const (
 	inputsKey = "__inputs"
 	// attemptedKey holds, as one secret, the values of a failed update until one succeeds.
 	attemptedKey = "__attempted"
-	// requestKey holds the token of a create that AWS had not finished when its run ended.
+	// requestKey holds the token of a write that AWS had not finished when its run ended.
 	requestKey = "__request"
+	// unsureKey holds the marks of an update whose end is not known.
+	unsureKey = "__unsure"
+	// stampKey tells this state from every other of the same identifier. It changes with each write, so that earlier notes no longer apply.
+	stampKey = "__stamp"
 	// originKey holds a plan.Origin, where there is one.
 	originKey = "__origin"
 )
+
+// restamp gives the state that the call returns a new stamp.
+func (c *call) restamp() {
+	const length = 10
+	old := c.stamp
+	c.stamp = rand.Text()[:length]
+	c.made.CompareAndSwap([2]string{c.typeName, c.id}, old, c.stamp)
+}
 
 // planInput describes the call to the plan.
 func (c *call) planInput() plan.Input {
@@ -29,7 +43,7 @@ func (c *call) planInput() plan.Input {
 	in := plan.Input{
 		Type: t, Tags: c.tagRules(), Now: c.kind.declared(c.news.Object), Before: c.kind.declared(c.oldInputs.Object),
 		Baseline: c.kind.declared(c.baseline()), Stored: plan.Readable(t, c.kind.stored(c.outputs.Object)),
-		Origin: plan.Origin(doc.String(c.outputs.Object, originKey)),
+		Origin: plan.Origin(doc.String(c.outputs.Object, originKey)), Unsure: c.earlier.Marks,
 	}
 	if attempted := doc.Map(c.outputs.Object, attemptedKey); attempted != nil {
 		in.Attempted = doc.Overlay(c.kind.declared(attempted), nil)
@@ -48,13 +62,20 @@ func (c *call) state(record plan.Record) wire.Document {
 	if record.Origin != "" {
 		outputs.Object[originKey] = string(record.Origin)
 	}
+	for _, mark := range record.Unsure {
+		outputs.Object[unsureKey] = append(doc.List(outputs.Object, unsureKey), string(mark))
+	}
+	if c.stamp != "" {
+		outputs.Object[stampKey] = c.stamp
+	}
 	for _, path := range c.news.Secrets {
 		// The live list may have another order, so all of it becomes secret.
 		outputs.Secrets = append(outputs.Secrets, c.kind.outputPath(path.UpToList()), slices.Concat(doc.Keys(inputsKey), path.UpToList()))
 	}
-	// A secret's value can stay in the model after the program has dropped it.
+	// A secret's value can stay in the model after the program has dropped it, or has gone back to a plain one.
 	for _, path := range c.outputs.Secrets {
-		if path = path.UpToList(); path[0].Key != inputsKey && path[0].Key != attemptedKey && (c.isExtension || path.Get(c.news.Object) == nil) {
+		path = path.UpToList()
+		if path[0].Key != inputsKey && path[0].Key != attemptedKey && (c.isExtension || record.Attempted != nil || !c.isPlainAgain(path, outputs.Object)) {
 			outputs.Secrets = append(outputs.Secrets, path)
 		}
 	}
@@ -62,6 +83,12 @@ func (c *call) state(record plan.Record) wire.Document {
 		outputs.Secrets[i] = asSpelledIn(outputs.Object, path)
 	}
 	return outputs
+}
+
+// isPlainAgain reports whether an output that was secret now comes from the program: it has the declared value, or has changed.
+func (c *call) isPlainAgain(path doc.Path, outputs doc.Object) bool {
+	declared, now := path.Get(c.news.Object), path.Get(outputs)
+	return declared != nil && (reflect.DeepEqual(now, declared) || !reflect.DeepEqual(now, path.Get(c.outputs.Object)))
 }
 
 // outputsFor returns a model as outputs. They have CloudFormation's names where the program has.

@@ -1,14 +1,18 @@
 package awsnative
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"tenon/internal/aws/cloudcontrol"
 	"tenon/internal/aws/plan"
+	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
 	"tenon/internal/provider/wire"
 )
@@ -26,6 +30,11 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 	if err := c.load(ctx, recent); err != nil { // which properties are write-only changes over time
 		return nil, c.fail(err)
 	}
+	if req.GetPreview() {
+		c.traceIfOnline(ctx)
+	} else if err := c.trace(ctx); err != nil {
+		return nil, c.fail(err)
+	}
 	in := c.updateInput(req.GetIgnoreChanges())
 	decide := func(live doc.Object, refusals string) plan.Update {
 		if in.Type.Lacks("update") { // the engine updates such a type only after a failed create: any real change has replaced it
@@ -40,14 +49,15 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())
 	defer cancel()
 
-	if c.outputs.Object[requestKey] != nil {
-		live, err := c.awaitCreate(ctx)
-		if err != nil {
-			return nil, c.fail(err)
-		}
-		in.Stored = in.Type.Shape().Known(live)
-		in.Baseline = in.Unfinished().Baseline
+	if in, err = c.catchUp(ctx, in); err != nil {
+		return nil, c.fail(err)
 	}
+	isSecret := func(p schema.Pointer) bool { return c.news.HasSecret(c.kind.inputPath(p)) }
+	marks := plan.Marks(in, plan.Compare(c.ignoring(req.GetIgnoreChanges(), in, in.Stored)), isSecret)
+	if err := c.resources().Announce(ctx, c.id, c.stamp, marks); err != nil {
+		return nil, c.fail(err)
+	}
+	c.restamp()
 
 	var before doc.Object
 	var notices []plan.Notice
@@ -69,16 +79,47 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 		return &pulumirpc.UpdateResponse{Properties: c.state(plan.AfterUpdate(in, sent, before, after)).Encode()}, nil
 	}
 
-	if after == nil { // AWS may have applied the patch, or may still do so
+	_, isUnfinished := errors.AsType[cloudcontrol.Unfinished](err)
+	isUnsure := isUnfinished || after == nil // AWS may have applied the patch, or may still do so
+	if isUnsure {
 		after = in.Stored
 	}
-	if err == nil {
-		err = readErr
-	}
 	record := plan.AfterFailedUpdate(in, sent, before, after)
+	if isUnsure {
+		record.Unsure = marks
+	}
 	// The engine keeps the old inputs, and the outputs may have secrets of both.
 	c.news = wire.Document{Object: c.oldInputs.Object, Secrets: slices.Concat(c.news.Secrets, c.oldInputs.Secrets)}
-	return nil, wire.PartialFailure(c.fail(err), c.id, c.state(record), nil)
+	return nil, c.partial(cmp.Or(err, readErr), record)
+}
+
+// catchUp waits for what earlier runs left unfinished, and returns the input with its outcome taken in.
+func (c *call) catchUp(ctx context.Context, in plan.Input) (plan.Input, error) {
+	if len(in.Unsure) == 0 && c.outputs.Object[requestKey] == nil {
+		return in, nil
+	}
+	live, err := c.readAfterEarlier(ctx)
+	switch {
+	case live == nil:
+		return in, cmp.Or(err, cloudcontrol.ErrGone)
+	case len(in.Unsure) > 0:
+		return c.resumed(in, live), nil
+	}
+	in.Stored = in.Type.Shape().Known(live) // it was the create that had not ended
+	return in.Unfinished(), nil
+}
+
+// readWritten reads the resource after a write, and makes sure that the schema fits it.
+func (c *call) readWritten(ctx context.Context, succeeded bool) (doc.Object, error) {
+	read := c.resources().Get
+	if succeeded {
+		read = c.resources().GetWritten
+	}
+	live, err := read(ctx, c.id)
+	if live != nil {
+		err = c.loadFor(ctx, live)
+	}
+	return live, err
 }
 
 // updateInput returns the plan's input. The engine updates a resource with no diff if its last write failed.

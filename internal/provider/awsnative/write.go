@@ -1,10 +1,8 @@
 package awsnative
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
@@ -35,51 +33,36 @@ func (p *Provider) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*p
 	defer cancel()
 
 	t, declared := c.kind.schema(), c.kind.declared(c.news.Object)
-	creation := cloudcontrol.Creation{Desired: plan.Desired(t, declared), Identifier: plan.ChosenIdentifier(t, declared)}
-	if c.names.get(c.urn).random {
-		creation.RandomName = doc.String(declared, c.kind.nameRule().Property)
+	creation := cloudcontrol.Creation{
+		Desired: plan.Desired(t, declared), Identifier: plan.ChosenIdentifier(t, declared), HoldsData: t.Notes.HoldsData,
+		Owner: c.instance + string(c.urn), Engine: engineContext(ctx), Seen: func(live doc.Object) error { return c.loadFor(ctx, live) },
 	}
-	if c.id, err = c.resources().Create(ctx, creation); c.id == "" {
-		if err == nil {
-			err = errors.New("the create succeeded, but Cloud Control gave no identifier")
-		}
+	if name := c.names.get(c.urn); name.drawn {
+		creation.NameProperty, creation.NameIsRandom = c.kind.nameRule().Property, name.random
+	}
+	made, err := c.resources().Create(ctx, creation)
+	if c.id = made.ID; c.id == "" {
 		return nil, c.fail(err)
 	}
-	live, readErr := c.readWritten(ctx, err == nil)
+	c.restamp()
+	c.made.Store([2]string{c.typeName, c.id}, c.stamp)
+	live := made.Model
 	if live == nil { // the resource must reach the state even so
 		live = plan.Readable(c.kind.schema(), declared)
 	}
-	if err = cmp.Or(err, readErr); err != nil {
-		state := c.state(plan.AfterFailedCreate(c.planInput(), live))
-		if unfinished, is := errors.AsType[cloudcontrol.Unfinished](err); is {
-			state.Object[requestKey] = unfinished.Token
-		}
-		return nil, wire.PartialFailure(c.fail(err), c.id, state, nil)
+	if err != nil {
+		return nil, c.partial(err, plan.AfterFailedCreate(c.planInput(), live))
 	}
 	return &pulumirpc.CreateResponse{Id: c.id, Properties: c.state(plan.AfterCreate(c.planInput(), live)).Encode()}, nil
 }
 
-// awaitCreate waits for a create that an earlier run left unfinished, and then reads the
-// resource. Until that create ends, a read can miss the resource without it being gone.
-func (c *call) awaitCreate(ctx context.Context) (doc.Object, error) {
-	defer c.log.Status("")
-	if err := c.resources().AwaitRequest(ctx, doc.String(c.outputs.Object, requestKey)); err != nil {
-		return nil, fmt.Errorf("waiting for its create, which an earlier run began: %w", err)
+// partial returns the error of a write that leaves a resource in the state.
+func (c *call) partial(err error, record plan.Record) error {
+	state := c.state(record)
+	if unfinished, _ := errors.AsType[cloudcontrol.Unfinished](err); unfinished.Token != "" {
+		state.Object[requestKey] = unfinished.Token
 	}
-	return c.resources().Get(ctx, c.id)
-}
-
-// readWritten reads the resource after a write, and makes sure that the schema fits it.
-func (c *call) readWritten(ctx context.Context, succeeded bool) (doc.Object, error) {
-	read := c.resources().Get
-	if succeeded {
-		read = c.resources().GetWritten
-	}
-	live, err := read(ctx, c.id)
-	if live != nil {
-		err = c.loadFor(ctx, live)
-	}
-	return live, err
+	return wire.PartialFailure(c.fail(err), c.id, state, nil)
 }
 
 // Delete implements the protocol. It needs no schema.
@@ -92,7 +75,15 @@ func (p *Provider) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*e
 	if c.isEmulator() {
 		return &emptypb.Empty{}, c.fail(c.deleteEmulator(ctx, req.GetTimeout()))
 	}
+	// The engine deletes last. By then the identifier may be that of a replacement, or of another resource of the program.
+	if stamp, isNew := c.made.Load([2]string{c.typeName, c.id}); isNew && stamp != c.stamp {
+		c.log.Info(c.id + " is not deleted, since this run has created a resource with the same identifier")
+		return &emptypb.Empty{}, nil
+	}
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())
 	defer cancel()
+	if err := c.awaitEarlier(ctx); err != nil {
+		return nil, c.fail(err)
+	}
 	return &emptypb.Empty{}, c.fail(c.resources().Delete(ctx, c.id))
 }

@@ -10,7 +10,7 @@ import (
 
 // A Fault disturbs the next requests of an operation. One with no effect set only delays them.
 type Fault struct {
-	// Operation is such as CreateResource. Only requests whose body holds Match are affected.
+	// Operation is such as CreateResource, or Note. Only requests whose body holds Match are affected.
 	Operation, Match string
 	Times            int
 
@@ -27,6 +27,43 @@ type Fault struct {
 	LosesAnswer bool
 	// Takes is how long the handler works.
 	Takes time.Duration
+	// Held keeps the handler at work until Finish or FinishWhenPolled.
+	Held bool
+	// Unlocked lets other writes to the resource go ahead while the handler works.
+	Unlocked bool
+}
+
+// Watch has each later request shown to choose, which returns its fault. Injected faults then do not apply.
+func (s *Server) Watch(choose func(Call) Fault) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.watcher = choose
+}
+
+// Finish ends every request that is under way.
+func (s *Server) Finish() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range s.pending {
+		r.due = time.Now()
+	}
+	s.settle()
+}
+
+// FinishWhenPolled lets each held request end once somebody asks for its status.
+func (s *Server) FinishWhenPolled() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range s.pending {
+		r.endsWhenPolled = true
+	}
+}
+
+// OmitRequestTokens makes refusals stop naming the request that is in the way. AWS does not document that they name it.
+func (s *Server) OmitRequestTokens() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.terse = true
 }
 
 // Inject adds a fault.
@@ -51,9 +88,18 @@ func (s *Server) receive(call Call) (Fault, error) {
 	if call.AccessKey == ExpiredKey {
 		return Fault{}, refuse("ExpiredTokenException", "The security token included in the request is expired")
 	}
-	for _, f := range s.faults {
+	faults := s.faults
+	if s.watcher != nil {
+		f := s.watcher(call)
+		f.Operation, f.Times = call.Operation, 1
+		faults = []*Fault{&f}
+	}
+	for _, f := range faults {
 		if f.Times == 0 || f.Operation != call.Operation || !strings.Contains(call.Body, f.Match) {
 			continue
+		}
+		if f.Exception == "" && !f.LosesAnswer && s.repeatsToken(call.Body) {
+			continue // no handler runs for it
 		}
 		if f.Times--; f.Exception != "" {
 			return Fault{}, refuse(f.Exception, "injected")
@@ -145,4 +191,25 @@ func (s *Server) Count() int {
 	defer s.mu.Unlock()
 	s.settle()
 	return len(s.resources)
+}
+
+// Identifiers returns those of a type's resources.
+func (s *Server) Identifiers(typeName string) (ids []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for k := range s.resources {
+		if k.typeName == typeName {
+			ids = append(ids, k.id)
+		}
+	}
+	return ids
+}
+
+// Age makes every request so far seem to have happened that much earlier.
+func (s *Server) Age(by time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range s.requests {
+		r.event.EventTime -= by.Seconds()
+	}
 }

@@ -29,6 +29,8 @@ type request struct {
 	due time.Time
 	// unnamed keeps the identifier out of the events.
 	unnamed bool
+	// unlocked lets other writes to the resource go ahead, and endsWhenPolled makes the next poll the last.
+	unlocked, endsWhenPolled bool
 	// finish does the handler's work, or returns why it fails.
 	finish func() (code, message string)
 }
@@ -57,6 +59,9 @@ func (s *Server) cloudControl(operation string, body []byte, fault Fault) (any, 
 	}
 	if operation == "GetResourceRequestStatus" || operation == "CancelResourceRequest" {
 		return s.follow(in.RequestToken, operation == "CancelResourceRequest")
+	}
+	if operation == "ListResourceRequests" {
+		return s.listRequests(body)
 	}
 	t, err := s.typeOf(in.TypeName)
 	if err != nil {
@@ -142,22 +147,27 @@ func (s *Server) write(t *resourceType, operation string, in input, fault Fault)
 	case earlier != nil && earlier.input == in:
 		return doc.Object{"ProgressEvent": earlier.event}, nil
 	case earlier != nil:
-		return nil, refuse("ClientTokenConflictException", "The client token was used for another request")
+		return nil, refuse("ClientTokenConflictException", "ClientToken %s is already associated with an existing operation%s", in.ClientToken, s.naming(earlier))
 	case doc.At(t.schema, "handlers", strings.ToLower(operation)) == nil:
 		return nil, refuse("UnsupportedActionException", "Resource type %s does not support %s action", in.TypeName, operation)
 	}
 
-	r := &request{input: in, id: in.Identifier, due: time.Now().Add(cmp.Or(fault.Takes, handlerTime)), unnamed: fault.HidesIdentifier}
+	r := &request{input: in, id: in.Identifier, due: time.Now().Add(cmp.Or(fault.Takes, handlerTime)), unnamed: fault.HidesIdentifier, unlocked: fault.Unlocked}
 	r.event = event{
 		TypeName: in.TypeName, Identifier: in.Identifier, RequestToken: rand.Text(), Operation: operation,
 		OperationStatus: "IN_PROGRESS", EventTime: epoch(time.Now()), RetryAfter: epoch(r.due.Add(time.Millisecond)),
+	}
+	if fault.Held {
+		r.due, r.event.RetryAfter = r.due.Add(24*time.Hour), 0
 	}
 	prepare := map[string]func(*resourceType, *request) error{"CREATE": s.create, "UPDATE": s.update, "DELETE": s.delete}[operation]
 	if err := prepare(t, r); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(s.pending, func(other *request) bool { return other.TypeName == r.TypeName && other.id == r.id }) {
-		return nil, refuse("ConcurrentOperationException", "Concurrent operation found for resource %s", r.id)
+	for _, other := range s.pending {
+		if other.TypeName == r.TypeName && other.id == r.id && !other.unlocked {
+			return nil, refuse("ConcurrentOperationException", "Concurrent operation found for resource %s%s", r.id, s.naming(other))
+		}
 	}
 	r.name(r.event.Identifier)
 	if work := r.finish; fault.ErrorCode != "" {
@@ -266,7 +276,7 @@ func (s *Server) settle() {
 		if time.Now().Before(r.due) {
 			return false
 		}
-		r.event.OperationStatus, r.event.RetryAfter = "SUCCESS", 0
+		r.event.OperationStatus, r.event.RetryAfter, r.event.EventTime = "SUCCESS", 0, epoch(r.due)
 		r.name(r.id)
 		if r.event.ErrorCode, r.event.StatusMessage = r.finish(); r.event.ErrorCode != "" {
 			r.event.OperationStatus = "FAILED"
@@ -279,6 +289,10 @@ func (s *Server) follow(token string, cancel bool) (any, error) {
 	r := s.requests[token]
 	if r == nil {
 		return nil, refuse("RequestTokenNotFoundException", "Request with token %s was not found", token)
+	}
+	if r.endsWhenPolled && !cancel {
+		r.due = time.Now()
+		s.settle()
 	}
 	if i := slices.Index(s.pending, r); cancel && i >= 0 {
 		s.pending, r.event.OperationStatus = slices.Delete(s.pending, i, i+1), "CANCEL_COMPLETE"
