@@ -62,7 +62,7 @@ linters:
         decisions-do-no-io:
           files:
             - "${base-path}/internal/doc/**"
-            - "${base-path}/internal/kube/{deviation,field,finding,object,journal,kinds,plan,ready,state}/**"
+            - "${base-path}/internal/kube/{deviation,field,finding,object,journal,kinds,packing,plan,ready,state}/**"
             - "${base-path}/internal/{helm/plan,textdiff}/**"
             - "${base-path}/internal/aws/{facts,schema,plan}/**"
             - "!$test"
@@ -86,6 +86,7 @@ linters:
             - tenon/internal/kube/object$
             - tenon/internal/kube/journal$
             - tenon/internal/kube/kinds$
+            - tenon/internal/kube/packing$
             - tenon/internal/kube/plan$
             - tenon/internal/kube/ready$
             - tenon/internal/kube/state$

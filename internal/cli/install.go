@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -135,6 +136,9 @@ func uninstallCommand() *cobra.Command {
 			}
 			if removed {
 				fmt.Fprintln(cmd.OutOrStdout(), "Tenon is uninstalled.")
+				if slices.Contains(s.providers, "kubernetes") {
+					fmt.Fprintln(cmd.OutOrStdout(), "Before another provider updates a stack that has a chart's or a file's CRDs, unpack their schemas in its state:\n    tenon run --unpack -- pulumi up --refresh")
+				}
 			} else {
 				fmt.Fprintln(cmd.OutOrStdout(), "Tenon was not installed there.")
 			}

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 
 	"tenon/internal/cli/install"
 	"tenon/internal/cli/run"
+	"tenon/internal/provider/kubernetes/settings"
 )
 
 func runCommand() *cobra.Command {
@@ -20,6 +23,7 @@ func runCommand() *cobra.Command {
 	}
 	cmd.Flags().SetInterspersed(false)
 	providers := cmd.Flags().StringSlice("provider", install.All, "the providers to use Tenon for")
+	unpack := cmd.Flags().Bool("unpack", false, "store CRDs' schemas whole, as another provider needs them; otherwise they stay as they are")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return errors.New("name the command to run, as in `tenon run -- pulumi preview`")
@@ -27,6 +31,13 @@ func runCommand() *cobra.Command {
 		unknown := func(name string) bool { return !slices.Contains(install.All, name) }
 		if len(*providers) == 0 || slices.ContainsFunc(*providers, unknown) {
 			return fmt.Errorf("--provider is %q: use %s", strings.Join(*providers, ","), strings.Join(install.All, " or "))
+		}
+		packing := cmp.Or(os.Getenv(settings.PackingVariable), settings.KeepPacking) // a script's calls of pulumi come through here again
+		if *unpack {
+			packing = settings.Unpack
+		}
+		if err := os.Setenv(settings.PackingVariable, packing); err != nil {
+			return err
 		}
 		return run.Exec(cmd.Context(), slices.Compact(slices.Sorted(slices.Values(*providers))), args, cmd.ErrOrStderr())
 	}

@@ -4,6 +4,7 @@
 package state
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/packing"
 	"tenon/internal/kube/plan"
 )
 
@@ -26,8 +28,8 @@ const (
 	initialVersionKey = "__initialApiVersion"
 )
 
-// format is the version of what lies under TenonKey.
-const format = int64(1)
+// format is the version of what lies under TenonKey. packedFormat is the same, beside outputs with stubs of package packing.
+const format, packedFormat = int64(1), int64(2)
 
 // State is what is stored for one resource.
 type State struct {
@@ -41,7 +43,7 @@ type State struct {
 	// FieldsDigest is the Fingerprint just after a write that sent every declared field.
 	FieldsDigest string
 	Cluster      Cluster
-	// Lean says that the outputs lack the bulk of Memory.Declared. Set it only if MayBeLean.
+	// Lean says that the outputs lacked the bulk of Memory.Declared, which Decode has taken from the engine's inputs.
 	Lean bool
 }
 
@@ -64,7 +66,7 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		Memory: plan.Memory{
 			Declared:  withoutKeys(doc.Map(outputs, InputsKey)),
 			Manager:   doc.String(outputs, managerKey),
-			Inherited: own == nil,
+			Inherited: own == nil || doc.Bool(own, "inherited"),
 		},
 	}
 	s.Memory.Seen = s.Live
@@ -73,7 +75,7 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		object.FoldStringData(s.Memory.Declared)
 		object.FoldStringData(s.Memory.EngineInputs)
 		s.Holder = doc.String(s.Live, "metadata", "annotations", plan.HolderAnnotation)
-		return s, decodeMemory(doc.Map(outputs, inheritedKey), &s.Memory)
+		return s, cmp.Or(checkFormat(own), decodeMemory(doc.Map(outputs, inheritedKey), &s.Memory))
 	}
 	if err := checkFormat(own); err != nil {
 		return s, err
@@ -90,10 +92,11 @@ func UsesManager(outputs doc.Object, name string) bool {
 }
 
 func checkFormat(own doc.Object) error {
-	if found := doc.Int(own, "format"); found > format {
+	switch found := doc.Int(own, "format"); {
+	case found > packedFormat:
 		return fmt.Errorf("its state is in format %d, which a newer Tenon wrote: upgrade Tenon", found)
-	} else if found != format {
-		return fmt.Errorf("%s.format in its state is damaged: it should be the whole number %d", TenonKey, format)
+	case found < format && own != nil:
+		return fmt.Errorf("%s.format in its state is damaged: it should be the whole number %d or %d", TenonKey, format, packedFormat)
 	}
 	return nil
 }
@@ -103,7 +106,7 @@ func withoutKeys(obj doc.Object) doc.Object {
 		return nil
 	}
 	obj = doc.Overlay(obj, nil)
-	for _, key := range []string{InputsKey, TenonKey, inheritedKey, managerKey, initialVersionKey} {
+	for _, key := range []string{InputsKey, TenonKey, inheritedKey, managerKey, initialVersionKey, packing.Key} {
 		delete(obj, key)
 	}
 	return obj
@@ -112,11 +115,7 @@ func withoutKeys(obj doc.Object) doc.Object {
 // Encode returns the outputs to store. Inherited state stays foreign until we have written its object.
 func (s State) Encode() doc.Object {
 	outputs := doc.Overlay(journal.Without(s.Live), nil)
-	declared := s.Memory.Declared
-	if s.Lean {
-		declared, _ = withoutBulk(declared)
-	}
-	outputs[InputsKey], outputs[initialVersionKey] = Exact(declared), s.InitialAPIVersion
+	outputs[InputsKey], outputs[initialVersionKey] = Exact(s.Memory.Declared), s.InitialAPIVersion
 	if s.Memory.Declared == nil {
 		delete(outputs, InputsKey)
 	}
@@ -130,11 +129,16 @@ func (s State) Encode() doc.Object {
 		if own := encodeMemory(s.Memory, doc.Object{}); len(own) > 0 {
 			outputs[inheritedKey] = own
 		}
+		if s.IsPacked() {
+			outputs[TenonKey] = doc.Object{"format": packedFormat, "inherited": true}
+		}
 		return toSDK(outputs)
 	}
-
 	own := s.Cluster.encode(doc.Object{"format": format})
-	for key, v := range map[string]any{"holder": s.Holder, "held": s.FieldsDigest, "unready": s.Unready, leanKey: s.Lean} {
+	if s.IsPacked() {
+		own["format"] = packedFormat
+	}
+	for key, v := range map[string]any{"holder": s.Holder, "held": s.FieldsDigest, "unready": s.Unready} {
 		if v != "" && v != false {
 			own[key] = v
 		}
@@ -142,6 +146,9 @@ func (s State) Encode() doc.Object {
 	outputs[TenonKey] = encodeMemory(s.Memory, own)
 	return toSDK(outputs)
 }
+
+// IsPacked reports whether the state has stubs for schemas.
+func (s State) IsPacked() bool { return packing.Stubs(s.Live) != nil }
 
 // Fingerprint digests what the resource's manager holds in its live object.
 // Whoever changes or removes a field takes it from its manager, so while this equals

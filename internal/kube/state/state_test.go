@@ -31,7 +31,7 @@ func TestFormat1(t *testing.T) {
 }
 
 func TestStateThatCannotBeTrustedIsRefused(t *testing.T) {
-	_, err := state.Decode(Parse(t, "__tenon: {format: 2}"), nil)
+	_, err := state.Decode(Parse(t, "__tenon: {format: 3}"), nil)
 	Mentions(t, err, "upgrade Tenon")
 	_, err = state.Decode(Parse(t, "__tenon: {format: 1, taken: [{path: [nonsense]}]}"), nil)
 	Mentions(t, err, "damaged")

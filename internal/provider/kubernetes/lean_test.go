@@ -1,71 +1,120 @@
 package kubernetes_test
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 )
 
-func (r *resource) hasWholeCopy() bool {
-	return doc.At(r.state().Object, "__inputs", "spec", "template") != nil
+// largeCRD is a CRD's program whose schema has the given fields, and is large enough to be packed. The server drops its false.
+func largeCRD(fields string) string {
+	return crd("v1: note: {type: string, nullable: false, description: " + strings.Repeat("x", 9000) + "}, " + fields)
 }
 
-func TestLeanStateGoesOnAndOffWithNoDiff(t *testing.T) {
-	whole := start(t)
-	lean := configure(whole.Space, "leanState: true")
-	r, program := whole.resource("apps/v1", "Deployment", "web"), deployment("replicas: 1", "", "env: [{name: A, value: a}]")
+const schemaPath = "spec.versions[0].schema.openAPIV3Schema"
+
+// chartCRD declares a CRD as a Chart's child.
+func (r *run) chartCRD() *resource {
+	res := r.crd()
+	res.urn = strings.Replace(res.urn, "::kubernetes:", "::kubernetes:helm.sh/v4:Chart$kubernetes:", 1)
+	return res
+}
+
+// wantPacked checks which of the inputs and the outputs are packed, and that the format says so.
+func (r *resource) wantPacked(inputs, outputs bool) {
+	r.T.Helper()
+	Equal(r.T, "the inputs are packed, the outputs are, the format is 2", []bool{
+		!strings.Contains(r.inputs.String(), "xxxxxxxxxx"), !strings.Contains(r.outputs.String(), "xxxxxxxxxx"), doc.Int(r.state().Object, "__tenon", "format") == 2,
+	}, []bool{inputs, outputs, outputs})
+}
+
+func (r *resource) liveFields() []string {
+	schema := doc.At(doc.List(r.live.Get(), "spec", "versions")[0], "schema", "openAPIV3Schema")
+	return slices.Sorted(maps.Keys(doc.Map(schema, "properties", "spec", "properties")))
+}
+
+func TestAPackedCRDLivesLikeAnother(t *testing.T) {
+	r, first, second := start(t).chartCRD(), largeCRD(size), largeCRD("colour: {type: string}")
+	r.up(first)
+	r.wantPacked(true, true)
+	r.settled(first)
+	r.wantPacked(true, true)
+
+	r.wantDiff(second, "UPDATE spec.versions")
+	Mentions(t, r.logged(), "the schema of version v1 loses spec.size", "gains spec.colour")
+	r.up(second)
+	Equal(t, "fields", r.liveFields(), []string{"colour", "note"})
+	Omits(t, r.logged(), "has changed since")
+	r.wantPacked(true, true)
+
+	t.Log("drift is stored whole, and undone")
+	r.live.Edit("kubectl-edit", crd("v1: other: {type: string}"))
+	r.refresh()
+	r.refresh()
+	Mentions(t, r.diff(second), "UPDATE spec.versions")
+	r.up(second)
+	Equal(t, "fields", r.liveFields(), []string{"colour", "note"})
+	r.wantPacked(true, true)
+	r.destroy()
+}
+
+func TestPackingGoesOnAndOffWithNoDiff(t *testing.T) {
+	r, program := start(t, "leanState: false").chartCRD(), largeCRD(size)
 	r.up(program)
-	for _, r.run = range []*run{lean, whole, lean} {
+	for _, packs := range []bool{true, false} {
+		r.run = configure(r.Space, fmt.Sprint("leanState: ", packs))
+		r.wantDiff(program)
+		r.up(program)
+		r.wantPacked(packs, !packs)
 		r.settled(program)
-		Equal(t, "the copy is whole", r.hasWholeCopy(), r.run == whole)
+		r.wantPacked(packs, packs)
 	}
 	Equal(t, "writes", r.live.Writes(), 1)
-	Equal(t, "what decides a replacement", Find(r.state().Object, "__inputs spec selector matchLabels app"), "web")
 
-	r.live.Edit("kubectl-edit", "spec: {template: {spec: {containers: [{name: web, image: 'web:2', env: [{name: A, value: a}]}]}}}")
-	r.refresh()
-	r.wantDiff(program, "UPDATE spec.template.spec.containers[0].image")
-	r.up(deployment("replicas: 1", "", ""))
-	Equal(t, "the dropped variable", r.live.At(container+"env"), nil)
-	Equal(t, "the copy is whole", r.hasWholeCopy(), false)
-
-	r.inputs = nil
-	Mentions(t, r.tryDestroy(), "its state is lean")
+	t.Log("the official provider's state shrinks too")
+	r.inherit(program, r.manager())
+	r.run, r.id = configure(r.Space), doc.String(r.identity, "metadata", "name")
+	r.wantDiff(program)
+	r.up(program)
+	r.settled(program)
+	r.wantPacked(true, true)
 }
 
-func TestLeanStateKeepsTheCopyAfterAPartialFailure(t *testing.T) {
-	r := start(t, "leanState: true").resource("apps/v1", "Deployment", "web")
-	good := deployment("", "", "")
-	r.up(good)
-	Mentions(t, r.tryUp(deployment("", "", "image: 'NOT VALID', env: [{name: A, value: a}]")), "InvalidImageName")
-	Equal(t, "the copy is whole", r.hasWholeCopy(), true)
-	r.up(good)
-	Equal(t, "the failed update's variable", r.live.At(container+"env"), nil)
-	Equal(t, "the copy is whole", r.hasWholeCopy(), false)
+func TestAStubIsRefusedByTheServer(t *testing.T) {
+	r := start(t).chartCRD()
+	r.up(largeCRD(size))
+	stubbed := r.inputs.AsMap()
+	Mentions(t, r.live.TryApply(r.manager(), JSON(t, doc.Object{"spec": stubbed["spec"]})), "openAPIV3Schema")
 }
 
-func TestLeanStateForgetsNoEditOfAnIgnoredField(t *testing.T) {
-	r := start(t, "leanState: true").resource("apps/v1", "Deployment", "web")
-	r.up(deployment("", "", ""))
-	edited := deployment("", "", "image: 'web:2'")
-	r.ignoreChanges = []string{"spec.template.spec.containers[name=web].image"}
-	r.up(edited)
-	r.settled(edited)
-	Equal(t, "the ignored image", r.live.At(container+"image"), "web:1")
-	r.ignoreChanges = nil
-	r.up(edited)
-	Equal(t, "the image", r.live.At(container+"image"), "web:2")
+func TestIgnoreChangesOverAndInsideAPackedSchema(t *testing.T) {
+	for _, path := range []string{"spec.versions", schemaPath, schemaPath + ".properties", schemaPath + ".properties.spec.properties"} {
+		t.Run(path, func(t *testing.T) {
+			r, edited := start(t).chartCRD(), "metadata: {labels: {a: b}}\n"+largeCRD("colour: {type: string}")
+			r.up(largeCRD(size))
+			r.ignoreChanges = []string{path}
+			r.up(edited)
+			r.settled(edited)
+			Equal(t, "fields and label", []any{r.liveFields(), r.live.At("metadata labels a")}, []any{[]string{"note", "size"}, "b"})
+			r.ignoreChanges = nil
+			r.up(edited)
+			Equal(t, "fields", r.liveFields(), []string{"colour", "note"})
+		})
+	}
 }
 
-func TestLeanStateLeavesSomeResourcesWhole(t *testing.T) {
-	run := start(t, "leanState: true")
-	secret := run.resource("apps/v1", "Deployment", "web")
-	secret.up(deployment("", "", "env: [{name: A, value: {SECRET: a}}]"))
-	patch := run.resource("apps/v1", "DeploymentPatch", "web")
-	patch.up("spec: {template: {metadata: {labels: {a: b}}}}")
-	Equal(t, "the copies are whole", secret.hasWholeCopy() && patch.hasWholeCopy(), true)
-	list := run.resource("apps/v1", "DeploymentList", "")
-	list.up("items: [{metadata: {name: item}, " + deployment("replicas: 0", "", "") + "}]")
-	Equal(t, "an item's copy is whole", doc.At(doc.List(list.state().Object, "items")[0], "__inputs", "spec", "template") != nil, true)
+func TestSomeCRDsStayWhole(t *testing.T) {
+	own := start(t).crd()
+	own.up(largeCRD(size))
+	own.wantPacked(false, false)
+	own.destroy()
+
+	secret := own.chartCRD()
+	secret.up(largeCRD("size: {type: integer, description: {SECRET: hidden}}"))
+	secret.wantPacked(false, false)
 }

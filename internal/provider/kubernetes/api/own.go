@@ -75,7 +75,7 @@ func settings() properties {
 		"yield":             text("Tenon only: more fields to leave to the controllers that write them, or false for none."),
 		"giveBack":          flag("Tenon only: if it is false, a Patch does not restore the values that it overwrote."),
 		"deleteGuard":       flag("Tenon only: refuses to delete a Namespace or a CRD that would take objects of others with it."),
-		"leanState":         flag("Tenon only: keeps the state small, by leaving out what programs seldom read."),
+		"leanState":         flag("Tenon only: packs the large schemas of components' CRDs in the state. On unless false."),
 		"providerSettings":  mapOf(mapOf(anything("Tenon only: stack configuration that gives Tenon's own settings to explicit providers, by their resource names or *."))),
 		"helmIntegers":      flag("Tenon only: templates see whole numbers as integers."),
 		"helmUpgradeCrds":   flag("Tenon only: a Release's upgrade applies the chart's crds folder."),

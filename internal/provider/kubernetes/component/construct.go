@@ -14,6 +14,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
 	"tenon/internal/provider/kubernetes/helper"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
@@ -94,6 +95,11 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 	}
 	if len(children) == 0 { // as after a failed export
 		c.log.Warn("it has no objects, so any that it had are deleted")
+	}
+	for _, child := range children {
+		if len(req.GetReplaceOnChanges()) > 0 {
+			r.Record.KeptWhole.Add(object.RefOf(child.Inputs.Object))
+		}
 	}
 	if c.hooks != nil {
 		children = c.hooks.WithHooks(children)

@@ -9,6 +9,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/generated"
+	"tenon/internal/kube/packing"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
@@ -53,9 +54,9 @@ func (k Keeping) Register(ctx context.Context, role string) (kept Kept, err erro
 		if err == nil {
 			kept.Values, kept.Fresh, err = k.Update(known, renew, keeper.Changed)
 		}
-		if result = pack(kept.Values.Values()); k.Preview && len(kept.Fresh) > 0 {
+		if result = packing.Deflate(kept.Values.Values()); k.Preview && len(kept.Fresh) > 0 {
 			result = doc.Unknown{} // the update generates others
-		} else if old != "" && result == pack(known.Values()) {
+		} else if old != "" && result == packing.Deflate(known.Values()) {
 			result = old // another build of Go may compress differently
 		}
 		return result, err

@@ -6,18 +6,14 @@
 package helper
 
 import (
-	"bytes"
-	"compress/gzip"
 	"crypto/rand"
-	"encoding/base64"
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/packing"
 	"tenon/internal/kube/state"
 )
 
@@ -45,24 +41,9 @@ func split(helper urn.URN) (chart urn.URN, role string) {
 	return urn.URN(text[:i]), text[i+1:]
 }
 
-// pack turns a value into a short text, since the engine writes the whole state after every step.
-func pack(v any) string {
-	var packed bytes.Buffer
-	data, _ := json.Marshal(v) // documents always encode, and a buffer takes every write
-	compressor := gzip.NewWriter(&packed)
-	_, _ = compressor.Write(data)
-	compressor.Close()
-	return base64.StdEncoding.EncodeToString(packed.Bytes())
-}
-
 func unpack(text string, target any) error {
-	decompressor, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text)))
-	var data []byte
-	if err == nil {
-		data, err = io.ReadAll(decompressor)
-	}
-	if err != nil || json.Unmarshal(data, target) != nil { // the parser's words could quote a secret
-		return errors.New("its inputs are damaged: have any transform pass this resource by, or remove it with `pulumi state delete`")
+	if packing.Inflate(text, target) != nil {
+		return errors.New("its state is damaged: have any transform pass this resource by, or remove it with `pulumi state delete`")
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"tenon/internal/helm/hook"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/packing"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/settings"
@@ -150,7 +151,7 @@ func (c Chart) child(role string) wire.Child {
 		}
 	}
 	if len(labels) > 0 {
-		inputs.Object["hooks"], inputs.Object["manifests"], inputs.Secrets = labels, pack(secret), []doc.Path{doc.Keys("manifests")}
+		inputs.Object["hooks"], inputs.Object["manifests"], inputs.Secrets = labels, packing.Deflate(secret), []doc.Path{doc.Keys("manifests")}
 		if c.Unsettled { // a saved plan accepts anything in place of an unknown
 			inputs.Object["manifests"] = doc.Unknown{}
 		}

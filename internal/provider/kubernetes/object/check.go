@@ -21,6 +21,10 @@ func (o *Object) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 	}
 	obj := state.ToCluster(doc.Overlay(journal.Without(o.req.News.Object), nil))
 	o.completeType(obj)
+	obj, err := o.withSchemas(obj)
+	if err != nil {
+		return o.req.News, nil, err
+	}
 	o.req.News.Object = obj
 	if bad := slices.Concat(checkShape(obj), checkSecretData(obj)); len(bad) > 0 {
 		return o.req.News, bad, nil
@@ -57,7 +61,9 @@ func (o *Object) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 	if len(secrets) > 0 && !o.isPatch() {
 		o.run.Record.Secrets.Put(object.RefOf(obj), secrets)
 	}
-	return wire.Document{Object: state.Exact(obj), Secrets: secrets}, bad, nil
+	checked := o.packInputs(wire.Document{Object: obj, Secrets: secrets})
+	checked.Object = state.Exact(checked.Object)
+	return checked, bad, nil
 }
 
 // completeType fills in from the token what the SDKs would have sent.

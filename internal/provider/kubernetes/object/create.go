@@ -26,7 +26,7 @@ func (o *Object) Create(ctx context.Context) (resource.Outcome, error) {
 }
 
 func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
-	return o.write(ctx, state.State{}, func(job apply.Job, declared doc.Object) (apply.Result, error) {
+	return o.write(ctx, state.State{}, func(job apply.Job, declared doc.Object, _ state.State) (apply.Result, error) {
 		if o.isPatch() {
 			return job.CreatePatch(ctx, declared, o.run.Record.Diffed.Has(o.req.URN))
 		}

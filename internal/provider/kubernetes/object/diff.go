@@ -72,6 +72,9 @@ var diffKinds = map[plan.Op]pulumirpc.PropertyDiff_Kind{
 // planned returns the changes of a plan made from the stored object.
 func (o *Object) planned(ctx context.Context, declared doc.Object, stored state.State) ([]wire.DiffEntry, error) {
 	options, err := o.options(declared)
+	if err == nil {
+		stored, declared, err = o.unpack(stored, declared, nil)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +114,7 @@ func (o *Object) planned(ctx context.Context, declared doc.Object, stored state.
 	for _, yielded := range p.Yields {
 		o.req.Log.Info(yielded.As(finding.Yielded).String())
 	}
-	return entries, nil
+	return o.atStubs(entries, stored, declared), nil
 }
 
 // entry shows an edit against the engine's old inputs. After a failed update

@@ -18,8 +18,11 @@ func (o *Object) Inspect(ctx context.Context) (in plan.Input, before doc.Object,
 	if err != nil {
 		return in, nil, err
 	}
+	if stored, _, err = o.unpack(stored, nil, o.respelled(ctx, stored)); err != nil {
+		return in, nil, err
+	}
 	before, in.Scope = stored.Live, o.scope()
-	if in.Live, err = o.reread(ctx, &stored); err != nil || in.Live == nil {
+	if in.Live, err = o.reread(ctx, &stored, false); err != nil || in.Live == nil {
 		return in, before, err
 	}
 	if in.Now, in.Last = stored.Memory.Declared, stored.Memory; len(stored.Memory.EngineInputs) > 0 {

@@ -44,6 +44,9 @@ func (o *Object) waits(declared doc.Object) bool {
 
 // rollBack plans from the live object. Nobody has asked to undo what others have changed, so the update leaves that.
 func (o *Object) rollBack(ctx context.Context, declared doc.Object, stored state.State, live doc.Object) (entries []wire.DiffEntry, err error) {
+	if stored, _, err = o.unpack(stored, nil, live); err != nil {
+		return nil, err
+	}
 	if stored.Memory, _, err = stored.Memory.Recover(live, o.run.Source(o.req).Token(object.RefOf(live))); err == nil {
 		err = o.observe(ctx, &stored, live)
 	}

@@ -4,6 +4,7 @@ package object
 import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/packing"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
@@ -62,6 +63,7 @@ func (o *Object) Stored() (state.State, error) {
 // Declared returns the program's object. One that the server once named from its generateName gets that name.
 func (o *Object) Declared(stored state.State) doc.Object {
 	declared := state.ToCluster(o.req.News.Object)
+	delete(declared, packing.Key)
 	if name := object.RefOf(stored.Live).Name; name != "" && isNameless(declared) {
 		doc.Set(declared, name, "metadata", "name")
 	}

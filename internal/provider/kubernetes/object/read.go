@@ -3,9 +3,11 @@ package object
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/packing"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
 	"tenon/internal/kube/state"
@@ -26,7 +28,7 @@ func (o *Object) Read(ctx context.Context, id string) (resource.Outcome, error) 
 }
 
 // reread brings the state up to the live object, and returns that. It returns nil if the object is gone.
-func (o *Object) reread(ctx context.Context, stored *state.State) (doc.Object, error) {
+func (o *Object) reread(ctx context.Context, stored *state.State, keepStubs bool) (doc.Object, error) {
 	declared := stored.Memory.Declared
 	job, err := o.job(declared, *stored)
 	if err == nil {
@@ -53,16 +55,24 @@ func (o *Object) reread(ctx context.Context, stored *state.State) (doc.Object, e
 		o.req.Log.Warn("the object was deleted and made again outside Pulumi; the resource now stands for the new one")
 		stored.Memory.Taken, stored.Holder = stored.Memory.CarriedTo(live).Taken, object.Annotation(live, plan.HolderAnnotation)
 	}
+	// While the live schemas are those of the stubs, no plan needs them.
+	seen := packing.Hide(live, stored.Live)
+	if !keepStubs || !slices.Equal(packing.Stubs(seen), packing.Stubs(stored.Live)) || !stored.IsPacked() || !stored.Memory.AgreesWith(seen) {
+		if *stored, _, err = o.unpack(*stored, nil, live); err != nil {
+			return nil, err
+		}
+		seen = live
+	}
 	if stored.Memory, _, err = stored.Memory.Recover(live, job.Source.Token(object.RefOf(live))); err == nil {
-		err = o.observe(ctx, stored, live)
+		err = o.observe(ctx, stored, seen)
 	}
 	return live, err
 }
 
 func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outcome, error) {
 	o.run.NoteStored(o.req, stored, o.scope(), inputSecrets(o.req.OldInputs))
-	before := stored.Live
-	live, err := o.reread(ctx, &stored)
+	before, packs := stored, o.run.Settings.LeanState && packing.Stubs(o.req.OldInputs.Object) != nil || o.run.Settings.Trial
+	live, err := o.reread(ctx, &stored, packs)
 	if err != nil || live == nil {
 		return resource.Outcome{}, err
 	}
@@ -80,6 +90,8 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 	default:
 		o.req.Log.Warn("it is not ready at the moment: " + health.Reason)
 	}
-	stored.Lean = err == nil && o.leans(stored, o.req.OldInputs)
-	return o.OutcomeOf(stored, o.run.SecretsWrittenTo(o.req, live, stored.Memory.Manager, before)...), err
+	if packs {
+		stored = o.packOutputs(stored, o.req.OldInputs.Object, before)
+	}
+	return o.OutcomeOf(stored, o.run.SecretsWrittenTo(o.req, live, stored.Memory.Manager, before.Live)...), err
 }

@@ -7,6 +7,7 @@ import (
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 )
 
@@ -24,7 +25,7 @@ func (o *Object) Update(ctx context.Context) (resource.Outcome, error) {
 	if stored.Unready || o.run.Record.Rollbacks.Has(o.token()) { // as after Ctrl-C, or a kill
 		o.run.NoteInterruption(o.req)
 	}
-	return o.write(ctx, stored, func(job apply.Job, declared doc.Object) (apply.Result, error) {
+	return o.write(ctx, stored, func(job apply.Job, declared doc.Object, stored state.State) (apply.Result, error) {
 		return job.Update(ctx, declared, stored.Memory, object.UID(stored.Live))
 	})
 }

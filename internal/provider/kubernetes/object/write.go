@@ -17,8 +17,11 @@ import (
 )
 
 // write is what a create and an update share: send, wait, and build the new state.
-func (o *Object) write(ctx context.Context, stored state.State, send func(apply.Job, doc.Object) (apply.Result, error)) (resource.Outcome, error) {
-	declared := o.Declared(stored)
+func (o *Object) write(ctx context.Context, before state.State, send func(apply.Job, doc.Object, state.State) (apply.Result, error)) (resource.Outcome, error) {
+	stored, declared, err := o.unpack(before, o.Declared(before), o.respelled(ctx, before))
+	if err != nil {
+		return resource.Outcome{}, err
+	}
 	defer o.run.NoteWrite(declared)
 	if doc.HasUnknown(declared) {
 		if !o.req.Preview {
@@ -37,7 +40,7 @@ func (o *Object) write(ctx context.Context, stored state.State, send func(apply.
 		err = o.run.ConfirmCluster(ctx, stored)
 	}
 	if err == nil {
-		result, err = send(job, declared)
+		result, err = send(job, declared, stored)
 	}
 	if result.Live == nil {
 		if o.req.Preview && (err == nil || o.mayPassLater(err, job, declared)) {
@@ -61,8 +64,7 @@ func (o *Object) write(ctx context.Context, stored state.State, send func(apply.
 		o.run.FinishWhenStored(o.req, declared, next.Live)
 	}
 	next.Unready = err != nil
-	next.Lean = o.leans(next, o.req.News)
-	return o.OutcomeOf(next, o.run.SecretsWrittenTo(o.req, next.Live, next.Memory.Manager, stored.Live, declared)...), err
+	return o.OutcomeOf(o.packOutputs(next, o.req.News.Object, before), o.run.SecretsWrittenTo(o.req, next.Live, next.Memory.Manager, stored.Live, declared)...), err
 }
 
 // foresee warns, in the preview of an update with unknown inputs, of what it would overwrite.
@@ -82,8 +84,7 @@ func (o *Object) foresee(ctx context.Context, stored state.State, declared doc.O
 // guess previews a write that the server cannot be asked about.
 func (o *Object) guess(stored state.State, declared doc.Object) resource.Outcome {
 	stored.Live, stored.Memory.Declared = doc.Overlay(stored.Live, declared), declared
-	stored.Lean = false
-	return o.OutcomeOf(stored)
+	return o.OutcomeOf(o.packOutputs(stored, o.req.News.Object, stored))
 }
 
 // await waits until a written object is ready, and brings the state up to the last copy that it saw.

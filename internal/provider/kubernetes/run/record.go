@@ -50,6 +50,8 @@ type Record struct {
 	Writers Table[writer, storedResource]
 	// Resumed holds the UIDs of the objects that a create has gone on with.
 	Resumed Set[string]
+	// KeptWhole holds the CRDs of components with replaceOnChanges. To another provider a packed schema is a change, which would replace them.
+	KeptWhole Set[object.Ref]
 	// Rollbacks holds the tokens of the resources whose update only undoes an interrupted run's write.
 	Rollbacks Set[string]
 	// Charts holds what the run has seen of v4 Charts, which decides whether delete hooks run.

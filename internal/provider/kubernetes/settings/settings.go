@@ -33,8 +33,8 @@ type Settings struct {
 	// DeleteGuard says when a Namespace or a CRD is not deleted because of what would go with it.
 	DeleteGuard plan.Guard
 
-	// LeanState leaves out of the state what no program reads and Tenon does not need.
-	LeanState bool
+	// LeanState packs the large schemas of components' CRDs. Trial, which `tenon run` sets, leaves each as the state has it.
+	LeanState, Trial bool
 	// RenderTo, if set, is the folder that takes the cluster's place.
 	RenderTo     string
 	AlwaysRender bool
@@ -45,6 +45,9 @@ type Settings struct {
 	qps, burst int
 	timeout    time.Duration
 }
+
+// PackingVariable is how `tenon run` overrides leanState: with KeepPacking, or with Unpack.
+const PackingVariable, KeepPacking, Unpack = "TENON_PACKING", "keep", "unpack"
 
 // Read parses a provider's inputs, and returns those that cannot be used as errors.
 func Read(values doc.Object, getenv func(string) string) (Settings, []wire.SettingError) {
@@ -66,7 +69,8 @@ func read(in *wire.Settings) (Settings, []wire.SettingError) {
 		QuietDeprecations: in.Flag("suppressDeprecationWarnings", "PULUMI_K8S_SUPPRESS_DEPRECATION_WARNINGS"),
 		QuietHooks:        in.Flag("suppressHelmHookWarnings", "PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS"),
 		DeleteGuard:       plan.ParseGuard(in.Text("deleteGuard", "TENON_DELETE_GUARD")),
-		LeanState:         in.Flag("leanState", "TENON_LEAN_STATE"),
+		LeanState:         in.Text("leanState", "TENON_LEAN_STATE") != "false" && getenv(PackingVariable) != Unpack,
+		Trial:             getenv(PackingVariable) == KeepPacking,
 		Strict:            in.Flag("strictMode", "") || stackConfig(getenv).Flag("strictMode", ""),
 		AwaitAll:          getenv("PULUMI_K8S_AWAIT_ALL") == "true",
 		RenderTo:          in.Text("renderYamlToDirectory", ""),
