@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 
 // regular lists the histories that every test run plays. A change to what a seed generates calls for a new list.
 const regular = `
-	1 11 15 98/write-1/ctrl-c
+	1 11 11/write-3/ctrl-c 15 98/write-1/ctrl-c
 	40/write-2/ctrl-c 41/write-2/dropped 42/write-3/kill-after 43/write-1/504-then-404 44/write-2/kill-unstored 45/write-1/404
 	47/write-1/kill-after 50/write-2/504-then-404 51/write-1/kill-unstored 52/write-1/kill-after 53/write-2/504 54/write-1/kill-unstored
 	56/write-2/kill-after 59/write-1/kill-after 61/write-2/kill-before 63/write-2/kill-unstored 64/write-2/kill-after

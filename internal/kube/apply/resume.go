@@ -33,6 +33,9 @@ func (j Job) Resume(ctx context.Context, declared, live doc.Object) (Result, err
 	err = j.repeat(ctx, func(ctx context.Context) error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(declared))
 		if err == nil {
+			err = j.KeepClaims(ctx, r, live)
+		}
+		if err == nil {
 			_, err = r.Delete(ctx, live, metav1.DeletePropagationForeground, false)
 		}
 		return err
