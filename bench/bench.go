@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/tools/clientcmd"
 
 	"tenon/internal/dev/rig"
@@ -44,7 +40,7 @@ func (b *bench) setUp(ctx context.Context) (stop func(), err error) {
 	if err := rig.Build(ctx, b.bin(""), "./cmd/pulumi-resource-kubernetes", "./cmd/pulumi-resource-aws-native", "./bench/floor"); err != nil {
 		return nil, err
 	}
-	b.providers = map[string]string{tenon: b.bin("pulumi-resource-kubernetes"), lean: b.bin("pulumi-resource-kubernetes"), floor: b.bin("floor")}
+	b.providers = map[string]string{tenon: b.bin("pulumi-resource-kubernetes"), floor: b.bin("floor")}
 	if b.under.MatchString(official) {
 		if b.providers[official], err = rig.Peer(ctx); err != nil {
 			return nil, err
@@ -99,6 +95,7 @@ func (b *bench) turn(ctx context.Context, w work, contender string, isFirst bool
 		if isTool(contender) && s.tool == "" {
 			continue
 		}
+		time.Sleep(s.pause)
 		sample, err := p.measure(p.command(ctx, w, contender, s))
 		if err != nil {
 			return err
@@ -133,9 +130,6 @@ func (b *bench) newProject(ctx context.Context, w work, contender string) (proje
 	if err != nil {
 		return p, err
 	}
-	if contender == lean {
-		p.env = append(p.env, "TENON_LEAN_STATE=true")
-	}
 	namespace, current := cmp.Or(w.namespace, p.name), config.Contexts[config.CurrentContext]
 	if current.Namespace = namespace; w.linked {
 		server := &config.Clusters[current.Cluster].Server
@@ -169,7 +163,7 @@ func (b *bench) newProject(ctx context.Context, w work, contender string) (proje
 		return p, err
 	}
 	if w.program == "chart" {
-		if err := p.prepareChart(ctx, contender); err != nil {
+		if err := p.shell(ctx, `if [ -n "$0" ]; then cat "$0"; else echo {}; fi > values.yaml`, *helmValues); err != nil {
 			return p, err
 		}
 	}
@@ -197,29 +191,6 @@ func (p project) create(ctx context.Context, objects []string) error {
 	cmd.Stdin = bytes.NewReader(asList(objects))
 	_, err := rig.Output(cmd)
 	return err
-}
-
-// prepareChart writes the chart's values, and for the floor, which cannot render, its objects.
-func (p project) prepareChart(ctx context.Context, contender string) error {
-	if err := p.shell(ctx, `if [ -n "$0" ]; then cat "$0"; else echo {}; fi > values.yaml`, *helmValues); err != nil || contender != floor {
-		return err
-	}
-	text, err := p.here(exec.CommandContext(ctx, "helm", "template", "bench", *helmChart, "--values=values.yaml", "--include-crds", "--no-hooks")).Output()
-	if err != nil {
-		return fmt.Errorf("helm template: %w", err)
-	}
-	var objects []string
-	for documents := yaml.NewYAMLToJSONDecoder(bytes.NewReader(text)); ; {
-		var object json.RawMessage
-		if err := documents.Decode(&object); errors.Is(err, io.EOF) {
-			return os.WriteFile(filepath.Join(p.dir, "objects.json"), asList(objects), 0o600)
-		} else if err != nil {
-			return err
-		}
-		if bytes.HasPrefix(object, []byte("{")) {
-			objects = append(objects, string(object))
-		}
-	}
 }
 
 var notInFileNames = regexp.MustCompile(`\W+`)

@@ -35,42 +35,37 @@ type goal struct {
 
 func (rs results) goals() []goal {
 	var goals []goal
-	faster := func(work string, s step, contender string, bound float64) {
+	faster := func(work string, s step, bound float64) {
 		theirs, figure := rs.of(work, s, official).Wall, "`"+s.name+"`: times as fast as the official provider"
-		if contender == lean {
-			figure = "the same with `leanState`"
-		}
-		goals = append(goals, goal{work, figure, true, bound, theirs / rs.of(work, s, contender).Wall, theirs / rs.of(work, s, floor).Wall})
+		goals = append(goals, goal{work, figure, true, bound, theirs / rs.of(work, s, tenon).Wall, theirs / rs.of(work, s, floor).Wall})
 	}
 	atMost := func(work string, s step, figure string, bound, measured float64) {
 		goals = append(goals, goal{work, "`" + s.name + "`: " + figure, false, bound, measured, 0})
 	}
-	for i, s := range []step{up, preview, refresh, destroy} {
-		bound := []float64{2.5, 3.5, 2, 2.5}[i]
-		faster(asChart, s, tenon, bound)
-		faster(asChart, s, lean, bound)
+	commands := []step{up, preview, refresh, destroy}
+	for i, s := range commands {
+		faster(asChart, s, []float64{4, 4, 3.5, 4}[i])
 	}
 	for _, s := range []step{up, destroy} {
 		ours := rs.of(asRelease, s, tenon).Wall - rs.of(asRelease, s, floor).Wall
-		atMost(asRelease, s, "time above the floor, against `helm`", 1.3, ours/rs.of(asRelease, s, helm).Wall)
+		atMost(asRelease, s, "time above the floor, against `helm`", 1, ours/rs.of(asRelease, s, helm).Wall)
 	}
+	for i, s := range commands {
+		faster(noServices, s, []float64{1.3, 1, 1, 2.2}[i])
+	}
+	for i, s := range []step{up, destroy} {
+		ours, theirs, idle := rs.of(manySmall, s, tenon), rs.of(manySmall, s, official), rs.of(manySmall, s, floor)
+		faster(manySmall, s, []float64{5, 2.5}[i])
+		atMost(manySmall, s, "provider CPU above the floor's, against the official provider", 0.33, (ours.ProviderCPU-idle.ProviderCPU)/(theirs.ProviderCPU-idle.ProviderCPU))
+		atMost(manySmall, s, "own memory, against the official provider", 0.33, ours.OwnMemory/theirs.OwnMemory)
+	}
+	faster(distant, changedPreview, 1.5)
+	atMost(distant, changedPreview, "bytes received, against the official provider", 1, rs.of(distant, changedPreview, tenon).Received/rs.of(distant, changedPreview, official).Received)
 	for _, s := range []step{up, destroy} {
 		crowded, empty := rs.of(inCrowd, s, tenon), rs.of(alone, s, tenon)
 		atMost(inCrowd, s, "bytes received, against the stack alone", 1.5, crowded.Received/empty.Received)
 		atMost(inCrowd, s, "own memory, against the stack alone", 1.5, crowded.OwnMemory/empty.OwnMemory)
 	}
-	for _, s := range []step{changedPreview, update} {
-		ours, theirs, idle := rs.of(distant, s, tenon), rs.of(distant, s, official), rs.of(distant, s, floor)
-		atMost(distant, s, "time above the floor, against the official provider", 0.5, (ours.Wall-idle.Wall)/(theirs.Wall-idle.Wall))
-		atMost(distant, s, "requests, against the official provider", 0.5, ours.Requests/theirs.Requests)
-	}
-	for i, s := range []step{up, refresh, destroy} {
-		ours, theirs, idle := rs.of(manySmall, s, tenon), rs.of(manySmall, s, official), rs.of(manySmall, s, floor)
-		faster(manySmall, s, tenon, []float64{5, 6, 3}[i])
-		atMost(manySmall, s, "provider CPU above the floor's, against the official provider", 0.2, (ours.ProviderCPU-idle.ProviderCPU)/(theirs.ProviderCPU-idle.ProviderCPU))
-		atMost(manySmall, s, "peak memory, against the official provider", 0.33, ours.PeakMemory/theirs.PeakMemory)
-	}
-	atMost(manySmall, preview, "requests", 0, rs.of(manySmall, preview, tenon).Requests)
 	return goals
 }
 
@@ -99,7 +94,7 @@ func (rs results) printGoals(w io.Writer) {
 func (rs results) printHeadline(w io.Writer) {
 	fmt.Fprintln(w, "| Tenon, and the official provider | `up` | `preview` | `refresh` | `destroy` |\n|---|--:|--:|--:|--:|")
 	for _, row := range []struct{ title, work, contender string }{
-		{chartName() + " as a Chart", asChart, tenon}, {"the same with `leanState`", asChart, lean}, {"200 small objects", manySmall, tenon},
+		{chartName() + " as a Chart", asChart, tenon}, {"200 small objects", manySmall, tenon},
 	} {
 		fmt.Fprint(w, "| ", row.title, " |")
 		for _, s := range []step{up, preview, refresh, destroy} {

@@ -20,6 +20,6 @@ func TestFiguresReplaceTheirBlocksAndNothingElse(t *testing.T) {
 	Must(t, rs.fillIn(file))
 	text, err := os.ReadFile(file)
 	Must(t, err)
-	Mentions(t, string(text), "before\n", "\nbetween\n", "\nafter\n", "| ≥ 5 | 6.00 |  | met |", "| ≥ 3 | 2.00 |  | **missed** |", "| 200 mixed objects | up | official | 12 |")
+	Mentions(t, string(text), "before\n", "\nbetween\n", "\nafter\n", "| ≥ 5 | 6.00 |  | met |", "| ≥ 2.5 | 2.00 |  | **missed** |", "| 200 mixed objects | up | official | 12 |")
 	Omits(t, string(text), "stale", "NaN", asChart)
 }

@@ -69,7 +69,7 @@ func (rs results) print(w io.Writer) {
 	}
 }
 
-var colours = map[string]string{tenon: "#1a7f37", official: "#bc4c00", floor: "#8c959f", kubectl: "#0969da", helm: "#0969da", lean: "#4ac26b"}
+var colours = map[string]string{tenon: "#1a7f37", official: "#bc4c00", floor: "#8c959f", kubectl: "#0969da", helm: "#0969da"}
 
 // chart draws an SVG bar chart of the wall times, each work on a scale of its own. It shows the works that are about time.
 func (rs results) chart() []byte {

@@ -10,7 +10,6 @@ import (
 // The contenders are the tools that the benchmark compares. The floor is a provider that does nothing.
 const (
 	tenon    = "Tenon"
-	lean     = "Tenon, lean"
 	official = "official"
 	floor    = "floor"
 	kubectl  = "kubectl"
@@ -24,6 +23,8 @@ func isTool(contender string) bool { return contender == kubectl || contender ==
 type step struct {
 	name, pulumi, tool string
 	env                []string
+	// pause comes before the step.
+	pause time.Duration
 }
 
 // A work is a workload: a program, and the steps that each contender runs on it in a new stack and namespace.
@@ -48,7 +49,7 @@ type work struct {
 
 const (
 	apply       = "kubectl apply --server-side -f objects.json"
-	helmInstall = `helm install bench "$BENCH_CHART" --values values.yaml --wait`
+	helmInstall = `helm install bench "$BENCH_CHART" --values values.yaml --set grafana.adminPassword=a-secret-password --wait`
 )
 
 var (
@@ -56,6 +57,9 @@ var (
 	preview = step{name: "preview, no change", pulumi: "preview"}
 	refresh = step{name: "refresh", pulumi: "refresh --yes --skip-preview"}
 	destroy = step{name: "destroy", pulumi: "destroy --yes --skip-preview", tool: "kubectl delete -f objects.json"}
+
+	// lateDestroy gives the garbage collector the time to learn of new kinds, which it has had on any real stack.
+	lateDestroy = step{name: destroy.name, pulumi: destroy.pulumi, pause: time.Minute}
 
 	install   = step{name: up.name, pulumi: up.pulumi, tool: helmInstall}
 	uninstall = step{name: destroy.name, pulumi: destroy.pulumi, tool: "helm uninstall bench --wait"}
@@ -70,7 +74,7 @@ var (
 // The works that have goals.
 const (
 	asChart    = "the chart as a Chart"
-	asRelease  = "the chart as a Release"
+	asRelease  = "the chart as a Release, with a secret value"
 	manySmall  = "200 mixed objects"
 	noServices = "200 without Services"
 	distant    = "20 objects, 80 ms away"
@@ -82,8 +86,8 @@ const (
 // on the cluster.
 var allWorks = []work{
 	{name: manySmall, program: "objects", objects: mixed(200, service), steps: []step{up, preview, refresh, destroy}, contenders: everyone},
-	{name: noServices, program: "objects", objects: mixed(200, account), steps: []step{up}, contenders: providers, once: true},
-	{name: asChart, program: "chart", steps: []step{up, preview, refresh, destroy}, contenders: []string{tenon, lean, official, floor}, once: true},
+	{name: noServices, program: "objects", objects: mixed(200, account), steps: []step{up, preview, refresh, destroy}, contenders: providers, once: true},
+	{name: asChart, program: "chart", steps: []step{up, preview, refresh, lateDestroy}, contenders: []string{tenon, official}, once: true},
 	{name: asRelease, program: "chart", env: []string{"BENCH_RELEASE=true"}, steps: []step{install, uninstall}, contenders: []string{tenon, helm, floor}},
 	far(distant, mixed(20, service), providers),
 	far("a List of 20, 80 ms away", repeat(20, configMap), []string{tenon, floor}, "BENCH_LIST=true"), // the official provider refuses a List

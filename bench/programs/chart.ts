@@ -7,7 +7,7 @@ const args = {
     valueYamlFiles: [new pulumi.asset.FileAsset("values.yaml")],
 };
 if (process.env.BENCH_RELEASE) {
-    new k8s.helm.v3.Release("bench", args);
+    new k8s.helm.v3.Release("bench", { ...args, values: { grafana: { adminPassword: pulumi.secret("a-secret-password") } } });
 } else {
     new k8s.helm.v4.Chart("bench", args);
 }

@@ -3,7 +3,6 @@ package wire
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
@@ -47,8 +46,6 @@ type Child struct {
 	// Follows holds the positions of children that it waits for, but depends on only if they
 	// fail. The engine then skips it, and yet can delete one of them without it.
 	Follows []int
-	// Early gives the child a head start on those without it. That is no dependency, and they do not wait for one that stalls.
-	Early bool
 	// LateInputs, if set, gives the inputs in place of Inputs, from the children that it needs.
 	LateInputs func(needed []Registered) Document
 	// DeletesFirst has the engine delete the child before it creates its replacement.
@@ -122,12 +119,8 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 		done[i] = make(chan struct{})
 	}
 	group, registering := errgroup.WithContext(ctx)
-	earlyDone := headStart(registering, children, done)
 	for i, child := range children {
 		group.Go(func() (err error) {
-			if !child.Early {
-				<-earlyDone
-			}
 			var dependencies []Registered
 			for n, earlier := range slices.Concat(child.Needs, child.Follows) {
 				select {
@@ -172,36 +165,6 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 		outputs[noteKey] = c.Note(helpers)
 	}
 	return c.answer(ctx, references, outputs, urns)
-}
-
-// headStart returns a channel that is closed once the early children are done, or none has finished for a while.
-// One of them may be waiting for a later child, such as a webhook's pods.
-func headStart(ctx context.Context, children []Child, done []chan struct{}) <-chan struct{} {
-	const patience = 2 * time.Second
-	finished, over, left := make(chan struct{}, len(children)), make(chan struct{}), 0
-	for i, child := range children {
-		if child.Early {
-			left++
-			go func() {
-				select {
-				case <-done[i]:
-				case <-ctx.Done():
-				}
-				finished <- struct{}{}
-			}()
-		}
-	}
-	go func() {
-		defer close(over)
-		for range left {
-			select {
-			case <-finished:
-			case <-time.After(patience):
-				return
-			}
-		}
-	}()
-	return over
 }
 
 // Register registers one child, and waits until the engine is done with it. A child that

@@ -104,9 +104,6 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 	if c.hooks != nil {
 		children = c.hooks.WithHooks(children)
 	}
-	if !c.preview {
-		markEarly(children)
-	}
 	if req.GetType() == chartType {
 		component.Note = func(helpers map[string]wire.Registered) doc.Object {
 			maps.Copy(helpers, c.keepers)
