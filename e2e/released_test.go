@@ -95,7 +95,7 @@ func (s *releasedStack) restore(from released.Release, name string) {
 	for _, saved := range s.fixture.Objects {
 		s.Restore(saved)
 		released.Renumber(s.fixture.Resources, saved, s.Handle(saved).Get())
-		s.seen[doc.String(saved, "metadata", "name")] = true
+		s.seen[s.Handle(saved).UID()] = true
 	}
 	s.editState(func(export doc.Object) { doc.Set(export, s.fixture.Resources, "deployment", "resources") })
 }
@@ -108,10 +108,10 @@ func (s *releasedStack) generated() []any {
 	}
 }
 
-func (s *releasedStack) writes() []string {
-	return slices.DeleteFunc(s.Requests(), func(verb string) bool {
+func (s *releasedStack) writes() int {
+	return len(slices.DeleteFunc(s.Requests(), func(verb string) bool {
 		return slices.Contains([]string{"get", "list", "watch"}, verb) || strings.HasPrefix(verb, "dry-run")
-	})
+	}))
 }
 
 func TestAReleasedChartWithHooksAndKeptValuesOpensWithNoChange(t *testing.T) {
