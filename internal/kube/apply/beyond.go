@@ -12,21 +12,21 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
+	"tenon/internal/kube/successor"
 )
 
 // This file has what a dry run cannot tell about a replacement: it stores nothing, allocates no address, and runs while the old object is there.
 
 // lookBeyond completes a trial that the server has admitted, or has refused only for a quota.
-func (j Job) lookBeyond(ctx context.Context, t Trial, successor, old doc.Object) Trial {
-	if plan.IsTooLarge(successor, old) {
+func (j Job) lookBeyond(ctx context.Context, t Trial, next, old doc.Object) Trial {
+	if successor.IsTooLarge(next, old) {
 		return Trial{Admission: cluster.ContentRefused, Answer: errors.New("it is too large: etcd holds no object of more than 1.5 MiB")}
 	}
-	if port := plan.UnusualNodePort(successor, old); port != 0 {
+	if port := successor.UnusualNodePort(next, old); port != 0 {
 		return Trial{Admission: cluster.Undecided, Answer: fmt.Errorf("node port %d is outside the usual range of 30000 to 32767, and a dry run does not check the range", port)}
 	}
 	for _, check := range []func(context.Context, doc.Object, doc.Object) (string, error){j.addressTaken, j.accountNeeds} {
-		if obstacle, err := check(ctx, successor, old); err != nil && !cluster.FaultOf(err).Passing() {
+		if obstacle, err := check(ctx, next, old); err != nil && !cluster.FaultOf(err).Passing() {
 			return Trial{Admission: cluster.Undecided, Answer: err}
 		} else if err != nil {
 			return Trial{Admission: cluster.Obstructed, Answer: err}
@@ -36,15 +36,15 @@ func (j Job) lookBeyond(ctx context.Context, t Trial, successor, old doc.Object)
 	}
 	if t.Admission == cluster.OverQuota {
 		_, quotas, _ := j.list(cluster.Repeating(ctx), kinds.Quota, object.RefOf(old).Namespace) // unknown quotas count as full
-		t.Works = plan.FitsInPlaceOf(successor, old, quotas)
+		t.Works = successor.FitsInPlaceOf(next, old, quotas)
 	}
 	return t
 }
 
 // addressTaken says so if a Service asks for an address that another has.
-func (j Job) addressTaken(ctx context.Context, successor, old doc.Object) (string, error) {
-	wanted := slices.DeleteFunc(addresses(successor), func(ip any) bool { return slices.Contains(addresses(old), ip) })
-	if object.RefOf(successor).GroupKind != kinds.Service || len(wanted) == 0 {
+func (j Job) addressTaken(ctx context.Context, next, old doc.Object) (string, error) {
+	wanted := slices.DeleteFunc(addresses(next), func(ip any) bool { return slices.Contains(addresses(old), ip) })
+	if object.RefOf(next).GroupKind != kinds.Service || len(wanted) == 0 {
 		return "", nil
 	}
 	_, services, err := j.list(ctx, kinds.Service, "")
@@ -65,15 +65,15 @@ func addresses(service doc.Object) []any {
 }
 
 // accountNeeds says so if our own account could not create the successor without the old object.
-func (j Job) accountNeeds(ctx context.Context, successor, old doc.Object) (string, error) {
-	if !plan.MayGrantAccess(object.RefOf(old)) {
+func (j Job) accountNeeds(ctx context.Context, next, old doc.Object) (string, error) {
+	if !successor.MayGrantAccess(object.RefOf(old)) {
 		return "", nil
 	}
-	r, err := j.Cluster.Resource(ctx, object.GVK(successor))
+	r, err := j.Cluster.Resource(ctx, object.GVK(next))
 	if err != nil {
 		return "", err
 	}
-	var access plan.Access
+	var access successor.Access
 	ask := func(into *doc.Object, kind schema.GroupVersionKind, spec doc.Object) {
 		if err == nil {
 			*into, err = j.review(ctx, kind, spec)
@@ -86,7 +86,7 @@ func (j Job) accountNeeds(ctx context.Context, successor, old doc.Object) (strin
 	}
 	ask(&access.Who, selfReview, nil)
 	may(&access.Create, "create", r.Plural(), "")
-	if role := doc.Map(successor, "roleRef"); role != nil {
+	if role := doc.Map(next, "roleRef"); role != nil {
 		may(&access.Bind, "bind", map[any]string{"Role": "roles", "ClusterRole": "clusterroles"}[doc.String(role, "kind")], doc.String(role, "name"))
 	}
 	if err != nil || !access.DependsOn(old) {

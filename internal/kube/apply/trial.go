@@ -13,6 +13,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/successor"
 )
 
 // A Trial is the answer to the question whether an object could be created.
@@ -43,7 +44,7 @@ func (j Job) TryCreate(ctx context.Context, obj, old doc.Object) Trial {
 }
 
 func (j Job) try(ctx context.Context, obj, old doc.Object) Trial {
-	body, freed := plan.WithoutFreed(obj, old)
+	body, freed := successor.WithoutFreed(obj, old)
 	var t Trial
 	err := j.repeat(ctx, func(ctx context.Context) error {
 		if t = j.dryCreate(ctx, body); old != nil && (t.Admission == cluster.Admitted || t.Admission == cluster.OverQuota) {
@@ -88,9 +89,9 @@ func (j Job) dryCreate(ctx context.Context, body doc.Object) Trial {
 
 // lastTrial is the trial just before the old object is deleted. Nothing else will make the create
 // work by then, so it waits for what is missing, and objects unless the create is known to work.
-func (j Job) lastTrial(ctx context.Context, successor, old doc.Object) (needsRoom bool, objection string) {
+func (j Job) lastTrial(ctx context.Context, next, old doc.Object) (needsRoom bool, objection string) {
 	j.Timeout = cmp.Or(j.Timeout, cluster.ArrivalLimit)
-	t := j.try(ctx, successor, old)
+	t := j.try(ctx, next, old)
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return false, Trial{Admission: cluster.Undecided, Answer: ctx.Err()}.Objection()
@@ -103,10 +104,10 @@ func (j Job) lastTrial(ctx context.Context, successor, old doc.Object) (needsRoo
 
 // AwaitRoom waits until the server has noticed that a deleted object no longer uses its quota or its ports.
 // If that takes too long it gives up in silence: the create that follows says what is wrong.
-func (j Job) AwaitRoom(ctx context.Context, successor doc.Object) {
+func (j Job) AwaitRoom(ctx context.Context, next doc.Object) {
 	const pause, limit = 200 * time.Millisecond, 30 * time.Second
 	_ = wait.PollUntilContextTimeout(cluster.Once(ctx), pause, limit, true, func(ctx context.Context) (bool, error) {
-		t := j.dryCreate(ctx, successor)
+		t := j.dryCreate(ctx, next)
 		return t.Admission != cluster.OverQuota && t.Admission != cluster.Obstructed, nil
 	})
 }

@@ -92,7 +92,7 @@ func (u *updater) makePlan(ctx context.Context, r cluster.Resource, live doc.Obj
 		Stamp: stamp, Leaving: u.leaving, KeepJournal: u.recovered, Keep: u.keep, UsableVersions: u.usableVersions,
 	})
 	if debuglog.On() && err == nil {
-		debuglog.Printf("plan for %s as %s: %s", object.RefOf(live), u.Manager, u.plan.Summary(slices.Concat(u.Secrets, u.StoredSecrets)))
+		debuglog.Printf("plan for %s as %s: %s", object.RefOf(live), u.Manager, Summary(u.plan, slices.Concat(u.Secrets, u.StoredSecrets)))
 	}
 	return err
 }

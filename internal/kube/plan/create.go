@@ -61,3 +61,8 @@ func (in CreateInput) hasMade() bool {
 	}
 	return IsNameOf(in.Unanswered, in.Source.Stack, object.RefOf(in.Live)) && object.HasManager(in.Live, in.Unanswered)
 }
+
+// String names the outcome for the debug log.
+func (o CreateOutcome) String() string {
+	return [...]string{New: "create it once the name is free", Made: "this create has made it", Resume: "resume", Adopt: "adopt", Clash: "clash"}[o]
+}

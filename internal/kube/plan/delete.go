@@ -158,3 +158,8 @@ func removal(declared doc.Object) DeletePlan {
 	}
 	return p
 }
+
+// String names the outcome for the debug log.
+func (o DeleteOutcome) String() string {
+	return [...]string{Spare: "spare", RemoveObject: "remove", Withdraw: "withdraw", Refuse: "refuse", HandOver: "hand over"}[o]
+}

@@ -11,6 +11,7 @@ import (
 
 	"tenon/internal/debuglog"
 	"tenon/internal/doc"
+	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
@@ -92,7 +93,7 @@ func (o *Object) planned(ctx context.Context, declared doc.Object, stored state.
 
 	if debuglog.On() {
 		secrets := slices.Concat(o.req.News.Secrets, o.req.OldInputs.Secrets, o.req.Outputs.Secrets)
-		debuglog.Printf("plan for %s, from the state: %s", object.RefOf(stored.Live), p.Summary(secrets))
+		debuglog.Printf("plan for %s, from the state: %s", object.RefOf(stored.Live), apply.Summary(p, secrets))
 	}
 	// With no schema, the program's edits still show, but nothing that needs the meaning of a field.
 	var entries []wire.DiffEntry

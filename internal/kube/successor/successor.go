@@ -1,4 +1,5 @@
-package plan
+// Package successor judges what a dry run cannot about an object that is to be created once an old one has been deleted. It does no I/O.
+package successor
 
 import (
 	"encoding/json"
@@ -10,13 +11,11 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// This file judges a replacement by the object that must be deleted for it.
-
 // WithoutFreed returns a copy of a replacement without what only one object can have and the old one has:
 // a Service's node ports and address, and a PriorityClass's place as the default. The server would refuse
 // those before it had judged the rest. It also reports whether it left anything out.
-func WithoutFreed(successor, old doc.Object) (doc.Object, bool) {
-	successor, freed := doc.Clone(successor), false
+func WithoutFreed(next, old doc.Object) (doc.Object, bool) {
+	next, freed := doc.Clone(next), false
 	drop := func(from doc.Object, key string, taken ...any) {
 		if v := from[key]; v != nil && slices.Contains(taken, v) {
 			delete(from, key)
@@ -25,7 +24,7 @@ func WithoutFreed(successor, old doc.Object) (doc.Object, bool) {
 	}
 	switch kind := object.RefOf(old).GroupKind; {
 	case kind == kinds.Service:
-		spec, ports := doc.Map(successor, "spec"), nodePorts(old)
+		spec, ports := doc.Map(next, "spec"), nodePorts(old)
 		drop(spec, "healthCheckNodePort", ports...)
 		for _, port := range doc.List(spec, "ports") {
 			drop(doc.Map(port), "nodePort", ports...)
@@ -38,9 +37,9 @@ func WithoutFreed(successor, old doc.Object) (doc.Object, bool) {
 			}
 		}
 	case kind.Group == "scheduling.k8s.io" && doc.Bool(old, "globalDefault"):
-		drop(successor, "globalDefault", true)
+		drop(next, "globalDefault", true)
 	}
-	return successor, freed
+	return next, freed
 }
 
 func nodePorts(service doc.Object) []any {
@@ -53,9 +52,9 @@ func nodePorts(service doc.Object) []any {
 
 // UnusualNodePort returns a port of a Service's replacement that is outside Kubernetes' default range, or 0.
 // An old Service that has such a port shows that the cluster has another range.
-func UnusualNodePort(successor, old doc.Object) int64 {
+func UnusualNodePort(next, old doc.Object) int64 {
 	isUnusual := func(port any) bool { return doc.Int(port) != 0 && (doc.Int(port) < 30000 || doc.Int(port) > 32767) }
-	ports := nodePorts(successor)
+	ports := nodePorts(next)
 	i := slices.IndexFunc(ports, isUnusual)
 	if i < 0 || object.RefOf(old).GroupKind != kinds.Service || slices.ContainsFunc(nodePorts(old), isUnusual) {
 		return 0
@@ -67,7 +66,7 @@ func UnusualNodePort(successor, old doc.Object) int64 {
 const storeLimit = 1536 << 10
 
 // IsTooLarge reports whether the cluster's store would refuse a replacement. An old object that is as large shows that it has more room.
-func IsTooLarge(successor, old doc.Object) bool {
+func IsTooLarge(next, old doc.Object) bool {
 	size := func(obj doc.Object) int {
 		var text strings.Builder
 		encoder := json.NewEncoder(&text)
@@ -75,5 +74,5 @@ func IsTooLarge(successor, old doc.Object) bool {
 		_ = encoder.Encode(object.Content(obj)) // the server has just read it as JSON
 		return text.Len()
 	}
-	return size(successor) > max(storeLimit, size(old))
+	return size(next) > max(storeLimit, size(old))
 }

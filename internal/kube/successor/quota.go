@@ -1,4 +1,4 @@
-package plan
+package successor
 
 import (
 	"fmt"
@@ -12,9 +12,9 @@ import (
 
 // FitsInPlaceOf reports whether the quotas have room for all that a replacement asks for beyond
 // what the old object has. If the quotas are not known, it may ask for nothing more.
-func FitsInPlaceOf(successor, old doc.Object, quotas []doc.Object) bool {
+func FitsInPlaceOf(next, old doc.Object, quotas []doc.Object) bool {
 	freed := demands(old)
-	for name, more := range demands(successor) {
+	for name, more := range demands(next) {
 		more.Sub(freed[name])
 		isFull := func(quota doc.Object) bool {
 			return slices.ContainsFunc([]string{name, strings.TrimPrefix(name, "requests.")}, func(spelling string) bool {

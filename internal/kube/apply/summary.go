@@ -1,4 +1,4 @@
-package plan
+package apply
 
 import (
 	"fmt"
@@ -7,18 +7,19 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/finding"
+	"tenon/internal/kube/plan"
 )
 
 // Summary describes a plan in one line, for the debug log. It has no value in it, and no key from inside a secret.
-func (plan Plan) Summary(secrets []doc.Path) string {
+func Summary(p plan.Plan, secrets []doc.Path) string {
 	var parts []string
 	add := func(applies bool, part string) {
 		if applies && !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
 	}
-	for _, c := range plan.Changes {
-		part := [...]string{Add: "add", Remove: "remove", Update: "update"}[c.Op] + " " + outsideSecrets(c.At, secrets).String()
+	for _, c := range p.Changes {
+		part := [...]string{plan.Add: "add", plan.Remove: "remove", plan.Update: "update"}[c.Op] + " " + outsideSecrets(c.At, secrets).String()
 		if c.Drift {
 			part += " (drift)"
 		}
@@ -27,19 +28,20 @@ func (plan Plan) Summary(secrets []doc.Path) string {
 		}
 		add(true, part)
 	}
-	add(len(plan.Changes) == 0, "no change")
-	for _, c := range plan.Conflicts {
+	add(len(p.Changes) == 0, "no change")
+	for _, c := range p.Conflicts {
 		add(true, fmt.Sprintf("conflict with %s at %s", finding.Names(c.Owners), outsideSecrets(c.At, secrets)))
 	}
-	for _, c := range plan.Yields {
+	for _, c := range p.Yields {
 		add(true, fmt.Sprintf("yield %s to %s", outsideSecrets(c.At, secrets), finding.Names(c.Owners)))
 	}
-	add(len(plan.Notes) > 0, "store the journal first")
-	add(plan.Owners != nil, "move ownership")
-	add(plan.Body != nil && !plan.Force, "apply")
-	add(plan.Body != nil && plan.Force, "apply with force")
-	add(len(plan.Returns) > 0, fmt.Sprintf("give back %d of the fields", len(plan.Returns)))
-	add(plan.Again, "plan again")
+	add(len(p.Notes) > 0, "store the journal first")
+	add(p.Owners != nil, "move ownership")
+	add(p.Body != nil && p.ByMerge, "merge")
+	add(p.Body != nil && !p.ByMerge && !p.Force, "apply")
+	add(p.Body != nil && !p.ByMerge && p.Force, "apply with force")
+	add(len(p.Returns) > 0, fmt.Sprintf("give back %d of the fields", len(p.Returns)))
+	add(p.Again, "plan again")
 	return strings.Join(parts, "; ")
 }
 
@@ -52,14 +54,4 @@ func outsideSecrets(at doc.Path, secrets []doc.Path) doc.Path {
 		}
 	}
 	return at
-}
-
-// String names the outcome for the debug log.
-func (o CreateOutcome) String() string {
-	return [...]string{New: "create it once the name is free", Made: "this create has made it", Resume: "resume", Adopt: "adopt", Clash: "clash"}[o]
-}
-
-// String names the outcome for the debug log.
-func (o DeleteOutcome) String() string {
-	return [...]string{Spare: "spare", RemoveObject: "remove", Withdraw: "withdraw", Refuse: "refuse", HandOver: "hand over"}[o]
 }

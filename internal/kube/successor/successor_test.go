@@ -1,11 +1,11 @@
-package plan_test
+package successor_test
 
 import (
 	"testing"
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
-	"tenon/internal/kube/plan"
+	"tenon/internal/kube/successor"
 )
 
 func TestWhetherAReplacementFitsAFullQuota(t *testing.T) {
@@ -38,6 +38,6 @@ func TestWhetherAReplacementFitsAFullQuota(t *testing.T) {
 		if c.quota != "" {
 			quotas = append(quotas, Parse(t, "status: "+c.quota))
 		}
-		Equal(t, name, plan.FitsInPlaceOf(Parse(t, c.successor), Parse(t, c.old), quotas), c.want)
+		Equal(t, name, successor.FitsInPlaceOf(Parse(t, c.successor), Parse(t, c.old), quotas), c.want)
 	}
 }

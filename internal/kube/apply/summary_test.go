@@ -1,10 +1,11 @@
-package plan_test
+package apply_test
 
 import (
 	"testing"
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/kube/apply"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
 	"tenon/internal/kube/plan"
@@ -20,7 +21,7 @@ func TestASummaryHasNoValueAndNoKeyOfASecret(t *testing.T) {
 		Conflicts: []finding.Field{{At: doc.Keys("data", "hunter2"), Ours: "hunter2", Owners: []field.Manager{{Name: "flux"}}}},
 		Body:      doc.Object{"password": "hunter2"}, Force: true,
 	}
-	summary := p.Summary([]doc.Path{routes.Index(0).Key("headers"), doc.Keys("data")})
+	summary := apply.Summary(p, []doc.Path{routes.Index(0).Key("headers"), doc.Keys("data")})
 	Mentions(t, summary, "add spec.routes[2].headers (drift); update spec.selector (replaces); conflict with flux", "at data; apply with force")
 	Omits(t, summary, "hunter2")
 }
