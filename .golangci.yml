@@ -62,7 +62,7 @@ linters:
         decisions-do-no-io:
           files:
             - "${base-path}/internal/doc/**"
-            - "${base-path}/internal/kube/{deviation,field,finding,object,journal,kinds,packing,plan,ready,state}/**"
+            - "${base-path}/internal/kube/{deviation,field,finding,object,journal,kinds,packing,plan,ready,state,successor}/**"
             - "${base-path}/internal/{helm/plan,textdiff}/**"
             - "${base-path}/internal/aws/{facts,schema,plan}/**"
             - "!$test"

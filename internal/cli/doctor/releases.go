@@ -25,7 +25,7 @@ func (report *Report) addRelease(r inspect.Reading) error {
 		return fmt.Errorf("%s: %w", r.Name(), r.Err)
 	} else if r.Err != nil {
 		unchecked(r.Name(), r.Err)
-		return nil
+		return nil //nolint:nilerr // the report says what could not be read
 	}
 	report.Findings = append(report.Findings, diagnoseRelease(r.Member, r.Survey)...)
 	if r.Creating || r.Provider.Run.Settings.Helm.Drift == settings.DriftOff {

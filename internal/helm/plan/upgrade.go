@@ -98,6 +98,7 @@ func Upgrade(in UpgradeInput) (UpgradePlan, error) {
 	}
 	u.plan = UpgradePlan{Before: doc.Map(u.root.live.Value), from: u}
 	u.plan.After = doc.Map(u.mergeEntries(u.root))
+	u.dropDerived()
 	u.renameManagers()
 	return u.plan, nil
 }

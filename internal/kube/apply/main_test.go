@@ -2,8 +2,6 @@ package apply_test
 
 import (
 	"context"
-	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -23,9 +21,6 @@ type subject struct {
 	Space
 	job  apply.Job
 	last apply.Result
-
-	mu   sync.Mutex
-	said []string
 }
 
 // newSubject connects through the kubeconfig.
@@ -46,20 +41,9 @@ func newSubject(space Space, kubeconfig string) *subject {
 	return s
 }
 
-func (s *subject) Status(text string) { s.Info(text) }
-func (s *subject) Warn(text string)   { s.Info(text) }
-
-func (s *subject) Info(text string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.said = append(s.said, text)
-}
-
-func (s *subject) logged() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return strings.Join(s.said, "\n")
-}
+func (*subject) Status(string) {}
+func (*subject) Info(string)   {}
+func (*subject) Warn(string)   {}
 
 func (s *subject) create(declared doc.Object) (err error) {
 	s.last, err = s.job.Create(s.T.Context(), declared, false, func(string) bool { return false })

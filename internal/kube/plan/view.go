@@ -74,6 +74,9 @@ func (v View) Yields(declared, live *field.Node, isUnchanged bool, others []fiel
 	return !isControlAnnotation(declared) && v.p.yields(declared, live, isUnchanged, others)
 }
 
+// IsLeftToControllers reports whether controllers alone own a live field, and the kind's table expects them to.
+func (v View) IsLeftToControllers(n *field.Node) bool { return v.p.isLeftToControllers(n) }
+
 // IsReplicas reports whether the field is the one that the scale subresource sets.
 func (v View) IsReplicas(path fieldpath.Path) bool { return v.p.isReplicas(path) }
 

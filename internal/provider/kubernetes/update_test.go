@@ -246,3 +246,22 @@ func TestOnePortMayHaveTwoNames(t *testing.T) {
 		r.settled(program)
 	}
 }
+
+func TestADefaultFollowsItsSourceInARelease(t *testing.T) {
+	r := start(t).release()
+	chart := "chart: " + webChart(r.Space, greeting, Files{"templates/more.yaml": `
+		apiVersion: v1
+		kind: PodTemplate
+		metadata: {name: web}
+		template: {spec: {containers: [{name: c, image: c}]{{ if .Values.first }}, serviceAccountName: admin{{ end }} }}
+		---
+		apiVersion: networking.k8s.io/v1
+		kind: NetworkPolicy
+		metadata: {name: web}
+		spec: {podSelector: {}{{ if not .Values.first }}, egress: [{}]{{ end }} }`}) + "\n"
+	r.up(chart + "values: {first: true}")
+	r.up(chart)
+	Equal(t, "account", r.Object("v1", "PodTemplate", "web").At("template spec serviceAccountName"), nil)
+	Equal(t, "policy types", r.Object("networking.k8s.io/v1", "NetworkPolicy", "web").At("spec policyTypes"), any([]any{"Ingress", "Egress"}))
+	r.settled(chart)
+}
