@@ -90,10 +90,7 @@ func TestAReleasesDriftUnderTheEngine(t *testing.T) {
 	settings, web := p.Object("v1", "ConfigMap", "app"), p.Object("apps/v1", "Deployment", "web")
 	p.Kubectl("set", "image", "deployment/web", "web=web:fix")
 	settings.Delete()
-	out := p.pulumi("up", "--refresh", "--expect-no-changes")
-	Mentions(t, out, `containers[name=web].image is "web:fix", set by kubectl-set`, "ConfigMap app is missing")
-
-	p.env = append(p.env, "TENON_HELM_DRIFT=mend")
+	Mentions(t, p.pulumi("refresh"), `containers[name=web].image is "web:fix", set by kubectl-set`, "ConfigMap app is missing")
 	Mentions(t, p.pulumi("preview"), "- drift:", `and becomes "web:1"`)
 	Mentions(t, p.pulumi("up"), "1 updated", "with no new revision")
 	Equal(t, "the objects", []any{web.At(podSpec + "containers web image"), settings.Exists()}, []any{"web:1", true})

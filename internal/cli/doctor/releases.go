@@ -96,13 +96,12 @@ func diagnoseRelease(m inspect.Member, s release.Survey) []Finding {
 
 // diagnoseObjects returns the release's missing and drifted objects.
 func diagnoseObjects(m inspect.Member, s release.Survey) []Finding {
-	cure := "run `pulumi up --refresh`"
-	if !s.Mends {
-		cure = "the next upgrade restores it; to do that now, run `TENON_HELM_DRIFT=mend pulumi up --refresh`"
-	}
 	var findings []Finding
 	for _, o := range s.Objects {
-		f := Finding{Object: drift.NameOf(o), URNs: []string{string(m.URN)}, Cure: cure}
+		f := Finding{Object: drift.NameOf(o), URNs: []string{string(m.URN)}, Cure: "run `pulumi up --refresh`"}
+		if o.IsLeft() {
+			f.Cure = "the next upgrade restores it; to do that now, run `TENON_HELM_DRIFT=mend pulumi up --refresh`"
+		}
 		switch {
 		case o.Err != nil || !o.HasDrifted():
 			continue

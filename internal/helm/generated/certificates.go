@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"tenon/internal/helm/render"
+	"tenon/internal/doc"
 )
 
 // dropBrokenChains makes a CA and its certificates change together: unless found has them all, as they are wanted, it keeps none.
@@ -66,38 +66,21 @@ func isLike(recovered, wanted Value) bool {
 		slices.Equal(have.DNSNames, want.DNSNames) && slices.EqualFunc(have.IPAddresses, want.IPAddresses, net.IP.Equal)
 }
 
-// renewal returns when a certificate that is in some object is past half its life. It is zero for any other value.
-func (v Value) renewal() time.Time {
+func halfLife(c *x509.Certificate) time.Time { return c.NotBefore.Add(c.NotAfter.Sub(c.NotBefore) / 2) }
+
+// isDue reports whether the value is a certificate in some object that is past half its life.
+func (v Value) isDue(now time.Time) bool {
 	certificate := parse(v.Text)
-	if certificate == nil || len(v.Places) == 0 {
-		return time.Time{}
-	}
-	return certificate.NotBefore.Add(certificate.NotAfter.Sub(certificate.NotBefore) / 2)
+	return certificate != nil && len(v.Places) > 0 && now.After(halfLife(certificate))
 }
 
-func (v Value) isDue(now time.Time) bool { return !v.renewal().IsZero() && now.After(v.renewal()) }
-
-// Renewal returns when the first certificate is past half its life, or zero if there is none.
-func (s Set) Renewal() (first time.Time) {
-	for _, v := range s {
-		if due := v.renewal(); !due.IsZero() && (first.IsZero() || due.Before(first)) {
-			first = due
+// Renewals returns, for each certificate in some objects, when it is past half its life. Of a bundle, only the first counts.
+func Renewals(objects []doc.Object) map[string]time.Time {
+	renewals := map[string]time.Time{}
+	for _, t := range outputOf(objects).texts {
+		if certificate := parse(t.content); certificate != nil {
+			renewals[string(certificate.Raw)] = halfLife(certificate)
 		}
 	}
-	return first
-}
-
-// FirstExpiry returns when the first certificate that is in some object expires, and whether there is any.
-func (s Set) FirstExpiry() (first time.Time, found bool) {
-	for _, v := range s {
-		if certificate := parse(v.Text); certificate != nil && len(v.Places) > 0 && (!found || certificate.NotAfter.Before(first)) {
-			first, found = certificate.NotAfter, true
-		}
-	}
-	return first, found
-}
-
-// WithoutUnusedCertificates returns the set without the certificates that a render has not asked for, so that none of those falls due.
-func (s Set) WithoutUnusedCertificates(used Set) Set {
-	return merged(s.Of(render.ValueFunctions), used.Of(render.CertificateFunctions))
+	return renewals
 }

@@ -78,10 +78,12 @@ func (k Keeper) complete(old Set) (kept, fresh Set, err error) {
 	return unclaimed, fresh, nil
 }
 
+func (k Keeper) answers(function string) bool { return slices.Contains(k.Functions, function) }
+
 // source answers the keeper's own functions with own.
 func (k Keeper) source(own render.Source) render.Source {
 	return func(call render.Call) (render.Result, error) {
-		if slices.Contains(k.Functions, call.Function) {
+		if k.answers(call.Function) {
 			return own(call)
 		}
 		return k.Others.OrStandIns(call)
@@ -153,11 +155,4 @@ func SetOf(values []Value) Set {
 		s[v.CallID] = v
 	}
 	return s
-}
-
-// Of returns the values of some functions.
-func (s Set) Of(functions []string) Set {
-	some := merged(s)
-	maps.DeleteFunc(some, func(id render.CallID, _ Value) bool { return !slices.Contains(functions, id.Function) })
-	return some
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -192,7 +193,7 @@ func TestACertificateIsRenewedPastHalfItsLife(t *testing.T) {
 		secret("web", "ca: {{ quote $ca.Cert }}, cert: {{ quote $c.Cert }}")
 	s := &stack{t: t}
 	first := s.up("a.yaml", template)
-	s.now = s.kept[1].Renewal().Add(-time.Hour)
+	s.now = slices.MinFunc(slices.Collect(maps.Values(Renewals([]doc.Object{s.live["web"]}))), time.Time.Compare).Add(-time.Hour)
 	s.check("it is due after five days", time.Until(s.now).Round(24*time.Hour) == 5*24*time.Hour)
 	s.check("it stays before that", reflect.DeepEqual(first, s.up("a.yaml", template)))
 	s.now = s.now.Add(2 * time.Hour)

@@ -145,7 +145,7 @@ func (k Keeper) hold(kept, fresh Set) error {
 			}
 			text := liveText(live, s.at)
 			// Holding some of a value's fields, or a part of a chain of certificates, would part what belongs together.
-			isHook := object.Annotation(s.holder, render.HookAnnotation) != ""
+			isHook := object.Annotation(s.holder, object.HookAnnotation) != ""
 			if text == "" && !isHook || !s.isMetadata() && slices.Contains(render.CertificateFunctions, v.Function) {
 				holds = nil
 				break

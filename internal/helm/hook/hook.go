@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"tenon/internal/doc"
-	"tenon/internal/helm/render"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
@@ -49,7 +48,7 @@ func lists(hook doc.Object, annotation, word string) bool {
 
 // RunsAt reports whether a hook runs at the event.
 func RunsAt(hook doc.Object, event Event) bool {
-	return lists(hook, render.HookAnnotation, string(event)) && !render.HasUnknownEvent(hook)
+	return lists(hook, object.HookAnnotation, string(event)) && !object.HasUnknownHookEvent(hook)
 }
 
 // At returns the hooks of an event in the order in which they run: by weight, then by name, then as they were given.
@@ -94,7 +93,7 @@ func clearanceFor(hook, live doc.Object) clearance {
 	switch {
 	case isDeleted(hook, beforeCreation):
 		return remove
-	case object.Annotation(live, render.HookAnnotation) == "":
+	case object.Annotation(live, object.HookAnnotation) == "":
 		return refuse
 	case isProcess(hook), object.Terminating(live):
 		return remove

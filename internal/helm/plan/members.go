@@ -117,7 +117,7 @@ func CheckMetadata(rendered doc.Object) error {
 }
 
 // IsHook reports whether an object is a hook, which Helm does not count to the release.
-func IsHook(obj doc.Object) bool { return object.Annotation(obj, "helm.sh/hook") != "" }
+func IsHook(obj doc.Object) bool { return object.Annotation(obj, object.HookAnnotation) != "" }
 
 // MayExpire reports whether the object is a Job that the cluster deletes some time after it has finished.
 func (m Member) MayExpire() bool {

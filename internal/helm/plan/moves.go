@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
 	"tenon/internal/doc"
+	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	kubeplan "tenon/internal/kube/plan"
@@ -49,11 +52,11 @@ func isRemnant(live doc.Object) bool {
 
 // TakeOverPatch returns the merge patch that tells an object's earlier resource or release to spare it. nonce tells one such move from the next.
 func (r Release) TakeOverPatch(live doc.Object, nonce string) doc.Object {
-	return holderPatch(live, kubeplan.ReleaseHolder(r.ID())+nonce)
+	return annotationsPatch(live, doc.Object{kubeplan.HolderAnnotation: kubeplan.ReleaseHolder(r.ID()) + nonce})
 }
 
-func holderPatch(live doc.Object, holder any) doc.Object {
-	return doc.Object{"metadata": doc.Object{"uid": object.UID(live), "annotations": doc.Object{kubeplan.HolderAnnotation: holder}}}
+func annotationsPatch(live, annotations doc.Object) doc.Object {
+	return doc.Object{"metadata": doc.Object{"uid": object.UID(live), "annotations": annotations}}
 }
 
 // HasMoved reports whether one of the release's objects now belongs to another release or resource.
@@ -91,16 +94,35 @@ func (r Release) Spare(objects []doc.Object, wanted []object.Ref) map[object.Ref
 // goesBack reports whether an object that the release lets go of returns to its earlier resource, because a move failed before
 // it was written. That resource may then delete it, so this leaves out what a chart may want all the same, as a hook or in its crds folder.
 func goesBack(m Member, live doc.Object) bool {
-	return kubeplan.IsOnlyMarked(live) && !kubeplan.Cascades(m.Ref) && !m.OutlivesUninstall() && !IsHook(m.Rendered) && !IsHook(live)
+	isOnlyMarked := kubeplan.ReleaseOf(live) == "" && isHeldByRelease(live)
+	return isOnlyMarked && !kubeplan.Cascades(m.Ref) && !m.OutlivesUninstall() && !IsHook(m.Rendered) && !IsHook(live)
 }
 
 // DisownPatch returns the merge patch that takes the release's marks off an object that it lets go of, or nil if they stay.
 func (r Release) DisownPatch(m Member, live doc.Object) doc.Object {
 	switch {
 	case r.IsAnothers(live) && strings.HasPrefix(object.Annotation(live, kubeplan.HolderAnnotation), kubeplan.ReleaseHolder(r.ID())):
-		return holderPatch(live, nil) // a move from that release failed before the object was written
-	case r.hasResource(live) || goesBack(m, live):
-		return kubeplan.DisownPatch(live, r.ID())
+		return annotationsPatch(live, doc.Object{kubeplan.HolderAnnotation: nil}) // a move from that release failed before the object was written
+	case r.IsAnothers(live) || !r.hasResource(live) && !goesBack(m, live):
+		return nil
 	}
-	return nil
+	annotations := doc.Object{}
+	owners, _ := field.ReadOwners(live) // owners that cannot be read show nothing
+	isApplied := slices.ContainsFunc(owners.Of(fieldpath.MakePathOrDie("metadata", "annotations", kubeplan.ReleaseNameAnnotation)), func(m field.Manager) bool {
+		return kubeplan.IsPulumis(m) && m.Operation == field.Apply
+	})
+	if kubeplan.ReleaseOf(live) != "" && !isApplied { // marks that the resource itself applies stay
+		annotations[kubeplan.ReleaseNameAnnotation], annotations[kubeplan.ReleaseNamespaceAnnotation] = nil, nil
+	}
+	if isHeldByRelease(live) {
+		annotations[kubeplan.HolderAnnotation] = nil
+	}
+	if len(annotations) == 0 {
+		return nil
+	}
+	return annotationsPatch(live, annotations)
+}
+
+func isHeldByRelease(live doc.Object) bool {
+	return strings.HasPrefix(object.Annotation(live, kubeplan.HolderAnnotation), kubeplan.ReleaseHolderPrefix)
 }

@@ -11,6 +11,7 @@ import (
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/finding"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/textdiff"
@@ -23,9 +24,19 @@ type sides struct {
 	now render.Secrets
 	// newest is for the newest stored revision, which differs from old if it is unfinished. Each takes two renders.
 	old, newest func() render.Secrets
+	// hasSecrets says that the new manifest is made of secret values. Otherwise now may still go by those that the last one had.
+	hasSecrets bool
 	// unfinished says that a revision whose secrets are not known may have written the live values.
 	unfinished bool
 	repeats    func(any) bool
+}
+
+// toNote returns the fields of an object of the new manifest that stay secret for as long as it is in force.
+func (s sides) toNote(rendered doc.Object) []doc.Path {
+	if !s.hasSecrets {
+		s.now = render.Secrets{}
+	}
+	return s.in(rendered)
 }
 
 // in returns the secret fields of an object of the new manifest.
@@ -161,6 +172,8 @@ func changeLines(findings []Finding, dropped []string) []string {
 			theirs, ours := c.Values()
 			e := &edit{text: fmt.Sprintf("%s: %s => %s", c.Name(), theirs, ours), details: lineDiff(c), change: c}
 			switch {
+			case journal.IsPath(c.Path):
+				e.text, e.details = c.Name()+": names the fields that are secret", nil
 			case c.Order:
 				e.text = c.Name() + ": the items change places"
 			case c.Hidden != "":

@@ -64,7 +64,7 @@ func (r Release) beginDraft(ctx context.Context, d *draft, last *Revision) (*con
 	m := &masker{isTemplated: func(obj doc.Object) bool { return object.RefOf(obj).GroupKind != kinds.CRD }, chart: d.chart, names: r.ID()}
 	m.find = func(seen []manifest.Document) render.Secrets {
 		trial := d.template
-		if trial.Generate = nil; !trial.HasSecrets() {
+		if !trial.HasSecrets() {
 			trial.SecretValues = r.Secrets.StoredValues // a rollback can quote the old objects
 		}
 		return render.FindSecrets(ctx, d.chart, trial, seen)
@@ -86,7 +86,7 @@ func (r Release) beginDraft(ctx context.Context, d *draft, last *Revision) (*con
 	m.see(base) // the server may quote the live objects
 	m.see(r.objectsOf(c.past.attempts...))
 	c.sides = sync.OnceValue(func() sides {
-		s := sides{now: m.found(), unfinished: len(c.past.attempts) > 0 && r.Secrets.Ever, repeats: c.repeats}
+		s := sides{now: m.found(), hasSecrets: d.template.HasSecrets(), unfinished: len(c.past.attempts) > 0 && r.Secrets.Ever, repeats: c.repeats}
 		s.old = sync.OnceValue(func() render.Secrets { return r.secretsOf(ctx, c.past.base, d.chart, base) })
 		if s.newest = s.old; last.Exists() && last != c.past.base {
 			s.newest = sync.OnceValue(func() render.Secrets { return r.secretsOf(ctx, last, d.chart, r.objectsOf(last)) })
@@ -145,7 +145,7 @@ func (c *converger) upgradeInput(t helmplan.Transition, f found) helmplan.Upgrad
 	options, _ := c.Settings.Ownership.Annotated(f.Rendered) // an annotation that is not understood has never stopped an upgrade
 	in := helmplan.UpgradeInput{Now: c.rules().Marked(f.member), Earlier: t.Earlier[f.Ref], Live: f.live, Options: options, Replace: c.replaces, Keeps: c.keeps(f.Ref)}
 	if (c.isNewRevision || f.live == nil) && f.Ref.GroupKind != kinds.CRD {
-		in.Now = helmplan.WithSecrets(in.Now, f.live, c.manager, c.sides().in(f.Rendered))
+		in.Now = helmplan.WithSecrets(in.Now, f.live, c.manager, c.sides().toNote(f.Rendered))
 	}
 	return in
 }

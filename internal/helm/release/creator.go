@@ -4,16 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"strconv"
 
-	anyrelease "helm.sh/helm/v4/pkg/release"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage/driver"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/metadata"
+
+	"tenon/internal/kube/cluster"
 )
 
 // creatorLabel is the Creator of the resource whose create installed the release. Later revisions inherit it.
@@ -31,30 +33,6 @@ func (v *Revision) IsCreationOf(r Release) bool {
 func (v *Revision) HasOtherCreator(r Release) bool {
 	creator := v.record.Labels[creatorLabel]
 	return creator != "" && creator != r.Creator
-}
-
-// NewestCreation returns the last revision of the newest release in the namespace that the
-// resource has installed, whatever its name. It returns nil if there is none, or it has been uninstalled.
-func (r Release) NewestCreation() (*Revision, error) {
-	cfg, err := r.configuration()
-	if err != nil {
-		return nil, err
-	}
-	records, err := cfg.Releases.Query(map[string]string{"owner": "helm", creatorLabel: r.Creator})
-	if errors.Is(err, driver.ErrReleaseNotFound) {
-		return nil, nil
-	} else if err != nil {
-		return nil, r.Cluster.Classify(err)
-	}
-	newest := slices.MaxFunc(records, func(a, b anyrelease.Releaser) int {
-		return a.(*releasev1.Release).Info.FirstDeployed.Compare(b.(*releasev1.Release).Info.FirstDeployed)
-	})
-	r.Name = newest.(*releasev1.Release).Name
-	last, err := r.Last()
-	if !last.Exists() || !last.IsCreationOf(r) {
-		return nil, err
-	}
-	return last, nil
 }
 
 // unfinishedLabel is the Creator of a resource whose create wrote the revision, until the engine has stored that resource.
@@ -101,4 +79,22 @@ func (r Release) FinishCreate(ctx context.Context, revision int) error {
 		return nil
 	}
 	return r.Cluster.Classify(err)
+}
+
+// HasUpgradedSince reports whether the resource has written the newest revision, after the given one, as a run does that
+// is killed. It reads only the records' labels, which all the releases of a namespace share.
+func (r Release) HasUpgradedSince(ctx context.Context, revision int) (bool, error) {
+	gvk, _, isOnCluster := r.RecordOf(revision)
+	if !isOnCluster {
+		return false, nil
+	}
+	records, err := r.Cluster.SharedMetadata(ctx, cluster.Listing{GVK: gvk, Namespace: r.Namespace, Labels: "owner=helm"})
+	newest := &Revision{record: &releasev1.Release{}}
+	for _, record := range records {
+		labels := (&unstructured.Unstructured{Object: record}).GetLabels()
+		if number, _ := strconv.Atoi(labels["version"]); labels["name"] == r.Name && number > newest.Number() {
+			newest.record.Version, newest.record.Labels = number, labels
+		}
+	}
+	return newest.Number() > revision && newest.IsWrittenBy(r.Owner) && !newest.AdoptedAfter(revision), err
 }

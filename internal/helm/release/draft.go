@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"time"
 
 	commonutil "helm.sh/helm/v4/pkg/chart/common/util"
 
@@ -15,10 +13,8 @@ import (
 	"tenon/internal/helm/generated"
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
-	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
-	"tenon/internal/memo"
 )
 
 // A draft is the revision that an install or an upgrade is going to store. A preview and a write start from the same one.
@@ -75,81 +71,9 @@ func (r Release) newDraft(c fetch.Chart, values doc.Object, last *Revision) (*dr
 	return d, err
 }
 
-// render fills the draft in. A chart that generates nothing is rendered once. The error is not masked.
-func (r Release) render(ctx context.Context, d *draft, last *Revision) (err error) {
-	var called []string
-	if r.Settings.KeepGenerated {
-		d.kept = last.generated()
-		d.template.Generate = func(call render.Call) (render.Result, error) {
-			called = append(called, call.Function)
-			return call.StandIn, nil
-		}
-	}
-	if d.rendered, err = render.Render(ctx, d.chart, d.template); called == nil {
-		d.kept = d.kept.WithoutUnusedCertificates(nil)
-		return err
-	}
-	old := d.kept
-	keeper := generated.Keeper{Others: old, Changed: true, Now: time.Now(), Find: r.finder(ctx, last)}
-	keeper.Render = func(source render.Source) ([]doc.Object, error) {
-		d.template.Generate = source
-		d.rendered, err = render.Render(ctx, d.chart, d.template)
-		return objectsIn(d.rendered.All()), err
-	}
-	d.kept = generated.Set{}
-	for _, keeper.Functions = range [][]string{render.ValueFunctions, render.CertificateFunctions} { // a certificate may be made from a generated key
-		kept := old.Of(keeper.Functions)
-		if slices.ContainsFunc(called, func(name string) bool { return slices.Contains(keeper.Functions, name) }) {
-			if kept, _, err = keeper.Update(kept); err != nil {
-				return err
-			}
-		}
-		maps.Copy(d.kept, kept)
-		keeper.Others = d.kept
-	}
-	tape := generated.NewTape(d.kept)
-	_, err = keeper.Render(tape.Answer)
-	maps.Copy(d.kept, tape.Used)
-	d.kept = d.kept.WithoutUnusedCertificates(tape.Used)
-	return err
-}
-
-// finder returns a function that gives the live object for a rendered one. If that is gone or may not be read, it gives the one of the last revision.
-func (r Release) finder(ctx context.Context, last *Revision) func(doc.Object) (doc.Object, error) {
-	var known memo.Memo[object.Ref, doc.Object]
-	return func(rendered doc.Object) (doc.Object, error) {
-		m := r.rules().Place(rendered)
-		return known.Get(m.Ref, func() (doc.Object, error) {
-			f := r.readEach(ctx, []member{m})[0]
-			if f.err != nil && !cluster.FaultOf(f.err).Forbidden() {
-				return nil, fmt.Errorf("reading a %s for the generated values that it has: %w", m.Ref.Kind, f.err)
-			}
-			if f.live == nil && last.Exists() {
-				for _, old := range r.place(slices.Concat(r.objectsOf(last), last.hooks())) {
-					if old.Ref == m.Ref {
-						f.live = doc.Clone(old.Rendered)
-						object.FoldStringData(f.live)
-					}
-				}
-			}
-			return f.live, nil
-		})
-	}
-}
-
-func objectsIn(documents []manifest.Document) []doc.Object {
-	objects := make([]doc.Object, len(documents))
-	for i, d := range documents {
-		objects[i] = d.Object
-	}
-	return objects
-}
-
 // maskRenderError masks an error that comes before any object exists to tell what it quotes.
 func (r Release) maskRenderError(ctx context.Context, d *draft, err error) error {
-	t := d.template
-	t.Generate = nil
-	err = render.MaskError(ctx, d.chart, t, err)
+	err = render.MaskError(ctx, d.chart, d.template, err)
 	return maskedError{r.Secrets.Redactor(render.SecretData(d.rendered.Objects))(err.Error()), err}
 }
 

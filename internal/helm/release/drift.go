@@ -41,7 +41,7 @@ func (r Release) beginOnStored(ctx context.Context, last *Revision, chart func()
 	m.see(slices.Concat(objects, last.hooks()))
 	m.seeGenerated(last.generated())
 	c := &converger{session: r.begin(ctx, last, m), keeps: helmplan.MendAll.KeepsInUpgrade}
-	c.sides = func() sides { return sides{old: secrets, now: secrets(), repeats: c.repeats} }
+	c.sides = func() sides { return sides{old: secrets, now: secrets(), hasSecrets: true, repeats: c.repeats} }
 	c.ctx = cluster.WithWarnings(c.ctx, func(string) {}) // the server has given them when the revision was written
 	t, err := c.transition(c.ctx, objects, objects)
 	t.Target = slices.DeleteFunc(t.Target, func(m member) bool { return m.Ref.Name == "" })
@@ -107,8 +107,13 @@ func (c *converger) survey(t helmplan.Transition) []Finding {
 func (f Finding) HasDrifted() bool { return f.Missing || len(f.Plan.Changes) > 0 }
 
 // IsRestored reports whether Mend would write the object.
-func (f Finding) IsRestored() bool {
-	return f.Missing && f.Fate == finding.Restored || slices.ContainsFunc(f.Plan.Changes, func(c helmplan.Change) bool { return c.Fate == finding.Restored })
+func (f Finding) IsRestored() bool { return f.has(finding.Restored) }
+
+// IsLeft reports whether some of the object's drift would stay after Mend.
+func (f Finding) IsLeft() bool { return f.has(finding.Left) }
+
+func (f Finding) has(fate finding.Fate) bool {
+	return f.Missing && f.Fate == fate || slices.ContainsFunc(f.Plan.Changes, func(c helmplan.Change) bool { return c.Fate == fate })
 }
 
 // Mend brings the objects of a revision back to its manifest, as far as the settings say, and waits for them. It stores

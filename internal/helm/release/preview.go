@@ -12,6 +12,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/generated"
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/cluster"
@@ -22,9 +23,10 @@ import (
 )
 
 // A SureFailure is an error of Preview that nothing else in the run can cure.
-type SureFailure struct{ error }
+type SureFailure struct{ Err error }
 
-func (f SureFailure) Unwrap() error { return f.error }
+func (f SureFailure) Error() string { return f.Err.Error() }
+func (f SureFailure) Unwrap() error { return f.Err }
 
 // Preview says what Write would do to the live objects, and has the server check it. It returns the manifest's objects,
 // even along with an error. remakes says that the release is uninstalled first.
@@ -35,6 +37,9 @@ func (r Release) Preview(ctx context.Context, c fetch.Chart, values doc.Object, 
 	}
 	if err := r.render(ctx, d, last); err != nil {
 		masked := r.maskRenderError(ctx, d, err)
+		if r.Settings.KeepGenerated { // the same fault then has the same words
+			d.template.Generate = generated.NewTape(d.kept).Answer
+		}
 		if ctx.Err() != nil || render.MayRenderLater(ctx, d.chart, d.template, err, r.IsDeclared) {
 			return nil, masked
 		}

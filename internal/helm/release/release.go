@@ -49,6 +49,8 @@ type Release struct {
 	Owner string
 	// Creator identifies it too, but differs between stacks of one name. It is empty under an old engine.
 	Creator string
+	// Stack identifies its stack, for the delete guard of other stacks.
+	Stack string
 	// Creating says that the resource is not in the state yet.
 	Creating bool
 	Options  Options

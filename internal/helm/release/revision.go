@@ -12,7 +12,9 @@ import (
 
 	"tenon/internal/doc"
 	helmplan "tenon/internal/helm/plan"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/manifest"
+	"tenon/internal/kube/object"
 )
 
 // Our labels on a release's record. Each later revision inherits them, whoever makes it.
@@ -146,7 +148,7 @@ func runOf(h *releasev1.Hook) helmplan.HookRun {
 func (v *Revision) sign(r Release) {
 	labels, number := map[string]string{}, strconv.Itoa(v.Number())
 	maps.Copy(labels, v.record.Labels)
-	labels[ownerLabel], labels[lockLabel] = r.Owner, v.lockMark(r)
+	labels[ownerLabel], labels[journal.StackLabel], labels[lockLabel] = r.Owner, r.Stack, v.lockMark(r)
 	if v.record.Info.Status == common.StatusPendingInstall {
 		labels[installLabel] = number
 	}
@@ -164,5 +166,17 @@ func (v *Revision) IsWrittenBy(owner string) bool {
 	return v.record.Labels[ownerLabel] == owner && v.IsTenons()
 }
 
-// Renewal returns when the first certificate that the chart has generated for the revision is past half its life, or zero.
-func (v *Revision) Renewal() time.Time { return v.generated().Renewal() }
+// Has reports whether the revision declares a live object or, if that is a CRD, has it in its crds folder or has an object of its kind.
+// The record lacks the crds folders of subcharts, so with any subchart, a CRD counts as the revision's if isSameChart.
+func (v *Revision) Has(live doc.Object, isSameChart bool) bool {
+	r, ref := Release{Namespace: v.record.Namespace}, object.RefOf(live)
+	objects := r.objectsOf(v)
+	kind, isCRD := object.DefinedKind(live)
+	if c := v.chart(); isCRD && c.Loaded != nil {
+		isNamesake := func(crd doc.Object) bool { return object.RefOf(crd).Name == ref.Name }
+		if slices.ContainsFunc(c.DefinedKinds(), isNamesake) || isSameChart && len(c.Loaded.Metadata.Dependencies) > 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.Refs(objects), func(declared object.Ref) bool { return declared == ref || isCRD && declared.GroupKind == kind })
+}

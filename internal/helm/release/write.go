@@ -21,7 +21,6 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	helmplan "tenon/internal/helm/plan"
-	"tenon/internal/helm/render"
 	"tenon/internal/kube/await"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/manifest"
@@ -148,7 +147,7 @@ func (w *writer) besideManifest(t helmplan.Transition) []member {
 
 // runsAt reports whether one of a hook's events has the text in it.
 func runsAt(hook doc.Object, text string) bool {
-	return !render.HasUnknownEvent(hook) && strings.Contains(strings.ToLower(object.Annotation(hook, render.HookAnnotation)), text)
+	return !object.HasUnknownHookEvent(hook) && strings.Contains(strings.ToLower(object.Annotation(hook, object.HookAnnotation)), text)
 }
 
 // complete edits the new record before it is stored.

@@ -10,25 +10,10 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// HookAnnotation lists the events that a hook runs at.
-const HookAnnotation = "helm.sh/hook"
-
 // IsTest reports whether the object is a hook for helm test.
 func IsTest(obj doc.Object) bool {
-	return slices.ContainsFunc(strings.Split(object.Annotation(obj, HookAnnotation), ","), func(event string) bool {
+	return slices.ContainsFunc(strings.Split(object.Annotation(obj, object.HookAnnotation), ","), func(event string) bool {
 		return strings.HasPrefix(strings.TrimSpace(event), "test")
-	})
-}
-
-var knownEvents = []string{
-	"pre-install", "post-install", "pre-upgrade", "post-upgrade", "pre-delete", "post-delete", "pre-rollback", "post-rollback", "test", "test-success",
-}
-
-// HasUnknownEvent reports whether a hook names an event that Helm does not know, such as Helm 2's crd-install.
-// Helm drops such a document, whichever other events it names.
-func HasUnknownEvent(hook doc.Object) bool {
-	return slices.ContainsFunc(strings.Split(object.Annotation(hook, HookAnnotation), ","), func(event string) bool {
-		return !slices.Contains(knownEvents, strings.ToLower(strings.TrimSpace(event)))
 	})
 }
 
@@ -45,10 +30,10 @@ func (r Rendered) withoutRepeats(namespace string) Rendered {
 		declared[refOf(d)] = true
 	}
 	for _, d := range r.Hooks {
-		if !HasUnknownEvent(d.Object) && !IsTest(d.Object) {
+		if !object.HasUnknownHookEvent(d.Object) && !IsTest(d.Object) {
 			declared[refOf(d)] = true
 		}
 	}
-	r.Hooks = slices.DeleteFunc(r.Hooks, func(d manifest.Document) bool { return HasUnknownEvent(d.Object) && declared[refOf(d)] })
+	r.Hooks = slices.DeleteFunc(r.Hooks, func(d manifest.Document) bool { return object.HasUnknownHookEvent(d.Object) && declared[refOf(d)] })
 	return r
 }

@@ -87,7 +87,7 @@ func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
 		}
 	}
 	for _, p := range pieces {
-		if object.Annotation(p.Object, HookAnnotation) != "" {
+		if object.Annotation(p.Object, object.HookAnnotation) != "" {
 			r.Hooks = append(r.Hooks, p.Document)
 		} else {
 			r.Objects = append(r.Objects, p.Document)
@@ -116,7 +116,7 @@ func withObjects(files map[string]string, pieces []piece, name, objects string) 
 		}
 	}
 	for _, p := range pieces {
-		if object.Annotation(p.Object, HookAnnotation) != "" {
+		if object.Annotation(p.Object, object.HookAnnotation) != "" {
 			edited[p.file] += "---\n" + p.text + "\n"
 		}
 	}

@@ -42,9 +42,6 @@ type DeleteRequest struct {
 	Cascade func(ctx context.Context, live doc.Object) plan.Cascade
 }
 
-// Doomed is DeleteRequest.
-type Doomed = DeleteRequest
-
 // mayBeRefused reports whether the plan needs more than the stored object.
 func (d DeleteRequest) mayBeRefused() bool { return d.Wanted || d.Successor != nil || d.Cascade != nil }
 

@@ -29,6 +29,15 @@ type Document struct {
 	Source string
 }
 
+// Objects returns the documents' objects.
+func Objects(documents []Document) []doc.Object {
+	objects := make([]doc.Object, len(documents))
+	for i, d := range documents {
+		objects[i] = d.Object
+	}
+	return objects
+}
+
 var separator = regexp.MustCompile(`(?m)^(%YAML .*\n)?---(\s|\z)`)
 
 // Decode reads a stream of YAML or JSON documents as kubectl would, and leaves out the empty ones.

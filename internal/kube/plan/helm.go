@@ -49,11 +49,6 @@ func IsAdopted(live doc.Object) bool {
 	return holder != "" && !isReleaseHolder(holder)
 }
 
-// IsOnlyMarked reports whether a Release has marked the object as taken over, and has not written it.
-func IsOnlyMarked(live doc.Object) bool {
-	return ReleaseOf(live) == "" && isReleaseHolder(object.Annotation(live, HolderAnnotation))
-}
-
 // HasResource reports whether a resource other than a Release has written to the object.
 func HasResource(live doc.Object) bool {
 	return IsAdopted(live) || slices.ContainsFunc(object.Managers(live), func(m field.Manager) bool {
@@ -101,9 +96,17 @@ func (in DeleteInput) takenByRelease() bool {
 	case !HasHelmsLabel(in.Live), release == ReleaseOf(in.Last.Declared):
 		return false
 	}
-	owners, _ := field.ReadOwners(in.Live)                      // owners that cannot be read show nothing
+	owners, _ := field.ReadOwners(in.Live) // owners that cannot be read show nothing
+	if marked := owners.Of(releaseNamePath); len(marked) > 0 && all(marked, undoesRollouts) && object.RefOf(in.Live).Kind == "Deployment" {
+		return false // the marks are those of an old ReplicaSet
+	}
 	madeByUs := in.Holder == "" && in.Last.Journal.Created != 0 // this still tells after a refresh has stored the marks
 	return madeByUs || release != ReleaseOf(in.Stored) || in.isMarkedAgain() || in.helmCameLater(owners.Of(releaseNamePath))
+}
+
+// undoesRollouts reports whether m is a name under which a rollout is undone. That copies an old ReplicaSet's annotations to its Deployment.
+func undoesRollouts(m field.Manager) bool {
+	return m.Operation == field.Update && slices.Contains([]string{"kubectl", "kubectl-rollout", "k9s"}, strings.TrimSuffix(m.Name, ".exe"))
 }
 
 // helmCameLater reports whether the helm command is among the managers, and has written since the resource got the object.
@@ -148,25 +151,4 @@ func HandOverPatch(in DeleteInput) (doc.Object, error) {
 	return doc.Object{"metadata": doc.Object{
 		"annotations": annotations, "managedFields": entries, "resourceVersion": object.ResourceVersion(in.Live),
 	}}, err
-}
-
-// DisownPatch returns the merge patch with which a release takes its marks off an object that a
-// resource has now, or nil if there are none to take off. Marks that the resource itself applies stay.
-func DisownPatch(live doc.Object, release string) doc.Object {
-	if of := ReleaseOf(live); of != "" && of != release {
-		return nil
-	}
-	annotations := doc.Object{}
-	owners, _ := field.ReadOwners(live) // owners that cannot be read show nothing
-	applied := slices.ContainsFunc(owners.Of(releaseNamePath), func(m field.Manager) bool { return IsPulumis(m) && m.Operation == field.Apply })
-	if ReleaseOf(live) != "" && !applied {
-		annotations[ReleaseNameAnnotation], annotations[ReleaseNamespaceAnnotation] = nil, nil
-	}
-	if isReleaseHolder(object.Annotation(live, HolderAnnotation)) {
-		annotations[HolderAnnotation] = nil
-	}
-	if len(annotations) == 0 {
-		return nil
-	}
-	return doc.Object{"metadata": doc.Object{"annotations": annotations, "uid": object.UID(live)}}
 }

@@ -22,11 +22,19 @@ type Release struct {
 	FirstDeployed, FirstDeployedNanos int64
 	// Drift has a line for each difference between the release's objects and its manifest, as the last refresh found them.
 	Drift []string
+	// DriftIsRestored says that the refresh found some drift that is restored by default.
+	DriftIsRestored bool
+	// Renewal is when the first certificate in the release's objects is past half its life, in seconds
+	// since 1970. It is NoRenewal if there is none, and 0 in older state.
+	Renewal int64
 	// CRDsCurrent says that the last write left the cluster with the chart's crds folder as it is.
 	CRDsCurrent bool
 	// Inherited marks state that another provider wrote.
 	Inherited bool
 }
+
+// NoRenewal is the Renewal of a release that has no certificate.
+const NoRenewal = -1
 
 // IsInstall reports whether a release that was first installed at the given time is known to be this one.
 func (r Release) IsInstall(at time.Time) bool {
@@ -58,7 +66,7 @@ func DecodeRelease(outputs doc.Object) (Release, error) {
 		ResourceNames: doc.Map(outputs, "resourceNames"), Inherited: own == nil,
 		Cluster: decodeCluster(own), FirstDeployed: doc.Int(own, "firstDeployed"), FirstDeployedNanos: doc.Int(own, "firstDeployedNanos"),
 	}
-	r.CRDsCurrent = doc.Bool(own, "crdsCurrent")
+	r.CRDsCurrent, r.DriftIsRestored, r.Renewal = doc.Bool(own, "crdsCurrent"), doc.Bool(own, "driftIsRestored"), doc.Int(own, "renewal")
 	for _, line := range doc.List(outputs, DriftKey) {
 		r.Drift = append(r.Drift, doc.String(line))
 	}
@@ -83,6 +91,12 @@ func (r Release) Encode() doc.Object {
 		own := r.Cluster.encode(doc.Object{"format": format, "firstDeployed": r.FirstDeployed})
 		if r.FirstDeployedNanos != 0 {
 			own["firstDeployedNanos"] = r.FirstDeployedNanos
+		}
+		if r.DriftIsRestored {
+			own["driftIsRestored"] = true
+		}
+		if r.Renewal != 0 {
+			own["renewal"] = r.Renewal
 		}
 		if r.CRDsCurrent {
 			own["crdsCurrent"] = true

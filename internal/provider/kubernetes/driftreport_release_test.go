@@ -54,17 +54,19 @@ func TestDriftReportOnAReleasesObjects(t *testing.T) {
 		}, staying...)
 	}
 	requests := len(r.Requests())
-	out := app.drifts(all("leave")...)
+	byDefault := append([]string{"restore changed containers[name=web].image", "restore changed stringData.password", "leave changed data.digest", "restore missing"}, staying...)
+	out := app.drifts(byDefault...)
 	Mentions(t, out, `is "web:fix", set by kubectl-set (Update)`, r.Expand("Deployment $NS/web, declared by Release $NS/app"))
 	Omits(t, out, "hidden", "aGlkZGVu", digest)
 	Equal(t, "writes", slices.DeleteFunc(r.Requests()[requests:], func(verb string) bool {
 		return verb == "get" || verb == "list" || verb == "dry-run patch"
 	}), []string{})
-	r.wantDrift(r.stackOf("kubeconfig: "+reader, app), all("leave")...)
+	r.wantDrift(r.stackOf("kubeconfig: "+reader, app), byDefault...)
 	Omits(t, r.wantProblems(reader, r.stackOf("", app), doctor.DriftedFields, doctor.DriftedFields, doctor.DriftedFields, doctor.MissingObject), "hidden", "web:fix")
+	app.run = configure(r.Space, "helmDrift: report")
 	app.refresh()
 	app.up(program)
-	app.drifts(all("leave")...)
+	r.wantDrift(r.stackOf("helmDrift: report", app), all("leave")...)
 
 	r.wantDrift(r.stackOf("helmDrift: mend", app), all("restore")...)
 	app.run = configure(r.Space, "helmDrift: mend")

@@ -28,7 +28,7 @@ func driftingRelease(t *testing.T) (r *resource, program string, web, service Ob
 
 func TestAReleasesDriftIsReportedOrMended(t *testing.T) {
 	r, program, web, service := driftingRelease(t)
-	program += "}"
+	r, program = r.anotherRun("helmDrift: report"), program+"}"
 	web.Edit("autoscaler", "spec: {replicas: 4}", "scale")
 	web.Edit("kubectl-label", "metadata: {labels: {added: by-hand}}")
 	r.settled(program)

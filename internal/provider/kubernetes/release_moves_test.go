@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -326,4 +327,41 @@ func TestAnUpgradeLeavesToControllersWhatIsTheirs(t *testing.T) {
 	web.Edit("kubectl", "spec: {replicas: 0}", "scale")
 	r.up(chart + "values: {image: 'web:2'}")
 	Equal(t, "replicas that a person had set", web.At("spec replicas"), int64(1))
+}
+
+func TestAChartsCRDSurvivesAHandOverToHelm3(t *testing.T) {
+	run := start(t)
+	definition := run.child("v4", "apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.$NS.example.com")
+	definition.up(crd("v1: " + size))
+	run.Helm("install", "app", webChart(run.Space, greeting, Files{"crds/widgets.yaml": widgets(size)}), "--server-side=false", "--take-ownership")
+	definition = definition.anotherRun()
+	definition.destroy()
+	Equal(t, "exists", isAlive(definition.live), true)
+	Mentions(t, definition.logged(), "release "+run.Name+"/app has it now")
+}
+
+func TestAnObjectWithHelmsOldMarksSurvivesAHandOverToHelm3(t *testing.T) {
+	account := start(t, upsert).account()
+	folder := accountChart(account.Space, nil)
+	account.Helm("install", "app", folder, "--server-side=false")
+	account.up("metadata: {labels: {a: hello, b: x, app.kubernetes.io/managed-by: Helm}}")
+	adopted := time.Now().Unix()
+	Eventually(t, "the server's clock has moved on", func() bool { return time.Now().Unix() > adopted })
+	account.Helm("upgrade", "app", folder, "--server-side=false")
+	account.anotherRun().destroy()
+	Equal(t, "exists", account.live.Exists(), true)
+}
+
+func TestAnUndoneRolloutDoesNotGiveADeploymentBackToHelm(t *testing.T) {
+	r := start(t, upsert).release()
+	r.up("values: {image: 'web:1'}\nchart: " + webChart(r.Space, greeting, nil))
+	web := r.resource("apps/v1", "Deployment", "web")
+	const labels = "metadata: {labels: {app.kubernetes.io/managed-by: Helm}}\n"
+	web.up(labels + deployment("", "", ""))
+	r.destroy()
+	web.up(labels + deployment("", "", "image: 'web:2'"))
+	r.Kubectl("rollout", "undo", "deployment/web")
+	Mentions(t, web.live.At("metadata annotations"), "meta.helm.sh/release-name")
+	web.anotherRun().destroy()
+	Equal(t, "exists", web.live.Exists(), false)
 }

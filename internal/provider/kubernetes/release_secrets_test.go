@@ -124,5 +124,5 @@ func TestAValueThatTheProgramGivesInPlainIsNoSecretAfterAnInterruptedUpgrade(t *
 	Equal(t, "the program's is secret", r.state().HasSecret(doc.Keys("values", "greeting")), false)
 	r.live.Edit("kubectl-edit", "data: {greeting: edited}")
 	r.refresh()
-	Mentions(t, r.logged(), `data.greeting is "edited"`, `the release has "first"`)
+	Mentions(t, r.logged(), `data.greeting is "edited"`, `and becomes "first"`)
 }

@@ -74,14 +74,15 @@ func settings() properties {
 
 		"yield":             text("Tenon only: more fields to leave to the controllers that write them, or false for none."),
 		"giveBack":          flag("Tenon only: if it is false, a Patch does not restore the values that it overwrote."),
-		"deleteGuard":       flag("Tenon only: refuses to delete a Namespace or a CRD that would take objects of others with it."),
 		"leanState":         flag("Tenon only: packs the large schemas of components' CRDs in the state. On unless false."),
+		"deleteGuard":       flag("Tenon only: by default, the delete of a Namespace or a CRD is refused if it would take something that is known to be another's. true also refuses in doubt, and false only warns."),
 		"providerSettings":  mapOf(mapOf(anything("Tenon only: stack configuration that gives Tenon's own settings to explicit providers, by their resource names or *."))),
 		"helmIntegers":      flag("Tenon only: templates see whole numbers as integers."),
 		"helmUpgradeCrds":   flag("Tenon only: a Release's upgrade applies the chart's crds folder."),
-		"helmDrift":         text("Tenon only: what to do about changes that others make to a Release's objects: report (the default), mend or off."),
-		"helmHooks":         text("Tenon only: the Charts whose hooks run: true for all, or their resource names with commas between them."),
-		"helmKeepGenerated": flag("Tenon only: a Chart keeps the values, such as passwords, that its templates make anew on each render."),
+		"helmDrift":         text("Tenon only: what to do about changes that others make to a Release's objects: by default a person's are restored after a refresh. mend restores all, report none, and off does not look."),
+		"helmHooks":         text("Tenon only: install and upgrade hooks run by default. This names the Charts whose delete hooks run too: true for all, or their resource names with commas between them. false runs no hook."),
+		"helmChartHooks":    text("Tenon only: for Charts that were installed without their hooks, a JSON map from a resource name to upgrade, install or skip."),
+		"helmKeepGenerated": flag("Tenon only: unless this is false, a Chart or a Release keeps the values, such as passwords, that its templates make anew on each render."),
 	}
 }
 

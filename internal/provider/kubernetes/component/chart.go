@@ -105,14 +105,14 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 	}
 	var skipped []string
 	for _, hook := range hooks {
-		if render.HasUnknownEvent(hook.Object) {
+		if object.HasUnknownHookEvent(hook.Object) {
 			continue // a Release would not run it either
 		}
 		name := object.RefOf(hook.Object).String()
 		if c.templated.InName(hook.Object) {
 			name = object.RefOf(hook.Object).Kind + " [secret]"
 		}
-		skipped = append(skipped, name+" ("+object.Annotation(hook.Object, render.HookAnnotation)+")")
+		skipped = append(skipped, name+" ("+object.Annotation(hook.Object, object.HookAnnotation)+")")
 	}
 	if skipped != nil && !c.run.Settings.QuietHooks {
 		c.log.Warn("this Chart runs no hooks, so these are skipped: " + strings.Join(skipped, ", ") + ". suppressHelmHookWarnings hides this")

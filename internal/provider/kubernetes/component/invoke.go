@@ -183,7 +183,7 @@ func template(ctx context.Context, r *run.Run, text string, log *wire.Log) ([]ma
 	if t.Capabilities.KubeVersion = cmp.Or(o.KubeVersion, t.Capabilities.KubeVersion); len(o.APIVersions) > 0 {
 		t.Capabilities.APIVersions = o.APIVersions
 	}
-	rendered, err := render.Render(ctx, chart, t)
+	rendered, err := renderForSDK(ctx, r, chart, t, log)
 	hooks := slices.DeleteFunc(rendered.Hooks, func(d manifest.Document) bool {
 		return !o.IncludeTests && render.IsTest(d.Object) || object.HasUnknownHookEvent(d.Object)
 	})

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"tenon/internal/doc"
-	"tenon/internal/helm/render"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -86,7 +85,7 @@ func (o *Object) checkAnnotations(obj doc.Object) []resource.BadInput {
 	if object.Annotation(obj, plan.RemoveAnnotation) != "" && !o.isPatch() {
 		bad = append(bad, resource.Bad(at.Key(plan.RemoveAnnotation), "only a Patch can remove another's fields"))
 	}
-	if object.Annotation(obj, render.HookAnnotation) != "" && !o.run.Settings.QuietHooks && o.run.Settings.RenderTo == "" {
+	if object.Annotation(obj, object.HookAnnotation) != "" && !o.run.Settings.QuietHooks && o.run.Settings.RenderTo == "" {
 		o.req.Log.Warn("it is a Helm hook, but is managed as an ordinary object: only helm.v3.Release and helm.sh/v4:Chart run hooks. suppressHelmHookWarnings hides this")
 	}
 	if text := object.Annotation(obj, plan.TimeoutAnnotation); text != "" {

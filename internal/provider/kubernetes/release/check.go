@@ -28,6 +28,7 @@ func (r Release) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 	if err != nil {
 		return r.req.News, nil, err
 	}
+	in.Checksum = "" // ignoreChanges may have put the old one there
 	values, err := chartinput.MergedValues(r.req.News)
 	if err != nil {
 		return r.req.News, nil, err
@@ -81,7 +82,7 @@ func (r Release) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 			bad = append(bad, resource.Bad(doc.Keys("chart"), err.Error()))
 			break
 		}
-		inputs["version"], inputs[state.ChecksumKey] = chart.Version(), chart.Checksum()
+		inputs["version"], inputs[state.ChecksumKey] = chart.Version(), r.run.Charts.Check(chart)
 		for _, crd := range chart.DefinedKinds() {
 			r.run.NoteScope(crd)
 		}

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,13 +9,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
-	"tenon/internal/helm/fetch"
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/memo"
-	"tenon/internal/provider/kubernetes/chartinput"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/run"
 )
@@ -35,8 +34,9 @@ func (r Release) Delete(ctx context.Context) error {
 	case isNamesake(h, last, stored):
 		r.req.Log.Warn(namesakeReason + ", so that one is not uninstalled")
 	default:
-		if err = r.checkUnwanted(ctx, h, last); err == nil {
-			err = h.Uninstall(ctx, last)
+		if err = cmp.Or(r.checkUnwanted(ctx, h, last), r.checkSuccessor(ctx)); err == nil {
+			ctx, explain := r.limit(ctx)
+			err = explain(h.Uninstall(ctx, last))
 		}
 	}
 	return r.run.AfterDelete(r.req, err)
@@ -77,31 +77,12 @@ func (r Release) noteAwaited(in releaseInputs, awaited bool) {
 	if awaited {
 		declaration.Awaited = r.req.News.Object
 		r.run.Record.AwaitedReleases.Put(r.req.URN, objects)
+		r.run.Record.ReleaseTrials.Put(r.req.URN, func(ctx context.Context) error { return r.try(ctx, in) })
 	} else {
 		r.run.Record.AwaitedReleases.Delete(r.req.URN)
+		r.run.Record.ReleaseTrials.Delete(r.req.URN)
 	}
 	r.run.Record.Declared.Put(keyOf(in.Namespace, in.Name), declaration)
-}
-
-// awaitedObjects returns the objects of a release that has been checked. If they cannot be had, it returns none.
-func (r Release) awaitedObjects(ctx context.Context, in releaseInputs) []object.Ref {
-	h, _, findErr := r.find(ctx, in, state.Release{})
-	chart, loadErr := r.loadChart(ctx, in)
-	values, valuesErr := chartinput.MergedValues(r.req.News)
-	if errors.Join(findErr, loadErr, valuesErr) != nil {
-		return nil
-	}
-	return wantedObjects(ctx, h, chart, doc.Map(values.Object, "values"))
-}
-
-// wantedObjects returns what an install would make, with the crds folder. A chart that does not render has only that folder.
-func wantedObjects(ctx context.Context, h helmrelease.Release, chart fetch.Chart, values doc.Object) []object.Ref {
-	objects, _ := h.Render(ctx, chart, values, nil)
-	refs := h.Refs(objects)
-	for _, crd := range chart.DefinedKinds() {
-		refs = append(refs, object.RefOf(crd))
-	}
-	return refs
 }
 
 // checkUnwanted returns an error if the program wants the release, or one of its objects, under a resource that was not created.

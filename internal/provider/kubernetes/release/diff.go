@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -31,9 +32,49 @@ func (r Release) Diff(ctx context.Context) (resource.Difference, error) {
 	}
 	d := resource.Difference{DeleteFirst: r.req.News.Object["name"] == stored.Status.Name && r.req.News.Object["namespace"] == stored.Status.Namespace}
 	if d.Entries = r.edits(ctx, stored); len(d.Entries) == 0 {
-		d.Entries = r.repairs(ctx, stored)
+		d.Entries = slices.Concat(r.upgradesDue(ctx, stored), r.repairs(ctx, stored))
 	}
 	return d, nil
+}
+
+// upgradesDue returns the reasons for a new revision of a release whose inputs have not changed.
+func (r Release) upgradesDue(ctx context.Context, stored state.Release) []wire.DiffEntry {
+	in, err := parseRelease(r.req.News.Object)
+	if err != nil || r.run.Cluster == nil || doc.HasUnknown(r.req.News.Object) {
+		return nil
+	}
+	isMissed, err := r.handle(in).HasUpgradedSince(ctx, stored.Status.Revision)
+	switch {
+	case isMissed && stored.Status.Revision > 0:
+		r.req.Log.Info("an interrupted run has upgraded the release, and the state does not know to what")
+		return []wire.DiffEntry{{At: doc.Keys("status"), Kind: pulumirpc.PropertyDiff_UPDATE}}
+	case err == nil && r.renewsCertificate(ctx, in, stored): // a cluster that cannot be read has been warned of
+		r.req.Log.Info("a certificate that the chart has generated is past half its life, so an upgrade renews it")
+		return []wire.DiffEntry{{At: certificatesPath, Kind: pulumirpc.PropertyDiff_UPDATE}}
+	}
+	return nil
+}
+
+// certificatesPath stands for the chart's generated certificates in a diff.
+var certificatesPath = doc.Keys("certificates")
+
+// renewsCertificate makes no request while the state shows that no certificate is due.
+func (r Release) renewsCertificate(ctx context.Context, in releaseInputs, stored state.Release) bool {
+	mayBeDue := stored.Renewal != state.NoRenewal && stored.Renewal <= time.Now().Unix()
+	chart, isChecked := r.run.Charts.Checked(in.Checksum)
+	values := doc.Map(r.req.News.Object, "values")
+	if !mayBeDue || !isChecked || !r.run.Settings.Helm.KeepGenerated || r.ignores(certificatesPath) || !helmrelease.MayGenerateCertificates(chart, values) {
+		return false
+	}
+	h, last, err := r.findStored(ctx, stored)
+	renews := false
+	if err == nil && last.Exists() && last.Number() == stored.Status.Revision { // an upgrade would undo somebody else's
+		renews, err = h.RenewsCertificate(ctx, chart, values, last)
+	}
+	if err != nil {
+		r.req.Log.Warn("the chart's certificates could not be checked for their age: " + err.Error())
+	}
+	return renews
 }
 
 // edits returns the differences that call for a new revision.

@@ -11,6 +11,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	helmplan "tenon/internal/helm/plan"
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/plan"
@@ -35,8 +36,6 @@ type Survey struct {
 	Objects []helmrelease.Finding
 	// Departures lists where the newest revision's values and chart version (Old) are not the program's (New). The next update is then an upgrade.
 	Departures []doc.Difference
-	// Mends says that `pulumi up --refresh` restores the objects. Otherwise only the next upgrade does.
-	Mends bool
 }
 
 // Survey reads the release and its objects, and changes nothing.
@@ -54,7 +53,7 @@ func (r Release) Survey(ctx context.Context) (Survey, error) {
 	case isNamesake(h, last, stored):
 		return Survey{Namesake: true}, nil
 	}
-	s := Survey{Revision: last.Number(), StoredRevision: stored.Status.Revision, Status: last.Status(), ByTenon: last.IsTenons(), Mends: r.mendsDrift()}
+	s := Survey{Revision: last.Number(), StoredRevision: stored.Status.Revision, Status: last.Status(), ByTenon: last.IsTenons()}
 	if last.Status() == helmrelease.Deployed {
 		seen := stored
 		seen.Values, seen.Status.Status = last.Values(), last.Status()
@@ -87,14 +86,26 @@ func (r Release) patchesOf(_ context.Context, live doc.Object) (names []string) 
 	return names
 }
 
-func (r Release) mendsDrift() bool {
-	return r.run.Settings.Helm.Drift == settings.DriftMend && !r.ignores(doc.Keys(state.DriftKey))
+// mending says which drift an update undoes.
+func (r Release) mending() helmplan.Mending {
+	switch setting := r.run.Settings.Helm.Drift; {
+	case r.ignores(doc.Keys(state.DriftKey)) || setting == settings.DriftReport || setting == settings.DriftOff:
+		return helmplan.MendNothing
+	case setting == settings.DriftMend:
+		return helmplan.MendAll
+	}
+	return helmplan.MendPersons
 }
 
-// reportDrift warns of the drift in the release's objects, and returns it for the state. It never fails a refresh.
-func (r Release) reportDrift(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision, stored state.Release) []string {
+// mends reports whether the stored drift is a diff.
+func (r Release) mends(stored state.Release) bool {
+	return len(stored.Drift) > 0 && r.mending() == helmplan.MendAll || stored.DriftIsRestored && r.mending() == helmplan.MendPersons
+}
+
+// reportDrift warns of the drift in the release's objects, and returns it for the state, with whether any is restored by default. It never fails a refresh.
+func (r Release) reportDrift(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision, stored state.Release) (lines []string, isRestored bool) {
 	if r.run.Settings.Helm.Drift == settings.DriftOff || last.Status() != helmrelease.Deployed { // the next update is an upgrade anyway
-		return nil
+		return nil, false
 	}
 	findings, err := h.Drift(ctx, last, r.storedChart(ctx, stored))
 	var unread []string
@@ -109,16 +120,16 @@ func (r Release) reportDrift(ctx context.Context, h helmrelease.Release, last *h
 		r.req.Log.Warn(fmt.Sprintf("drift may go unseen, because %s could not be compared: %v\nWith helmDrift set to off, a refresh does not read them",
 			cmp.Or(strings.Join(unread, ", "), "the release's objects"), err))
 	}
-	lines := helmrelease.DriftLines(findings)
-	if len(lines) == 0 {
+	if lines = helmrelease.DriftLines(findings); len(lines) == 0 {
 		if err != nil && last.Number() == stored.Status.Revision {
-			return stored.Drift // it has not been seen to be gone
+			return stored.Drift, stored.DriftIsRestored // it has not been seen to be gone
 		}
-		return nil
+		return nil, false
 	}
-	advice := "The next upgrade overwrites this. To have `pulumi up` mend it, set the provider's helmDrift, or TENON_HELM_DRIFT, to mend"
-	if r.mendsDrift() {
-		advice = "`pulumi up` mends this"
+	isRestored = slices.ContainsFunc(findings, helmrelease.Finding.IsRestored)
+	advice := "`pulumi up` restores this"
+	if slices.ContainsFunc(findings, helmrelease.Finding.IsLeft) {
+		advice = "What is not restored above stays until the next upgrade. To have `pulumi up` restore it all, set the provider's helmDrift, or TENON_HELM_DRIFT, to mend"
 	}
 	r.req.Log.Warn(fmt.Sprintf("the objects differ from revision %d of the release:\n  %s\n%s", last.Number(), strings.Join(lines, "\n  "), advice))
 	const mostStored = 50
@@ -128,7 +139,7 @@ func (r Release) reportDrift(ctx context.Context, h helmrelease.Release, last *h
 	for i, line := range lines {
 		lines[i] = r.req.Redactor.Redact(line)
 	}
-	return lines
+	return lines, isRestored && r.mending() == helmplan.MendPersons
 }
 
 // crdsPath stands for the crds folder in a diff.
@@ -136,7 +147,7 @@ var crdsPath = doc.Keys("crds")
 
 // repairs returns the diff of a release whose inputs have not changed. It makes requests only if helmUpgradeCrds was set after the last write.
 func (r Release) repairs(ctx context.Context, stored state.Release) (entries []wire.DiffEntry) {
-	if len(stored.Drift) > 0 && r.mendsDrift() {
+	if r.mends(stored) {
 		entries = append(entries, wire.DiffEntry{At: doc.Keys(state.DriftKey), Kind: pulumirpc.PropertyDiff_DELETE})
 	}
 	if !r.run.Settings.Helm.UpgradeCRDs || stored.CRDsCurrent || r.run.Cluster == nil || r.ignores(crdsPath) {
@@ -162,9 +173,9 @@ func (r Release) repairs(ctx context.Context, stored state.Release) (entries []w
 }
 
 // needsOnlyRepairs reports whether an update can do without a new revision.
-func (r Release) needsOnlyRepairs(ctx context.Context, stored state.Release, last *helmrelease.Revision) bool {
+func (r Release) needsOnlyRepairs(ctx context.Context, in releaseInputs, stored state.Release, last *helmrelease.Revision) bool {
 	return last.Exists() && last.Status() == helmrelease.Deployed && last.Number() == stored.Status.Revision &&
-		len(r.edits(ctx, stored)) == 0 && len(r.repairs(ctx, stored)) > 0
+		len(r.edits(ctx, stored)) == 0 && len(r.repairs(ctx, stored)) > 0 && !r.renewsCertificate(ctx, in, stored)
 }
 
 // repair carries the repairs out. After a failure the state stays as it is, so the next update tries again.
@@ -173,8 +184,9 @@ func (r Release) repair(ctx context.Context, h helmrelease.Release, chart fetch.
 	if h.Settings.UpgradeCRDs && !stored.CRDsCurrent && !r.ignores(crdsPath) {
 		err, stored.CRDsCurrent = h.UpgradeCRDs(ctx, chart, doc.Map(r.req.News.Object, "values"), last, r.req.Preview), true
 	}
-	if err == nil && len(stored.Drift) > 0 && r.mendsDrift() {
-		err, stored.Drift = h.Mend(ctx, last, func() fetch.Chart { return chart }, r.req.Preview), nil
+	if err == nil && r.mends(stored) {
+		err = h.Mend(ctx, last, func() fetch.Chart { return chart }, r.req.Preview)
+		stored.Drift, stored.DriftIsRestored = nil, false
 	}
 	if err != nil && !r.req.Preview {
 		return resource.Outcome{}, err

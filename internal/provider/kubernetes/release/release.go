@@ -34,6 +34,8 @@ type releaseInputs struct {
 	chartinput.Inputs
 	helmrelease.Options
 	AllowNullValues bool `json:"allowNullValues"`
+	// Checksum is set by Check.
+	Checksum string `json:"checksum,omitempty"`
 }
 
 func parseRelease(inputs doc.Object) (in releaseInputs, err error) {
@@ -50,7 +52,11 @@ func (r Release) Title() string {
 	return object.Ref{Namespace: doc.String(inputs, "namespace"), Name: cmp.Or(doc.String(inputs, "name"), r.req.URN.Name())}.ID() + " (a Helm release)"
 }
 
+// loadChart returns the very chart that Check has seen, if this run has checked the inputs.
 func (r Release) loadChart(ctx context.Context, in releaseInputs) (fetch.Chart, error) {
+	if chart, isChecked := r.run.Charts.Checked(in.Checksum); isChecked {
+		return chart, nil
+	}
 	source, err := in.Repository.WithFiles(in.Source(), in.Keyring)
 	if err != nil {
 		return fetch.Chart{}, err
@@ -68,6 +74,7 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 		},
 		Cluster: r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
 		Creator:      r.run.Source(r.req).Token(object.Ref{}),
+		Stack:        r.run.Source(r.req).Origin().Stack,
 		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
 		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf, Wanted: r.wanted,
 	}
@@ -139,7 +146,7 @@ func (r Release) Read(ctx context.Context, id string) (resource.Outcome, error) 
 		if last.Number() > stored.Status.Revision && last.IsWrittenBy(h.Owner) && stored.Inputs != nil {
 			stored.Inputs = withUnknownChart(stored.Inputs) // the state has missed an upgrade of ours
 		}
-		stored.Drift = r.reportDrift(ctx, h, last, stored)
+		stored.Drift, stored.DriftIsRestored = r.reportDrift(ctx, h, last, stored)
 		out = r.outcomeOf(ctx, h, last, stored)
 		for _, path := range r.missedValues(last) {
 			out.Outputs.Secrets = append(out.Outputs.Secrets, slices.Concat(doc.Keys("values"), path))
@@ -186,6 +193,10 @@ func (r Release) outcomeOf(ctx context.Context, h helmrelease.Release, last *hel
 	s.Status.Chart, s.Status.Version, s.Status.AppVersion = last.Chart()
 	s.Values, s.Version, s.ResourceNames = last.Values(), s.Status.Version, resourceNames(objects)
 	s.Cluster, s.FirstDeployed, s.FirstDeployedNanos = r.run.Here(ctx), last.FirstDeployed().Unix(), int64(last.FirstDeployed().Nanosecond())
+	s.Renewal = state.NoRenewal
+	if due := last.Renewal(); !due.IsZero() {
+		s.Renewal = due.Unix()
+	}
 	return resource.Outcome{ID: h.Namespace + "/" + h.Name, Outputs: r.protect(s.Encode())}
 }
 

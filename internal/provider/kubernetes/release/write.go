@@ -9,15 +9,17 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	helmrelease "tenon/internal/helm/release"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
-	"tenon/internal/parallel"
 	"tenon/internal/provider/kubernetes/resource"
 )
 
 // Create implements resource.Resource.
 func (r Release) Create(ctx context.Context) (resource.Outcome, error) {
-	return r.write(ctx, state.Release{}, true)
+	ctx, explain := r.limit(ctx)
+	out, err := r.write(ctx, state.Release{}, true)
+	return out, explain(err)
 }
 
 // Update implements resource.Resource.
@@ -26,7 +28,24 @@ func (r Release) Update(ctx context.Context) (resource.Outcome, error) {
 	if err != nil {
 		return resource.Outcome{}, err
 	}
-	return r.write(ctx, stored, false)
+	ctx, explain := r.limit(ctx)
+	out, err := r.write(ctx, stored, false)
+	return out, explain(err)
+}
+
+// limit bounds an operation by its customTimeouts entry. Call explain with the operation's error once it has ended.
+func (r Release) limit(ctx context.Context) (_ context.Context, explain func(error) error) {
+	if r.req.Preview {
+		return ctx, func(err error) error { return err }
+	}
+	ctx, cancel := cluster.WithTimeout(ctx, r.req.Timeout)
+	return ctx, func(err error) error {
+		defer cancel()
+		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return fmt.Errorf("it has taken longer than the %s that its customTimeouts option allows: %w", r.req.Timeout, err)
+		}
+		return err
+	}
 }
 
 // write installs or upgrades, whichever the cluster calls for.
@@ -40,8 +59,8 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	if r.noteAwaited(in, creating && r.req.Preview); doc.HasUnknown(r.req.News.Object) {
 		return r.guess(), nil
 	}
-	if r.ignores(doc.Keys("version")) {
-		in.Version = cmp.Or(stored.Version, in.Version)
+	if r.ignores(doc.Keys("version")) && stored.Version != "" && stored.Version != in.Version {
+		in.Version, in.Checksum = stored.Version, ""
 	}
 	h, last, err := r.find(ctx, in, stored)
 	h.Creating = creating
@@ -58,12 +77,7 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 			}
 		}
 		// The objects may be on their way from other resources, or from an auto-named release whose resource was renamed.
-		if h.Cluster != nil && loadErr == nil {
-			parallel.Each(wantedObjects(ctx, h, chart, values), func(_ int, ref object.Ref) error {
-				r.run.NoteFailedCreate(ctx, r.req, ref.WithVersion(""), ref)
-				return nil
-			})
-		}
+		r.noteFailure(ctx, h, chart, values)
 	}()
 	if loadErr != nil {
 		return resource.Outcome{}, loadErr
@@ -84,7 +98,7 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 			"\n  - to take it over, set the provider's upsertExistingObjects")
 	}
 	switch {
-	case err == nil && !adopting && r.needsOnlyRepairs(ctx, stored, last):
+	case err == nil && !adopting && r.needsOnlyRepairs(ctx, in, stored, last):
 		return r.repair(ctx, h, chart, last, stored)
 	case r.req.Preview:
 		if err == nil {
@@ -108,6 +122,9 @@ func (r Release) warnUnconfirmed(err error) {
 
 // apply has Helm write the release. If that fails after a revision was stored, it returns the new state with the error.
 func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, adopting bool) (resource.Outcome, error) {
+	if last.Exists() && last.IsWrittenBy(h.Owner) && int64(last.Number()) > doc.Int(r.req.Outputs.Object, "status", "revision") {
+		r.run.NoteInterruption(r.req)
+	}
 	written, err := h.Write(ctx, chart, doc.Map(r.req.News.Object, "values"), last, adopting)
 	newest, readErr := h.Last()
 	if !newest.Exists() || err != nil && last != nil && newest.Number() == last.Number() {
@@ -130,7 +147,6 @@ func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.C
 // mayAdopt says why a create must leave an existing release alone, if it must.
 func (r Release) mayAdopt(h helmrelease.Release, last *helmrelease.Revision) error {
 	if r.resumes(h, last) {
-		r.run.NoteInterruption(r.req)
 		r.run.Record.Resumed.Add(instanceOf(h, last))
 		return nil
 	}
@@ -163,7 +179,7 @@ func (r Release) preview(ctx context.Context, h helmrelease.Release, chart fetch
 		r.run.NoteScope(d.Object)
 		r.run.NoteWrite(d.Object)
 	}
-	return err
+	return cmp.Or(r.checkNotDropped(h.Refs(objects)), err)
 }
 
 func (r Release) isComing(ref object.Ref) bool {

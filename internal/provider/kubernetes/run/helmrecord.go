@@ -6,13 +6,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kballard/go-shellquote"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"tenon/internal/doc"
+	helmrelease "tenon/internal/helm/release"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/provider/kubernetes/resource"
@@ -77,4 +81,51 @@ func (r *Run) findHelmRecord(ctx context.Context, release string) (newest doc.Ob
 		}
 	}
 	return nil, failure
+}
+
+// laterHelmRelease returns the release, as namespace/name, that the helm command has given an object to since a resource last wrote
+// it, or "". Helm 3 leaves no trace on a CRD of its crds folder, nor on an object that has its annotations already, so only the records tell.
+func (r *Run) laterHelmRelease(ctx context.Context, leaving urn.URN, stored doc.Object) string {
+	isChartsCRD := object.RefOf(stored).GroupKind == kinds.CRD && strings.Contains(string(leaving.QualifiedType()), ":Chart$")
+	namespace, name, isMarked := strings.Cut(plan.ReleaseOf(stored), "/")
+	since := ""
+	if isChartsCRD && !isMarked {
+		since = doc.String(stored, "metadata", "creationTimestamp")
+	}
+	for _, m := range object.Managers(stored) {
+		if isMarked && plan.IsPulumis(m) {
+			since = max(since, m.Time)
+		}
+	}
+	if r.Cluster == nil || since == "" {
+		return ""
+	}
+	for _, record := range r.deployedRecords(ctx, namespace) {
+		release := helmrelease.Release{Cluster: r.Cluster, Namespace: record.Namespace, Name: record.Labels["name"]}
+		order := cmp.Compare(record.CreationTimestamp.UTC().Format(time.RFC3339), since) // the server's times are whole seconds
+		if order < 0 || isMarked && (order == 0 || release.Name != name) {
+			continue
+		}
+		last, _ := r.helmRevisions.Get(release.ID(), release.Last)
+		if last.Exists() && !last.IsTenons() && last.Has(stored, strings.HasPrefix(leaving.Name(), release.Name+":")) {
+			return release.ID()
+		}
+	}
+	return ""
+}
+
+// deployedRecords lists, once a run, the metadata of Helm's current records in a namespace, or in all. An account that may not list them knows of none.
+func (r *Run) deployedRecords(ctx context.Context, namespace string) []metav1.PartialObjectMetadata {
+	records, _ := r.helmRecords.Get(namespace, func() ([]metav1.PartialObjectMetadata, error) {
+		secrets, err := r.Cluster.Resource(ctx, kinds.Secret.WithVersion("v1"))
+		if err != nil {
+			return nil, err
+		}
+		page, err := secrets.MetadataPage(ctx, namespace, metav1.ListOptions{LabelSelector: "owner=helm,status=deployed"})
+		if err != nil {
+			return nil, err
+		}
+		return page.Items, nil
+	})
+	return records
 }

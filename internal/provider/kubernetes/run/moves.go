@@ -36,6 +36,9 @@ func (r *Run) Needs(ctx context.Context, leaving urn.URN, stored state.State) st
 	if r.Record.Hooks.Has(ref) && object.Annotation(stored.Live, "helm.sh/hook") != "" {
 		return "it is a hook of a Chart now. Like Helm, Tenon leaves such an object on the cluster"
 	}
+	if release := r.laterHelmRelease(ctx, leaving, stored.Live); release != "" {
+		return "the helm command's release " + release + " has it now"
+	}
 	if !plan.IsAdopted(stored.Live) {
 		return ""
 	}

@@ -30,6 +30,10 @@ type Record struct {
 	AwaitedReleases Table[urn.URN, func(context.Context) []object.Ref]
 	// Releases holds all the Releases that the program has declared, in the same way.
 	Releases Table[urn.URN, func(context.Context) []object.Ref]
+	// ReleaseTrials holds, for each of AwaitedReleases, a function that says why its create would fail.
+	ReleaseTrials Table[urn.URN, func(context.Context) error]
+	// Dropped holds the objects with data that a Release's upgrade deletes, or would.
+	Dropped Table[object.Ref, urn.URN]
 	// Hooks holds the objects that a v4 Chart renders as hooks, and that Helm would leave after they have run.
 	Hooks Set[object.Ref]
 	// namedRecords holds the Helm releases whose record a warning has dealt with, each with the resource that gave it.

@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
@@ -35,8 +37,10 @@ type Run struct {
 	// ProviderURN is "" under an old engine.
 	ProviderURN urn.URN
 
-	activity  activity
-	finishing finishing
+	activity      activity
+	helmRecords   memo.Memo[string, []metav1.PartialObjectMetadata]
+	helmRevisions memo.Memo[string, *helmrelease.Revision]
+	finishing     finishing
 	// listings holds, for a kind and a namespace, the objects that have a journal, by the resources that wrote it.
 	listings memo.Memo[cluster.Listing, map[string][]doc.Object]
 	// confirmed holds the stored digests that have proved to be this cluster's.

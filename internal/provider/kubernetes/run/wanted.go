@@ -10,6 +10,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/provider/kubernetes/resource"
@@ -67,14 +68,21 @@ func (r *Run) flagAsWanted(ctx context.Context, req *resource.Request, live doc.
 // WantedFlag is the flag that NoteFailedCreate sets in this run.
 func (r *Run) WantedFlag() journal.Flag { return journal.WantedIn(r.Engine.Address()) }
 
+// AnyObject stands for the objects of a Release whose chart does not render.
+var AnyObject = object.Ref{}
+
 // IsWanted reports whether the program wants an object under a resource that this provider has failed to create, or under
 // a new Release that the engine has not tried to create, as when a resource that it depends on has failed.
 func (r *Run) IsWanted(ctx context.Context, ref object.Ref) bool {
 	for release := range r.Record.AwaitedReleases.Keys {
 		objects, awaited := r.Record.AwaitedReleases.Get(release)
-		if awaited && !r.Record.Diffed.Has(release) && slices.Contains(objects(ctx), ref) {
+		if !awaited || r.Record.Diffed.Has(release) {
+			continue
+		}
+		// A chart may render only later in the run, so until it has failed, a doubt keeps only data.
+		if wanted := objects(ctx); slices.Contains(wanted, ref) || slices.Contains(wanted, AnyObject) && kinds.Of(ref.GroupKind).HoldsData {
 			return true
 		}
 	}
-	return r.Record.FailedCreates.Has(ref)
+	return r.Record.FailedCreates.Has(ref) || r.Record.FailedCreates.Has(AnyObject)
 }

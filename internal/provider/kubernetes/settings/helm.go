@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -22,14 +21,15 @@ type Helm struct {
 	Hooks Charts
 	// HookChoices says, by a Chart's resource name, what is done about its install and upgrade hooks.
 	HookChoices map[string]HookChoice
-	// KeepGenerated has a Chart keep the values that its templates make anew on each render.
+	// KeepGenerated has a Chart or a Release keep the values that its templates make anew on each render.
 	KeepGenerated bool
 }
 
 // HelmDrift is a value of the setting helmDrift.
 type HelmDrift string
 
-// A refresh reports drift unless the setting is DriftOff. With DriftMend, it is also a diff that an update removes.
+// A refresh reports drift unless the setting is DriftOff. With no setting an update
+// restores what a person has changed, with DriftMend all drift, and with DriftReport none.
 const (
 	DriftReport HelmDrift = "report"
 	DriftMend   HelmDrift = "mend"
@@ -103,13 +103,13 @@ func (s *Settings) readHelmSettings(in *wire.Settings) {
 		Driver:           inner.Text("driver", "PULUMI_K8S_HELM_DRIVER"),
 		Integers:         in.Flag("helmIntegers", "TENON_HELM_INTEGERS"),
 		UpgradeCRDs:      in.Flag("helmUpgradeCrds", "TENON_HELM_UPGRADE_CRDS"),
-		KeepGenerated:    in.Flag("helmKeepGenerated", "TENON_HELM_KEEP_GENERATED"),
-		Drift:            HelmDrift(cmp.Or(in.Text("helmDrift", "TENON_HELM_DRIFT"), string(DriftReport))),
+		KeepGenerated:    in.Text("helmKeepGenerated", "TENON_HELM_KEEP_GENERATED") != "false",
+		Drift:            HelmDrift(in.Text("helmDrift", "TENON_HELM_DRIFT")),
 	}
 	if s.Helm.Drift == "false" { // YAML 1.1 reads a bare off as false
 		s.Helm.Drift = DriftOff
 	}
-	if !slices.Contains([]HelmDrift{DriftReport, DriftMend, DriftOff}, s.Helm.Drift) {
+	if !slices.Contains([]HelmDrift{"", DriftReport, DriftMend, DriftOff}, s.Helm.Drift) {
 		in.Check("helmDrift", fmt.Errorf("%q is none of report, mend and off", s.Helm.Drift))
 	}
 	var err error
