@@ -2,10 +2,12 @@ package generated
 
 import (
 	"encoding/base64"
+	"maps"
 	"slices"
 	"strings"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/object"
 )
 
@@ -102,4 +104,19 @@ func (s Set) IsIn(obj doc.Object) bool {
 		}
 	}
 	return false
+}
+
+// Confidential returns the values that may be secrets. The time is none, and nor is a value that an object's name shows, unless a Secret has it too.
+func (s Set) Confidential(objects []doc.Object) Set {
+	confidential, out := merged(s), outputOf(objects)
+	maps.DeleteFunc(confidential, func(_ render.CallID, v Value) bool {
+		isInName := v.Text != "" && slices.ContainsFunc(objects, func(obj doc.Object) bool { return strings.Contains(object.RefOf(obj).Name, strings.ToLower(v.Text)) })
+		return v.Function == "now" || isInName && !out.guards(v)
+	})
+	return confidential
+}
+
+// guards reports whether a value is in a Secret's data, or in the name of a claim.
+func (o output) guards(v Value) bool {
+	return slices.ContainsFunc(o.containing(v.Text), func(t text) bool { return spot{t.holder, t.at}.guardsData() })
 }

@@ -79,14 +79,13 @@ func (k Keeper) renew(kept, fresh Set) (_, _ Set, err error) {
 	}
 	lasting := maps.Clone(used)
 	maps.DeleteFunc(lasting, func(id render.CallID, v Value) bool {
-		isPassword := slices.ContainsFunc(out.containing(v.Text), func(t text) bool { return spot{t.holder, t.at}.guardsData() })
 		switch {
 		case fresh.has(id) || slices.Contains(render.CertificateFunctions, v.Function):
 			return false
 		case v.Function == "now":
 			return true
 		}
-		return !isPassword && isMeantToChange(k.reach(used, out.objects, v))
+		return !out.guards(v) && isMeantToChange(k.reach(used, out.objects, v))
 	})
 	if len(lasting) == len(used) {
 		return kept, fresh, nil

@@ -139,7 +139,7 @@ func (c *construction) markGenerated(ctx context.Context, r *rendering) {
 		}
 		return rendered.All()
 	}
-	c.templated = c.templated.With(renderWithout(r.tape.Used))
+	c.templated = c.templated.With(renderWithout(r.tape.Used.Confidential(objectsOf(r.rendered.All()))))
 	if c.preview && len(r.fresh) > 0 {
 		c.unsettled = c.unsettled.With(renderWithout(r.fresh))
 	}
