@@ -64,7 +64,7 @@ func TestAChartsWebhookStaysAsItsControllerLeftIt(t *testing.T) {
 			live.Edit("pilot-discovery", `webhooks: [{name: check.example.com, failurePolicy: Fail, clientConfig: {caBundle: Y2E=}}]`)
 			p.unchanged("preview")
 			p.quiet(live)
-			Equal(t, "requests to the repository", repository.Requests.Load(), int64(2))
+			Equal(t, "requests to the repository: one for the archive, and one for the index in each run", repository.Requests.Load(), int64(6))
 
 			program("1.1.0")
 			Omits(t, p.pulumi("preview"), `"Fail" =>`)

@@ -46,9 +46,9 @@ func (p *hooked) ran(want ...string) {
 	p.T.Helper()
 	var events []string
 	for _, obj := range p.List("v1", "ConfigMap") {
-		name, event := doc.String(obj, "metadata", "name"), doc.String(obj, "metadata", "annotations", "helm.sh/hook")
-		if (slices.Contains(hookEvents, event) || event == "test") && !p.seen[name] {
-			p.seen[name], events = true, append(events, event)
+		uid, event := doc.String(obj, "metadata", "uid"), doc.String(obj, "metadata", "annotations", "helm.sh/hook")
+		if (slices.Contains(hookEvents, event) || event == "test") && !p.seen[uid] {
+			p.seen[uid], events = true, append(events, event)
 			Equal(p.T, event+" sees an upgrade", doc.String(obj, "data", "upgrade"), fmt.Sprint(strings.HasSuffix(event, "upgrade")))
 		}
 	}

@@ -156,3 +156,11 @@ func SetOf(values []Value) Set {
 	}
 	return s
 }
+
+// HasAllOf reports whether the set has each result of another, under whichever call.
+func (s Set) HasAllOf(other Set) bool {
+	known := s.Values()
+	return !slices.ContainsFunc(other.Values(), func(v Value) bool {
+		return !slices.ContainsFunc(known, func(have Value) bool { return have.Result == v.Result })
+	})
+}

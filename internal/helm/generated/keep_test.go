@@ -168,14 +168,16 @@ func TestValuesThatAreMeantToChangeAreRenewedWithTheChart(t *testing.T) {
 		template string
 		renews   bool
 	}{
-		"the time":                   {object("ConfigMap", "c", `data: {at: "{{ now }}"}`), true},
-		"a Job's name":               {random + job + object("ConfigMap", "c", "data: {job: a{{ $v }} }"), true},
-		"only an annotation":         {random + annotation, true},
-		"a pod template's label":     {random + object("Job", "j", "spec: {template: {metadata: {labels: {a: a{{ $v }} }}}}"), true},
-		"a password with a checksum": {random + annotation + secret("db", "password: a{{ $v }}"), false},
-		"a password in a Job's name": {random + job + secret("db", "password: a{{ $v }}"), false},
-		"a claim's name":             {random + job + object("PersistentVolumeClaim", "data-{{ $v }}", ""), false},
-		"a setting":                  {random + object("ConfigMap", "c", "data: {id: a{{ $v }} }"), false},
+		"the time":                      {object("ConfigMap", "c", `data: {at: "{{ now }}"}`), true},
+		"a Job's name":                  {random + job + object("ConfigMap", "c", "data: {job: a{{ $v }} }"), true},
+		"a hook's name":                 {random + object("ConfigMap", "run-{{ $v }}, annotations: {helm.sh/hook: pre-upgrade}", ""), true},
+		"a Job's and its Secret's name": {random + job + secret("run-{{ $v }}", "a: b"), true},
+		"only an annotation":            {random + annotation, true},
+		"a pod template's label":        {random + object("Job", "j", "spec: {template: {metadata: {labels: {a: a{{ $v }} }}}}"), true},
+		"a password with a checksum":    {random + annotation + secret("db", "password: a{{ $v }}"), false},
+		"a password in a Job's name":    {random + job + secret("db", "password: a{{ $v }}"), false},
+		"a claim's name":                {random + job + object("PersistentVolumeClaim", "data-{{ $v }}", ""), false},
+		"a setting":                     {random + object("ConfigMap", "c", "data: {id: a{{ $v }} }"), false},
 	} {
 		s := &stack{t: t}
 		s.up("a.yaml", row.template)

@@ -52,9 +52,10 @@ func (s spot) isMetadata() bool {
 	return n >= 3 && s.at[n-3].Key == "metadata" && (s.at[n-2].Key == "labels" || s.at[n-2].Key == "annotations")
 }
 
+// namesARun reports whether the field is the name of something that is made anew each time that it runs.
 func (s spot) namesARun() bool {
 	kind := object.RefOf(s.holder).GroupKind
-	return s.isName() && (kind == kinds.Job || kind == kinds.Pod)
+	return s.isName() && (kind == kinds.Job || kind == kinds.Pod || object.Annotation(s.holder, object.HookAnnotation) != "")
 }
 
 // guardsData reports whether another value here would lose something: it is a Secret's data, or the name of a claim.

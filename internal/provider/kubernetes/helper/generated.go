@@ -56,8 +56,8 @@ func (k Keeping) Register(ctx context.Context, role string) (kept Kept, err erro
 		}
 		if result = packing.Deflate(kept.Values.Values()); k.Preview && len(kept.Fresh) > 0 {
 			result = doc.Unknown{} // the update generates others
-		} else if old != "" && result == packing.Deflate(known.Values()) {
-			result = old // another build of Go may compress differently
+		} else if old != "" && (result == packing.Deflate(known.Values()) || !keeper.Changed && known.HasAllOf(kept.Values)) {
+			result = old // another build of Go may compress differently, and a lookup that now finds its object shifts the calls
 		}
 		return result, err
 	}
