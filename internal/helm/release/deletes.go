@@ -171,7 +171,7 @@ func (r *remover) remove(ctx context.Context, objects []found) error {
 		case helmplan.IsHook(f.Rendered):
 			_, err = r.job(f.member, apply.ClientSide{}).Discard(ctx, f.live, metav1.DeletePropagationBackground)
 		default:
-			_, err = r.job(f.member, apply.ClientSide{}).Delete(ctx, apply.DeleteRequest{Stored: f.live})
+			_, err = r.job(f.member, apply.ClientSide{}).Delete(ctx, apply.DeleteRequest{Stored: f.live, Replaced: r.Replaced})
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", f.liveRef(), err)

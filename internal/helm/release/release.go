@@ -53,6 +53,8 @@ type Release struct {
 	Stack string
 	// Creating says that the resource is not in the state yet.
 	Creating bool
+	// Replaced says that another release takes the place of this one, so that an uninstall keeps its StatefulSets' claims.
+	Replaced bool
 	Options  Options
 	Secrets  Secrets
 	// BeforeDelete is called with each live Namespace and CRD that is about to be deleted, and with the

@@ -334,3 +334,23 @@ func TestAStatefulSetsClaimsOutliveItsReplacementButNotItsDelete(t *testing.T) {
 	r.anotherRun().destroy()
 	Eventually(t, "the claim goes", func() bool { return !used.Exists() })
 }
+
+func TestAStatefulSetsClaimsOutliveTheReplacementOfItsRelease(t *testing.T) {
+	r := start(t).release()
+	chart := "chart: " + webChart(r.Space, greeting, Files{"templates/db.yaml": "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\n" +
+		strings.ReplaceAll(deployment(`persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},
+		volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]`, "", ""), "\n", " ")})
+	claim := r.Object("v1", "PersistentVolumeClaim", "data-db-0")
+	isOwned := func() bool { return claim.At("metadata ownerReferences") != nil }
+	r.up(chart)
+	Eventually(t, "the set owns its claim", isOwned)
+	uid := claim.UID()
+
+	r = r.anotherRun()
+	Must(t, r.tryDeleteFirst(chart))
+	Equal(t, "the claim, and whether it is being deleted", []any{claim.UID(), claim.At("metadata deletionTimestamp")}, []any{uid, nil})
+
+	Eventually(t, "the new set owns the claim", isOwned)
+	r.anotherRun().destroy()
+	Eventually(t, "the claim goes", func() bool { return !claim.Exists() })
+}

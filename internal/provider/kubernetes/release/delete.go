@@ -24,6 +24,7 @@ func (r Release) Delete(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.run.Record.Diffed.Add(r.req.URN) // for --replace the engine asks for no diff, and the successor must not count as a new resource
 	h, last, err := r.findStored(ctx, stored)
 	switch {
 	case err != nil || last == nil:
@@ -35,6 +36,7 @@ func (r Release) Delete(ctx context.Context) error {
 		r.req.Log.Warn(namesakeReason + ", so that one is not uninstalled")
 	default:
 		if err = cmp.Or(r.checkUnwanted(ctx, h, last), r.checkSuccessor(ctx)); err == nil {
+			h.Replaced = r.run.Record.Objects.Has(r.req.URN)
 			ctx, explain := r.limit(ctx)
 			err = explain(h.Uninstall(ctx, last))
 		}
