@@ -24,7 +24,7 @@ func renderForSDK(ctx context.Context, r *run.Run, chart fetch.Chart, t render.T
 	rendered, _, err := generated.Render(ctx, chart, t, nil, func(obj doc.Object) (doc.Object, error) {
 		ref := object.RefOf(obj)
 		if ref.Namespace = cmp.Or(ref.Namespace, t.Namespace, r.Settings.Namespace, "default"); ref.Name == "" || unread != nil {
-			return nil, nil
+			return nil, nil //nolint:nilerr // the first failure is reported below
 		}
 		_, live, err := r.Cluster.Find(ctx, object.GVK(obj), ref)
 		if fault := cluster.FaultOf(err); fault.Offline() || fault.Forbidden() { // nothing says whether this is a preview
