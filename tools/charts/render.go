@@ -22,6 +22,16 @@ type rendering struct {
 	objects, hooks []manifest
 }
 
+// keepCRDsFolderOf goes back to an earlier rendering's crds folder, which Helm installs but never upgrades.
+func (r *rendering) keepCRDsFolderOf(earlier rendering) {
+	r.objects = slices.DeleteFunc(r.objects, func(m manifest) bool { return m.inCRDsFolder })
+	for _, m := range earlier.objects {
+		if m.inCRDsFolder {
+			r.objects = append(r.objects, m)
+		}
+	}
+}
+
 // A manifest is one rendered object.
 type manifest struct {
 	*unstructured.Unstructured

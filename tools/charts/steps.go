@@ -36,12 +36,16 @@ func (t *trial) up(ctx context.Context, action string, revision int, flags ...st
 		return err
 	}
 	previewed := errors.Join(t.try(ctx, "preview", "--diff"), t.checkNoWrites(ctx))
+	before := t.rendered
 	err := t.pulumi(ctx, "up", "--yes", "--skip-preview")
 	if err == nil {
 		err = t.render(ctx, flags...)
 	}
 	if err != nil {
 		return errors.Join(previewed, err)
+	}
+	if action == "upgrade" && t.form == asRelease {
+		t.rendered.keepCRDsFolderOf(before)
 	}
 	return errors.Join(previewed, t.checkHooks(ctx, action), t.checkCluster(ctx, revision))
 }
@@ -157,7 +161,11 @@ func (t *trial) destroy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	failures := []error{t.checkHooks(ctx, "delete"), t.checkLeftovers(found)}
+	action := "delete"
+	if t.form == asChart {
+		action = "" // a Chart's delete hooks run only if the user asks for them
+	}
+	failures := []error{t.checkHooks(ctx, action), t.checkLeftovers(found)}
 	for _, m := range t.rendered.objects {
 		if _, exists := found[m.key]; !exists && (m.kept() || m.inCRDsFolder && t.form == asRelease) {
 			failures = append(failures, fmt.Errorf("%s is gone, and Helm would keep it", m.key))

@@ -67,8 +67,7 @@ func newTrial(ctx context.Context, c chart, first form) (t *trial, stop func(), 
 }
 
 func (t *trial) prepare(ctx context.Context, dir sandbox.Dir) (err error) {
-	t.env = append(dir.SealedEnv(), "PATH="+os.Getenv("PATH"), "HOME="+t.dir, userdir.CacheSetting+"="+filepath.Join(t.dir, "cache"), "GOGC=400",
-		"TENON_HELM_HOOKS=true", "TENON_HELM_KEEP_GENERATED=true", "TENON_HELM_DRIFT=mend", "TENON_HELM_UPGRADE_CRDS=true")
+	t.env = append(dir.SealedEnv(), "PATH="+os.Getenv("PATH"), "HOME="+t.dir, userdir.CacheSetting+"="+filepath.Join(t.dir, "cache"), "GOGC=400")
 	if t.next.folder == t.old.folder {
 		if t.next, err = t.next.copyTo(filepath.Join(t.dir, "next")); err != nil {
 			return err
