@@ -145,3 +145,22 @@ func TestAReleasedChartWithHooksAndKeptValuesOpensWithNoChange(t *testing.T) {
 		Equal(t, "the Secrets left", len(s.List("v1", "Secret")), 0)
 	})
 }
+
+// That release ran no hooks and kept no values unless it was asked to.
+func TestAReleasedChartWithNoSettingsKeepsItsObjectsAndRunsNoHook(t *testing.T) {
+	t.Parallel()
+	const from, name = released.Second, "chart-without-settings"
+	if from.Recording() {
+		t.Run("record", func(t *testing.T) { openReleased(t, name, "").record(from, name) })
+	}
+	s := openReleased(t, name, "")
+	s.restore(from, name)
+	generated, writes := s.generated(), s.writes()
+	s.pulumi("up")
+	s.unchanged("up", "--refresh")
+	Equal(t, "generated values", s.generated(), generated)
+	Equal(t, "writes", s.writes(), writes)
+	s.pulumi("destroy")
+	s.ran()
+	Equal(t, "the objects left", len(s.objects()), 0)
+}
