@@ -109,7 +109,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - { path: '_test\.go|^internal/dev/', linters: [revive], text: dot-imports }
-      - { path: ^internal/cli/, linters: [forbidigo] }
+      - { path: ^(internal/cli|demo)/, linters: [forbidigo] }
 formatters:
   enable: [gofmt, gci]
   settings:

@@ -28,7 +28,7 @@ func TestAChartsCRDIsPackedUnlessItMayBeReplacedOrTried(t *testing.T) {
 	p, declare := newWithLargeCRD(t)
 	own := p.env
 	run := func(packing string, args ...string) { // as under `tenon run`
-		p.env = append(own, "TENON_PACKING="+packing)
+		p.env = append(p.env, "TENON_PACKING="+packing)
 		p.unchanged(args...)
 		p.env = own
 	}

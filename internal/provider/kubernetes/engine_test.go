@@ -182,8 +182,8 @@ func (r *resource) store(d *engine.Deployment) {
 	r.unready, r.pendingReplacement = len(stored.InitErrors) > 0, stored.PendingReplacement
 }
 
-func (r *resource) check(program string, olds *structpb.Struct) (*structpb.Struct, error) {
-	return engine.Check(r.T.Context(), r.provider, r.urn, olds, r.goal(program).Inputs, nil)
+func (r *resource) check(program string) (*structpb.Struct, error) {
+	return engine.Check(r.T.Context(), r.provider, r.urn, nil, r.goal(program).Inputs, nil)
 }
 
 // plan returns the step that the engine would take.
@@ -294,7 +294,7 @@ func (r *resource) destroy() {
 // inherit gives the resource the state that the official provider would have for its live object.
 func (r *resource) inherit(program, manager string) {
 	var err error
-	r.inputs, err = r.check(program, nil)
+	r.inputs, err = r.check(program)
 	Must(r.T, err)
 	r.outputs, err = structpb.NewStruct(doc.Overlay(r.live.Get(), doc.Object{
 		"__inputs": r.inputs.AsMap(), "__fieldManager": manager, "__initialApiVersion": r.identity["apiVersion"],

@@ -92,7 +92,7 @@ func TestARenamedReleaseIsNotUninstalled(t *testing.T) {
 			Mentions(renamed.T, renamed.tryUp(program+"\nname: other"), "belongs to the release")
 		},
 		"when its create is skipped": func(_, renamed *resource, program string) {
-			_, err := renamed.check(program, nil)
+			_, err := renamed.check(program)
 			Must(renamed.T, err)
 		},
 		"to a plain object": func(old, _ *resource, _ string) {

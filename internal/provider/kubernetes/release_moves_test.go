@@ -151,7 +151,7 @@ func TestAMoveIntoAReleaseThatFailsLosesNothing(t *testing.T) {
 	program := "takeOwnership: true\natomic: true\nchart: " + accountChart(account.Space, Files{"templates/bad.yaml": badService})
 
 	skipped := configure(account.Space).release()
-	_, err := skipped.check(program, nil)
+	_, err := skipped.check(program)
 	Must(t, err)
 	Mentions(t, account.in(skipped.run).tryDestroy(), "is not deleted")
 	for _, values := range []string{"", "\nvalues: {from: UNKNOWN}"} { // the engine may also skip a create by previewing it, with no Check

@@ -92,7 +92,7 @@ func TestAPolicyThatTheRunChangesOnlyWarnsUntilTheDelete(t *testing.T) {
 	r.up(barePod("web:1", "", ""))
 	r.forbid("false", "Forbidden")
 	r = r.anotherRun()
-	_, err := r.resource(admission, "ValidatingAdmissionPolicy", "$NS").check("spec: {}", nil)
+	_, err := r.resource(admission, "ValidatingAdmissionPolicy", "$NS").check("spec: {}")
 	Must(t, err)
 	Must(t, r.tryPreview(barePod("web:2", "", "")))
 	Mentions(t, r.logged(), "could not confirm", "the team forbids it")
@@ -215,7 +215,7 @@ func TestTheDeleteOfAnObjectThatAnotherResourceWantsIsRefused(t *testing.T) {
 			renamed := old.resource("v1", c.newType, "c")
 			renamed.urn += "-renamed"
 			if c.skipped {
-				_, err := renamed.check(c.now, nil)
+				_, err := renamed.check(c.now)
 				Must(t, err)
 			} else {
 				Mentions(t, renamed.tryUp(c.now), "ConfigMap "+old.Name+"/c")

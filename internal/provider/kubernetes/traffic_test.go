@@ -63,8 +63,6 @@ func (s *traffic) mentions(text string) int {
 	return strings.Count(s.answers.String(), text)
 }
 
-func anyRequest(*http.Request) bool { return true }
-
 func isSharedWatch(req *http.Request) bool {
 	return isWatch(req) && !req.URL.Query().Has("fieldSelector") && !req.URL.Query().Has("labelSelector")
 }

@@ -47,7 +47,11 @@ type Settings struct {
 }
 
 // PackingVariable is how `tenon run` overrides leanState: with KeepPacking, or with Unpack.
-const PackingVariable, KeepPacking, Unpack = "TENON_PACKING", "keep", "unpack"
+const (
+	PackingVariable = "TENON_PACKING"
+	KeepPacking     = "keep"
+	Unpack          = "unpack"
+)
 
 // Read parses a provider's inputs, and returns those that cannot be used as errors.
 func Read(values doc.Object, getenv func(string) string) (Settings, []wire.SettingError) {
