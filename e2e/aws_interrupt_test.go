@@ -14,7 +14,7 @@ func TestAWSSurvivesAKilledEngine(t *testing.T) {
 	const bucketType = "AWS::S3::Bucket"
 	p := newProject(t)
 	declare := func(p *project, tags string) {
-		p.program(`bucket: {type: "aws-native:s3:Bucket", name: $NS, properties: {tags: [{key: test, value: $NS}` + tags + `]}}`)
+		p.program(`bucket: {type: "aws-native:s3:Bucket", name: $NS, properties: {bucketName: $NS, tags: [{key: test, value: $NS}` + tags + `]}}`)
 	}
 	killAt := func(command, operation string) {
 		t.Helper()
@@ -36,28 +36,29 @@ func TestAWSSurvivesAKilledEngine(t *testing.T) {
 
 	declare(p, "")
 	killAt("up", "CreateResource")
-	t.Log("a stack of the same names in another backend makes its own")
+	t.Log("a stack of the same names in another backend does not take it up")
 	other := &project{Space: p.Space, dir: t.TempDir(), env: append([]string{"PULUMI_BACKEND_URL=file://" + t.TempDir()}, p.env...)}
 	other.write("Pulumi.yaml", "name: $NS\nruntime: yaml\n")
 	other.tenon("install")
 	other.pulumi("stack", "init", p.Name)
 	declare(other, "")
-	other.pulumi("up")
-	other.pulumi("destroy")
-	Equal(t, "creates", len(AWS.Calls("CreateResource", p.Name)), 2)
+	Mentions(t, other.pulumiFails("up"), "AlreadyExists")
 
+	Mentions(t, p.pulumi("up"), "taking up")
+	Equal(t, "buckets after a killed create", buckets(), []string{stored()})
+
+	t.Log("--replace meets the same create, so it fails, and the next run keeps the bucket")
+	Mentions(t, p.pulumiFails("up", "--replace", doc.String(p.stored(p.Name), "urn")), "neither replaced nor deleted")
 	p.pulumi("up")
-	first := stored()
-	Equal(t, "buckets after a killed create", buckets(), []string{first})
+	Equal(t, "buckets and deletes", []any{buckets(), len(AWS.Calls("DeleteResource", p.Name))}, []any{[]string{stored()}, 0})
+	p.pulumi("preview", "--expect-no-changes")
 
 	declare(p, ", {key: added, value: x}")
 	killAt("up", "UpdateResource")
+	p.pulumi("up")
 	declare(p, "")
 	Mentions(t, p.pulumi("up"), "1 updated")
-	Equal(t, "tags after a killed update and a revert", len(doc.List(AWS.Model(bucketType, first), "Tags")), 1)
-
-	p.pulumi("up", "--replace", doc.String(p.stored(p.Name), "urn"))
-	Equal(t, "buckets after --replace, and whether it is the first", []any{buckets(), stored() == first}, []any{[]string{stored()}, false})
+	Equal(t, "tags after a killed update, its repetition and a revert", len(doc.List(AWS.Model(bucketType, stored()), "Tags")), 1)
 
 	killAt("destroy", "DeleteResource")
 	p.pulumi("up")

@@ -41,7 +41,6 @@ func TestAnAddonsUpdateCarriesResolveConflicts(t *testing.T) {
 				p.write("index.ts", strings.Replace(p.run("cat", "index.ts"), "});", `}, { import: "`+id+`" });`, 1))
 				Mentions(t, p.pulumi("up"), "1 imported")
 			}
-			Equal(t, "an import has a stamp, which a get has not", Find(p.stored("coredns"), "outputs __stamp") != nil, true)
 			upgrade("v4")
 			p.pulumi("preview", "--expect-no-changes")
 			p.pulumi("destroy")

@@ -21,7 +21,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
-	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
 	"github.com/aws/smithy-go/logging"
@@ -69,8 +68,7 @@ type Client struct {
 
 	account   memo.Memo[struct{}, string]
 	described memo.Memo[description, described]
-	listings  memo.Memo[types.Operation, listing]
-	notesWork memo.Memo[struct{}, bool]
+	listing   memo.Memo[struct{}, listing]
 	// unreachable holds the error of a DescribeType request that got no answer. No more are sent after one.
 	unreachable atomic.Pointer[error]
 }

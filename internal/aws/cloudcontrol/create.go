@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,58 +23,69 @@ const grace = 6 * time.Second
 // A Creation is a resource to be made.
 type Creation struct {
 	Desired doc.Object
-	// Owner is the same in every run that creates this resource, and in no other.
+	// Owner is the same in every run that creates this resource, and in no other. Without one, no earlier create is met.
 	Owner string
 	// Identifier is the one that it will have, if the program decides that.
 	Identifier string
-	// NameProperty is set if the name there is an automatic one, and NameIsRandom if nothing else can have it.
-	NameProperty            string
-	NameIsRandom, HoldsData bool
+	// RandomName is its name, if that was drawn in this run, so that nothing else can have it.
+	RandomName string
 	// Engine ends once nobody is left to store the result. A call that is only cancelled still has its answer stored.
 	Engine context.Context
-	// Seen is shown the model before the receipt is written, since no request may come after that.
-	Seen func(doc.Object) error
 
-	// wasFree is set if nothing had the identifier just before, and resumable if the client tokens are numbered.
-	wasFree, resumable bool
+	// wasFree is set if nothing had the identifier just before, and numbered if the client token is not random.
+	wasFree, numbered bool
+	// earlier holds the requests that began before this run's creates.
+	earlier []types.ProgressEvent
 }
 
 func (c Creation) hasRandomName(id string) bool {
-	return c.NameIsRandom && strings.Contains(strings.ToLower(id), strings.ToLower(doc.String(c.Desired, c.NameProperty)))
+	return c.RandomName != "" && strings.Contains(strings.ToLower(id), strings.ToLower(c.RandomName))
 }
 
-// Made is a resource for the state. Its model is nil if it could not be read.
+// Made is a resource for the state.
 type Made struct {
-	ID    string
-	Model doc.Object
+	ID string
+	// TakenUp is set if the request that made it was an earlier run's.
+	TakenUp bool
 }
 
 // Create makes a resource, or takes up the one that an interrupted run made. Beside an error it returns an ID only with
 // proof that the request made the resource, since whatever reaches the state can later be changed or deleted.
 func (r Resources) Create(ctx context.Context, c Creation) (made Made, err error) {
-	if c.resumable, err = r.keepsNotes(ctx); err != nil {
-		return Made{}, err
+	if c.Owner != "" {
+		if c.earlier, err = r.recent(ctx); err != nil { // an earlier create could not be told from this one
+			c.Owner = ""
+		}
 	}
 	c.wasFree = c.Identifier != "" && !c.hasRandomName(c.Identifier) && r.isFree(ctx, c.Identifier)
-	number, mayRepeat := 0, true
+	var number int
+	var leftovers []string
 	err = r.retry(ctx, c.Identifier, turnedAway, func(a attempt) (bool, error) {
-		for left := *a.left; ; number, *a.left = number+1, left {
-			if c.resumable {
-				a.token = digest("create", r.settings.Region, c.Owner, number)
+		random := a.token
+		for left := *a.left; ; *a.left = left {
+			a.token = random
+			if c.numbered = c.Owner != "" && number < mostTokens; c.numbered {
+				a.token = r.token(c, number)
 			}
 			result, err := r.createOnce(ctx, c, a)
-			switch made = result.Made; {
-			case errors.Is(err, errSpent):
-				continue
-			case result.isOldFailure && mayRepeat: // its cause may have been mended since
-				mayRepeat = false
-				continue
-			case result.accepted:
+			if result.accepted || result.spent {
 				number++
 			}
-			return !result.mayHaveMade, err
+			if made = result.Made; !result.spent {
+				return !result.mayHaveMade, err
+			}
+			if name := r.leftover(ctx, result.passed); name != "" && !slices.Contains(leftovers, name) {
+				leftovers = append(leftovers, name)
+			}
 		}
 	})
+	if leftovers = slices.DeleteFunc(leftovers, func(id string) bool { return id == made.ID }); len(leftovers) > 0 {
+		r.Warn("an earlier run may have left " + strings.Join(leftovers, " and ") + " behind. " +
+			"Unless this is a replacement, or a state has that resource, import it or delete it")
+	}
+	if made.TakenUp && made.ID != "" {
+		r.Warn("taking up " + made.ID + ", which an earlier run of this stack created from the same inputs")
+	}
 	return made, err
 }
 
@@ -81,8 +93,9 @@ func (r Resources) Create(ctx context.Context, c Creation) (made Made, err error
 type result struct {
 	Made
 	accepted, mayHaveMade bool
-	// isOldFailure is set if the request left nothing, and had failed already when AWS first answered.
-	isOldFailure bool
+	// spent is set if the token belongs to an earlier create that is not taken up. That is passed, if AWS says which it is.
+	spent  bool
+	passed *types.ProgressEvent
 }
 
 func (r Resources) send(ctx context.Context, c Creation, a attempt) (*types.ProgressEvent, error) {
@@ -103,76 +116,38 @@ func (r Resources) createOnce(ctx context.Context, c Creation, a attempt) (resul
 	// A request that is cut off may still be carried out, so the work goes on for a moment after a cancellation.
 	lingering, done := lifetime.Linger(ctx, grace)
 	defer done()
-	if c.resumable { // the next run does better, and a receipt would hide the resource from it
+	if c.numbered { // the next run can take the create up, so AWS is not asked to cancel it
 		defer context.AfterFunc(c.Engine, done)()
 	}
-	began := time.Now()
 	event, err := r.send(lingering, c, a)
-	if codeOf(err) == "ClientTokenConflict" && c.resumable {
-		event, c, err = r.resolve(ctx, c, a, err)
-	}
-	if err != nil {
+	switch {
+	case codeOf(err) == "ClientTokenConflict" && c.numbered:
+		return result{spent: true, passed: c.listed(namedRequest(err))}, nil
+	case err != nil:
 		return result{}, err
 	}
-	// Only the receipt decides whose the resource is. This spares a new create the care that an old one needs.
-	mayBeEarlier := c.resumable && event != nil && isFinal(event) && aws.ToTime(event.EventTime).Before(began)
+	var earlier *types.ProgressEvent
+	if event != nil {
+		earlier = c.listed(aws.ToString(event.RequestToken))
+	}
+	if earlier != nil && isFinal(earlier) { // AWS does not document that it answers a known token with the latest event
+		event = earlier
+	}
+	if earlier != nil && isFinal(event) && !r.mayTakeUp(ctx, c, event) {
+		return result{spent: true, passed: event}, nil
+	}
 	event, err = r.await(ctx, event)
 	if !isFinal(event) {
 		event, err = r.abandon(lingering, event, err)
 	}
+	out := result{Made: Made{ID: aws.ToString(event.Identifier)}, mayHaveMade: true}
 	if err != nil {
-		return r.failed(lingering, c, event, mayBeEarlier, err)
+		out, err = r.failed(lingering, c, event, err)
+	} else if out.ID == "" {
+		err = errors.New("the create succeeded, but Cloud Control gave no identifier")
 	}
-	return r.succeeded(lingering, c, event, mayBeEarlier)
-}
-
-// succeeded reads what a create made. The create may be an earlier run's, whose resource is gone or is somebody else's by now.
-func (r Resources) succeeded(ctx context.Context, c Creation, event *types.ProgressEvent, mayBeEarlier bool) (result, error) {
-	made := Made{ID: aws.ToString(event.Identifier)}
-	if made.ID == "" {
-		return result{}, errors.New("the create succeeded, but Cloud Control gave no identifier")
-	}
-	read := r.GetWritten
-	if mayBeEarlier {
-		read = r.Get
-	}
-	var readErr error
-	if made.Model, readErr = read(ctx, made.ID); made.Model != nil {
-		readErr = c.Seen(made.Model)
-	}
-	if made.Model != nil && mayBeEarlier {
-		if superseded, err := r.isSuperseded(ctx, event); superseded || unlessRefusal(err) != nil {
-			return result{}, orSpent(err)
-		}
-	}
-	switch err := r.acknowledge(ctx, c, event); {
-	case errors.Is(err, errSpent) && made.Model != nil:
-		r.Warn("an earlier run made " + made.ID + " from the same program. Unless it is being replaced or was retained, it is in no state: delete it")
-		return result{}, r.discard(ctx, c, event)
-	case err != nil:
-		return result{}, err
-	case made.Model == nil && readErr == nil: // either it was deleted since, or the read came too early
-		if made.Model, readErr = r.GetWritten(ctx, made.ID); errors.Is(readErr, errUnreadable) {
-			return result{isOldFailure: true, accepted: true}, readErr
-		}
-	}
-	return result{Made: made, mayHaveMade: true}, readErr
-}
-
-// acknowledge writes a create's receipt. A resource must not reach the state without one, or a replacement would take it up.
-func (r Resources) acknowledge(ctx context.Context, c Creation, event *types.ProgressEvent) error {
-	if !c.resumable {
-		return nil
-	}
-	switch isFirst, err := r.claim(ctx, event, newReceipt()); {
-	case err != nil:
-		// The error is not wrapped, so that its code is not taken for the result of the create.
-		which := identified(aws.ToString(event.Identifier))
-		return fmt.Errorf("the create of a resource%s could not be recorded: %s\nRepeat the command, which takes it up", which, err.Error())
-	case !isFirst:
-		return errSpent
-	}
-	return nil
+	out.accepted, out.TakenUp = true, earlier != nil
+	return out, err
 }
 
 func identified(id string) string {

@@ -52,12 +52,9 @@ func isUnclear(err error) bool {
 	return err != nil && slices.Contains([]string{"", "ServiceInternalError", "NetworkFailure"}, codeOf(err))
 }
 
-// IsRefusal reports whether AWS has answered no, and would do so again.
-func IsRefusal(err error) bool { return err != nil && !isUnclear(err) && codeOf(err) != "Throttling" }
-
 // unlessRefusal is for a request that Tenon can do without, where the credentials lack the right to it.
 func unlessRefusal(err error) error {
-	if IsRefusal(err) {
+	if !isUnclear(err) && codeOf(err) != "Throttling" {
 		return nil
 	}
 	return err

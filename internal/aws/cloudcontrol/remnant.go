@@ -14,15 +14,12 @@ import (
 )
 
 // failed decides what reaches the state from a create that failed or was given up.
-func (r Resources) failed(ctx context.Context, c Creation, event *types.ProgressEvent, mayBeEarlier bool, failure error) (result, error) {
+func (r Resources) failed(ctx context.Context, c Creation, event *types.ProgressEvent, failure error) (result, error) {
 	id, token := aws.ToString(event.Identifier), aws.ToString(event.RequestToken)
-	out, left := result{accepted: true}, r.leftBehind(ctx, c, event)
-	switch left {
+	var out result
+	switch r.leftBehind(ctx, c, event) {
 	case ours:
 		out.ID, out.mayHaveMade = id, true
-		if out.Model, _ = r.Get(ctx, id); out.Model != nil { // it must reach the state even if it cannot be read
-			failure = errors.Join(failure, c.Seen(out.Model))
-		}
 		if !isFinal(event) {
 			failure = Unfinished{failure, token}
 		}
@@ -32,14 +29,6 @@ func (r Resources) failed(ctx context.Context, c Creation, event *types.Progress
 		fallthrough
 	default:
 		out.mayHaveMade = id != "" && !r.isFree(ctx, id)
-		out.isOldFailure = mayBeEarlier && (left == nothing || id == "" && event.OperationStatus == types.OperationStatusCancelComplete)
-	}
-	if isFinal(event) || left == ours { // a create that is still running, and is not stored, is left to the next run
-		if err := r.acknowledge(ctx, c, event); errors.Is(err, errSpent) {
-			return result{}, err
-		} else if err != nil {
-			return result{mayHaveMade: true}, errors.Join(failure, err)
-		}
 	}
 	return out, failure
 }

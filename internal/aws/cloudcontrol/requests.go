@@ -27,25 +27,19 @@ func (c *Client) listRequests(ctx context.Context, filter types.ResourceRequestS
 	return events, nil
 }
 
-// A listing holds a refusal too, so that the request is not repeated for each resource.
+// A listing holds a failure too, so that the request is not repeated for each resource.
 type listing struct {
-	events  []types.ProgressEvent
-	refusal error
+	events []types.ProgressEvent
+	err    error
 }
 
-// recent returns the requests of an operation as they were when this run first asked.
-func (c *Client) recent(ctx context.Context, operation types.Operation) ([]types.ProgressEvent, error) {
-	l, err := c.listings.Get(operation, func() (listing, error) {
-		events, err := c.listRequests(ctx, types.ResourceRequestStatusFilter{Operations: []types.Operation{operation}})
-		if IsRefusal(err) {
-			return listing{refusal: err}, nil
-		}
-		return listing{events: events}, err
+// recent returns the requests as they were when this run first asked.
+func (c *Client) recent(ctx context.Context) ([]types.ProgressEvent, error) {
+	l, _ := c.listing.Get(struct{}{}, func() (listing, error) {
+		events, err := c.listRequests(ctx, types.ResourceRequestStatusFilter{})
+		return listing{events, err}, nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return l.events, l.refusal
+	return l.events, l.err
 }
 
 func (r Resources) concerns(event types.ProgressEvent, id string) bool {
@@ -54,26 +48,19 @@ func (r Resources) concerns(event types.ProgressEvent, id string) bool {
 
 // AwaitRequest waits until an earlier request has ended, with whatever result.
 func (r Resources) AwaitRequest(ctx context.Context, token string) error {
-	_, err := r.outcome(ctx, token)
-	return err
-}
-
-// outcome returns a request's last event. That is empty if AWS has forgotten the request, as it does after a week.
-func (r Resources) outcome(ctx context.Context, token string) (*types.ProgressEvent, error) {
 	if err := r.admit(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	out, err := r.api.GetResourceRequestStatus(ctx, &cloudcontrol.GetResourceRequestStatusInput{RequestToken: &token})
-	if err = explain(err); codeOf(err) == "RequestTokenNotFound" {
-		return &types.ProgressEvent{}, nil
+	if err = explain(err); codeOf(err) == "RequestTokenNotFound" { // AWS forgets a request after a week
+		return nil
 	} else if err != nil {
-		return nil, err
+		return err
 	}
-	event, err := r.await(ctx, out.ProgressEvent)
-	if isFinal(event) {
-		return event, nil
+	if event, err := r.await(ctx, out.ProgressEvent); !isFinal(event) {
+		return err
 	}
-	return nil, err
+	return nil
 }
 
 // AwaitQuiet waits for the requests that are under way for a resource, if the credentials may list them.

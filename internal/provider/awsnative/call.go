@@ -30,9 +30,8 @@ type call struct {
 	// described is set if the kind has its schema from AWS, and not from the table.
 	described bool
 
-	// stamp is the one for the state that the call returns, and earlier is set by trace.
-	stamp   string
-	earlier cloudcontrol.Trace
+	// stamp is the one for the state that the call returns.
+	stamp string
 
 	redactor wire.Redactor
 	log      *wire.Log

@@ -20,16 +20,12 @@ func (p *Provider) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulum
 	if c.isEmulator() {
 		return c.diffEmulator(), nil
 	}
-	c.traceIfOnline(ctx)
-	if c.earlier.Deleted {
-		if live, err := c.readAfterEarlier(ctx); err != nil {
-			return nil, c.fail(err)
-		} else if live == nil {
-			return c.deleted(), nil
-		}
+	c.current.Store([2]string{string(c.urn), c.id}, c.stamp)
+	if c.isDeleted(ctx) {
+		return c.deleted(), nil
 	}
 	edited := !reflect.DeepEqual(c.news.Object, c.oldInputs.Object)
-	if !edited && reflect.DeepEqual(c.news.Object, c.baseline()) && c.outputs.Object[attemptedKey] == nil && len(c.earlier.Marks) == 0 {
+	if !edited && reflect.DeepEqual(c.news.Object, c.baseline()) && c.outputs.Object[attemptedKey] == nil && len(c.unsure()) == 0 {
 		return c.unchanged(), nil
 	}
 	var d plan.Diff

@@ -3,49 +3,38 @@ package awsnative
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"google.golang.org/grpc"
 
-	"tenon/internal/aws/cloudcontrol"
 	"tenon/internal/aws/plan"
 	"tenon/internal/doc"
 	"tenon/internal/provider/wire"
 )
 
-// trace finds out what earlier runs began on the resource and did not store the end of.
-func (c *call) trace(ctx context.Context) error {
-	found, err := c.resources().Trace(ctx, c.id, c.stamp)
-	found.Marks = append(found.Marks, c.storedMarks()...)
-	slices.Sort(found.Marks)
-	c.earlier = cloudcontrol.Trace{Marks: slices.Compact(found.Marks), Deleted: found.Deleted}
-	if cloudcontrol.IsRefusal(err) {
-		c.warnUntraced(err)
-		return nil
+// isDeleted reports whether a delete that the state does not know of has removed the resource.
+// A preview must work with no connection to AWS, so a failure counts as no.
+func (c *call) isDeleted(ctx context.Context) bool {
+	deleted, err := c.resources().WasDeleted(ctx, c.id)
+	if err != nil {
+		c.unlisted.Do(func() {
+			reason, _, _ := strings.Cut(err.Error(), "\n")
+			c.Engine.Log("", wire.Redactor{}).Warn("cloudformation:ListResourceRequests failed, so Tenon cannot see what a killed run has created or deleted (" + reason + ")")
+		})
 	}
-	return err
+	if !deleted || c.resources().AwaitQuiet(ctx, c.id) != nil {
+		return false
+	}
+	live, err := c.readAfterEarlier(ctx)
+	return live == nil && err == nil
 }
 
-// traceIfOnline is trace for a preview, which must work with no connection to AWS, and should find that out only once.
-func (c *call) traceIfOnline(ctx context.Context) {
-	if c.offline.Load() {
-		c.earlier.Marks = c.storedMarks()
-	} else if err := c.trace(ctx); err != nil && !c.offline.Swap(true) {
-		c.warnUntraced(err)
-	}
-}
-
-func (c *call) storedMarks() (marks []plan.Mark) {
+// unsure returns the marks of an update whose end the state does not know.
+func (c *call) unsure() (marks []plan.Mark) {
 	for _, mark := range doc.List(c.outputs.Object, unsureKey) {
 		marks = append(marks, plan.Mark(doc.String(mark)))
 	}
 	return marks
-}
-
-func (c *call) warnUntraced(err error) {
-	reason, _, _ := strings.Cut(err.Error(), "\n")
-	c.Engine.Log("", wire.Redactor{}).Warn("cloudformation:ListResourceRequests failed, so Tenon cannot see what a killed run has updated or deleted (" + reason + ")")
 }
 
 // awaitEarlier waits for the writes that earlier runs left under way. Until they end, a read tells nothing.
@@ -53,7 +42,7 @@ func (c *call) awaitEarlier(ctx context.Context) (err error) {
 	if token := doc.String(c.outputs.Object, requestKey); token != "" {
 		err = c.resources().AwaitRequest(ctx, token)
 	}
-	if err == nil && (len(c.earlier.Marks) > 0 || c.earlier.Deleted) {
+	if err == nil && len(c.unsure()) > 0 {
 		err = c.resources().AwaitQuiet(ctx, c.id)
 	}
 	if err != nil {
@@ -74,7 +63,7 @@ func (c *call) readAfterEarlier(ctx context.Context) (doc.Object, error) {
 // resumed takes in what unfinished updates did. Their programs are not known, so every value that they wrote counts as secret.
 func (c *call) resumed(in plan.Input, live doc.Object) plan.Input {
 	in = in.Resumed(live)
-	for _, mark := range c.earlier.Marks {
+	for _, mark := range c.unsure() {
 		if doc.At(in.Attempted, mark.Path()...) != nil {
 			c.outputs.Secrets = append(c.outputs.Secrets, c.kind.outputPath(c.kind.inputPath(mark.Path())))
 		}

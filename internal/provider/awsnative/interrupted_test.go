@@ -2,16 +2,13 @@ package awsnative_test
 
 import (
 	"context"
+	"strings"
 	"testing"
-	"time"
-
-	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/dev/engine"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/provider/awsnative"
-	"tenon/internal/provider/wire"
 	"tenon/internal/sandbox/cloud"
 )
 
@@ -19,69 +16,127 @@ const parameterType = "AWS::SSM::Parameter"
 
 func newStack(t *testing.T) *stack { return &stack{account: start(t)} }
 
+func TestNoWriteIsSentButTheResourcesOwn(t *testing.T) {
+	s := newStack(t)
+	writes := func(command func()) (sent []string) {
+		s.strike = func(call cloud.Call) blow {
+			if !strings.HasPrefix(call.Operation, "Get") && !strings.HasPrefix(call.Operation, "List") && !strings.HasPrefix(call.Operation, "Describe") {
+				sent = append(sent, call.Operation+" "+doc.String(Parse(t, call.Body), "TypeName"))
+			}
+			return blow{}
+		}
+		command()
+		return sent
+	}
+	Equal(t, "a create", writes(func() { s.up(s.goal(bucketType, "bucketName: logs")) }), []string{"CreateResource " + bucketType})
+	Equal(t, "an update", writes(func() { s.up(s.goal(bucketType, "bucketName: logs, "+tag("a"))) }), []string{"UpdateResource " + bucketType})
+	Equal(t, "a refresh", writes(func() { Must(t, s.tryRefresh()) }), []string(nil))
+	s.state = nil
+	Equal(t, "an import", writes(func() {
+		Must(t, s.run(func(ctx context.Context, d *engine.Deployment) error {
+			return d.Import(ctx, s.resource(bucketType).URN, "logs")
+		}))
+	}), []string(nil))
+	Equal(t, "a delete", writes(func() { s.up() }), []string{"DeleteResource " + bucketType})
+}
+
 func TestAKilledCreateIsTakenUp(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		typeName, program string
-		terse             bool
+		finished          bool
 	}{
-		"an identifier from AWS": {typeName: vpcType},
-		"a chosen name":          {typeName: bucketType, program: "bucketName: logs"},
-		"an automatic name":      {typeName: bucketType},
-		"an automatic name, and a refusal that names no request": {typeName: bucketType, terse: true},
+		"an identifier from AWS, in progress": {typeName: vpcType},
+		"a chosen name, in progress":          {typeName: bucketType, program: "bucketName: logs"},
+		"a chosen name, finished":             {typeName: bucketType, program: "bucketName: logs", finished: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStack(t)
-			if c.terse {
-				s.OmitRequestTokens()
-			}
 			goal := s.goal(c.typeName, c.program)
-			for _, b := range []blow{killAfter, killDuring} {
-				Mentions(t, s.at("CreateResource", b).tryUp(goal), "killed")
-				if b == killAfter {
+			for range 2 { // the second time, the first token is that of a resource which was destroyed
+				sent := false
+				s.strike = func(call cloud.Call) blow {
+					if sent = sent || call.Operation == "CreateResource"; call.Operation == "GetResourceRequestStatus" && sent {
+						return killAfter
+					}
+					return blow{Fault: cloud.Fault{Held: true}}
+				}
+				Mentions(t, s.tryUp(goal), "killed")
+				if c.finished {
 					s.Finish()
 				}
 				deletes := len(s.Calls("DeleteResource", ""))
 				s.up(goal)
 				s.Finish()
+				Mentions(t, s.messages.Take(), "taking up "+s.only().ID)
 				Equal(t, "resources, whether ours exists, and deletes", []any{s.Count(), s.only().desired() != nil, len(s.Calls("DeleteResource", ""))}, []any{1, true, deletes})
 				Must(t, s.tryRefresh())
 				s.up(goal)
 				Equal(t, "the next run", s.steps[0].Op, engine.OpSame)
 				s.up()
+				Equal(t, "resources after a destroy", s.Count(), 0)
 			}
 		})
 	}
 }
 
-func TestAPreviewShowsTheNameThatATakenUpResourceHas(t *testing.T) {
-	s := newStack(t)
-	Mentions(t, s.at("CreateResource", killAfter).tryUp(s.goal(bucketType, "")), "killed")
-	s.up(s.goal(bucketType, ""))
-	id := s.only().ID
-	Must(t, s.run(func(ctx context.Context, d *engine.Deployment) error {
-		d.Preview = true
-		return d.Up(ctx, s.goal(bucketType, tag("a")))
-	}))
-	Equal(t, "name", s.only().state().Object["bucketName"], id)
+func TestAKilledCreateThatCannotBeTakenUpIsNamedAndKept(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		typeName string
+		terse    bool
+	}{
+		"an identifier from AWS": {typeName: vpcType},
+		"an automatic name":      {typeName: bucketType},
+		"an automatic name, and a refusal that names no request": {typeName: bucketType, terse: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStack(t)
+			Mentions(t, s.at("CreateResource", killAfter).tryUp(s.goal(c.typeName, "")), "killed")
+			s.Finish()
+			left := s.Identifiers(c.typeName)[0]
+			if c.terse {
+				s.OmitRequestTokens()
+				left = "a resource that AWS does not name"
+			}
+			s.up(s.goal(c.typeName, ""))
+			warnings := strings.Join(s.messages.Take(), "\n")
+			Mentions(t, warnings, "may have left "+left, "Unless this is a replacement")
+			Equal(t, "warnings, resources and deletes", []int{strings.Count(warnings, "may have left"), s.Count(), len(s.Calls("DeleteResource", ""))}, []int{1, 2, 0})
+		})
+	}
 }
 
-func TestAKilledCreateOfAnotherProgramMakesWay(t *testing.T) {
+func TestAKilledCreateOfAnotherProgramIsNotDeleted(t *testing.T) {
 	s := newStack(t)
 	Mentions(t, s.at("CreateResource", killDuring).tryUp(s.goal(bucketType, "bucketName: logs, "+tag("a"))), "killed")
-	s.up(s.goal(bucketType, "bucketName: logs"))
-	Equal(t, "resources and tags", []any{s.Count(), s.only().live("Tags")}, []any{1, nil})
-	Mentions(t, s.messages.Take(), "logs", "interrupted")
-
-	t.Log("which does not put the later one at risk")
-	s.state = nil
-	Mentions(t, s.tryUp(s.goal(bucketType, "bucketName: logs, "+tag("b"))), "AlreadyExists")
-	Equal(t, "deletes", len(s.Calls("DeleteResource", "")), 1)
+	Mentions(t, s.tryUp(s.goal(bucketType, "bucketName: logs")), "AlreadyExists")
+	Mentions(t, s.messages.Take(), "may have left logs")
+	Equal(t, "resources and deletes", []int{s.Count(), len(s.Calls("DeleteResource", ""))}, []int{1, 0})
 }
 
-func TestACreateThatReachedTheStateIsNeverTakenUp(t *testing.T) {
+func TestReplacingAChosenNameWithoutDeletingFirstFailsAndLosesNothing(t *testing.T) {
+	s := newStack(t)
+	goal := s.goal(bucketType, "bucketName: logs")
+	s.up(goal)
+	replacing := goal
+	replacing.Replace = true
+	for range 2 {
+		Mentions(t, s.tryUp(replacing), "neither replaced nor deleted", "deleteBeforeReplace")
+	}
+	s.up(goal)
+	Equal(t, "ID, resources and deletes", []any{s.only().ID, s.Count(), len(s.Calls("DeleteResource", ""))}, []any{"logs", 1, 0})
+
+	t.Log("and deleting first makes a new one")
+	s.only().alter("AccelerateConfiguration: {AccelerationStatus: Enabled}")
+	replacing.DeleteBeforeReplace = true
+	s.up(replacing)
+	Equal(t, "resources, and the old one's setting", []any{s.Count(), s.only().live("AccelerateConfiguration")}, []any{1, nil})
+}
+
+func TestAFinishedCreateWithAnIdentifierFromAWSIsNeverTakenUp(t *testing.T) {
 	t.Parallel()
-	for name, denied := range map[string]string{"with every right": "", "without notes": "Note", "without the list": "ListResourceRequests"} {
+	for name, denied := range map[string]string{"with every right": "", "without the list": "ListResourceRequests"} {
 		t.Run(name, func(t *testing.T) {
 			s := newStack(t)
 			goal, seen := s.goal(vpcType, ""), map[string]bool{}
@@ -93,13 +148,12 @@ func TestACreateThatReachedTheStateIsNeverTakenUp(t *testing.T) {
 			}
 			s.denied = denied
 			upAnew("at first", 1)
-			if denied == "Note" {
-				Mentions(t, s.messages.Take(), "can leave no note")
-			}
 			goal.Replace = true
 			upAnew("under --replace", 1)
 			s.denied = ""
 			upAnew("under --replace, by an administrator", 1)
+			s.denied = denied
+			upAnew("under --replace, after the administrator", 1)
 			s.up()
 			upAnew("after a destroy", 1)
 			s.state = nil
@@ -108,26 +162,30 @@ func TestACreateThatReachedTheStateIsNeverTakenUp(t *testing.T) {
 	}
 }
 
-func TestAKilledCreateThatSomebodyHasTakenOverIsLeftAlone(t *testing.T) {
+func TestAKilledCreateThatSomebodyHasChangedIsLeftAlone(t *testing.T) {
 	s := newStack(t)
 	Mentions(t, s.at("CreateResource", killAfter).tryUp(s.goal(bucketType, "bucketName: logs")), "killed")
 	s.Finish()
-	other := &stack{account: s.account}
-	Must(t, other.run(func(ctx context.Context, d *engine.Deployment) error {
-		return d.Import(ctx, s.named(bucketType, "theirs").URN, "logs")
-	}))
+	s.Watch(nil)
+	theirs := s.named(bucketType, "theirs")
+	theirs.ID = "logs"
+	theirs.refresh()
+	theirs.up("bucketName: logs, " + tag("theirs"))
 	for _, program := range []string{"bucketName: logs", "bucketName: logs, " + tag("a")} {
 		Mentions(t, s.tryUp(s.goal(bucketType, program)), "AlreadyExists")
 	}
 	Equal(t, "deletes", len(s.Calls("DeleteResource", "")), 0)
 
 	t.Log("or has made anew under the same name")
-	Mentions(t, s.at("CreateResource", killAfter).tryUp(s.goal(bucketType, "bucketName: data")), "killed")
+	data := s.goal(bucketType, "bucketName: data")
+	data.URN += "-data"
+	Mentions(t, s.at("CreateResource", killAfter).tryUp(data), "killed")
 	s.Finish()
+	Equal(t, "resources", s.Count(), 2)
 	s.Remove(bucketType, "data")
 	s.Watch(nil)
 	s.named(bucketType, "theirs").up("bucketName: data")
-	Mentions(t, s.tryUp(s.goal(bucketType, "bucketName: data")), "AlreadyExists")
+	Mentions(t, s.tryUp(data), "AlreadyExists")
 	Equal(t, "deletes", len(s.Calls("DeleteResource", "")), 0)
 }
 
@@ -139,15 +197,16 @@ func TestAProviderThatOutlivesItsEngineLeavesTheCreateToTheNextRun(t *testing.T)
 	defer host.Close()
 	plugin, err := host.Serve(awsnative.New())
 	Must(t, err)
-	_, err = plugin.Configure(t.Context(), &pulumirpc.ConfigureRequest{Args: wire.Document{Object: s.settings()}.Encode()})
+	_, err = plugin.Configure(t.Context(), s.configuration())
 	Must(t, err)
 	s.Inject(cloud.Fault{Operation: "CreateResource", Held: true})
 	done := Meanwhile(func() error { return (&engine.Deployment{Provider: plugin}).Up(t.Context(), goal) })
 	Eventually(t, "the create is sent", func() bool { return len(s.Calls("CreateResource", "")) > 0 })
 	host.Kill() // which closes the connection, and waits for the provider's calls to end
 	Mentions(t, done(), "rpc error")
-	s.Finish()
+	s.FinishWhenPolled()
 	s.up(goal)
+	Mentions(t, s.messages.Take(), "taking up")
 	Equal(t, "resources", s.Count(), 1)
 }
 
@@ -160,7 +219,7 @@ func TestAKilledCreateThatFailedDoesNotFailTheNextRun(t *testing.T) {
 	Equal(t, "resources", s.Count(), 1)
 }
 
-func TestARevertUndoesAnInterruptedUpdate(t *testing.T) {
+func TestARevertUndoesACancelledUpdate(t *testing.T) {
 	t.Parallel()
 	const before = "cluster: c, desiredCount: 2, healthCheckGracePeriodSeconds: 1"
 	for name, c := range map[string]struct {
@@ -170,10 +229,7 @@ func TestARevertUndoesAnInterruptedUpdate(t *testing.T) {
 	}{
 		"cancelled":                 {blow: cancelDuring},
 		"cancelled, then refreshed": {blow: cancelDuring, refresh: true},
-		"cancelled, with no notes":  {blow: cancelDuring, denied: "Note"},
 		"cancelled, with no list":   {blow: cancelDuring, denied: "ListResourceRequests"},
-		"killed":                    {blow: killDuring},
-		"killed, then refreshed":    {blow: killDuring, refresh: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStack(t)
@@ -194,10 +250,10 @@ func TestARevertUndoesAnInterruptedUpdate(t *testing.T) {
 	}
 }
 
-func TestRevertingAKilledUpdateLeavesWhatOthersDid(t *testing.T) {
+func TestRevertingACancelledUpdateLeavesWhatOthersDid(t *testing.T) {
 	s := newStack(t)
 	s.up(s.goal(groupType, group(443)+tag("a")))
-	Mentions(t, s.at("UpdateResource", killAfter).tryUp(s.goal(groupType, group(443, 3389)+tag("a"))), "killed")
+	Mentions(t, s.at("UpdateResource", cancelDuring).tryUp(s.goal(groupType, group(443, 3389)+tag("a"))), "cancelled")
 	s.Finish()
 	r := s.only()
 	s.Alter(groupType, r.ID, func(model doc.Object) {
@@ -218,25 +274,32 @@ func TestAnUpdateThatNeverArrivedRemovesNothing(t *testing.T) {
 	Equal(t, "version", s.only().live("PlatformVersion"), "chosen")
 }
 
-func TestWhatAnInterruptedUpdateWroteIsSecret(t *testing.T) {
-	t.Parallel()
-	for name, b := range map[string]blow{"killed": killDuring, "cancelled": cancelDuring} {
-		t.Run(name, func(t *testing.T) {
-			s := newStack(t)
-			plain := s.goal(parameterType, "type: String, value: plain")
-			s.up(plain)
-			Equal(t, "the update fails", s.at("UpdateResource", b).tryUp(s.goal(parameterType, "type: String, value: {SECRET: hunter2}")) != nil, true)
-			s.Finish()
-			for range 2 {
-				Must(t, s.tryRefresh())
-				Equal(t, "value", s.only().state().Object["value"], "hunter2")
-				Omits(t, s.inClear(), "hunter2")
-			}
-			Omits(t, s.Calls("Note", ""), "hunter2")
-			s.up(plain)
-			Mentions(t, s.inClear(), "value:plain")
-		})
+func TestWhatACancelledUpdateWroteIsSecret(t *testing.T) {
+	s := newStack(t)
+	plain := s.goal(parameterType, "type: String, value: plain")
+	s.up(plain)
+	Mentions(t, s.at("UpdateResource", cancelDuring).tryUp(s.goal(parameterType, "type: String, value: {SECRET: hunter2}")), "cancelled")
+	s.Finish()
+	for range 2 {
+		Must(t, s.tryRefresh())
+		Equal(t, "value", s.only().state().Object["value"], "hunter2")
+		Omits(t, s.inClear(), "hunter2")
 	}
+	s.up(plain)
+	Mentions(t, s.inClear(), "value:plain")
+}
+
+func TestAKilledUpdateIsUnseenUntilARefresh(t *testing.T) {
+	s := newStack(t)
+	before := s.goal(serviceType, "cluster: c, desiredCount: 2")
+	s.up(before)
+	Mentions(t, s.at("UpdateResource", killAfter).tryUp(s.goal(serviceType, "cluster: c, desiredCount: 3")), "killed")
+	s.Finish()
+	s.up(before)
+	Equal(t, "tasks after a revert", s.only().live("DesiredCount"), int64(3))
+	Must(t, s.tryRefresh())
+	s.up(before)
+	Equal(t, "tasks after a refresh and a revert", s.only().live("DesiredCount"), int64(2))
 }
 
 func TestADeleteWaitsForACancelledCreate(t *testing.T) {
@@ -286,16 +349,6 @@ func TestAnOldEntrysDeleteSparesTheResourceThatNowHasItsName(t *testing.T) {
 	Mentions(t, s.at("DeleteResource", killAfter).tryUp(s.goal(bucketType, "bucketName: data")), "killed")
 	s.up(s.goal(bucketType, "bucketName: logs"))
 	Equal(t, "buckets", s.Identifiers(bucketType), []string{"logs"})
-}
-
-func TestAKilledCreateThatMayHaveGainedDataIsNotDeleted(t *testing.T) {
-	s := newStack(t)
-	Mentions(t, s.at("CreateResource", killAfter).tryUp(s.goal(bucketType, "bucketName: logs")), "killed")
-	s.Finish()
-	s.Age(2 * time.Hour)
-	Mentions(t, s.tryUp(s.goal(bucketType, "bucketName: logs, "+tag("a"))), "AlreadyExists")
-	Mentions(t, s.messages.Take(), "logs may be left from an interrupted run")
-	Equal(t, "deletes", len(s.Calls("DeleteResource", "")), 0)
 }
 
 func TestUnchangedResourcesShareOneRequest(t *testing.T) {

@@ -20,8 +20,8 @@ import (
 type nameRecord struct {
 	// renewed is set if the program gives no name, and a replacement would get another.
 	renewed bool
-	// drawn is set if the name was made up in this run, and random if it has enough digits that nothing else has it.
-	drawn, random bool
+	// random is set if the name was drawn in this run, with enough digits that nothing else has it.
+	random bool
 }
 
 // nameRecords holds them by URN. The engine checks a resource before it diffs or creates it.
@@ -45,7 +45,7 @@ func (c *call) name(rule schema.NameRule, model doc.Object, req *pulumirpc.Check
 		return old, nil
 	}
 	name, err := c.newName(rule, model, req)
-	c.names.set(c.urn, nameRecord{drawn: name != nil, random: req.GetAutonaming() == nil && endsInDigits.MatchString(doc.String(name))})
+	c.names.set(c.urn, nameRecord{random: req.GetAutonaming() == nil && endsInDigits.MatchString(doc.String(name))})
 	return name, err
 }
 

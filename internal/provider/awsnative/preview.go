@@ -28,8 +28,6 @@ func (c *call) preview() wire.Document {
 		identifies := t.Identifier.Cover(schema.Pointer{name}) || t.CreateOnly.Cover(schema.Pointer{name}) ||
 			slices.Contains([]string{"arn", "id", "name"}, strings.TrimPrefix(strings.ToLower(name), short))
 		switch {
-		case name == t.NameRule().Property && old != nil && outputs[key] == c.oldInputs.Object[key]:
-			outputs[key] = old // a resource that was taken up has the name that the interrupted run drew
 		case outputs[key] != nil:
 		case old != nil && (identifies || t.IsInput(name) && c.oldInputs.Object[key] == nil):
 			outputs[key] = old

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os"
 	"sync"
-	"sync/atomic"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -33,10 +32,12 @@ type Provider struct {
 	names nameRecords
 	// fallback says once that the table is used in place of AWS's schemas.
 	fallback sync.Once
-	// made holds the stamp of each resource that this run has created, by its type and ID.
+	// unlisted says once that the recent requests cannot be listed.
+	unlisted sync.Once
+	// made holds what this run has created, by its type and ID.
 	made sync.Map
-	// offline is set once a preview could not reach AWS.
-	offline atomic.Bool
+	// current holds the stamp of each entry that the program still has, by its URN and ID.
+	current sync.Map
 }
 
 // New returns a provider that is not configured yet.

@@ -25,11 +25,6 @@ func (p *Provider) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulum
 	if importing && c.isExtension {
 		return nil, errors.New("an ExtensionResource cannot be imported, since its ID does not tell its type")
 	}
-	if !importing {
-		if err := c.trace(ctx); err != nil {
-			return nil, c.fail(err)
-		}
-	}
 	live, err := c.readAfterEarlier(ctx)
 	if err != nil || live == nil {
 		return &pulumirpc.ReadResponse{}, c.fail(err)
@@ -37,19 +32,12 @@ func (p *Provider) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulum
 	if err := c.loadFor(ctx, live); err != nil {
 		return nil, c.fail(err)
 	}
-	isGet := req.GetProperties() != nil && req.GetInputs() == nil
-	if importing && !isGet {
-		c.restamp()
-		return c.adopt(live), c.fail(c.resources().ClaimImported(ctx, c.id))
-	} else if importing {
+	if importing {
 		return c.adopt(live), nil
 	}
 
 	// The inputs stay what the program declared. Drift goes to the baseline, where Diff looks for it.
 	in := c.resumed(c.planInput(), live)
-	if len(c.earlier.Marks) > 0 {
-		c.restamp()
-	}
 	if in.JustImported() && in.Attempted == nil && len(in.Unsure) == 0 {
 		return c.adopt(live), nil // no program has described it since its import
 	}

@@ -113,13 +113,16 @@ func (h history) play(t *testing.T) []cloud.Call {
 		struck = program{}
 	}
 	t.Logf("from %v to %v, replace %v", before, struck, replace)
-	unstored := map[string]bool{}
-	requests := s.suffer(s.goals(struck, replace), h.request, blows[h.blow], unstored)
+	l := &limits{stack: s, unstored: map[string]map[string]string{}, lost: map[string]int{}, named: map[string]int{}}
+	requests := l.suffer(struck, replace, h.request, blows[h.blow])
 
 	random = rand.New(rand.NewPCG(uint64(h.seed), uint64(h.request*len(h.blow)+1)))
 	final := []program{struck, before, struck.edited(random, among)}[random.IntN(3)]
 	if random.IntN(2) == 0 {
 		s.Finish()
+	}
+	if l.updateWasKilled { // only the same program finds out what that update did
+		l.suffer(struck, false, 0, blow{})
 	}
 	if random.IntN(3) == 0 {
 		t.Log("refresh")
@@ -129,57 +132,101 @@ func (h history) play(t *testing.T) []cloud.Call {
 	// The engine deletes a replaced resource last, so one that is still there keeps a revert from having its name.
 	isInTheWay := func(old *engine.State) bool { return old.Replaced && old.ID == final[bucketType]["bucketName"] }
 	if slices.ContainsFunc(s.state, isInTheWay) && (h.blow == "kill-before" || requests[h.request-1].Operation != "DeleteResource") {
-		s.up(s.goals(struck, false)...)
+		l.suffer(struck, false, 0, blow{})
 	}
 	t.Logf("then %v", final)
 	if random.IntN(2) == 0 {
-		s.suffer(s.goals(final, false), 1+random.IntN(20), []blow{killBefore, killAfter}[random.IntN(2)], unstored)
+		l.suffer(final, false, 1+random.IntN(20), []blow{killBefore, killAfter}[random.IntN(2)])
 	}
-	s.suffer(s.goals(final, false), 0, blow{}, unstored)
-	for typeName := range unstored { // no call has come for these since their create was killed
-		s.removeUnstored(typeName)
-	}
-	s.Finish()
+	l.suffer(final, false, 0, blow{})
+	l.removeLeftovers()
 	s.check(final)
 	return requests
 }
 
-// suffer runs `up` with a blow at one request, and returns the requests. It keeps account of the types whose last create was not stored.
-func (s *stack) suffer(goals []engine.Goal, request int, b blow, unstored map[string]bool) (requests []cloud.Call) {
-	s.strike = func(call cloud.Call) blow {
+// limits does by hand what the documented limits leave to the user, and fails a history that needs more than that.
+type limits struct {
+	*stack
+	// unstored holds, by type, the properties of the last create if that was killed.
+	unstored map[string]map[string]string
+	// lost counts, by type, the killed creates that may have left a resource, and named those that a warning must name.
+	lost, named     map[string]int
+	warnings        []string
+	updateWasKilled bool
+}
+
+// hasChosenIdentifier lists the types whose killed create is taken up even after it has finished.
+var hasChosenIdentifier = map[string]bool{bucketType: true, "AWS::EC2::VolumeAttachment": true}
+
+// suffer runs `up` with a blow at one request, and returns the requests.
+func (l *limits) suffer(p program, replace bool, request int, b blow) (requests []cloud.Call) {
+	for typeName, properties := range l.unstored {
+		if hasChosenIdentifier[typeName] && !maps.Equal(properties, p[typeName]) { // it would be in the way, or stay for ever
+			l.t.Log("by hand: delete the killed create of another program's", typeName)
+			l.remove(typeName, l.strays(typeName))
+			delete(l.unstored, typeName)
+		}
+	}
+	l.strike = func(call cloud.Call) blow {
 		if requests = append(requests, call); len(requests) == request {
-			s.t.Log("struck at", call.Operation, call.Body)
+			l.t.Log("struck at", call.Operation, call.Body)
 			return b
 		}
 		return blow{}
 	}
-	earlier := s.state
-	if err := s.tryUp(goals...); b.end == nil || len(requests) < request {
-		Must(s.t, err)
+	earlier := l.state
+	if err := l.tryUp(l.goals(p, replace)...); b.end == nil || len(requests) < request {
+		Must(l.t, err)
 	}
-	for _, step := range s.steps {
-		if !step.Op.Creates() {
-			continue
-		}
+	l.warnings = append(l.warnings, l.messages.Take()...)
+	for _, step := range l.steps {
 		typeName := typeOf(step.URN)
-		if delete(unstored, typeName); step.Stored == nil {
-			unstored[typeName] = true
-		} else if typeName == vpcType && slices.ContainsFunc(earlier, func(old *engine.State) bool { return old.ID == step.Stored.ID }) {
-			s.t.Errorf("a create has given %s, which the state had", step.Stored.ID)
-		}
-		if errors.Is(step.Err, engine.ErrKilled) && b != killBefore && strings.Contains(requests[request-1].Body, "/receipt/") {
-			s.removeUnstored(typeName) // nothing can tell this kill from a create that was stored
+		switch {
+		case step.Op == engine.OpUpdate:
+			l.updateWasKilled = errors.Is(step.Err, engine.ErrKilled)
+		case !step.Op.Creates():
+		case errors.Is(step.Err, engine.ErrKilled):
+			l.unstored[typeName] = p[typeName]
+			l.lost[typeName]++
+		case step.Stored != nil:
+			delete(l.unstored, typeName)
+			l.named[typeName] = l.lost[typeName]
+			if typeName == vpcType && slices.ContainsFunc(earlier, func(old *engine.State) bool { return old.ID == step.Stored.ID }) {
+				l.t.Errorf("a create has given %s, which the state had", step.Stored.ID)
+			}
 		}
 	}
 	return requests
 }
 
-func (s *stack) removeUnstored(typeName string) {
-	s.Finish()
-	for _, id := range s.Identifiers(typeName) {
-		if !slices.ContainsFunc(s.state, func(stored *engine.State) bool { return stored.ID == id }) {
-			s.Remove(typeName, id)
+// strays returns the resources of a type that are in no state.
+func (l *limits) strays(typeName string) []string {
+	l.Finish()
+	return slices.DeleteFunc(l.Identifiers(typeName), func(id string) bool {
+		return slices.ContainsFunc(l.state, func(stored *engine.State) bool { return stored.ID == id })
+	})
+}
+
+func (l *limits) remove(typeName string, ids []string) {
+	for _, id := range ids {
+		l.Remove(typeName, id)
+	}
+}
+
+// removeLeftovers allows one for each killed create with no chosen identifier. If a create followed, a warning must have named it.
+func (l *limits) removeLeftovers() {
+	l.Finish()
+	for typeName, lost := range l.lost {
+		if hasChosenIdentifier[typeName] {
+			continue
 		}
+		strays, warnings := l.strays(typeName), strings.Join(l.warnings, "\n")
+		unnamed := slices.DeleteFunc(slices.Clone(strays), func(id string) bool { return strings.Contains(warnings, id) })
+		if len(strays) > lost || len(unnamed) > lost-l.named[typeName] {
+			l.t.Errorf("%d killed creates have left %v, and no warning names %v", lost, strays, unnamed)
+		}
+		l.t.Log("by hand: delete", strays)
+		l.remove(typeName, strays)
 	}
 }
 

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"strings"
 
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
 	"tenon/internal/aws/schema"
 	"tenon/internal/dev/engine"
 	. "tenon/internal/dev/testbed"
-	"tenon/internal/dev/trial"
 	"tenon/internal/doc"
+	"tenon/internal/provider/awsnative"
 	"tenon/internal/provider/wire"
 	"tenon/internal/sandbox/cloud"
 )
@@ -54,12 +56,18 @@ func (s *stack) at(operation string, b blow) *stack {
 	return s
 }
 
+// configuration has the ID of the provider's own resource, from which a create's client tokens come.
+func (s *stack) configuration() *pulumirpc.ConfigureRequest {
+	settings := wire.Document{Object: s.settings(fmt.Sprint("accessKey: run", s.runs))}
+	return &pulumirpc.ConfigureRequest{Id: new("provider"), Args: settings.Encode(), AcceptSecrets: true}
+}
+
 func (s *stack) run(command func(context.Context, *engine.Deployment) error) error {
 	s.runs++
-	provider, err := trial.Configure(s.t.Context(), s.settings(fmt.Sprint("accessKey: run", s.runs)), s.messages)
-	if err != nil {
-		return err
-	}
+	provider := awsnative.New()
+	Must(s.t, provider.Engine.Attach(s.messages.Address))
+	_, err := provider.Configure(s.t.Context(), s.configuration())
+	Must(s.t, err)
 	ctx, end := context.WithCancelCause(s.t.Context())
 	defer end(nil)
 	strike, denied, killed := s.strike, s.denied, false

@@ -1,7 +1,6 @@
 package awsnative
 
 import (
-	"crypto/rand"
 	"maps"
 	"reflect"
 	"slices"
@@ -23,19 +22,11 @@ const (
 	requestKey = "__request"
 	// unsureKey holds the marks of an update whose end is not known.
 	unsureKey = "__unsure"
-	// stampKey tells this state from every other of the same identifier. It changes with each write, so that earlier notes no longer apply.
+	// stampKey holds a random word from the create, which tells two entries with the same identifier apart.
 	stampKey = "__stamp"
 	// originKey holds a plan.Origin, where there is one.
 	originKey = "__origin"
 )
-
-// restamp gives the state that the call returns a new stamp.
-func (c *call) restamp() {
-	const length = 10
-	old := c.stamp
-	c.stamp = rand.Text()[:length]
-	c.made.CompareAndSwap([2]string{c.typeName, c.id}, old, c.stamp)
-}
 
 // planInput describes the call to the plan.
 func (c *call) planInput() plan.Input {
@@ -43,7 +34,7 @@ func (c *call) planInput() plan.Input {
 	in := plan.Input{
 		Type: t, Tags: c.tagRules(), Now: c.kind.declared(c.news.Object), Before: c.kind.declared(c.oldInputs.Object),
 		Baseline: c.kind.declared(c.baseline()), Stored: plan.Readable(t, c.kind.stored(c.outputs.Object)),
-		Origin: plan.Origin(doc.String(c.outputs.Object, originKey)), Unsure: c.earlier.Marks,
+		Origin: plan.Origin(doc.String(c.outputs.Object, originKey)), Unsure: c.unsure(),
 	}
 	if attempted := doc.Map(c.outputs.Object, attemptedKey); attempted != nil {
 		in.Attempted = doc.Overlay(c.kind.declared(attempted), nil)

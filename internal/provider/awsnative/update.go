@@ -30,11 +30,6 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 	if err := c.load(ctx, recent); err != nil { // which properties are write-only changes over time
 		return nil, c.fail(err)
 	}
-	if req.GetPreview() {
-		c.traceIfOnline(ctx)
-	} else if err := c.trace(ctx); err != nil {
-		return nil, c.fail(err)
-	}
 	in := c.updateInput(req.GetIgnoreChanges())
 	decide := func(live doc.Object, refusals string) plan.Update {
 		if in.Type.Lacks("update") { // the engine updates such a type only after a failed create: any real change has replaced it
@@ -54,10 +49,6 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 	}
 	isSecret := func(p schema.Pointer) bool { return c.news.HasSecret(c.kind.inputPath(p)) }
 	marks := plan.Marks(in, plan.Compare(c.ignoring(req.GetIgnoreChanges(), in, in.Stored)), isSecret)
-	if err := c.resources().Announce(ctx, c.id, c.stamp, marks); err != nil {
-		return nil, c.fail(err)
-	}
-	c.restamp()
 
 	var before doc.Object
 	var notices []plan.Notice

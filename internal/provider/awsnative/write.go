@@ -1,7 +1,9 @@
 package awsnative
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -33,28 +35,39 @@ func (p *Provider) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*p
 	defer cancel()
 
 	t, declared := c.kind.schema(), c.kind.declared(c.news.Object)
-	creation := cloudcontrol.Creation{
-		Desired: plan.Desired(t, declared), Identifier: plan.ChosenIdentifier(t, declared), HoldsData: t.Notes.HoldsData,
-		Owner: c.instance + string(c.urn), Engine: engineContext(ctx), Seen: func(live doc.Object) error { return c.loadFor(ctx, live) },
+	creation := cloudcontrol.Creation{Desired: plan.Desired(t, declared), Identifier: plan.ChosenIdentifier(t, declared), Engine: engineContext(ctx)}
+	if c.instance != "" {
+		creation.Owner = c.instance + string(c.urn)
 	}
-	if name := c.names.get(c.urn); name.drawn {
-		creation.NameProperty, creation.NameIsRandom = c.kind.nameRule().Property, name.random
+	if c.names.get(c.urn).random {
+		creation.RandomName = doc.String(declared, c.kind.nameRule().Property)
 	}
 	made, err := c.resources().Create(ctx, creation)
 	if c.id = made.ID; c.id == "" {
 		return nil, c.fail(err)
 	}
-	c.restamp()
-	c.made.Store([2]string{c.typeName, c.id}, c.stamp)
-	live := made.Model
+	const stampLength = 10
+	c.stamp = rand.Text()[:stampLength]
+	c.made.Store([2]string{c.typeName, c.id}, created{c.stamp, made.TakenUp})
+	live, readErr := c.readWritten(ctx, err == nil)
 	if live == nil { // the resource must reach the state even so
 		live = plan.Readable(c.kind.schema(), declared)
 	}
-	if err != nil {
+	if err = cmp.Or(err, readErr); err != nil {
 		return nil, c.partial(err, plan.AfterFailedCreate(c.planInput(), live))
 	}
 	return &pulumirpc.CreateResponse{Id: c.id, Properties: c.state(plan.AfterCreate(c.planInput(), live)).Encode()}, nil
 }
+
+// created is what a run remembers of a create, for the deletes that follow.
+type created struct {
+	stamp   string
+	takenUp bool
+}
+
+var errNotReplaced = errors.New("it was neither replaced nor deleted, since this run's create took up this same resource. " +
+	"Run `pulumi up` without --replace, which drops the old entry and keeps the resource. " +
+	"To replace it after that, set the deleteBeforeReplace option or choose another name")
 
 // partial returns the error of a write that leaves a resource in the state.
 func (c *call) partial(err error, record plan.Record) error {
@@ -76,8 +89,16 @@ func (p *Provider) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*e
 		return &emptypb.Empty{}, c.fail(c.deleteEmulator(ctx, req.GetTimeout()))
 	}
 	// The engine deletes last. By then the identifier may be that of a replacement, or of another resource of the program.
-	if stamp, isNew := c.made.Load([2]string{c.typeName, c.id}); isNew && stamp != c.stamp {
+	entry, _ := c.made.Load([2]string{c.typeName, c.id})
+	if made, isNew := entry.(created); isNew && made.stamp != c.stamp {
+		if made.takenUp {
+			return nil, c.fail(errNotReplaced)
+		}
 		c.log.Info(c.id + " is not deleted, since this run has created a resource with the same identifier")
+		return &emptypb.Empty{}, nil
+	}
+	if stamp, isKept := c.current.Load([2]string{string(c.urn), c.id}); isKept && stamp != c.stamp {
+		c.log.Warn(c.id + " is not deleted, since the entry that replaced this one has the same identifier")
 		return &emptypb.Empty{}, nil
 	}
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())

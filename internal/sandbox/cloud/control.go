@@ -10,7 +10,7 @@ import (
 
 // A Fault disturbs the next requests of an operation. One with no effect set only delays them.
 type Fault struct {
-	// Operation is such as CreateResource, or Note. Only requests whose body holds Match are affected.
+	// Operation is such as CreateResource. Only requests whose body holds Match are affected.
 	Operation, Match string
 	Times            int
 
@@ -203,13 +203,4 @@ func (s *Server) Identifiers(typeName string) (ids []string) {
 		}
 	}
 	return ids
-}
-
-// Age makes every request so far seem to have happened that much earlier.
-func (s *Server) Age(by time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, r := range s.requests {
-		r.event.EventTime -= by.Seconds()
-	}
 }

@@ -45,15 +45,6 @@ func (s *Server) naming(r *request) string {
 	return " with RequestToken " + r.event.RequestToken
 }
 
-// isAboutNote reports whether a request deletes an SSM parameter under /tenon/, or polls such a delete. It is served as any other is.
-func (s *Server) isAboutNote(body []byte) bool {
-	var in input
-	if json.Unmarshal(body, &in) == nil && s.requests[in.RequestToken] != nil {
-		in = s.requests[in.RequestToken].input
-	}
-	return in.TypeName == "AWS::SSM::Parameter" && strings.HasPrefix(in.Identifier, "/tenon/")
-}
-
 func (s *Server) repeatsToken(body string) bool {
 	var in input
 	return json.Unmarshal([]byte(body), &in) == nil && s.byToken[in.ClientToken] != nil

@@ -81,7 +81,6 @@ func refuse(name, format string, args ...any) error {
 
 // A Call is one request that the stand-in received.
 type Call struct {
-	// Operation is Note for the requests with which the provider leaves notes, so that they do not count as a resource's deletes and polls.
 	Operation, AccessKey, Body string
 	At                         time.Time
 }
@@ -116,16 +115,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	_, call.Operation, _ = strings.Cut(target, ".")
-	operation := call.Operation
-	if s.isAboutNote(body) {
-		call.Operation = "Note"
-	}
 	fault, err := s.receive(call)
 	var answer any
 	switch {
 	case err != nil:
 	case service == "cloudcontrolapi" && strings.HasPrefix(target, "CloudApiService."):
-		answer, err = s.cloudControl(operation, body, fault)
+		answer, err = s.cloudControl(call.Operation, body, fault)
 	case service == "ssm" && call.Operation == "GetParameter":
 		answer, err = s.getParameter(body)
 	default:
