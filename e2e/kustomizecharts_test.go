@@ -27,3 +27,27 @@ func TestAKustomizationsNamespaceDoesNotMoveAChartsObject(t *testing.T) {
 	p.pulumi("up")
 	Equal(t, "it exists in the new namespace", old.In(p.Name+"-shop").Exists(), true)
 }
+
+func TestAKustomizationsChartsKeepTheirPasswords(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.Write(p.dir, Files{
+		"k/kustomization.yaml":                   "resources: [a, b]",
+		"k/a/kustomization.yaml":                 "{namePrefix: a-, resources: [../base]}",
+		"k/b/kustomization.yaml":                 "{namePrefix: b-, resources: [../base]}",
+		"k/base/kustomization.yaml":              "helmCharts: [{name: db, releaseName: db}]",
+		"k/base/charts/db/Chart.yaml":            "{apiVersion: v2, name: db, version: 1.0.0}",
+		"k/base/charts/db/values.yaml":           "{}",
+		"k/base/charts/db/templates/secret.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: {{ randAlphaNum 16 | quote }} } }",
+	})
+	p.program("k: {type: kubernetes:kustomize/v2:Directory, properties: {directory: k}}")
+	passwords := func() []any {
+		return []any{p.Object("v1", "Secret", "a-db").At("data password"), p.Object("v1", "Secret", "b-db").At("data password")}
+	}
+	p.pulumi("up", "--skip-preview")
+	first := passwords()
+	p.pulumi("up", "--skip-preview", "--expect-no-changes")
+	Equal(t, "passwords", passwords(), first)
+	Equal(t, "the two uses of the chart share a password", first[0] == first[1], false)
+	Omits(t, p.Object("v1", "Secret", "a-db").At("metadata annotations"), "wanted-as")
+}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/spf13/pflag"
 	"helm.sh/helm/v4/pkg/action"
@@ -17,6 +18,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/generated"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
@@ -77,7 +79,7 @@ func Command(ctx context.Context, args []string, out io.Writer) error {
 		}
 		t.Values = render.MergeValues(t.Values, documents)
 	}
-	rendered, err := render.Render(ctx, c, t)
+	rendered, err := renderWithLiveValues(ctx, c, t)
 	if err != nil {
 		return err
 	}
@@ -91,4 +93,21 @@ func Command(ctx context.Context, args []string, out io.Writer) error {
 		fmt.Fprintf(out, "---\n%s", text)
 	}
 	return nil
+}
+
+// renderWithLiveValues takes generated values from the live objects that the build has found, and marks the objects that it has looked for.
+func renderWithLiveValues(ctx context.Context, c fetch.Chart, t render.Template) (render.Rendered, error) {
+	ask, keys := sync.OnceValues(manifest.AskBuild), map[object.Ref]string{}
+	rendered, _, err := generated.Render(ctx, c, t, nil, func(obj doc.Object) (doc.Object, error) {
+		live, err := ask()
+		ref := object.RefOf(obj)
+		keys[ref] = fmt.Sprintf("%d:%s", live.Turn, ref)
+		return live.ByKey[keys[ref]], err
+	})
+	for _, d := range rendered.All() {
+		if key, isWanted := keys[object.RefOf(d.Object)]; isWanted {
+			doc.Set(d.Object, key, "metadata", "annotations", manifest.WantedAnnotation)
+		}
+	}
+	return rendered, err
 }

@@ -25,6 +25,8 @@ type Kustomization struct {
 	HelmCommand string
 	// OnMove, if set, is told of each object of a chart that gets another namespace than its template names, and may refuse that.
 	OnMove func(obj doc.Object, renderedIn string) error
+	// Find, if set, returns the live object that a built one stands for, or nil. Charts take their generated values from there.
+	Find func(doc.Object) (doc.Object, error)
 }
 
 // building lets one build run at a time: Kustomize keeps a kustomization's OpenAPI schema in a global variable.
@@ -37,8 +39,12 @@ func init() { jsonpatch.AccumulatedCopySizeLimit = 3 << 20 }
 func (k Kustomization) Build() ([]Document, error) {
 	var documents []Document
 	target, err := fromTreeURL(k.Target)
+	live := map[string]doc.Object{}
 	if err == nil {
-		documents, err = k.build(target)
+		documents, err = k.build(target, nil, live)
+	}
+	if err == nil && len(live) > 0 {
+		documents, err = k.build(target, live, nil)
 	}
 	if err != nil && treeURL.MatchString(target) { // it was left as it is
 		err = fmt.Errorf("%w\nThe repository has no branch or tag of the name that follows /tree/. A commit needs all its 40 digits", err)
@@ -49,7 +55,8 @@ func (k Kustomization) Build() ([]Document, error) {
 	return documents, err
 }
 
-func (k Kustomization) build(target string) (documents []Document, err error) {
+// build gives the charts the known live objects. If found is not nil, it puts there those that they ask for.
+func (k Kustomization) build(target string, known, found map[string]doc.Object) (documents []Document, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // Kustomize panics on some bad input, such as a name with a comma
 			documents, err = nil, fmt.Errorf("Kustomize cannot build %s (%v): check its objects' names and its patches", k.Target, cause) //nolint:staticcheck // a name
@@ -65,6 +72,9 @@ func (k Kustomization) build(target string) (documents []Document, err error) {
 
 	building.Lock()
 	defer building.Unlock()
+	if k.HelmCommand != "" && k.Find != nil {
+		defer serveLive(known)()
+	}
 	openapi.ResetOpenAPI()
 	files := &checkedFiles{FileSystem: filesys.MakeFsOnDisk(), downloads: map[string]download{}}
 	built, err := krusty.MakeKustomizer(options).Run(files, target)
@@ -84,6 +94,14 @@ func (k Kustomization) build(target string) (documents []Document, err error) {
 			return nil, err
 		}
 		for _, d := range decoded {
+			key := object.Annotation(d.Object, WantedAnnotation)
+			if doc.Delete(d.Object, "metadata", "annotations", WantedAnnotation); key != "" && found != nil && k.Find != nil {
+				if live, err := k.Find(d.Object); err != nil {
+					return nil, err
+				} else if live != nil {
+					found[key] = live
+				}
+			}
 			if namespace, isCharts := takeRenderedNamespace(d.Object); isCharts && namespace != object.RefOf(d.Object).Namespace && k.OnMove != nil {
 				if err := k.OnMove(d.Object, namespace); err != nil {
 					return nil, err

@@ -3,6 +3,7 @@ package kubernetes_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"tenon/internal/dev/rig"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/helm/helmcmd"
 	"tenon/internal/provider/kubernetes"
 	"tenon/internal/provider/wire"
 	programs "tenon/internal/sandbox/parts"
@@ -26,7 +28,14 @@ import (
 // cluster. That is many times quicker than the CLI, which package e2e uses.
 
 func TestMain(m *testing.M) {
-	klog.SetLogger(logr.Discard()) // as in the binary
+	klog.SetLogger(logr.Discard())      // as in the binary
+	if helmcmd.IsCommand(os.Args[1:]) { // Kustomize starts this binary for its charts
+		if err := helmcmd.Command(context.Background(), os.Args[1:], os.Stdout); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+		return
+	}
 	Main(m, func(ctx context.Context) error { return rig.UseParts(ctx, programs.Helm, programs.Kubectl) })
 }
 

@@ -1,8 +1,17 @@
 package kubernetes_test
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -81,11 +90,7 @@ func TestAReleaseIsNotUninstalledForAReplacementThatWouldFail(t *testing.T) {
 	program := "chart: " + webChart(r.Space, `greeting: {{ required "name a greeting" .Values.greeting }}`, Files{"templates/bad.yaml": "{{ if .Values.bad }}" + badService + "{{ end }}"})
 	r.up(program)
 	uid := r.live.UID()
-	replace := func(program string) error {
-		next := r.anotherRun()
-		next.diff(program)
-		return next.tryDeleteFirst(program)
-	}
+	replace := func(program string) error { return r.anotherRun().tryDeleteFirst(program) }
 	Mentions(t, replace(program+"\nvalues: {greeting: null}"), "left as it is", "name a greeting")
 	Mentions(t, replace(program+"\nvalues: {bad: true}"), "left as it is", "Bogus")
 	Equal(t, "UID", r.live.UID(), uid)
@@ -176,6 +181,65 @@ func TestAReleaseInstallsTheVersionThatTheProgramNames(t *testing.T) {
 	r.settled(program)
 }
 
+// registryWith serves a chart's archive under one tag, and returns the chart's reference.
+func registryWith(t *testing.T, tag, archive string) string {
+	const manifestType = "application/vnd.oci.image.manifest.v1+json"
+	digest := func(content string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(content))) }
+	answers := map[string]string{"list": `{"tags": ["` + tag + `"]}`}
+	describe := func(mediaType, content string) string {
+		answers[digest(content)] = content
+		return fmt.Sprintf(`{"mediaType": %q, "digest": %q, "size": %d}`, mediaType, digest(content), len(content))
+	}
+	answers[tag] = fmt.Sprintf(`{"schemaVersion": 2, "config": %s, "layers": [%s]}`,
+		describe("application/vnd.cncf.helm.config.v1+json", "{}"), describe("application/vnd.cncf.helm.chart.content.v1.tar+gzip", archive))
+	describe(manifestType, answers[tag])
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		answer, exists := answers[path.Base(req.URL.Path)]
+		if !exists {
+			http.NotFound(w, req)
+			return
+		}
+		w.Header().Set("Content-Type", manifestType)
+		w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
+		w.Header().Set("Docker-Content-Digest", digest(answer))
+		_, _ = io.WriteString(w, answer)
+	}))
+	t.Cleanup(server.Close)
+	return strings.Replace(server.URL, "http", "oci", 1) + "/web"
+}
+
+func TestAReleaseInstallsTheTagThatTheProgramNames(t *testing.T) {
+	r := start(t).release()
+	packer := r.Repository(false)
+	packer.Publish(webChart(r.Space, greeting, nil), "web", "v1.14.5")
+	archive, err := os.ReadFile(filepath.Join(packer.Dir, "web-v1.14.5.tgz"))
+	Must(t, err)
+	program := "chart: " + registryWith(t, "1.14.5", string(archive)) + "\nversion: 1.14.5\nrepositoryOpts: {username: u, password: unchecked}\n"
+	r.up(program)
+	r.settled(program)
+	r.anotherRun().up(program + "values: {greeting: hi}")
+	Equal(t, "data", r.live.At("data greeting"), "hi")
+}
+
+func TestAReleaseWaitsForAJobThatIsSuspendedAtItsCreation(t *testing.T) {
+	for name, annotations := range map[string]string{"a hook": "helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-succeeded", "waitForJobs": ""} {
+		t.Run(name, func(t *testing.T) {
+			r := start(t).release()
+			job := r.Object("batch/v1", "Job", "queued")
+			program := fmt.Sprintf("waitForJobs: %t\nchart: ", annotations == "") + webChart(r.Space, greeting, Files{
+				"templates/job.yaml": "{apiVersion: batch/v1, kind: Job, metadata: {name: queued, annotations: {" + annotations + "}}, " +
+					"spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: c, image: c}]}}}}",
+			})
+			var ended atomic.Bool
+			done := Meanwhile(func() error { defer ended.Store(true); return r.tryUp(program) })
+			Eventually(t, "it waits", func() bool { return ended.Load() || strings.Contains(r.logged(), "it is suspended") })
+			Equal(t, "the install has ended, and the Job is there", []bool{ended.Load(), isAlive(job)}, []bool{false, true})
+			job.Edit("queue", "spec: {suspend: false}")
+			Must(t, done())
+		})
+	}
+}
+
 func TestAChartOfTheSDKTakesItsPasswordFromTheCluster(t *testing.T) {
 	run := start(t)
 	options := "path: " + webChart(run.Space, `password: "{{ randAlphaNum 16 }}"`, nil)
@@ -185,14 +249,37 @@ func TestAChartOfTheSDKTakesItsPasswordFromTheCluster(t *testing.T) {
 	Equal(t, "password", doc.String(objects[0], "data", "password"), "sixteen0letters0")
 }
 
+func TestAKustomizationOfTheSDKTakesItsChartsPasswordFromTheCluster(t *testing.T) {
+	t.Setenv("PULUMI_K8S_KUSTOMIZE_HELM", "true")
+	run := configure(Use(t))
+	folder := run.Folder(Files{
+		"kustomization.yaml":           "{namespace: " + run.Name + ", namePrefix: shop-, helmCharts: [{name: db, releaseName: db}]}",
+		"charts/db/Chart.yaml":         "{apiVersion: v2, name: db, version: 1.0.0}",
+		"charts/db/values.yaml":        "{}",
+		"charts/db/templates/map.yaml": `{apiVersion: v1, kind: ConfigMap, metadata: {name: db}, data: {password: "{{ randAlphaNum 16 }}"}}`,
+	})
+	run.Object("v1", "ConfigMap", "shop-db").Create("pulumi-kubernetes", "data: {password: sixteen0letters0}")
+	objects, err := run.invoke("kustomize:directory", doc.Object{"directory": folder})
+	Must(t, err)
+	Equal(t, "the password and the annotations", []any{doc.At(objects[0], "data", "password"), doc.At(objects[0], "metadata", "annotations")}, []any{"sixteen0letters0", nil})
+}
+
 func TestANamespaceIsNotDeletedWithAClaimThatItsReleaseHasKept(t *testing.T) {
 	r := start(t).release()
 	namespace := r.resource("v1", "Namespace", "$NS-own")
 	namespace.up("{}")
 	r.up("skipAwait: true\nnamespace: $NS-own\nchart: " + r.Chart("db", Files{
 		"templates/claim.yaml": "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, annotations: {helm.sh/resource-policy: keep}}, " + claimSpec + "}",
+		"templates/login.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: login, annotations: {helm.sh/resource-policy: keep}}}",
 	}))
+	r = r.anotherRun()
+	namespace = namespace.in(r.run)
 	r.destroy()
+	claim := r.Object("v1", "PersistentVolumeClaim", "data").In(r.Name + "-own")
 	Mentions(t, namespace.tryDestroy(), "PersistentVolumeClaim "+r.Name+"-own/data")
-	Equal(t, "the claim is there", isAlive(r.Object("v1", "PersistentVolumeClaim", "data").In(r.Name+"-own")), true)
+	Equal(t, "the claim is there", isAlive(claim), true)
+
+	t.Log("a kept Secret stops it too, which nothing but its annotation guards")
+	claim.Delete()
+	Mentions(t, namespace.anotherRun().tryDestroy(), "Secret "+r.Name+"-own/login")
 }

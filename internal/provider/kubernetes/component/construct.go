@@ -178,5 +178,7 @@ func (c *construction) readGroup(ctx context.Context) ([]manifest.Document, erro
 }
 
 func (c *construction) buildDirectory(ctx context.Context) ([]manifest.Document, error) {
-	return kustomize(manifest.Kustomization{Target: doc.String(c.inputs.Object, "directory"), OnMove: refuseMoves(ctx, c.run)}, true)
+	return kustomize(manifest.Kustomization{
+		Target: doc.String(c.inputs.Object, "directory"), OnMove: refuseMoves(ctx, c.run), Find: liveFinder(ctx, c.run, c.namespace(), c.log),
+	}, true)
 }

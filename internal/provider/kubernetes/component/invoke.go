@@ -38,7 +38,9 @@ func Invoke(ctx context.Context, r *run.Run, req *pulumirpc.InvokeRequest) (*pul
 	case "kubernetes:yaml:decode":
 		documents, err = decodeText(args.Object)
 	case "kubernetes:kustomize:directory":
-		documents, err = kustomize(manifest.Kustomization{Target: doc.String(args.Object, "directory"), Restricted: true, OnMove: refuseMoves(ctx, r)}, r.Settings.KustomizeHelm)
+		documents, err = kustomize(manifest.Kustomization{
+			Target: doc.String(args.Object, "directory"), Restricted: true, OnMove: refuseMoves(ctx, r), Find: liveFinder(ctx, r, "", r.Engine.Log("", redactor)),
+		}, r.Settings.KustomizeHelm)
 	case "kubernetes:helm:template":
 		documents, namespace, err = template(ctx, r, doc.String(args.Object, "jsonOpts"), r.Engine.Log("", redactor))
 	default:
