@@ -29,6 +29,8 @@ type Creation struct {
 	Identifier string
 	// RandomName is its name, if that was drawn in this run, so that nothing else can have it.
 	RandomName string
+	// HoldsData is set for a type whose delete loses data.
+	HoldsData bool
 	// Engine ends once nobody is left to store the result. A call that is only cancelled still has its answer stored.
 	Engine context.Context
 

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
@@ -34,6 +35,10 @@ func (c Creation) listed(token string) *types.ProgressEvent {
 func (r Resources) mayTakeUp(ctx context.Context, c Creation, create *types.ProgressEvent) bool {
 	id := aws.ToString(create.Identifier)
 	if create.OperationStatus != types.OperationStatusSuccess || c.Identifier == "" || c.wasFree {
+		return false
+	}
+	// It may have been stored, filled, and then moved to another stack.
+	if c.HoldsData && time.Since(aws.ToTime(create.EventTime)) > time.Hour {
 		return false
 	}
 	if model, _ := r.Get(ctx, id); model == nil {

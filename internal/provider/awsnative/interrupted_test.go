@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"time"
 
 	"tenon/internal/dev/engine"
 	. "tenon/internal/dev/testbed"
@@ -105,6 +106,17 @@ func TestAKilledCreateThatCannotBeTakenUpIsNamedAndKept(t *testing.T) {
 			Equal(t, "warnings, resources and deletes", []int{strings.Count(warnings, "may have left"), s.Count(), len(s.Calls("DeleteResource", ""))}, []int{1, 2, 0})
 		})
 	}
+}
+
+func TestABucketThatLeftTheStateHoursAfterItsCreateIsAClash(t *testing.T) {
+	s := newStack(t)
+	goal := s.goal(bucketType, "bucketName: logs")
+	s.up(goal)
+	s.Age(2 * time.Hour)
+	s.state = nil // as after `pulumi state move`
+	Mentions(t, s.tryUp(goal), "AlreadyExists")
+	s.up()
+	Equal(t, "resources", s.Count(), 1)
 }
 
 func TestAKilledCreateOfAnotherProgramIsNotDeleted(t *testing.T) {

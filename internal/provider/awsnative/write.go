@@ -35,7 +35,9 @@ func (p *Provider) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*p
 	defer cancel()
 
 	t, declared := c.kind.schema(), c.kind.declared(c.news.Object)
-	creation := cloudcontrol.Creation{Desired: plan.Desired(t, declared), Identifier: plan.ChosenIdentifier(t, declared), Engine: engineContext(ctx)}
+	creation := cloudcontrol.Creation{
+		Desired: plan.Desired(t, declared), Identifier: plan.ChosenIdentifier(t, declared), HoldsData: t.Notes.HoldsData, Engine: engineContext(ctx),
+	}
 	if c.instance != "" {
 		creation.Owner = c.instance + string(c.urn)
 	}

@@ -59,6 +59,15 @@ func (s *Server) FinishWhenPolled() {
 	}
 }
 
+// Age moves all requests so far into the past.
+func (s *Server) Age(by time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range s.requests {
+		r.event.EventTime -= by.Seconds()
+	}
+}
+
 // OmitRequestTokens makes refusals stop naming the request that is in the way. AWS does not document that they name it.
 func (s *Server) OmitRequestTokens() {
 	s.mu.Lock()
