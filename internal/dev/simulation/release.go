@@ -39,6 +39,8 @@ type releaseOracle struct {
 	unstored map[*resource]bool
 	// orphaned is set once such a resource has left the program. Nothing is then asked to delete what it wrote.
 	orphaned bool
+	// lastReport is what the Release's last refresh logged.
+	lastReport string
 }
 
 func newReleaseOracle(j *oracle, r *resource) *releaseOracle {
@@ -92,12 +94,17 @@ func (j *releaseOracle) judgeStep(o *outcome, s *step) {
 		delete(j.unstored, s.resource)
 	}
 	if !isRelease {
+		if r := s.resource; s.Op == engine.OpDelete && s.Err == nil && !r.apart && o.refresh && len(j.stack.entriesOf(j.resource)) > 0 {
+			j.judgeMember(r, wanted(o, r), j.lastReport) // it has gone back to the Release
+		}
 		return
 	}
 	switch {
 	case s.Err != nil:
 	case s.Stored == nil:
 		j.judgeDeparture(o, s)
+	case s.Op == engine.OpRefresh:
+		j.lastReport = s.logged()
 	case s.Op == engine.OpSame && o.refresh:
 		j.judgeUnchanged(o)
 	}
@@ -111,7 +118,11 @@ func (j *releaseOracle) noteAttempt(o *outcome, s *step, r *resource) {
 	}
 	maps.Copy(j.ever[r], now)
 	if s.Err == nil {
-		if s.resource == j.resource {
+		switch {
+		case s.resource != j.resource:
+		case s.Op == engine.OpUpdate && !slices.ContainsFunc(o.written, isRecord): // with no new revision, it only restores drift
+			j.judgeMember(r, now, j.lastReport)
+		default:
 			j.judgeMember(r, now, "")
 		}
 		if len(j.stack.entriesOf(j.resource)) == 0 || len(j.stack.entriesOf(r)) == 0 { // otherwise the old owner has yet to let go
@@ -238,7 +249,9 @@ func (j *releaseOracle) judgeUnchanged(o *outcome) {
 		return
 	}
 	for _, r := range j.members {
-		j.judgeMember(r, wanted(o, r), reported)
+		if len(j.stack.entriesOf(r)) == 0 { // otherwise it is judged once the resource that has adopted it is deleted
+			j.judgeMember(r, wanted(o, r), reported)
+		}
 	}
 }
 

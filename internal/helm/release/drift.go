@@ -151,6 +151,34 @@ func (r Release) Mend(ctx context.Context, last *Revision, chart func() fetch.Ch
 	return c.fail(waiter{c.session, r.Options.skipsWait()}.ready(awaited, r.Options.timeout(), r.Options.WaitForJobs))
 }
 
+// TakeBack undoes what a resource declared for an object of the revision, now that it has handed the object back. Others' changes stay.
+func (r Release) TakeBack(ctx context.Context, last *Revision, chart func() fetch.Chart, declared doc.Object) error {
+	c, stored, err := r.beginOnStored(ctx, last, chart)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(stored.Target, func(m member) bool { return m.Ref == object.RefOf(declared) })
+	if i < 0 {
+		return nil
+	}
+	c.keeps = func(object.Ref) helmplan.KeptDrift { return helmplan.KeepAll }
+	t, err := c.transition(c.ctx, []manifest.Document{{Object: declared}}, []manifest.Document{{Object: stored.Target[i].Rendered}})
+	if err != nil {
+		return c.fail(err)
+	}
+	f := c.readEach(c.ctx, t.Target)[0]
+	if f.err != nil || f.live == nil || plan.IsAdopted(f.live) || c.rules().IsAnothers(f.live) {
+		return c.fail(f.err)
+	}
+	c.taken = map[object.Ref]bool{f.Ref: true}
+	err = c.mend(t, f, apply.ClientSide{})
+	if fault := cluster.FaultOf(err); fault.BadContent() || fault == cluster.Rejected { // such as a claim that has grown
+		c.Report.Warn("the object keeps the values of the resource that had it: " + c.fail(err).Error())
+		return nil
+	}
+	return c.fail(err)
+}
+
 func (c *converger) mend(t helmplan.Transition, f found, writer apply.Writer) (err error) {
 	if object.Terminating(f.live) {
 		if f.resource, err = c.Cluster.AnyVersion(c.ctx, f.GVK); err == nil {

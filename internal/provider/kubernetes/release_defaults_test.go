@@ -137,7 +137,7 @@ func TestAClaimSurvivesItsMoveToAnotherRelease(t *testing.T) {
 
 	from = from.anotherRun()
 	to := successor()
-	_, err := to.check(program+"takeOwnership: true")
+	_, err := to.check(program + "takeOwnership: true")
 	Must(t, err)
 	from.up(program + "values: {without: true}")
 	to.up(program + "takeOwnership: true")

@@ -28,6 +28,9 @@ func (o *Object) Delete(ctx context.Context) error {
 		if err == nil && deletion.NeedsRoom {
 			job.AwaitRoom(ctx, d.Successor)
 		}
+		if err == nil && d.Needed != "" {
+			err = o.run.HandBack(ctx, d.Stored, d.Last.Declared, job.Report)
+		}
 		return err
 	})
 }

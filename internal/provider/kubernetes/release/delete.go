@@ -12,6 +12,7 @@ import (
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/report"
 	"tenon/internal/kube/state"
 	"tenon/internal/memo"
 	"tenon/internal/provider/kubernetes/resource"
@@ -75,6 +76,9 @@ func (r Release) noteAwaited(in releaseInputs, awaited bool) {
 		return refs
 	}
 	r.run.Record.Releases.Put(r.req.URN, objects)
+	r.run.Record.TakeBacks.Put(r.req.URN, func(ctx context.Context, declared doc.Object, log report.Reporter) error {
+		return r.takeBack(ctx, in, declared, log)
+	})
 	r.run.Record.Objects.Put(r.req.URN, keyOf(in.Namespace, in.Name))
 	if awaited {
 		declaration.Awaited = r.req.News.Object

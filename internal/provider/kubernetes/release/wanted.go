@@ -13,6 +13,7 @@ import (
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/report"
 	"tenon/internal/kube/state"
 	"tenon/internal/parallel"
 	"tenon/internal/provider/kubernetes/chartinput"
@@ -104,6 +105,16 @@ func (r Release) checkNotDropped(objects []object.Ref) error {
 		}
 	}
 	return nil
+}
+
+// takeBack gives an object the values of the release's manifest again. declared is what the resource that had adopted it wrote.
+func (r Release) takeBack(ctx context.Context, in releaseInputs, declared doc.Object, log report.Reporter) error {
+	h, last, err := r.find(ctx, in, state.Release{})
+	if err != nil || !last.Exists() || last.Status() != helmrelease.Deployed { // the next update is an upgrade anyway
+		return err
+	}
+	h.Report = log
+	return h.TakeBack(ctx, last, func() fetch.Chart { chart, _ := r.loadChart(ctx, in); return chart }, declared)
 }
 
 // try returns the reason why a Release that has been checked could not be installed once its predecessor has gone, if that is sure.

@@ -11,6 +11,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/report"
 	"tenon/internal/kube/state"
 )
 
@@ -45,10 +46,33 @@ func (r *Run) Needs(ctx context.Context, leaving urn.URN, stored state.State) st
 	if other, declared := r.Record.Declared.Get(ref); declared && other.URN != leaving && other.Awaited == nil {
 		return fmt.Sprintf("resource %q has it too", other.URN.Name())
 	}
+	if release := r.releaseWith(ctx, ref); release != "" {
+		return fmt.Sprintf("the Release %q has it too", release.Name())
+	}
+	return ""
+}
+
+// releaseWith returns the program's Release that declares an object, or "".
+func (r *Run) releaseWith(ctx context.Context, ref object.Ref) urn.URN {
 	for release := range r.Record.Releases.Keys {
 		if objects, _ := r.Record.Releases.Get(release); slices.Contains(objects(ctx), ref) {
-			return fmt.Sprintf("the Release %q has it too", release.Name())
+			return release
 		}
 	}
 	return ""
+}
+
+// HandBack has a Release restore an object that a resource had adopted from it, once that resource's delete
+// has let go. The Release's own step came earlier in the run, and left the object to the resource.
+func (r *Run) HandBack(ctx context.Context, stored, declared doc.Object, log report.Reporter) error {
+	ref := object.RefOf(stored)
+	if !plan.IsAdopted(stored) || r.Record.Declared.Has(ref) {
+		return nil
+	}
+	takeBack, found := r.Record.TakeBacks.Get(r.releaseWith(ctx, ref))
+	if !found {
+		return nil
+	}
+	declared = doc.Overlay(declared, doc.Object{"metadata": doc.Object{"name": ref.Name, "namespace": ref.Namespace}})
+	return takeBack(ctx, declared, log)
 }

@@ -9,6 +9,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/report"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/wire"
 )
@@ -30,6 +31,8 @@ type Record struct {
 	AwaitedReleases Table[urn.URN, func(context.Context) []object.Ref]
 	// Releases holds all the Releases that the program has declared, in the same way.
 	Releases Table[urn.URN, func(context.Context) []object.Ref]
+	// TakeBacks holds, for each of Releases, a function that undoes what a resource declared for one of its objects.
+	TakeBacks Table[urn.URN, func(context.Context, doc.Object, report.Reporter) error]
 	// ReleaseTrials holds, for each of AwaitedReleases, a function that says why its create would fail.
 	ReleaseTrials Table[urn.URN, func(context.Context) error]
 	// Dropped holds the objects with data that a Release's upgrade deletes, or would.
