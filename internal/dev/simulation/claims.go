@@ -35,6 +35,11 @@ func (l *ledger) readClaim(namespace, name string) doc.Object {
 	return l.get(l.client.Resource(claim.resource).Namespace(namespace), name)
 }
 
+func (l *ledger) deleteClaim(c heldClaim) {
+	testbed.Must(l.t, l.client.Resource(claim.resource).Namespace(c.namespace).Delete(l.t.Context(), c.name, metav1.DeleteOptions{}))
+	l.await(c.String()+" goes", func() bool { return l.readClaim(c.namespace, c.name) == nil })
+}
+
 // awaitClaimOf records a StatefulSet's claim, once the controller has tied it to the set.
 func (l *ledger) awaitClaimOf(set *object) {
 	c := heldClaim{namespace: l.namespace, name: claimTemplate + "-" + set.name + "-0", holder: set}
@@ -109,8 +114,7 @@ func (h *history) evictClaims(refused *step) bool {
 		}
 		h.tell("kubectl deletes %s", c)
 		h.world.count("refused for a claim")
-		testbed.Must(h.t, h.ledger.client.Resource(claim.resource).Namespace(c.namespace).Delete(h.t.Context(), c.name, metav1.DeleteOptions{}))
-		h.ledger.await(c.String()+" goes", func() bool { return h.ledger.readClaim(c.namespace, c.name) == nil })
+		h.ledger.deleteClaim(c)
 		return true
 	})
 	return len(h.ledger.claims) < before

@@ -164,6 +164,11 @@ func (h *history) scale(o *object) {
 
 func (h *history) remove(o *object) {
 	h.tell("kubectl deletes %s", o)
+	for _, c := range h.ledger.claims {
+		if c.holder == o && o.kind == namespace { // the ledger does not wait for the namespace's controller
+			h.ledger.deleteClaim(c)
+		}
+	}
 	testbed.Must(h.t, h.ledger.api(o.kind).Delete(h.t.Context(), o.name, metav1.DeleteOptions{}))
 	h.ledger.note(o.address, h.ledger.read(o.address))
 	h.ledger.forgetClaimsOf(o)

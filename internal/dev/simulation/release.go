@@ -249,7 +249,9 @@ func (j *releaseOracle) judgeUnchanged(o *outcome) {
 		return
 	}
 	for _, r := range j.members {
-		if len(j.stack.entriesOf(r)) == 0 { // otherwise it is judged once the resource that has adopted it is deleted
+		// An adopted object is judged once its resource is deleted. No call comes for one whose killed create has left the program.
+		isOrphan := j.unstored[r] && strings.Contains(reported, r.address().String()+" is not compared")
+		if len(j.stack.entriesOf(r)) == 0 && !isOrphan {
 			j.judgeMember(r, wanted(o, r), reported)
 		}
 	}

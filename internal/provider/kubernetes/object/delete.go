@@ -80,7 +80,7 @@ func (o *Object) deleteRequest(ctx context.Context, stored state.State) (d apply
 	var own run.Declaration
 	if next, declared := record.Objects.Get(o.req.URN); declared {
 		own, _ = record.Declared.Get(next)
-		d.Replaced = record.Creations.Has(next)
+		d.Replaced = next != ref || record.Creations.Has(next) // an interrupted run may have made the replacement
 	}
 	same, _ := record.Declared.Get(ref)
 	switch {
