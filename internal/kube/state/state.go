@@ -54,7 +54,10 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 	if live, inputs := doc.Map(outputs, "live"), doc.Map(outputs, "inputs"); live != nil && inputs != nil && outputs["kind"] == nil {
 		outputs = doc.Overlay(live, doc.Object{InputsKey: inputs}) // the earliest releases' layout
 	}
-	own := doc.Map(outputs, TenonKey)
+	own, declared := doc.Map(outputs, TenonKey), doc.Map(outputs, InputsKey)
+	if text := doc.String(outputs, InputsKey); text != "" && checkFormat(own) == nil && packing.Inflate(text, &declared) != nil {
+		return State{}, fmt.Errorf("%s in its state is damaged", InputsKey)
+	}
 	s := State{
 		Live:              withoutKeys(outputs),
 		InitialAPIVersion: doc.String(outputs, initialVersionKey),
@@ -64,7 +67,7 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		Cluster:           decodeCluster(own),
 		Lean:              doc.Bool(own, leanKey),
 		Memory: plan.Memory{
-			Declared:  withoutKeys(doc.Map(outputs, InputsKey)),
+			Declared:  withoutKeys(declared),
 			Manager:   doc.String(outputs, managerKey),
 			Inherited: own == nil || doc.Bool(own, "inherited"),
 		},
@@ -118,6 +121,10 @@ func (s State) Encode() doc.Object {
 	outputs[InputsKey], outputs[initialVersionKey] = Exact(s.Memory.Declared), s.InitialAPIVersion
 	if s.Memory.Declared == nil {
 		delete(outputs, InputsKey)
+	} else if s.IsPacked() {
+		// The official provider stops at a text here. If it went on, it would take the stubs for a
+		// change, which replaceOnChanges turns into the delete of the CRD and all its custom resources.
+		outputs[InputsKey] = packing.Deflate(s.Memory.Declared)
 	}
 	if s.InitialAPIVersion == "" {
 		outputs[initialVersionKey] = s.Live["apiVersion"]

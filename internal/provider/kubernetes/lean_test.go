@@ -9,6 +9,7 @@ import (
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/kube/packing"
 )
 
 // largeCRD is a CRD's program whose schema has the given fields, and is large enough to be packed. The server drops its false.
@@ -28,9 +29,10 @@ func (r *run) chartCRD() *resource {
 // wantPacked checks which of the inputs and the outputs are packed, and that the format says so.
 func (r *resource) wantPacked(inputs, outputs bool) {
 	r.T.Helper()
-	Equal(r.T, "the inputs are packed, the outputs are, the format is 2", []bool{
+	Equal(r.T, "the inputs are packed, the outputs are, the format is 2, the official provider is stopped", []bool{
 		!strings.Contains(r.inputs.String(), "xxxxxxxxxx"), !strings.Contains(r.outputs.String(), "xxxxxxxxxx"), doc.Int(r.state().Object, "__tenon", "format") == 2,
-	}, []bool{inputs, outputs, outputs})
+		doc.String(r.state().Object, "__inputs") != "",
+	}, []bool{inputs, outputs, outputs, outputs})
 }
 
 func (r *resource) liveFields() []string {
@@ -106,6 +108,21 @@ func TestIgnoreChangesOverAndInsideAPackedSchema(t *testing.T) {
 			Equal(t, "fields", r.liveFields(), []string{"colour", "note"})
 		})
 	}
+}
+
+func TestAStubThatHasLostItsSchemaFindsItInTheOutputs(t *testing.T) {
+	r, program := start(t, "leanState: false").chartCRD(), largeCRD(size)
+	r.up(program)
+	r.run, r.ignoreChanges = configure(r.Space), []string{"spec.versions"}
+	r.up(program)
+	delete(r.inputs.Fields, packing.Key) // as the official provider leaves it under ignoreChanges
+	r.settled(program)
+	r.up("metadata: {labels: {a: b}}\n" + program)
+	Equal(t, "fields and label", []any{r.liveFields(), r.live.At("metadata labels a")}, []any{[]string{"note", "size"}, "b"})
+	r.ignoreChanges = nil
+	r.up(program)
+	r.settled(program)
+	r.wantPacked(true, true)
 }
 
 func TestSomeCRDsStayWhole(t *testing.T) {

@@ -37,13 +37,14 @@ func (o *Object) packInputs(inputs wire.Document) wire.Document {
 }
 
 // withSchemas replaces the stubs that ignoreChanges has copied from the old inputs into the new ones.
+// If the official provider has dropped their string, the stubs stay, and the outputs have the schemas.
 func (o *Object) withSchemas(news doc.Object) (doc.Object, error) {
 	if packing.Stubs(news) == nil {
 		return news, nil
 	}
 	schemas := packing.Schemas{}
 	err := schemas.Add(o.req.OldInputs.Object)
-	if news = schemas.Unpack(news); err == nil && packing.Stubs(news) != nil {
+	if news = schemas.Unpack(news); err == nil && packing.Stubs(news) != nil && !slices.Equal(packing.Stubs(news), packing.Stubs(o.req.OldInputs.Object)) {
 		err = errors.New("its schema is a stub that Tenon made for another resource: declare the schema itself")
 	}
 	return news, err
@@ -57,6 +58,9 @@ func (o *Object) unpack(stored state.State, declared, live doc.Object) (state.St
 	}
 	schemas, old, news := packing.Schemas{}, o.req.OldInputs.Object, o.req.News.Object
 	err := errors.Join(schemas.Add(state.ToCluster(old)), schemas.Add(live))
+	if old[packing.Key] == nil {
+		err = errors.Join(err, schemas.Add(stored.Memory.Declared))
+	}
 	if news[packing.Key] != nil && news[packing.Key] != old[packing.Key] {
 		err = errors.Join(err, schemas.Add(news))
 	}
@@ -84,10 +88,11 @@ func (o *Object) respelled(ctx context.Context, stored state.State) doc.Object {
 }
 
 // packOutputs puts stubs into a state, if the inputs that the engine stores beside it have the very same schemas packed.
-// It leaves it whole after drift or a failure. before is the state as it was stored.
+// It leaves it whole after drift or a failure, and if anything in it may be secret. before is the state as it was stored.
 func (o *Object) packOutputs(s state.State, inputs doc.Object, before state.State) state.State {
 	stubs := packing.Stubs(inputs)
-	if stubs == nil || s.Unready || o.run.Settings.Trial && !before.IsPacked() {
+	hasSecrets := len(o.req.News.Secrets)+len(o.req.OldInputs.Secrets)+len(o.req.Outputs.Secrets) > 0
+	if stubs == nil || inputs[packing.Key] == nil || hasSecrets || s.Unready || o.run.Settings.Trial && !before.IsPacked() {
 		return s
 	}
 	declared, live := packing.Hide(s.Memory.Declared, inputs), packing.Hide(s.Live, inputs)
