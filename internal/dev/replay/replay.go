@@ -78,7 +78,7 @@ func Run(ctx context.Context, records []Record, out io.Writer, verbose bool) (Ta
 	}
 	defer server.Close()
 	s := &session{server: server}
-	if s.messages, err = trial.ListenForMessages(ctx); err != nil {
+	if s.messages, err = trial.Listen(ctx); err != nil {
 		return Tally{}, err
 	}
 	s.provider, err = trial.Configure(ctx, doc.Object{
@@ -109,7 +109,7 @@ type session struct {
 	Tally
 	server   *cloud.Server
 	provider *awsnative.Provider
-	messages *trial.Messages
+	messages trial.Messages
 	// warnings are the current record's.
 	warnings []string
 	// serial makes each resource's URN new, since the provider gives a warning only once for each.

@@ -31,7 +31,7 @@ func OnAccount(ctx context.Context, account string, settings doc.Object, out io.
 	if !regexp.MustCompile(`^\d{12}$`).MatchString(account) {
 		return errors.New("name the account to use by its twelve digits")
 	}
-	provider, err := Configure(ctx, doc.Overlay(settings, doc.Object{"allowedAccountIds": []any{account}}), nil)
+	provider, err := Configure(ctx, doc.Overlay(settings, doc.Object{"allowedAccountIds": []any{account}}), Messages{})
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,5 @@
 // Package trial takes resources through their life with the aws-native provider,
-// making the calls that the Pulumi engine would. The tests use it on the stand-in,
+// under the model of the Pulumi engine. The tests use it on the stand-in,
 // and tools/awstrial on a real account.
 package trial
 
@@ -7,21 +7,41 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"tenon/internal/dev/engine"
 	"tenon/internal/doc"
 	"tenon/internal/provider/awsnative"
 	"tenon/internal/provider/wire"
 )
 
-// Configure returns a provider with the given settings. Its messages go to the listener, unless that is nil.
-func Configure(ctx context.Context, settings doc.Object, listener *Messages) (*awsnative.Provider, error) {
+// Listen returns a host that takes a provider's messages until ctx ends.
+func Listen(ctx context.Context) (Messages, error) {
+	host, err := engine.Listen()
+	if err == nil {
+		context.AfterFunc(ctx, host.Close)
+	}
+	return Messages{host}, err
+}
+
+// Messages are what a provider shows the user.
+type Messages struct{ *engine.Host }
+
+// Take returns the texts since the last call.
+func (m Messages) Take() (texts []string) {
+	for _, message := range m.Host.Take() {
+		texts = append(texts, message.Text)
+	}
+	return texts
+}
+
+// Configure returns a provider with the given settings. Its messages go to the listener, if one is given.
+func Configure(ctx context.Context, settings doc.Object, listener Messages) (*awsnative.Provider, error) {
 	provider := awsnative.New()
-	if listener != nil {
+	if listener.Host != nil {
 		if err := provider.Engine.Attach(listener.Address); err != nil {
 			return nil, err
 		}
@@ -46,111 +66,86 @@ func Declare(provider *awsnative.Provider, token, name string) *Resource {
 	return &Resource{Provider: provider, URN: "urn:pulumi:trial::tenon::" + token + "::" + name}
 }
 
-// Check returns a program's checked inputs.
-func (r *Resource) Check(ctx context.Context, program doc.Object, olds *structpb.Struct) (*structpb.Struct, error) {
-	checked, err := r.Provider.Check(ctx, &pulumirpc.CheckRequest{Urn: r.URN, Olds: olds, News: wire.Document{Object: program}.Encode()})
-	for _, failure := range checked.GetFailures() {
-		err = errors.Join(err, errors.New(failure.GetReason()))
-	}
-	return checked.GetInputs(), err
+func (r *Resource) goal(program doc.Object) engine.Goal {
+	return engine.Goal{URN: r.URN, Inputs: wire.Document{Object: program}.Encode(), Options: r.options()}
 }
 
-func (r *Resource) diff(ctx context.Context, program doc.Object) (*structpb.Struct, *pulumirpc.DiffResponse, error) {
-	news, err := r.Check(ctx, program, r.Inputs)
-	if err != nil || r.ID == "" {
-		return news, nil, err
+func (r *Resource) options() engine.Options {
+	return engine.Options{IgnoreChanges: r.IgnoreChanges, Timeout: r.Timeout}
+}
+
+// deployment returns the engine for a stack that has only this resource.
+func (r *Resource) deployment() *engine.Deployment {
+	d := &engine.Deployment{Provider: engine.Direct(r.Provider)}
+	if r.ID != "" {
+		stored := &engine.State{URN: r.URN, ID: r.ID, Inputs: r.Inputs, Outputs: r.Outputs, Options: r.options()}
+		if r.Failed {
+			stored.InitErrors = []string{"it failed"}
+		}
+		d.Resources = []*engine.State{stored}
 	}
-	d, err := r.Provider.Diff(ctx, &pulumirpc.DiffRequest{
-		Urn: r.URN, Id: r.ID, Olds: r.Outputs, OldInputs: r.Inputs, News: news, IgnoreChanges: r.IgnoreChanges,
-	})
-	return news, d, err
+	return d
+}
+
+// store takes over what a deployment has left, and returns the reasons of a partial failure.
+func (r *Resource) store(d *engine.Deployment) []string {
+	stored := d.Current(r.URN)
+	if stored == nil || stored.PendingReplacement {
+		stored = &engine.State{}
+	}
+	r.ID, r.Inputs, r.Outputs, r.Failed = stored.ID, stored.Inputs, stored.Outputs, len(stored.InitErrors) > 0
+	return stored.InitErrors
+}
+
+// Check returns a program's checked inputs.
+func (r *Resource) Check(ctx context.Context, program doc.Object, olds *structpb.Struct) (*structpb.Struct, error) {
+	return engine.Check(ctx, engine.Direct(r.Provider), r.URN, olds, r.goal(program).Inputs, nil)
 }
 
 // Diff returns the detailed diff as sorted lines such as "UPDATE version".
 func (r *Resource) Diff(ctx context.Context, program doc.Object) ([]string, error) {
-	_, d, err := r.diff(ctx, program)
-	var lines []string
-	for path, change := range d.GetDetailedDiff() {
-		lines = append(lines, change.GetKind().String()+" "+path)
-	}
-	slices.Sort(lines)
-	return lines, err
+	s := r.deployment().Plan(ctx, r.goal(program))
+	return s.Changes(), s.Err
 }
 
 // Preview makes the calls of `pulumi preview`, so that the provider gives its warnings.
 func (r *Resource) Preview(ctx context.Context, program doc.Object) error {
-	news, d, err := r.diff(ctx, program)
-	if err == nil && (r.ID == "" || len(d.GetReplaces()) > 0) {
-		_, err = r.Provider.Create(ctx, &pulumirpc.CreateRequest{Urn: r.URN, Properties: news, Preview: true})
-		return err
-	}
-	if err != nil || d.GetChanges() != pulumirpc.DiffResponse_DIFF_SOME && !r.Failed {
-		return err
-	}
-	_, err = r.Provider.Update(ctx, &pulumirpc.UpdateRequest{
-		Urn: r.URN, Id: r.ID, Olds: r.Outputs, OldInputs: r.Inputs, News: news, IgnoreChanges: r.IgnoreChanges, Preview: true,
-	})
-	return err
+	d := r.deployment()
+	d.Preview = true
+	return d.Up(ctx, r.goal(program))
 }
 
 // Up creates, updates or replaces the resource.
 func (r *Resource) Up(ctx context.Context, program doc.Object) error {
-	news, d, err := r.diff(ctx, program)
-	switch {
-	case err != nil:
-		return err
-	case r.ID == "":
-		created, err := r.Provider.Create(ctx, &pulumirpc.CreateRequest{Urn: r.URN, Properties: news, Timeout: r.Timeout})
-		return r.keep(created.GetId(), news, news, created.GetProperties(), err)
-	case len(d.GetReplaces()) > 0:
-		return r.replace(ctx, program, d.GetDeleteBeforeReplace())
-	case d.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE && !r.Failed:
-		r.Inputs = news
-		return nil
-	}
-	updated, err := r.Provider.Update(ctx, &pulumirpc.UpdateRequest{
-		Urn: r.URN, Id: r.ID, Olds: r.Outputs, OldInputs: r.Inputs, News: news, IgnoreChanges: r.IgnoreChanges, Timeout: r.Timeout,
-	})
-	return r.keep(r.ID, news, r.Inputs, updated.GetProperties(), err)
-}
-
-func (r *Resource) replace(ctx context.Context, program doc.Object, deleteFirst bool) error {
-	old := *r
-	if deleteFirst {
-		if err := old.Destroy(ctx); err != nil {
-			return err
-		}
-	}
-	r.ID, r.Inputs = "", nil
-	return errors.Join(r.Up(ctx, program), old.Destroy(ctx))
-}
-
-// keep stores the answer to a call, or the partial state in its error.
-func (r *Resource) keep(id string, inputs, inputsIfFailed, outputs *structpb.Struct, err error) error {
-	for _, detail := range status.Convert(err).Details() {
-		if partial, ok := detail.(*pulumirpc.ErrorResourceInitFailed); ok {
-			r.ID, r.Inputs, r.Outputs, r.Failed = partial.GetId(), inputsIfFailed, partial.GetProperties(), true
-		}
-	}
-	if err == nil {
-		r.ID, r.Inputs, r.Outputs, r.Failed = id, inputs, outputs, false
-	}
-	return err
+	d := r.deployment()
+	defer r.store(d)
+	return d.Up(ctx, r.goal(program))
 }
 
 // Refresh reads the resource again. With an ID and no state, that imports it.
 func (r *Resource) Refresh(ctx context.Context) error {
-	read, err := r.Provider.Read(ctx, &pulumirpc.ReadRequest{Urn: r.URN, Id: r.ID, Inputs: r.Inputs, Properties: r.Outputs})
-	return r.keep(read.GetId(), read.GetInputs(), r.Inputs, read.GetProperties(), err)
+	d := r.deployment()
+	var err error
+	if r.Outputs == nil {
+		d.Resources = nil
+		err = d.Import(ctx, r.URN, r.ID)
+	} else {
+		err = d.Refresh(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if reasons := r.store(d); len(reasons) > 0 {
+		return errors.New(strings.Join(reasons, "; "))
+	}
+	return nil
 }
 
 // Destroy deletes the resource, if it exists.
 func (r *Resource) Destroy(ctx context.Context) error {
-	if r.ID == "" {
-		return nil
-	}
-	_, err := r.Provider.Delete(ctx, &pulumirpc.DeleteRequest{Urn: r.URN, Id: r.ID, Properties: r.Outputs, OldInputs: r.Inputs, Timeout: r.Timeout})
-	return r.keep("", nil, r.Inputs, nil, err)
+	d := r.deployment()
+	defer r.store(d)
+	return d.Up(ctx)
 }
 
 // Settle applies a program, and checks that it then shows no diff, before a refresh and after.

@@ -16,11 +16,7 @@ import (
 func encodeMemory(m plan.Memory, own doc.Object) doc.Object {
 	add := func(key string, item any) { own[key] = append(doc.List(own, key), item) }
 	for _, t := range m.Taken {
-		if t.Lost { // under taken, the first release would read it as a value to remove
-			add("lost", t.Encode())
-		} else {
-			add("taken", Exact(t.Encode()))
-		}
+		add("taken", Exact(t.Encode()))
 	}
 	for _, path := range m.Drifted {
 		add("drifted", field.EncodePath(path))

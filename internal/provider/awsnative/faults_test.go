@@ -180,7 +180,7 @@ func TestSettingsThatCannotWork(t *testing.T) {
 		"maxRetries: many":      "maxRetries",
 		"insecure: true":        "AWS_CA_BUNDLE",
 	} {
-		_, err := trial.Configure(t.Context(), a.settings(setting), nil)
+		_, err := trial.Configure(t.Context(), a.settings(setting), trial.Messages{})
 		Mentions(t, err, want)
 		Omits(t, err, "hidden")
 	}

@@ -58,7 +58,7 @@ type account struct {
 	*cloud.Server
 	t        *testing.T
 	provider *awsnative.Provider
-	messages *trial.Messages
+	messages trial.Messages
 }
 
 func start(t *testing.T, settings ...string) *account {
@@ -71,7 +71,7 @@ func open(t *testing.T, settings ...string) *account {
 	Must(t, err)
 	t.Cleanup(server.Close)
 	a := &account{Server: server, t: t}
-	a.messages, err = trial.ListenForMessages(t.Context())
+	a.messages, err = trial.Listen(t.Context())
 	Must(t, err)
 	a.configure(settings...)
 	return a

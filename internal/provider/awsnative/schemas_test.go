@@ -47,7 +47,7 @@ func TestTheEnvironment(t *testing.T) {
 	Must(t, err)
 	defer server.Close()
 	a := &account{Server: server, t: t}
-	a.messages, err = trial.ListenForMessages(t.Context())
+	a.messages, err = trial.Listen(t.Context())
 	Must(t, err)
 
 	t.Log("with only Cloud Control's endpoint set, no other service is called")
