@@ -156,7 +156,8 @@ func TestHooksGoOnAfterAFailureOrAKill(t *testing.T) {
 func TestAFailedPreDeleteHookKeepsTheObjects(t *testing.T) {
 	p := installed(t, Files{"templates/gate.yaml": strings.Replace(gateJob("pre"), "pre-install,pre-upgrade,", "", 1)})
 	p.program(p.chart("app", "pre: crash", ""))
-	p.unchanged("up")
+	p.pulumi("up") // new values renew the hooks' random names
+	p.ran()
 	Mentions(t, p.pulumiFails("destroy", "--continue-on-error"), "pre-delete hook Job pre-gate failed", "pulumi state delete")
 	p.ran("pre-delete")
 	Equal(t, "the object stays", p.Object("v1", "ConfigMap", "app").Exists(), true)

@@ -83,6 +83,10 @@ func Examine(ctx context.Context, stored []inspect.Stored, options Options) (Rep
 			return report, p.Err
 		}
 	}
+	if len(opened.Providers) == 0 {
+		report.Unchecked = append(report.Unchecked, "the stack has no Kubernetes provider, as after a destroy, so no cluster was searched for orphans: "+
+			"give --file an export from before")
+	}
 	readings, err := opened.Scan(ctx, nil)
 	if err != nil {
 		return report, err

@@ -24,6 +24,7 @@ func (h *history) conclude() {
 		return
 	}
 	h.expectNoChange(command{verb: verbPreview})
+	before := h.stack.export() // a destroyed stack names no cluster
 	h.destroy()
 	for _, r := range h.program {
 		if !r.patch {
@@ -32,7 +33,7 @@ func (h *history) conclude() {
 		o := h.objectOf(r)
 		switch trace := j.traceOfPatch(r, o); {
 		case trace != "" && j.isAbandoned(o):
-			h.consultDoctor(o)
+			h.consultDoctor(before, o)
 		case trace != "":
 			j.fail(givenBack, "after the destroy, %s", trace)
 		}
@@ -74,7 +75,7 @@ func (h *history) converge() *outcome {
 		case obstacle.maker == nil || obstacle.retained:
 			h.remove(obstacle)
 		case h.oracle.isAbandoned(obstacle):
-			h.consultDoctor(obstacle)
+			h.consultDoctor(h.stack.export(), obstacle)
 			h.remove(obstacle)
 		default:
 			h.oracle.fail(sameObjects, "`up --refresh` does not recover: %s of %s failed, though %s is its own", s.Op, r.name, obstacle)
@@ -163,7 +164,7 @@ func (h *history) judgeObjects() {
 			listed[o.uid] = true
 			switch holders := len(h.stack.holders(o.uid)); {
 			case holders == 0 && o.maker != nil && j.isAbandoned(o):
-				h.consultDoctor(o)
+				h.consultDoctor(h.stack.export(), o)
 			case holders != 1 && o.maker != nil && !o.retained, holders != 0 && (o.maker == nil || o.retained):
 				j.fail(sameObjects, "%s is in the state %d times", o, holders)
 			}

@@ -14,13 +14,13 @@ import (
 )
 
 // consultDoctor checks that `tenon doctor` names what an abandoned create has left.
-func (h *history) consultDoctor(o *object) {
+func (h *history) consultDoctor(export []byte, o *object) {
 	h.tell("tenon doctor")
 	h.world.count("doctor")
 	view := httptest.NewServer(http.HandlerFunc(h.serveOwnNamespace))
 	defer view.Close()
 	defer view.CloseClientConnections()
-	stored, err := inspect.ReadExport(h.stack.export())
+	stored, err := inspect.ReadExport(export)
 	testbed.Must(h.t, err)
 	var options doctor.Options
 	options.Target.Kubeconfig = kubeconfig(view.URL)

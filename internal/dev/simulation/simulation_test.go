@@ -31,7 +31,7 @@ const regular = `
 	40/write-2/ctrl-c 41/write-2/dropped 42/write-3/kill-after 43/write-1/504-then-404 44/write-2/kill-unstored 45/write-1/404
 	47/write-1/kill-after 50/write-2/504-then-404 51/write-1/kill-unstored 52/write-1/kill-after 53/write-2/504 54/write-1/kill-unstored
 	56/write-2/kill-after 59/write-1/kill-after 61/write-2/kill-before 63/write-2/kill-unstored 64/write-2/kill-after
-	2/read-3/404 3/read-2/503 21/write-1/404
+	2/read-3/404 3/read-2/503 21/write-1/404 36/write-1/kill-after 51/read-2/kill-before
 	release-0/write-4/404 release-1/write-2/ctrl-c release-2/write-1/kill-after release-4/write-2/504-then-404 release-6/write-5/kill-after
 	release-7/write-3/kill-before release-8/write-2/dropped release-11/write-4/kill-unstored release-9/read-7/404 release-23/read-25/404`
 

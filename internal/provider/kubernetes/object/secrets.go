@@ -43,14 +43,15 @@ func (o *Object) protect(outputs doc.Object, known []doc.Path) wire.Document {
 		}
 	}
 
-	// A secret's value can outlast its place in the program, if the field is ignored or stays.
+	// A secret's value can outlast its place in the program, if the field is ignored or stays, or if the write has failed.
+	hasFailed, earlier := doc.Bool(outputs, state.TenonKey, "unready"), wire.NewRedactor(o.req.OldInputs)
 	for _, path := range o.req.Outputs.Secrets {
 		path = path.UpToList()
 		input := path
 		if path.HasPrefix(doc.Keys(state.InputsKey)) {
 			input = path[1:]
 		}
-		if len(input) == 0 || input.Get(o.req.News.Object) == nil || len(o.req.IgnoreChanges) > 0 {
+		if len(input) == 0 || input.Get(o.req.News.Object) == nil || len(o.req.IgnoreChanges) > 0 || hasFailed || earlier.Finds(path.Get(outputs)) {
 			paths = append(paths, path)
 		}
 	}
