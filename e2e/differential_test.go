@@ -34,6 +34,8 @@ func init() {
 func broadProject(t *testing.T) *project {
 	p, official := newTypeScript(t), t.TempDir()
 	Must(t, os.CopyFS(p.dir, os.DirFS("testdata/broad")))
+	Must(t, os.RemoveAll(filepath.Join(p.dir, ".tenon"))) // tenon install would refuse to overwrite the tests' own scripts
+	p.tenon("install")
 	Must(t, os.Symlink(peer, filepath.Join(official, "pulumi-resource-kubernetes")))
 	p.env = append(p.env, "PATH="+official+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	return p
