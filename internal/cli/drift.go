@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -15,27 +15,32 @@ import (
 
 func driftCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "drift",
+		Use:   "drift [STACK...]",
 		Short: "Show who changed a stack's objects, and what the next update would do about it",
 		Long: "Show who changed a stack's objects, and what the next `pulumi up --refresh` would do about it:\n" +
 			"restore the field, yield it to a controller, fail on a conflict, or leave it. Nothing is written.\n\n" +
-			"The exit code is 0 if there is no drift, 1 if there is, and 2 if something could not be read.",
-		Args: cobra.NoArgs,
+			"The exit code is 0 if there is no drift, 1 if there is, and 2 if something could not be read, or nothing could be checked.",
+		Example: "  tenon drift\n  tenon drift --stack staging --stack prod\n  tenon drift --all -C platform -C shop",
 	}
 	var options drift.Options
-	source := stackFlags(cmd, &options.Access)
+	source := severalStacksFlags(cmd, &options.Target)
 	format := cmd.Flags().StringP("output", "o", "text", "text, json or markdown")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !slices.Contains([]string{"text", "json", "markdown"}, *format) {
 			return fmt.Errorf("--output is %q: use text, json or markdown", *format)
 		}
-		stored, err := source.read(cmd)
+		source.names = append(source.names, args...)
+		sources, err := source.sources(cmd)
+		if err != nil {
+			return err
+		}
+		stacks, err := readStacks(cmd.Context(), sources)
 		if err != nil {
 			return err
 		}
 		status := progress{terminal: isTerminal(os.Stderr), last: time.Now()}
 		options.Progress = status.show
-		report, err := drift.Scan(cmd.Context(), stored, options)
+		report, err := drift.Scan(cmd.Context(), options, stacks...)
 		if status.clear(); err != nil {
 			return err
 		}
@@ -47,10 +52,7 @@ func driftCommand() *cobra.Command {
 		default:
 			err = report.WriteText(cmd.OutOrStdout(), isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "")
 		}
-		switch {
-		case err == nil && len(report.Unread) > 0:
-			return errors.New("the report is incomplete, since some objects could not be read")
-		case err == nil && report.Drifted > 0:
+		if err = cmp.Or(err, report.Gap()); err == nil && report.Drifted > 0 {
 			return errFindings
 		}
 		return err

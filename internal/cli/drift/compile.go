@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"tenon/internal/cli/inspect"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
@@ -13,30 +12,31 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// compile turns what was read into the report. It does no I/O.
-func compile(all []sighting, stored []inspect.Stored) Report {
-	report := Report{Objects: []Object{}, Unread: []Unread{}}
-	secrets := secretsOf(stored, all)
-	sharing := map[string][]sighting{} // by the UID that the object has, or last had
-	for _, s := range all {
-		sharing[s.uid()] = append(sharing[s.uid()], s)
+// compile turns what was read for one stack into its report. It does no I/O.
+func (v survey) compile(stack *surveyedStack) Report {
+	var report Report
+	if stack.Err != nil {
+		report.Unread = []Unread{{Object: "stack " + stack.Name, Reason: stack.Err.Error()}}
+		return report
 	}
-	for _, s := range all {
-		urn := string(s.member.URN)
+	for _, p := range stack.opened.Providers {
+		for _, m := range p.Members {
+			if m.Creating {
+				report.Unchecked = append(report.Unchecked, Unchecked{URN: string(m.URN), Reason: "whose create was interrupted"})
+			}
+		}
+	}
+	for _, s := range stack.sightings {
+		urn, sharing := string(s.member.URN), v.sharing[s.uid()]
 		if s.err != nil {
-			reason := secrets.Redact(s.member.Redactor.Redact(s.err.Error()))
-			report.Unread = append(report.Unread, Unread{Object: s.name, URN: urn, Reason: reason})
+			report.Unread = append(report.Unread, Unread{Object: s.name, URN: urn, Reason: v.redact(s, s.err)})
 			continue
 		}
 		report.Checked++
-		o := Object{Object: s.name, URN: urn, Via: s.via, Event: s.eventAmong(sharing[s.uid()]), Fields: []Field{}}
+		o := Object{Object: s.name, URN: urn, Via: s.via, Event: s.eventAmong(sharing), Fields: []Field{}}
 		for _, d := range s.deviations {
-			if s.isPatched(d, sharing[s.uid()]) {
-				continue
-			}
-			// Fields whose keys are secret share a path.
-			if f := s.describe(d, secrets); !slices.ContainsFunc(o.Fields, func(g Field) bool { return g.Path == f.Path && g.Action == f.Action }) {
-				o.Fields = append(o.Fields, f)
+			if !s.isPatched(d, sharing) {
+				o.addField(s.describe(d, v.secrets))
 			}
 		}
 		if o.HasDrifted() {
@@ -46,17 +46,12 @@ func compile(all []sighting, stored []inspect.Stored) Report {
 			report.Objects = append(report.Objects, o)
 		}
 	}
-	slices.SortStableFunc(report.Objects, func(a, b Object) int {
-		if a.HasDrifted() != b.HasDrifted() {
-			if a.HasDrifted() {
-				return -1
-			}
-			return 1
-		}
-		return cmp.Compare(a.Object, b.Object)
-	})
-	slices.SortStableFunc(report.Unread, func(a, b Unread) int { return cmp.Compare(a.Object, b.Object) })
 	return report
+}
+
+// redact returns the text of an error about a sighting, without secrets.
+func (v survey) redact(s sighting, err error) string {
+	return v.secrets.Redact(s.member.Redactor.Redact(err.Error()))
 }
 
 func (s sighting) uid() string { return cmp.Or(object.UID(s.in.Live), object.UID(s.before)) }

@@ -14,6 +14,9 @@ const longestComment = 60_000
 // WriteMarkdown writes the report for a pull request's comment. All text from a cluster or a program is set as code.
 func (r Report) WriteMarkdown(out io.Writer) error {
 	var lines []string
+	for _, line := range r.stackLines(code) {
+		lines = append(lines, "- "+line)
+	}
 	failures, omitted := r.failures()
 	for _, f := range failures {
 		lines = append(lines, "- **not read** "+f.title(code)+": "+code(strings.Join(strings.Fields(f.reason), " ")))
@@ -22,7 +25,7 @@ func (r Report) WriteMarkdown(out io.Writer) error {
 		lines = append(lines, fmt.Sprintf("- **not read** %d more", omitted))
 	}
 	for _, o := range r.Objects {
-		lines = append(lines, "- "+o.title(code))
+		lines = append(lines, "- "+r.title(o, code))
 		if o.Event != nil {
 			lines = append(lines, fmt.Sprintf("  - **%s** %s", o.Event.Action, code(o.Event.Summary)))
 		}
@@ -31,7 +34,7 @@ func (r Report) WriteMarkdown(out io.Writer) error {
 		}
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n\n", strings.Join(append([]string{"**" + r.verdict() + "**"}, r.outlook()...), " "))
+	fmt.Fprintf(&b, "%s\n\n", strings.Join(append([]string{"**" + r.tally().verdict() + "**"}, r.outlook()...), " "))
 	for _, line := range lines {
 		if b.Len()+len(line) > longestComment {
 			b.WriteString("\nThe rest is too long for a comment; `tenon drift` prints all of it.\n")

@@ -1,6 +1,8 @@
 package drift
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"tenon/internal/kube/finding"
@@ -15,12 +17,77 @@ type Report struct {
 	Objects []Object `json:"objects"`
 	// Unread lists what could not be compared.
 	Unread []Unread `json:"unread"`
-	// OtherResources counts the stack's resources that are not on a cluster, which a scan does not cover.
-	OtherResources int `json:"otherResources"`
+	// Unchecked lists the resources that a scan does not cover, and OtherResources counts them.
+	Unchecked      []Unchecked `json:"unchecked"`
+	OtherResources int         `json:"otherResources"`
+	// Stacks has the counts of each stack.
+	Stacks []Tally `json:"stacks"`
+}
+
+// A Tally counts one stack's part of a report.
+type Tally struct {
+	Stack     string `json:"stack"`
+	Checked   int    `json:"checked"`
+	Drifted   int    `json:"drifted"`
+	Unread    int    `json:"unread"`
+	Unchecked int    `json:"unchecked"`
+}
+
+func (r Report) tally() Tally {
+	return Tally{Checked: r.Checked, Drifted: r.Drifted, Unread: len(r.Unread), Unchecked: len(r.Unchecked)}
+}
+
+// Gap returns an error if the report cannot vouch for the stacks: something could not be read, or none of their resources is covered.
+func (r Report) Gap() error {
+	switch {
+	case len(r.Unread) > 0:
+		return errors.New("the report is incomplete, since some objects could not be read")
+	case r.Checked == 0 && len(r.Unchecked) > 0:
+		return errors.New("none of the resources is of a kind that `tenon drift` checks; `pulumi refresh --preview-only` asks their own providers")
+	}
+	return nil
+}
+
+func (r *Report) add(part Report) {
+	r.Checked += part.Checked
+	r.Drifted += part.Drifted
+	r.Objects = append(r.Objects, part.Objects...)
+	r.Unread = append(r.Unread, part.Unread...)
+	r.Unchecked = append(r.Unchecked, part.Unchecked...)
+	r.OtherResources = len(r.Unchecked)
+}
+
+// addStack adds the report on one stack.
+func (r *Report) addStack(name string, part Report) {
+	for i := range part.Objects {
+		part.Objects[i].Stack = name
+	}
+	for i := range part.Unread {
+		part.Unread[i].Stack = name
+	}
+	tally := part.tally()
+	tally.Stack = name
+	r.Stacks = append(r.Stacks, tally)
+	r.add(part)
+}
+
+// sort puts the drifted objects first.
+func (r *Report) sort() {
+	slices.SortStableFunc(r.Objects, func(a, b Object) int {
+		if a.HasDrifted() != b.HasDrifted() {
+			if a.HasDrifted() {
+				return -1
+			}
+			return 1
+		}
+		return cmp.Or(cmp.Compare(a.Stack, b.Stack), cmp.Compare(a.Object, b.Object))
+	})
+	slices.SortStableFunc(r.Unread, func(a, b Unread) int { return cmp.Or(cmp.Compare(a.Stack, b.Stack), cmp.Compare(a.Object, b.Object)) })
 }
 
 // An Object is one object that is not as a resource declares it, or a Helm release that is not as the state has it.
 type Object struct {
+	Stack  string `json:"stack"`
 	Object string `json:"object"`
 	URN    string `json:"urn"`
 	// Via names the Patch or the Release that declares the fields.
@@ -103,11 +170,26 @@ type Writer struct {
 	Time        string `json:"time,omitempty"`
 }
 
-// An Unread is an object or a release about which the scan can say nothing.
+// An Unread is an object, a release or a whole stack about which the scan can say nothing.
 type Unread struct {
+	Stack  string `json:"stack"`
 	Object string `json:"object"`
 	URN    string `json:"urn"`
 	Reason string `json:"reason"`
+}
+
+// An Unchecked is a resource that a scan does not cover.
+type Unchecked struct {
+	URN string `json:"urn"`
+	// Reason completes the words "3 resources", as "of the provider random" does.
+	Reason string `json:"reason"`
+}
+
+// addField lists a field once. Fields whose keys are secret share a path.
+func (o *Object) addField(f Field) {
+	if !slices.ContainsFunc(o.Fields, func(g Field) bool { return g.Path == f.Path && g.Action == f.Action }) {
+		o.Fields = append(o.Fields, f)
+	}
 }
 
 // HasDrifted is false for an object that only has yielded fields.

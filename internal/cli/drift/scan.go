@@ -10,33 +10,99 @@ import (
 
 	"tenon/internal/cli/inspect"
 	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/deviation"
 	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
+	"tenon/internal/provider/wire"
 )
 
 // Options direct a scan.
 type Options struct {
-	inspect.Access
-	// Progress, if set, is told how many of the resources have been read. The calls do not overlap.
+	// Target, where set, overrides what the stacks' providers say.
+	Target cluster.Target
+	// Progress, if set, is told how many of a stack's resources have been read. The calls do not overlap.
 	Progress func(done, total int)
 }
 
-// Scan compares each of the stack's objects with its cluster. What it cannot read is in the report, and is no error.
-func Scan(ctx context.Context, stored []inspect.Stored, options Options) (Report, error) {
-	opened, err := inspect.Open(stored, options.Access)
+// A Stack is one of the stacks to scan.
+type Stack struct {
+	// Name is how the report names it, and Dir is its project's folder.
+	Name, Dir string
+	Resources []inspect.Stored
+	// Err says why its state could not be read.
+	Err error
+}
+
+// Scan compares each of the stacks' objects with its cluster. What it cannot read is in the report, and is no error.
+func Scan(ctx context.Context, options Options, stacks ...Stack) (Report, error) {
+	s, err := read(ctx, options, stacks)
+	defer s.close()
 	if err != nil {
 		return Report{}, err
 	}
-	defer opened.Close()
-	readings, err := opened.Scan(ctx, options.Progress)
-	if err != nil {
-		return Report{}, err
+	report := Report{Objects: []Object{}, Unread: []Unread{}, Unchecked: []Unchecked{}}
+	for _, stack := range s.stacks {
+		part := s.compile(stack)
+		part.add(checkOthers(ctx, stack.opened.Elsewhere, stack.Stack, s.secrets))
+		report.addStack(stack.Name, part)
 	}
+	report.sort()
+	return report, ctx.Err()
+}
+
+// A survey is what was read from the clusters.
+type survey struct {
+	stacks []*surveyedStack
+	// sharing lists the sightings of each object, by the UID that it has or last had.
+	sharing map[string][]sighting
+	// secrets knows those of all the stacks.
+	secrets wire.Redactor
+}
+
+type surveyedStack struct {
+	Stack
+	opened    inspect.Stack
+	sightings []sighting
+}
+
+// read fails only if it is interrupted. The caller must close the survey even then.
+func read(ctx context.Context, options Options, stacks []Stack) (survey, error) {
+	s := survey{sharing: map[string][]sighting{}}
+	var stored []inspect.Stored
 	var all []sighting
-	for _, p := range opened.Providers {
+	for _, given := range stacks {
+		stack := &surveyedStack{Stack: given}
+		s.stacks = append(s.stacks, stack)
+		if err := stack.read(ctx, options); err != nil {
+			return s, err
+		}
+		stored, all = append(stored, stack.Resources...), append(all, stack.sightings...)
+	}
+	for _, one := range all {
+		s.sharing[one.uid()] = append(s.sharing[one.uid()], one)
+	}
+	s.secrets = secretsOf(stored, all)
+	return s, nil
+}
+
+func (s survey) close() {
+	for _, stack := range s.stacks {
+		stack.opened.Close()
+	}
+}
+
+func (s *surveyedStack) read(ctx context.Context, options Options) error {
+	if s.Err == nil {
+		s.opened, s.Err = inspect.Open(s.Resources, inspect.Access{Target: options.Target, Dir: s.Dir})
+	}
+	if s.Err != nil {
+		return ctx.Err()
+	}
+	readings, err := s.opened.Scan(ctx, options.Progress)
+	for _, p := range s.opened.Providers {
 		var found []sighting
 		for _, r := range readings {
 			if r.Provider == p && !r.Creating {
@@ -44,11 +110,9 @@ func Scan(ctx context.Context, stored []inspect.Stored, options Options) (Report
 			}
 		}
 		doubtCluster(found)
-		all = append(all, found...)
+		s.sightings = append(s.sightings, found...)
 	}
-	report := compile(all, stored)
-	report.OtherResources = opened.Others
-	return report, nil
+	return err
 }
 
 // A sighting is what was read about one object.

@@ -31,7 +31,7 @@ func (r Report) WriteText(out io.Writer, coloured bool) error {
 	}
 	const indent = "            "
 	for _, o := range r.Objects {
-		fmt.Fprintln(&b, paint(bold, o.title(doc.Printable)))
+		fmt.Fprintln(&b, paint(bold, r.title(o, doc.Printable)))
 		if o.Event != nil {
 			row(fateColours[o.Event.Action], o.Event.Action, doc.Printable(o.Event.Summary))
 		}
@@ -57,7 +57,10 @@ func (r Report) WriteText(out io.Writer, coloured bool) error {
 	if b.Len() > 0 {
 		b.WriteString("\n")
 	}
-	fmt.Fprintln(&b, strings.Join(append([]string{paint(bold, r.verdict())}, r.outlook()...), " "))
+	for _, line := range r.stackLines(doc.Printable) {
+		fmt.Fprintln(&b, line)
+	}
+	fmt.Fprintln(&b, strings.Join(append([]string{paint(bold, r.tally().verdict())}, r.outlook()...), " "))
 	_, err := io.WriteString(out, b.String())
 	return err
 }

@@ -2,10 +2,12 @@ package drift
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"tenon/internal/doc"
 	"tenon/internal/kube/finding"
 )
 
@@ -33,11 +35,16 @@ func moment(timestamp string) string {
 	return at.UTC().Format("2006-01-02 15:04 UTC")
 }
 
-func (o Object) title(quote quoter) string {
-	if o.Via == "" {
-		return quote(o.Object)
+// title names an object, with its stack if the report has several.
+func (r Report) title(o Object, quote quoter) string {
+	title := quote(o.Object)
+	if o.Via != "" {
+		title += ", declared by " + quote(o.Via)
 	}
-	return quote(o.Object) + ", declared by " + quote(o.Via)
+	if len(r.Stacks) > 1 {
+		title += ", in stack " + quote(o.Stack)
+	}
+	return title
 }
 
 func count(n int, noun string) string {
@@ -47,18 +54,49 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// verdict is the report in one sentence.
-func (r Report) verdict() string {
-	unread := count(len(r.Unread), "object") + " could not be read."
+// verdict is a report in one sentence.
+func (t Tally) verdict() string {
+	unread := count(t.Unread, "object") + " could not be read."
 	switch {
-	case len(r.Unread) > 0 && r.Checked == 0:
+	case t.Unread > 0 && t.Checked == 0:
 		return "Nothing was compared: " + unread
-	case len(r.Unread) > 0:
-		return fmt.Sprintf("Incomplete: %s Drift in %d of the other %d.", unread, r.Drifted, r.Checked)
-	case r.Drifted > 0:
-		return fmt.Sprintf("Drift in %d of %s.", r.Drifted, count(r.Checked, "object"))
+	case t.Unread > 0:
+		return fmt.Sprintf("Incomplete: %s Drift in %d of the other %d.", unread, t.Drifted, t.Checked)
+	case t.Checked == 0 && t.Unchecked > 0:
+		return "Nothing was compared."
+	case t.Checked == 0:
+		return "Nothing was compared: there are no resources."
+	case t.Drifted > 0:
+		return fmt.Sprintf("Drift in %d of %s.", t.Drifted, count(t.Checked, "object"))
+	case t.Unchecked > 0:
+		return fmt.Sprintf("No drift in %s, with %s not checked.", count(t.Checked, "object"), count(t.Unchecked, "resource"))
 	}
-	return fmt.Sprintf("No drift in %s.", count(r.Checked, "object"))
+	return fmt.Sprintf("No drift in %s.", count(t.Checked, "object"))
+}
+
+// stackLines returns each stack's verdict, if there are several.
+func (r Report) stackLines(quote quoter) []string {
+	if len(r.Stacks) < 2 {
+		return nil
+	}
+	var lines []string
+	for _, t := range r.Stacks {
+		lines = append(lines, "Stack "+quote(t.Stack)+": "+t.verdict())
+	}
+	return lines
+}
+
+// uncheckedSentence counts the unchecked resources by their reasons.
+func (r Report) uncheckedSentence() string {
+	totals := map[string]int{}
+	for _, u := range r.Unchecked {
+		totals[u.Reason]++
+	}
+	var parts []string
+	for _, reason := range slices.Sorted(maps.Keys(totals)) {
+		parts = append(parts, count(totals[reason], "resource")+" "+doc.Printable(reason))
+	}
+	return "Not checked: " + strings.Join(parts, ", ") + "."
 }
 
 // outlook returns the sentences that follow the verdict.
@@ -87,8 +125,8 @@ func (r Report) outlook() []string {
 	} else if len(parts) > 0 {
 		sentences = append(sentences, "`pulumi up --refresh` would "+strings.Join(parts, ", ")+".")
 	}
-	if r.OtherResources > 0 {
-		sentences = append(sentences, "Not covered: "+count(r.OtherResources, "resource")+" outside Kubernetes.")
+	if len(r.Unchecked) > 0 {
+		sentences = append(sentences, r.uncheckedSentence())
 	}
 	return sentences
 }

@@ -2,6 +2,8 @@ package inspect
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -50,4 +52,26 @@ func (s Source) fetch(ctx context.Context) (name string, data []byte, err error)
 	}
 	data, err = os.ReadFile(s.File)
 	return s.File, data, err
+}
+
+// StackNames lists the stacks of the project in Dir. A project with none is an error.
+func (s Source) StackNames(ctx context.Context) ([]string, error) {
+	list := exec.CommandContext(ctx, "pulumi", "stack", "ls", "--json")
+	list.Dir, list.Stderr = s.Dir, s.Stderr
+	var stacks []struct{ Name string }
+	data, err := list.Output()
+	if err == nil {
+		err = json.Unmarshal(data, &stacks)
+	}
+	if err == nil && len(stacks) == 0 {
+		err = errors.New("the project has no stack: check `pulumi whoami --verbose`")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("listing the stacks with `pulumi stack ls`: %w", err)
+	}
+	names := make([]string, len(stacks))
+	for i, stack := range stacks {
+		names[i] = stack.Name
+	}
+	return names, nil
 }

@@ -29,6 +29,8 @@ type Stack struct {
 	Providers []*Provider
 	// Others counts the resources that are on no cluster: those of other providers, and rendered files.
 	Others int
+	// Elsewhere lists those resources.
+	Elsewhere []Stored
 }
 
 // A Provider is one of the stack's Kubernetes providers.
@@ -122,6 +124,7 @@ func Open(stored []Stored, access Access) (Stack, error) {
 			return s, fmt.Errorf("%s: the state does not have its provider", r.URN)
 		case p == nil || p.Run.Settings.RenderTo != "":
 			s.Others++
+			s.Elsewhere = append(s.Elsewhere, r)
 		case err != nil:
 			return s, fmt.Errorf("%s: %w", r.URN, err)
 		case token.Group != "helm.sh" || token.Kind == "Release":

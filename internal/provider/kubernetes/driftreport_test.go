@@ -3,6 +3,7 @@ package kubernetes_test
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -60,7 +61,7 @@ func (r *run) stackOf(settings string, resources ...*resource) []inspect.Stored 
 
 func (r *run) scan(stored []inspect.Stored) drift.Report {
 	r.T.Helper()
-	report, err := drift.Scan(r.T.Context(), stored, drift.Options{})
+	report, err := drift.Scan(r.T.Context(), drift.Options{}, drift.Stack{Resources: stored})
 	Must(r.T, err)
 	return report
 }
@@ -303,10 +304,8 @@ func TestDriftReportNamesWhatItCannotRead(t *testing.T) {
 	unread(r.stackOf("kubeconfig: "+gateway.Kubeconfig(nil), a, b))
 
 	t.Log("a kubeconfig's path starts from the project's folder")
-	var options drift.Options
-	var name string
-	options.Dir, name = filepath.Split(r.Kubeconfig(nil))
-	report, err := drift.Scan(t.Context(), r.stackOf("kubeconfig: "+name, a, b), options)
+	dir, name := filepath.Split(r.Kubeconfig(nil))
+	report, err := drift.Scan(t.Context(), drift.Options{}, drift.Stack{Dir: dir, Resources: r.stackOf("kubeconfig: "+name, a, b)})
 	Must(t, err)
 	Equal(t, "checked", report.Checked, 2)
 
@@ -330,4 +329,29 @@ func TestDriftReportNamesWhatItCannotRead(t *testing.T) {
 		res.outputs.Fields["__tenon"] = structpb.NewNullValue()
 	}
 	unread(r.stackOf("", a, b), "does not say which cluster")
+}
+
+func TestDriftReportOnSeveralStacksSaysWhatItDidNotCheck(t *testing.T) {
+	r := start(t)
+	a, b := r.resource("v1", "ConfigMap", "a"), r.resource("v1", "Secret", "b")
+	a.up("data: {k: v}")
+	b.up("stringData: {k: hidden-password}")
+	password := inspect.Stored{URN: "urn:pulumi:prod::test::random:index/randomPassword:RandomPassword::p", Managed: true}
+
+	alone := r.scan([]inspect.Stored{password})
+	Mentions(t, alone.Gap(), "none of the resources")
+	Mentions(t, inAllFormats(t, alone), "Nothing was compared.", "Not checked: 1 resource of the provider random.")
+	Omits(t, inAllFormats(t, alone)+inAllFormats(t, r.scan(nil)), "No drift")
+	mixed := r.scan(append(r.stackOf("", a), password))
+	Must(t, mixed.Gap())
+	Mentions(t, inAllFormats(t, mixed), "No drift in 1 object, with 1 resource not checked.", string(password.URN))
+
+	a.live.Edit("kubectl-edit", "data: {k: hidden-password}")
+	report, err := drift.Scan(t.Context(), drift.Options{}, drift.Stack{Name: "lost", Err: errors.New("no such stack")},
+		drift.Stack{Name: "dev", Resources: r.stackOf("", a)}, drift.Stack{Name: "prod", Resources: append(r.stackOf("", b), password)})
+	Must(t, err)
+	Equal(t, "stacks", report.Stacks, []drift.Tally{{Stack: "lost", Unread: 1}, {Stack: "dev", Checked: 1, Drifted: 1}, {Stack: "prod", Checked: 1, Unchecked: 1}})
+	Mentions(t, report.Gap(), "incomplete")
+	Mentions(t, inAllFormats(t, report), "/a, in stack dev", "Stack dev: Drift in 1 of 1 object.", "no such stack")
+	Omits(t, inAllFormats(t, report), "hidden")
 }
