@@ -62,8 +62,8 @@ linters:
         decisions-do-no-io:
           files:
             - "${base-path}/internal/doc/**"
-            - "${base-path}/internal/kube/{deviation,field,finding,object,journal,kinds,packing,plan,ready,state,successor}/**"
-            - "${base-path}/internal/{helm/plan,textdiff}/**"
+            - "${base-path}/internal/kube/{describe,deviation,field,finding,object,journal,kinds,packing,plan,ready,state,successor}/**"
+            - "${base-path}/internal/{change,helm/plan,textdiff}/**"
             - "${base-path}/internal/aws/{facts,schema,plan}/**"
             - "!$test"
           list-mode: lax
@@ -76,6 +76,7 @@ linters:
             - { pkg: helm.sh/, desc: this package is pure }
             - { pkg: tenon/, desc: a pure package imports only pure packages }
           allow:
+            - tenon/internal/change$
             - tenon/internal/doc$
             - tenon/internal/memo$
             - tenon/internal/aws/facts$

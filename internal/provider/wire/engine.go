@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
+	"tenon/internal/change"
 	"tenon/internal/doc"
 )
 
@@ -23,6 +24,8 @@ type Engine struct {
 	address atomic.Value // of string
 	// said keeps a line from being repeated by each call about one resource.
 	said sync.Map
+	// receive, if set, takes the plans that a preview reports.
+	receive func(change.Plan) error
 }
 
 // Attach points the provider at the engine's address.

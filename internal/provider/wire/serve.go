@@ -17,6 +17,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"tenon/internal/change"
 	"tenon/internal/debuglog"
 )
 
@@ -146,6 +147,9 @@ func (p *Plugin) Listen(ctx context.Context, provider pulumirpc.ResourceProvider
 func (p *Plugin) Main(provider pulumirpc.ResourceProviderServer, args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	if dir := os.Getenv(change.DirVariable); dir != "" {
+		p.Engine.SendPlansTo(planFile(dir))
+	}
 	if asksForDebugLog(args) {
 		p.Engine.startDebugLog()
 	}
