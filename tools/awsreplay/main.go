@@ -3,6 +3,15 @@
 // the declared properties, and the live ones that GetResource returned.
 //
 //	go run ./tools/awsreplay [-v] replies.jsonl
+//
+// The stand-in answers with the recorded model, and the tool checks that:
+//
+//   - there is no diff after the create, or after a refresh;
+//   - an import with the same program plans no replacement;
+//   - a tag edit changes only tags and write-only values, removes only what would be refused, and leaves a valid model;
+//   - each changed or removed input gives a diff. A removal may give a warning instead, which -v prints.
+//
+// A record shows only what a read returns, and not what the service accepts.
 package main
 
 import (

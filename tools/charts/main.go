@@ -1,5 +1,3 @@
-// Command charts takes Helm charts through a whole life, as a Chart and as a Release, under the real Pulumi CLI on a
-// sandbox. docs/charts-tested.md has the method.
 package main
 
 import (

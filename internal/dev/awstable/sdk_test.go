@@ -159,5 +159,5 @@ func TestTheSchemaHasEveryTypeAndInputOfThePublishedSDK(t *testing.T) {
 	docs, err := os.ReadFile(rig.Path("docs/aws-native.md"))
 	Must(t, err)
 	Mentions(t, strings.Join(strings.Fields(string(docs)), " "), fmt.Sprintf("The table has %d types, among them all %d of SDK 1.79.0", len(table.Names()), inSDK),
-		fmt.Sprintf("| %d |", complete), fmt.Sprintf("| %d |", len(table.Names())-complete), fmt.Sprintf("%d input names", c.names))
+		fmt.Sprintf("Of these types, %d come", complete), fmt.Sprintf("The other %d come", len(table.Names())-complete), fmt.Sprintf("%d input names", c.names))
 }

@@ -1,5 +1,11 @@
 // Package released keeps the state that a released version of Tenon wrote as test fixtures, so that tests can
 // show that today's providers still open it. It runs that version's binaries to record the fixtures.
+//
+// A test restores the state and its objects, expects no diff and no write before and after a refresh, and then
+// updates and deletes. To add a case, build that commit with `go build -o DIR/COMMIT/ ./cmd/...`, where DIR is an
+// absolute path, and record it:
+//
+//	go test ./internal/provider/kubernetes -run EachRelease/COMMIT/CASE -record DIR/COMMIT
 package released
 
 import (

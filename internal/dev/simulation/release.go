@@ -21,7 +21,7 @@ func isRecord(path string) bool {
 	return strings.Contains(path, "/secrets/"+recordPrefix) || strings.HasSuffix(path, "/secrets/")
 }
 
-// A releaseOracle judges the steps of a history that has a Release, by the rules of docs/releases.md and docs/moves.md.
+// A releaseOracle judges the steps of a history that has a Release, by the rules of docs/helm.md.
 type releaseOracle struct {
 	*oracle
 	*chart

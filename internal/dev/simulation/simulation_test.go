@@ -38,7 +38,7 @@ const regular = `
 // parallel is how many histories are played at once. Most of each is spent waiting for the server.
 const parallel = 8
 
-// TestHistories plays the regular histories, or those that the settings in docs/simulation.md ask for.
+// TestHistories plays the regular histories, or those that the settings in doc.go ask for.
 func TestHistories(t *testing.T) {
 	world := simulation.NewWorld(t, os.Getenv(simulation.ProviderSetting))
 	var group errgroup.Group

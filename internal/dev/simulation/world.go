@@ -1,7 +1,3 @@
-// Package simulation plays seeded histories against the Kubernetes provider and a
-// real API server: program edits, other managers' writes, kills and faults. It
-// reaches the provider only through the plugin protocol, and judges it by a ledger
-// of its own. docs/simulation.md says what is checked.
 package simulation
 
 import (

@@ -65,7 +65,7 @@ type obstacle struct {
 // ArrivalLimit is how long a write waits for what is not there yet, unless the user has set a timeout.
 const ArrivalLimit = 90 * time.Second
 
-// obstacleOf is the policy. docs/clusters.md has it as a table.
+// obstacleOf is the policy. docs/reference.md lists the limits that users meet.
 func (r Retry) obstacleOf(err error) obstacle {
 	fault := FaultOf(err)
 	isOutage := fault == ConnectionLost || fault == Unanswered || errors.Is(err, errSilent)

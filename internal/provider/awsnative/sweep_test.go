@@ -54,16 +54,18 @@ func TestSweep(t *testing.T) {
 
 	docs, err := os.ReadFile("../../../docs/aws-native.md")
 	Must(t, err)
+	_, failing, _ := strings.Cut(string(docs), "These types cannot be updated")
+	cannotBeUpdated, _, _ := strings.Cut(failing, "\n\n")
 	counts := map[string]int{}
 	for i, name := range names {
 		if errs[i] == nil {
 			counts[outcomes[i]]++
 			counts["pass"]++
 		}
-		if listed := strings.Contains(string(docs), "| `"+name+"` |"); listed != (errs[i] != nil) {
+		if listed := strings.Contains(failing, "`"+name+"`"); listed != (errs[i] != nil) {
 			t.Errorf("%s: listed in the docs as failing: %v; error: %.600v", name, listed, errs[i])
 		}
-		unsendable := strings.Contains(string(docs), "| `"+name+"` | unsendable |")
+		unsendable := strings.Contains(cannotBeUpdated, "`"+name+"`")
 		if said := strings.Contains(fmt.Sprint(errs[i]), "no update can carry it"); unsendable != said || unsendable != (errs[i] != nil && noPatchIsValid(name)) {
 			t.Errorf("%s: listed in the docs as unsendable: %v; error: %.600v", name, unsendable, errs[i])
 		}

@@ -1,5 +1,5 @@
 // Package helper has the children of a helm.sh/v4:Chart that stand for no object: those that run its hooks, and
-// those that keep its generated values. docs/hooks.md describes them.
+// those that keep its generated values. docs/helm.md describes them.
 //
 // A helper's inputs and outputs have the shape of an object of a kind that no cluster serves. So a transform
 // that expects metadata finds some, and a provider that does not know the type finds nothing to delete.

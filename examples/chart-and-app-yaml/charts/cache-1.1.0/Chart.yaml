@@ -1,0 +1,5 @@
+apiVersion: v2
+name: cache
+description: A cache with a generated password.
+version: 1.1.0
+appVersion: "8.1"
