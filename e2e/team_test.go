@@ -18,20 +18,23 @@ import (
 	"tenon/internal/version"
 )
 
-// publishRelease writes an archive of the Kubernetes provider, and its checksum. It is not compressed, to save time.
-func publishRelease(t *testing.T, dir string) {
+// publishRelease writes an archive of the Kubernetes provider and any other programs, and its checksum. It is not compressed, to save time.
+func publishRelease(t *testing.T, dir string, others ...string) {
 	name := "tenon-v" + version.Tenon + "-" + runtime.GOOS + "-" + runtime.GOARCH + ".tar.gz"
-	provider, err := os.ReadFile(filepath.Join(bin, "pulumi-resource-kubernetes"))
-	Must(t, err)
 	file, err := os.Create(filepath.Join(dir, name))
 	Must(t, err)
 	digest := sha256.New()
 	zipped, err := gzip.NewWriterLevel(io.MultiWriter(file, digest), gzip.NoCompression)
 	Must(t, err)
 	entries := tar.NewWriter(zipped)
-	Must(t, entries.WriteHeader(&tar.Header{Name: "pulumi-resource-kubernetes", Mode: 0o755, Size: int64(len(provider))}))
-	_, err = entries.Write(provider)
-	Must(t, errors.Join(err, entries.Close(), zipped.Close(), file.Close()))
+	for _, program := range append(others, "pulumi-resource-kubernetes") {
+		content, err := os.ReadFile(filepath.Join(bin, program))
+		Must(t, err)
+		Must(t, entries.WriteHeader(&tar.Header{Name: program, Mode: 0o755, Size: int64(len(content))}))
+		_, err = entries.Write(content)
+		Must(t, err)
+	}
+	Must(t, errors.Join(entries.Close(), zipped.Close(), file.Close()))
 	Must(t, os.WriteFile(filepath.Join(dir, "checksums.txt"), fmt.Appendf(nil, "%x  %s\n", digest.Sum(nil), name), 0o644))
 }
 
