@@ -43,7 +43,8 @@ func (c *Cluster) loadV2(ctx context.Context) (field.Models, error) {
 	return field.ModelsFromV2(document.Definitions)
 }
 
-// schemaInCRD returns nil if the kind has no CRD, or the account may not read it.
+// schemaInCRD returns nil if the kind has no CRD, or the account may not read it. Version 2 has no defaults, so
+// the program must then give every key of a custom resource's list items, even one that has a default.
 func (r Resource) schemaInCRD(ctx context.Context) (doc.Object, error) {
 	if kinds.BuiltIn(r.GVK.Group) {
 		return nil, nil
