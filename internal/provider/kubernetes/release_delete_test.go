@@ -148,3 +148,22 @@ func TestAReleaseSaysWhatWouldBeLostWithItsCRDOrNamespace(t *testing.T) {
 	r.anotherRun("deleteGuard: true").destroy()
 	Equal(t, "exists", r.live.Exists(), false)
 }
+
+func TestAReleaseIsNotUninstalledIfItsFlagsCannotBeRead(t *testing.T) {
+	run, proxy := behindProxy(t)
+	r := run.release()
+	r.up("skipAwait: true\nchart: " + webChart(r.Space, greeting, nil))
+	r = r.in(through(r.Space, proxy))
+	proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
+		if req.Method == http.MethodGet && strings.Contains(req.URL.Path, "/secrets/sh.helm.release") {
+			http.Error(w, "bad request", http.StatusBadRequest)
+			return
+		}
+		server.ServeHTTP(w, req)
+	})
+	err := r.tryDestroy()
+	Equal(t, "exists", r.live.Exists(), true)
+	Mentions(t, err, "Helm's record could not be read")
+	proxy.Inject(nil)
+	r.destroy()
+}

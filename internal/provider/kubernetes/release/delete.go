@@ -71,22 +71,20 @@ func keyOf(namespace, name string) object.Ref {
 func (r Release) noteAwaited(in releaseInputs, awaited bool) {
 	declaration := run.Declaration{URN: r.req.URN}
 	var rendered memo.Memo[struct{}, []object.Ref]
-	objects := func(ctx context.Context) []object.Ref {
-		refs, _ := rendered.Get(struct{}{}, func() ([]object.Ref, error) { return r.awaitedObjects(ctx, in), nil })
-		return refs
-	}
-	r.run.Record.Releases.Put(r.req.URN, objects)
-	r.run.Record.TakeBacks.Put(r.req.URN, func(ctx context.Context, declared doc.Object, log report.Reporter) error {
-		return r.takeBack(ctx, in, declared, log)
+	r.run.Record.Releases.Put(r.req.URN, run.Release{
+		Awaited: awaited,
+		Objects: func(ctx context.Context) []object.Ref {
+			refs, _ := rendered.Get(struct{}{}, func() ([]object.Ref, error) { return r.awaitedObjects(ctx, in), nil })
+			return refs
+		},
+		Try: func(ctx context.Context) error { return r.try(ctx, in) },
+		TakeBack: func(ctx context.Context, declared doc.Object, log report.Reporter) error {
+			return r.takeBack(ctx, in, declared, log)
+		},
 	})
 	r.run.Record.Objects.Put(r.req.URN, keyOf(in.Namespace, in.Name))
 	if awaited {
 		declaration.Awaited = r.req.News.Object
-		r.run.Record.AwaitedReleases.Put(r.req.URN, objects)
-		r.run.Record.ReleaseTrials.Put(r.req.URN, func(ctx context.Context) error { return r.try(ctx, in) })
-	} else {
-		r.run.Record.AwaitedReleases.Delete(r.req.URN)
-		r.run.Record.ReleaseTrials.Delete(r.req.URN)
 	}
 	r.run.Record.Declared.Put(keyOf(in.Namespace, in.Name), declaration)
 }
@@ -100,8 +98,10 @@ func (r Release) checkUnwanted(ctx context.Context, h helmrelease.Release, last 
 	}
 	// The engine skips a create whose dependency has failed. A resource that it has diffed is being replaced, under an alias.
 	skipped := other.Awaited != nil && other.URN != r.req.URN && !r.run.Record.Diffed.Has(other.URN)
-	if skipped || r.run.Record.FailedCreates.Has(key) || r.isFlaggedAsWanted(ctx, h, last) {
+	if skipped || r.run.Record.FailedCreates.Has(key) {
 		return errors.New(plan.WantedReason)
+	} else if err := r.checkUnflagged(ctx, h, last); err != nil {
+		return err
 	}
 	objects, _ := last.Objects() // the uninstall reports a manifest that cannot be read
 	for _, ref := range h.Refs(objects) {
@@ -113,12 +113,18 @@ func (r Release) checkUnwanted(ctx context.Context, h helmrelease.Release, last 
 	return nil
 }
 
-// isFlaggedAsWanted reports whether another provider of the run has failed to create the release, or one of its objects.
-func (r Release) isFlaggedAsWanted(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision) bool {
+// checkUnflagged returns an error if another provider of the run has failed to create the release, or one of its objects.
+func (r Release) checkUnflagged(ctx context.Context, h helmrelease.Release, last *helmrelease.Revision) error {
 	gvk, ref, isOnCluster := h.RecordOf(last.Number())
 	if !isOnCluster {
-		return false
+		return nil
 	}
-	record, _ := r.run.Job(r.req.Log).Find(ctx, gvk, ref) // the uninstall reports a record that cannot be read
-	return r.run.WantedFlag().IsOn(record)
+	record, err := r.run.Job(r.req.Log).Find(ctx, gvk, ref)
+	switch {
+	case err != nil:
+		return fmt.Errorf("it is not uninstalled, because Helm's record could not be read: %w", err)
+	case r.run.WantedFlag().IsOn(record):
+		return errors.New(plan.WantedReason)
+	}
+	return nil
 }

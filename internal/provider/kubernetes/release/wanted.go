@@ -80,9 +80,9 @@ func (r Release) wanted(ctx context.Context, dropped []object.Ref) (wanted []obj
 		}
 	}
 	var others []object.Ref
-	for release := range r.run.Record.Releases.Keys {
-		if objects, _ := r.run.Record.Releases.Get(release); release != r.req.URN {
-			others = append(others, objects(ctx)...)
+	for name, release := range r.run.Record.Releases.All {
+		if name != r.req.URN {
+			others = append(others, release.Objects(ctx)...)
 		}
 	}
 	for _, ref := range dropped {
@@ -139,8 +139,8 @@ func (silence) Warn(string)   {}
 
 // checkSuccessor refuses the delete that begins a replacement, if the create that follows would fail.
 func (r Release) checkSuccessor(ctx context.Context) error {
-	if try, isReplaced := r.run.Record.ReleaseTrials.Get(r.req.URN); isReplaced {
-		if err := try(ctx); err != nil {
+	if successor, _ := r.run.Record.Releases.Get(r.req.URN); successor.Awaited {
+		if err := successor.Try(ctx); err != nil {
 			return fmt.Errorf("its replacement would be refused, so it is left as it is: %w", err)
 		}
 	}

@@ -54,9 +54,9 @@ func (r *Run) Needs(ctx context.Context, leaving urn.URN, stored state.State) st
 
 // releaseWith returns the program's Release that declares an object, or "".
 func (r *Run) releaseWith(ctx context.Context, ref object.Ref) urn.URN {
-	for release := range r.Record.Releases.Keys {
-		if objects, _ := r.Record.Releases.Get(release); slices.Contains(objects(ctx), ref) {
-			return release
+	for name, release := range r.Record.Releases.All {
+		if slices.Contains(release.Objects(ctx), ref) {
+			return name
 		}
 	}
 	return ""
@@ -69,10 +69,10 @@ func (r *Run) HandBack(ctx context.Context, stored, declared doc.Object, log rep
 	if !plan.IsAdopted(stored) || r.Record.Declared.Has(ref) {
 		return nil
 	}
-	takeBack, found := r.Record.TakeBacks.Get(r.releaseWith(ctx, ref))
+	release, found := r.Record.Releases.Get(r.releaseWith(ctx, ref))
 	if !found {
 		return nil
 	}
 	declared = doc.Overlay(declared, doc.Object{"metadata": doc.Object{"name": ref.Name, "namespace": ref.Namespace}})
-	return takeBack(ctx, declared, log)
+	return release.TakeBack(ctx, declared, log)
 }

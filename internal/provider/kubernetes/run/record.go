@@ -27,14 +27,8 @@ type Record struct {
 	Checked Set[urn.URN]
 	// Declared holds the whole objects that the program has declared.
 	Declared Table[object.Ref, Declaration]
-	// AwaitedReleases holds the Releases whose create is still to come, each with a function that renders its objects.
-	AwaitedReleases Table[urn.URN, func(context.Context) []object.Ref]
-	// Releases holds all the Releases that the program has declared, in the same way.
-	Releases Table[urn.URN, func(context.Context) []object.Ref]
-	// TakeBacks holds, for each of Releases, a function that undoes what a resource declared for one of its objects.
-	TakeBacks Table[urn.URN, func(context.Context, doc.Object, report.Reporter) error]
-	// ReleaseTrials holds, for each of AwaitedReleases, a function that says why its create would fail.
-	ReleaseTrials Table[urn.URN, func(context.Context) error]
+	// Releases holds the Releases that the program has declared.
+	Releases Table[urn.URN, Release]
 	// Dropped holds the objects with data that a Release's upgrade deletes, or would.
 	Dropped Table[object.Ref, urn.URN]
 	// Hooks holds the objects that a v4 Chart renders as hooks, and that Helm would leave after they have run.
@@ -72,6 +66,18 @@ type Record struct {
 	Secrets Table[object.Ref, []doc.Path]
 	// Files gives, for each file that the run renders, the name of the first resource that rendered it.
 	Files Table[string, string]
+}
+
+// A Release is what the run's other resources may ask of a Release that the program has declared.
+type Release struct {
+	// Awaited is set for as long as its create is still to come.
+	Awaited bool
+	// Objects renders its objects.
+	Objects func(context.Context) []object.Ref
+	// Try says why its create would fail.
+	Try func(context.Context) error
+	// TakeBack undoes what another resource has declared for one of its objects.
+	TakeBack func(ctx context.Context, declared doc.Object, log report.Reporter) error
 }
 
 // A ChartFact is one thing that the run has seen of a Chart.
@@ -118,6 +124,11 @@ func (t *Table[K, V]) Get(key K) (V, bool) {
 
 // Delete removes the key.
 func (t *Table[K, V]) Delete(key K) { t.entries.Delete(key) }
+
+// All yields the keys with their values, in no order.
+func (t *Table[K, V]) All(yield func(K, V) bool) {
+	t.entries.Range(func(key, v any) bool { return yield(key.(K), v.(V)) })
+}
 
 // Keys yields the keys, in no order.
 func (t *Table[K, V]) Keys(yield func(K) bool) {

@@ -74,13 +74,12 @@ var AnyObject = object.Ref{}
 // IsWanted reports whether the program wants an object under a resource that this provider has failed to create, or under
 // a new Release that the engine has not tried to create, as when a resource that it depends on has failed.
 func (r *Run) IsWanted(ctx context.Context, ref object.Ref) bool {
-	for release := range r.Record.AwaitedReleases.Keys {
-		objects, awaited := r.Record.AwaitedReleases.Get(release)
-		if !awaited || r.Record.Diffed.Has(release) {
+	for name, release := range r.Record.Releases.All {
+		if !release.Awaited || r.Record.Diffed.Has(name) {
 			continue
 		}
 		// A chart may render only later in the run, so until it has failed, a doubt keeps only data.
-		if wanted := objects(ctx); slices.Contains(wanted, ref) || slices.Contains(wanted, AnyObject) && kinds.Of(ref.GroupKind).HoldsData {
+		if wanted := release.Objects(ctx); slices.Contains(wanted, ref) || slices.Contains(wanted, AnyObject) && kinds.Of(ref.GroupKind).HoldsData {
 			return true
 		}
 	}
