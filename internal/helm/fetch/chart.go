@@ -13,6 +13,7 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/memo"
+	"tenon/internal/parallel"
 )
 
 // A Chart is a loaded chart with its dependencies. The SDK changes a chart as it installs it, so pass it a Clone
@@ -52,44 +53,43 @@ func (c Chart) ChecksumAt(version string) string {
 	return Chart{&copied}.Checksum()
 }
 
-// definitions holds the CRDs of each file that DefinedKinds has read, by its digest. A
-// Release asks several times in one run, and parsing them is a large part of its CPU time.
-var definitions memo.Memo[[sha256.Size]byte, []doc.Object]
+// crdFiles holds the documents of each file that CRDs has read. A run asks several times, and
+// parsing them would be most of its CPU time.
+var crdFiles memo.Memo[crdFile, []manifest.Document]
+
+type crdFile struct {
+	name   string
+	digest [sha256.Size]byte
+}
+
+// CRDs returns the documents in the crds folders. After an error, it returns those of the files before it.
+func (c Chart) CRDs() ([]manifest.Document, error) {
+	files := c.Loaded.CRDObjects()
+	documents := make([][]manifest.Document, len(files))
+	errs := parallel.Each(files, func(i int, file chart.CRD) error {
+		parsed, err := crdFiles.Get(crdFile{file.Filename, sha256.Sum256(file.File.Data)}, func() ([]manifest.Document, error) {
+			return manifest.Decode(file.Filename, file.File.Data)
+		})
+		for _, d := range parsed {
+			documents[i] = append(documents[i], manifest.Document{Object: doc.Clone(d.Object), Source: d.Source})
+		}
+		return err
+	})
+	for i, err := range errs {
+		if err != nil {
+			return slices.Concat(documents[:i]...), err
+		}
+	}
+	return slices.Concat(documents...), nil
+}
 
 // DefinedKinds returns the CRDs in the crds folders, as far as they can be read.
 func (c Chart) DefinedKinds() []doc.Object {
-	var all []doc.Object
-	for _, file := range c.Loaded.CRDObjects() {
-		crds, err := definitions.Get(sha256.Sum256(file.File.Data), func() (crds []doc.Object, err error) {
-			documents, err := manifest.Decode(file.Filename, file.File.Data)
-			for _, d := range documents {
-				if _, isCRD := object.DefinedKind(d.Object); isCRD {
-					crds = append(crds, d.Object)
-				}
-			}
-			return crds, err
-		})
-		if err != nil {
-			break
-		}
-		for _, crd := range crds {
-			all = append(all, doc.Clone(crd))
-		}
-	}
-	return all
-}
-
-// CRDs returns the documents in the crds folders.
-func (c Chart) CRDs() ([]manifest.Document, error) {
-	var all []manifest.Document
-	for _, crd := range c.Loaded.CRDObjects() {
-		documents, err := manifest.Decode(crd.Filename, crd.File.Data)
-		if err != nil {
-			return all, err
-		}
-		all = append(all, documents...)
-	}
-	return all, nil
+	documents, _ := c.CRDs() // a render reports the error
+	return slices.DeleteFunc(manifest.Objects(documents), func(obj doc.Object) bool {
+		_, isCRD := object.DefinedKind(obj)
+		return !isCRD
+	})
 }
 
 // EnabledBy returns a copy of the chart without the subcharts that the values turn off.

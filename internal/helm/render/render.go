@@ -78,12 +78,17 @@ func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
 	}
 	r := Rendered{Files: files}
 	var text bytes.Buffer
+	addSource := func(file string, content []byte) {
+		if t.PostRenderer.Command != "" {
+			fmt.Fprintf(&text, "---\n# Source: %s\n%s\n", file, content)
+		}
+	}
 	if t.CRDs {
 		if r.Objects, err = c.CRDs(); err != nil {
 			return r, err
 		}
 		for _, crd := range c.Loaded.CRDObjects() {
-			fmt.Fprintf(&text, "---\n# Source: %s\n%s\n", crd.Filename, crd.File.Data)
+			addSource(crd.Filename, crd.File.Data)
 		}
 	}
 	for _, p := range pieces {
@@ -91,7 +96,7 @@ func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
 			r.Hooks = append(r.Hooks, p.Document)
 		} else {
 			r.Objects = append(r.Objects, p.Document)
-			fmt.Fprintf(&text, "---\n# Source: %s\n%s\n", p.file, p.text)
+			addSource(p.file, []byte(p.text))
 		}
 	}
 	if t.PostRenderer.Command != "" {

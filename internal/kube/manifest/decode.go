@@ -38,8 +38,6 @@ func Objects(documents []Document) []doc.Object {
 	return objects
 }
 
-var separator = regexp.MustCompile(`(?m)^(%YAML .*\n)?---(\s|\z)`)
-
 // Decode reads a stream of YAML or JSON documents as kubectl would, and leaves out the empty ones.
 // The name is for error messages.
 func Decode(name string, data []byte) ([]Document, error) {
@@ -87,22 +85,34 @@ func (d *Decoder) DecodeAt(name string, firstLine int, text []byte) ([]Document,
 // pieces cuts a text before each "---", and yields each part with the line that it starts at.
 func pieces(line int, text []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
-		start := 0
-		for _, next := range append(separator.FindAllIndex(text, MaxValues), []int{len(text)}) {
-			piece := text[start:next[0]]
-			if !yield(line, piece) {
-				return
+		start, at, previous, count := 0, 0, []byte(nil), 0
+		for current := range bytes.Lines(text) {
+			if isSeparator(current) && count < MaxValues {
+				end := at
+				if bytes.HasPrefix(previous, []byte("%YAML ")) { // it belongs to the next document
+					end -= len(previous)
+				}
+				if !yield(line, text[start:end]) {
+					return
+				}
+				start, line, count = end, line+bytes.Count(text[start:end], []byte("\n")), count+1
 			}
-			start, line = next[0], line+bytes.Count(piece, []byte("\n"))
+			at, previous = at+len(current), current
 		}
+		yield(line, text[start:])
 	}
+}
+
+func isSeparator(line []byte) bool {
+	rest, found := bytes.CutPrefix(line, []byte("---"))
+	return found && (len(rest) == 0 || bytes.ContainsAny(rest[:1], " \t\r\n\f"))
 }
 
 func (d *Decoder) decode(piece []byte) ([]any, error) {
 	if hasTooManyMarks(piece) {
 		return nil, ErrTooManyValues
 	}
-	if mayHaveAliases := bytes.ContainsRune(piece, '&') && bytes.ContainsRune(piece, '*'); mayHaveAliases {
+	if mayHaveAliases(piece) {
 		if err := d.written.addYAML(piece); err != nil {
 			return nil, err
 		}

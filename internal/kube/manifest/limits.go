@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -93,6 +95,18 @@ func hasTooManyMarks(text []byte) bool {
 		}
 	}
 	return marks > MaxValues
+}
+
+var anchor, alias = regexp.MustCompile(`&[\w-]+`), regexp.MustCompile(`\*[\w-]+`)
+
+// mayHaveAliases reports whether some name stands after both & and *. Only then is a text worth parsing twice.
+func mayHaveAliases(text []byte) bool {
+	anchors := map[string]bool{}
+	for _, name := range anchor.FindAll(text, -1) {
+		anchors[string(name[1:])] = true
+	}
+	isUTF16 := bytes.IndexByte(text, 0) >= 0 // the parser reads that too
+	return isUTF16 || len(anchors) > 0 && slices.ContainsFunc(alias.FindAll(text, -1), func(name []byte) bool { return anchors[string(name[1:])] })
 }
 
 // add counts one value that has the given text and lies inside depth maps and lists.
