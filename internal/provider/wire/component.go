@@ -3,6 +3,8 @@ package wire
 import (
 	"context"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
@@ -46,6 +48,8 @@ type Child struct {
 	// Follows holds the positions of children that it waits for, but depends on only if they
 	// fail. The engine then skips it, and yet can delete one of them without it.
 	Follows []int
+	// Defers has the child wait while its siblings make progress, so that the engine saves it fewer times.
+	Defers bool
 	// LateInputs, if set, gives the inputs in place of Inputs, from the children that it needs.
 	LateInputs func(needed []Registered) Document
 	// DeletesFirst has the engine delete the child before it creates its replacement.
@@ -119,6 +123,7 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 		done[i] = make(chan struct{})
 	}
 	group, registering := errgroup.WithContext(ctx)
+	var lastProgress atomic.Int64
 	for i, child := range children {
 		group.Go(func() (err error) {
 			var dependencies []Registered
@@ -131,6 +136,12 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 				if n < len(child.Needs) || !results[earlier].Done && !c.preview {
 					dependencies = append(dependencies, results[earlier])
 				}
+			}
+			if child.Defers && !c.preview {
+				awaitLull(registering, &lastProgress)
+			} else {
+				lastProgress.Store(time.Now().UnixMilli())
+				defer func() { lastProgress.Store(time.Now().UnixMilli()) }()
 			}
 			if child.LateInputs != nil {
 				child.Inputs = child.LateInputs(dependencies[:len(child.Needs)])
@@ -165,6 +176,14 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 		outputs[noteKey] = c.Note(helpers)
 	}
 	return c.answer(ctx, references, outputs, urns)
+}
+
+// awaitLull returns once there has been no progress for a moment. It waits for no sibling to end, since one may need the waiting child after all.
+func awaitLull(ctx context.Context, lastProgress *atomic.Int64) {
+	const lull = 300 * time.Millisecond
+	for isLull := false; !isLull && ctx.Err() == nil; isLull = time.Since(time.UnixMilli(lastProgress.Load())) > lull {
+		time.Sleep(lull / 6)
+	}
 }
 
 // Register registers one child, and waits until the engine is done with it. A child that
