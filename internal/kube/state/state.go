@@ -28,7 +28,8 @@ const (
 	initialVersionKey = "__initialApiVersion"
 )
 
-// format is the version of what lies under TenonKey. packedFormat is the same, beside outputs with stubs of package packing.
+// format is the version of what lies under TenonKey. packedFormat is the same, beside outputs
+// that have stubs of package packing, or that have been through PackOwners.
 const format, packedFormat = int64(1), int64(2)
 
 // State is what is stored for one resource.
@@ -55,7 +56,10 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		outputs = doc.Overlay(live, doc.Object{InputsKey: inputs}) // the earliest releases' layout
 	}
 	own, declared := doc.Map(outputs, TenonKey), doc.Map(outputs, InputsKey)
-	if text := doc.String(outputs, InputsKey); text != "" && checkFormat(own) == nil && packing.Inflate(text, &declared) != nil {
+	if err := cmp.Or(checkFormat(own), unpackOwners(outputs)); err != nil {
+		return State{}, err
+	}
+	if text := doc.String(outputs, InputsKey); text != "" && packing.Inflate(text, &declared) != nil {
 		return State{}, fmt.Errorf("%s in its state is damaged", InputsKey)
 	}
 	s := State{
@@ -78,10 +82,7 @@ func Decode(outputs, engineInputs doc.Object) (State, error) {
 		object.FoldStringData(s.Memory.Declared)
 		object.FoldStringData(s.Memory.EngineInputs)
 		s.Holder = doc.String(s.Live, "metadata", "annotations", plan.HolderAnnotation)
-		return s, cmp.Or(checkFormat(own), decodeMemory(doc.Map(outputs, inheritedKey), &s.Memory))
-	}
-	if err := checkFormat(own); err != nil {
-		return s, err
+		return s, decodeMemory(doc.Map(outputs, inheritedKey), &s.Memory)
 	}
 	if s.Lean {
 		s.Memory.Declared = withBulk(s.Memory.Declared, ToCluster(engineInputs))

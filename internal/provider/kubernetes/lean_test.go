@@ -10,6 +10,7 @@ import (
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/packing"
+	"tenon/internal/kube/state"
 )
 
 // largeCRD is a CRD's program whose schema has the given fields, and is large enough to be packed. The server drops its false.
@@ -32,7 +33,7 @@ func (r *resource) wantPacked(inputs, outputs bool) {
 	Equal(r.T, "the inputs are packed, the outputs are, the format is 2, the official provider is stopped", []bool{
 		!strings.Contains(r.inputs.String(), "xxxxxxxxxx"), !strings.Contains(r.outputs.String(), "xxxxxxxxxx"), doc.Int(r.state().Object, "__tenon", "format") == 2,
 		doc.String(r.state().Object, "__inputs") != "",
-	}, []bool{inputs, outputs, outputs, outputs})
+	}, []bool{inputs, outputs, outputs || state.HasPackedOwners(r.state().Object), outputs})
 }
 
 func (r *resource) liveFields() []string {
@@ -134,4 +135,19 @@ func TestSomeCRDsStayWhole(t *testing.T) {
 	secret := own.chartCRD()
 	secret.up(largeCRD("size: {type: integer, description: {SECRET: hidden}}"))
 	secret.wantPacked(false, false)
+}
+
+func TestManagedFieldsAreOneHiddenTextUnlessTheStateIsWhole(t *testing.T) {
+	settings := start(t).resource("v1", "ConfigMap", "settings")
+	isShown := func() bool { return doc.At(settings.state().Object, "metadata", "managedFields") != nil }
+	settings.up("data: {a: b}")
+	Equal(t, "shown by default", isShown(), false)
+	stored, err := state.Decode(settings.state().Object, nil)
+	Must(t, err)
+	Equal(t, "as the state is read", doc.At(stored.Live, "metadata", "managedFields"), settings.live.At("metadata managedFields"))
+
+	settings.run = configure(settings.Space, "leanState: false")
+	settings.settled("data: {a: b}")
+	settings.refresh()
+	Equal(t, "shown, and the format", []any{isShown(), doc.Int(settings.state().Object, state.TenonKey, "format")}, []any{true, int64(1)})
 }

@@ -118,8 +118,9 @@ func (c Chart) deleteChild(needs []int) wire.Child {
 	child.LateInputs = func(needed []wire.Registered) wire.Document {
 		var members []member
 		for _, written := range needed[:len(needed)-1] {
-			if outputs := written.Outputs(); object.RefOf(outputs).Name != "" {
-				members = append(members, memberOf(outputs, ownerTag(outputs)))
+			// The child's own diff reports a state that cannot be read.
+			if stored, _ := state.Decode(written.Outputs(), nil); object.RefOf(stored.Live).Name != "" {
+				members = append(members, memberOf(stored.Live, ownerTag(stored.Live)))
 			}
 		}
 		if child.Inputs.Object["owned"] = spell(members); c.Preview { // a saved plan accepts anything in place of an unknown
