@@ -55,10 +55,9 @@ func TestAWSSurvivesAKilledEngine(t *testing.T) {
 
 	declare(p, ", {key: added, value: x}")
 	killAt("up", "UpdateResource")
-	p.pulumi("up")
 	declare(p, "")
-	Mentions(t, p.pulumi("up"), "1 updated")
-	Equal(t, "tags after a killed update, its repetition and a revert", len(doc.List(AWS.Model(bucketType, stored()), "Tags")), 1)
+	Mentions(t, p.pulumi("up"), "1 updated", "has missed an update")
+	Equal(t, "tags after a killed update and a revert", len(doc.List(AWS.Model(bucketType, stored()), "Tags")), 1)
 
 	killAt("destroy", "DeleteResource")
 	p.pulumi("up")

@@ -25,6 +25,13 @@ type Creation struct {
 	Desired doc.Object
 	// Owner is the same in every run that creates this resource, and in no other. Without one, no earlier create is met.
 	Owner string
+	// Replaces names the state's entry that it is to replace, if the run knows that. The client tokens are then that
+	// entry's own. An earlier create with one of them never reached the state, or the entry would be there no more.
+	Replaces string
+	// IsStored reports whether the run has seen another entry of the state with an identifier.
+	IsStored func(id string) bool
+	// NameProperty is set if its value was drawn in this run. An earlier run has then drawn another.
+	NameProperty string
 	// Identifier is the one that it will have, if the program decides that.
 	Identifier string
 	// RandomName is its name, if that was drawn in this run, so that nothing else can have it.
@@ -49,6 +56,8 @@ type Made struct {
 	ID string
 	// TakenUp is set if the request that made it was an earlier run's.
 	TakenUp bool
+	// Name is set if that run had drawn another name for it.
+	Name string
 }
 
 // Create makes a resource, or takes up the one that an interrupted run made. Beside an error it returns an ID only with
@@ -124,7 +133,7 @@ func (r Resources) createOnce(ctx context.Context, c Creation, a attempt) (resul
 	event, err := r.send(lingering, c, a)
 	switch {
 	case codeOf(err) == "ClientTokenConflict" && c.numbered:
-		return result{spent: true, passed: c.listed(namedRequest(err))}, nil
+		return r.repeatWithEarlierName(ctx, c, a, c.listed(namedRequest(err)))
 	case err != nil:
 		return result{}, err
 	}
@@ -135,7 +144,7 @@ func (r Resources) createOnce(ctx context.Context, c Creation, a attempt) (resul
 	if earlier != nil && isFinal(earlier) { // AWS does not document that it answers a known token with the latest event
 		event = earlier
 	}
-	if earlier != nil && isFinal(event) && !r.mayTakeUp(ctx, c, event) {
+	if earlier != nil && isFinal(event) && !r.mayTakeUp(ctx, c, event, c.isUnstored(earlier)) {
 		return result{spent: true, passed: event}, nil
 	}
 	event, err = r.await(ctx, event)
@@ -149,6 +158,35 @@ func (r Resources) createOnce(ctx context.Context, c Creation, a attempt) (resul
 		err = errors.New("the create succeeded, but Cloud Control gave no identifier")
 	}
 	out.accepted, out.TakenUp = true, earlier != nil
+	return out, err
+}
+
+// repeatWithEarlierName is for a client token that an earlier create has used with other inputs. If only the automatic
+// name differs, AWS answers the same create under the earlier name with that request. Otherwise it refuses again.
+func (r Resources) repeatWithEarlierName(ctx context.Context, c Creation, a attempt, earlier *types.ProgressEvent) (result, error) {
+	if earlier == nil || c.NameProperty == "" || !c.isUnstored(earlier) {
+		return result{spent: true, passed: earlier}, nil
+	}
+	event, err := r.await(ctx, earlier)
+	if !isFinal(event) {
+		return result{mayHaveMade: true}, fmt.Errorf("waiting for the create that an earlier run began: %w", err)
+	}
+	var model doc.Object
+	if err == nil {
+		if model, err = r.Get(ctx, aws.ToString(event.Identifier)); err != nil {
+			return result{mayHaveMade: true}, err
+		}
+	}
+	drawn, name := doc.String(c.Desired, c.NameProperty), doc.String(model, c.NameProperty)
+	if name == drawn || len(name) != len(drawn) { // the earlier one was then not automatic
+		return result{spent: true, passed: event}, nil
+	}
+	c.Desired = doc.Overlay(c.Desired, doc.Object{c.NameProperty: name})
+	c.NameProperty, c.Identifier, c.RandomName, c.wasFree = "", "", "", false
+	out, err := r.createOnce(ctx, c, a)
+	if out.Name = name; out.spent {
+		out.Made, out.passed = Made{}, event
+	}
 	return out, err
 }
 

@@ -19,7 +19,7 @@ import (
 const mostTokens = 50
 
 func (r Resources) token(c Creation, number int) string {
-	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendln(nil, r.settings.Region, c.Owner, number)))
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendln(nil, r.settings.Region, c.Owner+c.Replaces, number)))
 }
 
 // listed returns the last known event of a request that began before this run's creates, or nil.
@@ -30,15 +30,22 @@ func (c Creation) listed(token string) *types.ProgressEvent {
 	return nil
 }
 
-// mayTakeUp reports whether a create that has ended made the very resource that a new one would collide with.
-// Where the program does not fix the identifier, that resource may be the one which is being replaced.
-func (r Resources) mayTakeUp(ctx context.Context, c Creation, create *types.ProgressEvent) bool {
+// isUnstored reports whether the state is known to lack an earlier create's resource, given its event in the list of
+// requests. A first create that has ended tells nothing: the engine makes the same calls for its retry as for --replace.
+func (c Creation) isUnstored(earlier *types.ProgressEvent) bool {
+	return c.Replaces != "" || !isFinal(earlier)
+}
+
+// mayTakeUp reports whether a create that has ended made a resource that is still as it left it, and that
+// either is in no state or is the very one that a new one would collide with.
+func (r Resources) mayTakeUp(ctx context.Context, c Creation, create *types.ProgressEvent, isUnstored bool) bool {
 	id := aws.ToString(create.Identifier)
-	if create.OperationStatus != types.OperationStatusSuccess || c.Identifier == "" || c.wasFree {
+	if create.OperationStatus != types.OperationStatusSuccess || c.IsStored(id) {
 		return false
 	}
-	// It may have been stored, filled, and then moved to another stack.
-	if c.HoldsData && time.Since(aws.ToTime(create.EventTime)) > time.Hour {
+	mayHaveMoved := c.HoldsData && time.Since(aws.ToTime(create.EventTime)) > time.Hour // stored, filled, and then moved to another stack
+	collides := c.Identifier != "" && !c.wasFree
+	if !isUnstored && (!collides || mayHaveMoved) {
 		return false
 	}
 	if model, _ := r.Get(ctx, id); model == nil {

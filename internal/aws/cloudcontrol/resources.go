@@ -1,21 +1,14 @@
 package cloudcontrol
 
 import (
-	"bytes"
 	"context"
-	"crypto/rand"
 	"errors"
-	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"k8s.io/apimachinery/pkg/util/json"
 
-	"tenon/internal/aws/plan"
 	"tenon/internal/doc"
-	"tenon/internal/lifetime"
 )
 
 // Resources reads and writes the resources of one type.
@@ -65,65 +58,6 @@ func (r Resources) GetWritten(ctx context.Context, id string) (doc.Object, error
 }
 
 var errUnreadable = errors.New("the write succeeded, but the resource cannot be read yet")
-
-// ErrGone says that a resource to update does not exist.
-var ErrGone = errors.New("it was deleted outside Pulumi: run `pulumi refresh`, and the next `pulumi up` creates it again")
-
-// Update patches a resource. Each attempt reads the model afresh and has decide make the patch for it.
-//
-// If AWS refuses a patch, decide is asked again and told the reason. A different patch is then sent too.
-func (r Resources) Update(ctx context.Context, id string, decide func(live doc.Object, refusals string) []plan.Operation) error {
-	const mostRefusals = 3
-	var refusals []string
-	var refused []byte
-	var refusal error
-	return r.retry(ctx, id, temporary, func(a attempt) (bool, error) {
-		for {
-			live, err := r.Get(ctx, id)
-			if err != nil {
-				return false, errors.Join(refusal, err)
-			} else if live == nil {
-				return false, ErrGone
-			}
-			operations := decide(live, strings.Join(refusals, "\n"))
-			if len(operations) == 0 {
-				return false, refusal // AWS accepts an empty patch, and never finishes it
-			}
-			patch, err := json.Marshal(operations)
-			if err != nil {
-				return false, err
-			}
-			// The patch must have changed because of the refusal, and not because a failed handler changed the model.
-			if refusal != nil && (bytes.Equal(patch, refused) || reflect.DeepEqual(operations, decide(live, ""))) {
-				return false, refusal
-			}
-			err = r.patch(ctx, id, patch, a)
-			if !slices.Contains([]string{"Validation", "InvalidRequest", "GeneralServiceException"}, codeOf(err)) || len(refusals) == mostRefusals || *a.left <= 0 {
-				return true, err
-			}
-			refusals, refused, refusal, a.token = append(refusals, err.Error()), patch, err, rand.Text()
-		}
-	})
-}
-
-func (r Resources) patch(ctx context.Context, id string, patch []byte, a attempt) error {
-	// A request that is cut off may still be carried out, and only its answer says what the next run must wait for.
-	lingering, done := lifetime.Linger(ctx, grace)
-	defer done()
-	out, err := r.api.UpdateResource(lingering, &cloudcontrol.UpdateResourceInput{
-		TypeName: &r.Type, Identifier: &id, PatchDocument: aws.String(string(patch)), ClientToken: &a.token, RoleArn: optional(r.settings.ServiceRole),
-	}, a.limit)
-	if err = explain(err); isUnclear(err) {
-		return Unfinished{error: err}
-	} else if err != nil {
-		return err
-	}
-	event, err := r.await(ctx, out.ProgressEvent)
-	if !isFinal(event) {
-		return Unfinished{err, aws.ToString(event.RequestToken)}
-	}
-	return err
-}
 
 // Delete succeeds also if the resource is gone already.
 func (r Resources) Delete(ctx context.Context, id string) error {

@@ -44,7 +44,7 @@ func Patch(in Input, live doc.Object, known Evidence) Update {
 		desired = in.Tags.add(desired, in.Tags.foreign(live, desired))
 	}
 	desired = doc.Map(b.leaveOut(root, desired))
-	if len(b.operations(root, "", live, desired)) == 0 && !b.changes.hides(nil) {
+	if len(b.operations(root, "", live, desired)) == 0 && !b.changes.hides(nil) && !in.Resend {
 		return Update{Notices: b.found.Notices}
 	}
 	desired = doc.Map(b.repair(root, desired))

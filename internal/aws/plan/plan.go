@@ -26,6 +26,8 @@ type Input struct {
 	// Unsure holds the marks of the updates whose end the state does not know.
 	Unsure []Mark
 	Origin Origin
+	// Resend is set if a patch must be sent even though no read shows a difference.
+	Resend bool
 
 	// justImported is set while Before is what an import read, and not what a program declared.
 	justImported bool

@@ -129,12 +129,17 @@ func (in Input) Resumed(live doc.Object) Input {
 		}
 		doc.Set(attempted, is, p.path...)
 	}
-	asBefore := in
-	asBefore.Now = in.Before
-	in.Baseline, in.Stored = Refreshed(asBefore, stored).Baseline, stored
-	if len(attempted) > 0 {
+	if in = in.withStored(stored); len(attempted) > 0 {
 		in.Attempted = attempted
 	}
 	in.Unsure = slices.DeleteFunc(slices.Clone(in.Unsure), func(m Mark) bool { return !m.isUnseen() })
+	return in
+}
+
+// withStored returns the input as it would be if a refresh had read a model before the program was edited.
+func (in Input) withStored(model doc.Object) Input {
+	asBefore := in
+	asBefore.Now = in.Before
+	in.Baseline, in.Stored = Refreshed(asBefore, model).Baseline, model
 	return in
 }

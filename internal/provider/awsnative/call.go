@@ -32,6 +32,10 @@ type call struct {
 
 	// stamp is the one for the state that the call returns.
 	stamp string
+	// updates, prior and earlierName are the values of updatesKey, priorKey and nameKey in that state, or nil.
+	earlierName []any
+	updates     any
+	prior       doc.Object
 
 	redactor wire.Redactor
 	log      *wire.Log
@@ -70,6 +74,8 @@ func (p *Provider) newCall(name, id string, news, oldInputs, outputs *structpb.S
 	c.oldInputs, errs[1] = wire.Decode(oldInputs)
 	c.outputs, errs[2] = wire.Decode(outputs)
 	c.stamp = doc.String(c.outputs.Object, stampKey)
+	c.updates, c.prior = c.outputs.Object[updatesKey], doc.Map(c.outputs.Object, priorKey)
+	c.useEarlierName(doc.List(c.outputs.Object, nameKey))
 	c.redactor = wire.NewRedactor(c.news, c.oldInputs)
 	c.log = c.Engine.Log(name, c.redactor)
 
@@ -90,6 +96,14 @@ func (p *Provider) newCall(name, id string, news, oldInputs, outputs *structpb.S
 func (c *call) isEmulator() bool { return c.urn.Type() == emulatorToken }
 
 func (c *call) baseline() doc.Object { return doc.Map(c.outputs.Object, inputsKey) }
+
+// owner tells this resource from those of other stacks with the same name. It is "" under an older engine.
+func (c *call) owner() string {
+	if c.instance == "" {
+		return ""
+	}
+	return c.instance + string(c.urn)
+}
 
 func (c *call) resources() cloudcontrol.Resources {
 	return cloudcontrol.Resources{Client: c.client, Type: c.typeName, Status: c.log.Status, Warn: c.log.Warn}

@@ -17,6 +17,7 @@ func (p *Provider) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pul
 	if err != nil {
 		return nil, err
 	}
+	c.useEarlierName(req.GetOldOutputs().GetFields()[nameKey].GetListValue().AsSlice())
 	check := c.check
 	if c.isEmulator() {
 		check = c.checkEmulator

@@ -21,9 +21,19 @@ func (p *Provider) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulum
 		return c.diffEmulator(), nil
 	}
 	c.current.Store([2]string{string(c.urn), c.id}, c.stamp)
+	c.predecessors.Store(c.urn, predecessor{c.id, c.stamp})
 	if c.isDeleted(ctx) {
 		return c.deleted(), nil
 	}
+	response, err := c.diff(ctx, req.GetIgnoreChanges())
+	if err == nil && len(response.GetReplaces()) == 0 && c.needsRecovery(ctx, req.GetIgnoreChanges()) {
+		response.Changes = pulumirpc.DiffResponse_DIFF_SOME
+	}
+	return response, c.fail(err)
+}
+
+// diff compares the program with the state.
+func (c *call) diff(ctx context.Context, ignoreChanges []string) (*pulumirpc.DiffResponse, error) {
 	edited := !reflect.DeepEqual(c.news.Object, c.oldInputs.Object)
 	if !edited && reflect.DeepEqual(c.news.Object, c.baseline()) && c.outputs.Object[attemptedKey] == nil && len(c.unsure()) == 0 {
 		return c.unchanged(), nil
@@ -35,9 +45,9 @@ func (p *Provider) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulum
 			break
 		}
 		if err := c.load(ctx, want); err != nil {
-			return nil, c.fail(err)
+			return nil, err
 		}
-		d = c.compare(req.GetIgnoreChanges())
+		d = c.compare(ignoreChanges)
 	}
 	c.warn(d.Notices)
 	return c.answer(d), nil

@@ -16,17 +16,22 @@ import (
 // A preview must work with no connection to AWS, so a failure counts as no.
 func (c *call) isDeleted(ctx context.Context) bool {
 	deleted, err := c.resources().WasDeleted(ctx, c.id)
-	if err != nil {
-		c.unlisted.Do(func() {
-			reason, _, _ := strings.Cut(err.Error(), "\n")
-			c.Engine.Log("", wire.Redactor{}).Warn("cloudformation:ListResourceRequests failed, so Tenon cannot see what a killed run has created or deleted (" + reason + ")")
-		})
-	}
+	c.warnIfUnlisted(err)
 	if !deleted || c.resources().AwaitQuiet(ctx, c.id) != nil {
 		return false
 	}
 	live, err := c.readAfterEarlier(ctx)
 	return live == nil && err == nil
+}
+
+func (c *call) warnIfUnlisted(err error) {
+	if err == nil {
+		return
+	}
+	c.unlisted.Do(func() {
+		reason, _, _ := strings.Cut(err.Error(), "\n")
+		c.Engine.Log("", wire.Redactor{}).Warn("cloudformation:ListResourceRequests failed, so Tenon cannot see what a killed run has done (" + reason + ")")
+	})
 }
 
 // unsure returns the marks of an update whose end the state does not know.
@@ -56,6 +61,11 @@ func (c *call) readAfterEarlier(ctx context.Context) (doc.Object, error) {
 	defer c.log.Status("")
 	if err := c.awaitEarlier(ctx); err != nil {
 		return nil, err
+	}
+	if c.history(ctx).IsBusy {
+		if err := c.resources().AwaitQuiet(ctx, c.id); err != nil {
+			return nil, fmt.Errorf("waiting for an update that is under way: %w", err)
+		}
 	}
 	return c.resources().Get(ctx, c.id)
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
 	"tenon/internal/dev/engine"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
@@ -48,6 +50,7 @@ func TestAKilledCreateIsTakenUp(t *testing.T) {
 		finished          bool
 	}{
 		"an identifier from AWS, in progress": {typeName: vpcType},
+		"an automatic name, in progress":      {typeName: bucketType},
 		"a chosen name, in progress":          {typeName: bucketType, program: "bucketName: logs"},
 		"a chosen name, finished":             {typeName: bucketType, program: "bucketName: logs", finished: true},
 	} {
@@ -106,6 +109,71 @@ func TestAKilledCreateThatCannotBeTakenUpIsNamedAndKept(t *testing.T) {
 			Equal(t, "warnings, resources and deletes", []int{strings.Count(warnings, "may have left"), s.Count(), len(s.Calls("DeleteResource", ""))}, []int{1, 2, 0})
 		})
 	}
+}
+
+func TestAKilledReplacementIsTakenUpEvenIfItHasFinished(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		typeName, before, after string
+		deleteFirst             bool
+	}{
+		"an identifier from AWS":               {vpcType, "cidrBlock: 10.0.0.0/16", "cidrBlock: 10.1.0.0/16", false},
+		"an identifier from AWS, old one gone": {vpcType, "cidrBlock: 10.0.0.0/16", "cidrBlock: 10.1.0.0/16", true},
+		"an automatic name":                    {"AWS::IAM::Role", "assumeRolePolicyDocument: {}, path: /a/", "assumeRolePolicyDocument: {}, path: /b/", false},
+		"an identifier made from the name":     {queueType, "queueName: a", "queueName: b", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStack(t)
+			s.up(s.goal(c.typeName, c.before))
+			goal := s.goal(c.typeName, c.after)
+			goal.DeleteBeforeReplace = c.deleteFirst
+			Mentions(t, s.at("CreateResource", killAfter).tryUp(goal), "killed")
+			s.Finish()
+			s.Age(2 * time.Hour)
+			s.up(goal)
+			takenUp := s.only().ID
+			Mentions(t, s.messages.Take(), "taking up "+takenUp)
+			Equal(t, "resources", s.Identifiers(c.typeName), []string{takenUp})
+			for range 2 {
+				s.up(goal)
+				Equal(t, "the next run", s.steps[0].Op, engine.OpSame)
+				Must(t, s.tryRefresh())
+			}
+
+			t.Log("and going back and forth again makes new ones, even while the old ones are retained")
+			if c.typeName == vpcType {
+				back := s.goal(c.typeName, c.before)
+				back.RetainOnDelete, goal.RetainOnDelete = true, true
+				s.up(goal)
+				s.up(back)
+				s.up(goal)
+				Equal(t, "resources, and whether the first is in the state again", []any{s.Count(), s.only().ID == takenUp}, []any{3, false})
+			}
+		})
+	}
+}
+
+func TestTheNameOfAResourceThatWasTakenUpReachesItsInputs(t *testing.T) {
+	s := newStack(t)
+	goal := s.goal(bucketType, "")
+	Mentions(t, s.at("CreateResource", killDuring).tryUp(goal), "killed")
+	s.up(goal)
+	stored := s.state[0]
+	checked, err := s.provider.Check(t.Context(), &pulumirpc.CheckRequest{Urn: goal.URN, News: goal.Inputs, Olds: stored.Inputs, OldOutputs: stored.Outputs})
+	Must(t, err)
+	Equal(t, "the checked name", checked.GetInputs().AsMap()["bucketName"], any(stored.ID))
+
+	t.Log("and under an engine that gives Check no outputs, it keeps that name")
+	s.up(s.goal(bucketType, tag("a")))
+	Equal(t, "the step and the buckets", []any{s.steps[0].Op, s.Identifiers(bucketType)}, []any{engine.OpUpdate, []string{stored.ID}})
+}
+
+func TestAKilledCreateWithAnAutomaticNameAndOtherInputsIsNotTakenUp(t *testing.T) {
+	s := newStack(t)
+	Mentions(t, s.at("CreateResource", killDuring).tryUp(s.goal(bucketType, tag("a"))), "killed")
+	s.up(s.goal(bucketType, tag("b")))
+	Mentions(t, s.messages.Take(), "may have left")
+	Equal(t, "resources, and the stored one's tag", []any{s.Count(), s.only().column("Tags", "Value")}, []any{2, "b"})
 }
 
 func TestABucketThatLeftTheStateHoursAfterItsCreateIsAClash(t *testing.T) {
@@ -299,19 +367,6 @@ func TestWhatACancelledUpdateWroteIsSecret(t *testing.T) {
 	}
 	s.up(plain)
 	Mentions(t, s.inClear(), "value:plain")
-}
-
-func TestAKilledUpdateIsUnseenUntilARefresh(t *testing.T) {
-	s := newStack(t)
-	before := s.goal(serviceType, "cluster: c, desiredCount: 2")
-	s.up(before)
-	Mentions(t, s.at("UpdateResource", killAfter).tryUp(s.goal(serviceType, "cluster: c, desiredCount: 3")), "killed")
-	s.Finish()
-	s.up(before)
-	Equal(t, "tasks after a revert", s.only().live("DesiredCount"), int64(3))
-	Must(t, s.tryRefresh())
-	s.up(before)
-	Equal(t, "tasks after a refresh and a revert", s.only().live("DesiredCount"), int64(2))
 }
 
 func TestADeleteWaitsForACancelledCreate(t *testing.T) {

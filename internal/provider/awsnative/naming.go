@@ -20,6 +20,8 @@ import (
 type nameRecord struct {
 	// renewed is set if the program gives no name, and a replacement would get another.
 	renewed bool
+	// drawn is set if the name was made up in this run.
+	drawn bool
 	// random is set if the name was drawn in this run, with enough digits that nothing else has it.
 	random bool
 }
@@ -45,8 +47,23 @@ func (c *call) name(rule schema.NameRule, model doc.Object, req *pulumirpc.Check
 		return old, nil
 	}
 	name, err := c.newName(rule, model, req)
-	c.names.set(c.urn, nameRecord{random: req.GetAutonaming() == nil && endsInDigits.MatchString(doc.String(name))})
+	c.names.set(c.urn, nameRecord{drawn: name != nil, random: req.GetAutonaming() == nil && endsInDigits.MatchString(doc.String(name))})
 	return name, err
+}
+
+// useEarlierName takes the value of nameKey, and puts the resource's real name in the call's inputs.
+func (c *call) useEarlierName(names []any) {
+	if len(names) != 2 {
+		return
+	}
+	rename := func(v any) any {
+		if v, isText := v.(string); isText && v == names[0] {
+			return names[1]
+		}
+		return v
+	}
+	c.earlierName = names
+	c.news.Object, c.oldInputs.Object = doc.Rewrite(c.news.Object, rename), doc.Rewrite(c.oldInputs.Object, rename)
 }
 
 // endsInDigits matches a name that had room for all of its random digits.

@@ -324,8 +324,8 @@ func TestTheOfficialProvidersStateOpensAndOursHasItsForm(t *testing.T) {
 	const program = addon + "addonVersion: v1, resolveConflicts: OVERWRITE"
 	r.up(program)
 	arn := doc.String(r.state().Object, "arn")
-	official := wire.Document{Object: r.program(program + ", arn: " + arn + ", __stamp: '" + doc.String(r.state().Object, "__stamp") + "', __inputs: {SECRET: {" + program + "}}")}.Encode()
-	Equal(t, "our outputs, which add only a stamp", r.Outputs.AsMap(), official.AsMap())
+	official := wire.Document{Object: r.program(program + ", arn: " + arn + ", __stamp: '" + doc.String(r.state().Object, "__stamp") + "', __updates: '', __inputs: {SECRET: {" + program + "}}")}.Encode()
+	Equal(t, "our outputs, which add only a stamp and the known updates", r.Outputs.AsMap(), official.AsMap())
 
 	// Its older releases wrapped secrets many times over, and kept the service's defaults.
 	r.Outputs = wire.Document{Object: r.program(addon + "addonVersion: v1, serviceAccountRoleArn: default, resolveConflicts: {SECRET: {SECRET: OVERWRITE}}, " +

@@ -38,6 +38,8 @@ type Provider struct {
 	made sync.Map
 	// current holds the stamp of each entry that the program still has, by its URN and ID.
 	current sync.Map
+	// predecessors holds, by URN, the entry that a create would replace. The engine diffs or deletes that first, unless it is told to replace.
+	predecessors sync.Map
 }
 
 // New returns a provider that is not configured yet.

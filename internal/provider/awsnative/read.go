@@ -33,11 +33,13 @@ func (p *Provider) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulum
 		return nil, c.fail(err)
 	}
 	if importing {
+		c.acknowledge(c.history(ctx))
 		return c.adopt(live), nil
 	}
 
 	// The inputs stay what the program declared. Drift goes to the baseline, where Diff looks for it.
 	in := c.resumed(c.planInput(), live)
+	c.noteMissed(ctx, in, live)
 	if in.JustImported() && in.Attempted == nil && len(in.Unsure) == 0 {
 		return c.adopt(live), nil // no program has described it since its import
 	}

@@ -113,16 +113,13 @@ func (h history) play(t *testing.T) []cloud.Call {
 		struck = program{}
 	}
 	t.Logf("from %v to %v, replace %v", before, struck, replace)
-	l := &limits{stack: s, unstored: map[string]map[string]string{}, lost: map[string]int{}, named: map[string]int{}}
+	l := &limits{stack: s, unstored: map[string]map[string]string{}, lost: map[string][]lostCreate{}}
 	requests := l.suffer(struck, replace, h.request, blows[h.blow])
 
 	random = rand.New(rand.NewPCG(uint64(h.seed), uint64(h.request*len(h.blow)+1)))
 	final := []program{struck, before, struck.edited(random, among)}[random.IntN(3)]
 	if random.IntN(2) == 0 {
 		s.Finish()
-	}
-	if l.updateWasKilled { // only the same program finds out what that update did
-		l.suffer(struck, false, 0, blow{})
 	}
 	if random.IntN(3) == 0 {
 		t.Log("refresh")
@@ -149,10 +146,28 @@ type limits struct {
 	*stack
 	// unstored holds, by type, the properties of the last create if that was killed.
 	unstored map[string]map[string]string
-	// lost counts, by type, the killed creates that may have left a resource, and named those that a warning must name.
-	lost, named     map[string]int
-	warnings        []string
-	updateWasKilled bool
+	// lost holds, by type, the killed creates that may have left a resource.
+	lost     map[string][]lostCreate
+	warnings []string
+}
+
+// A lostCreate is one that was killed, and that no later one had to take up.
+type lostCreate struct {
+	properties map[string]string
+	// replaces is the ID of the entry whose diff led to it, if any did.
+	replaces string
+	// isMet is set once another create has followed for that same entry, so that a warning must name its resource.
+	isMet bool
+}
+
+// follow settles the killed creates of a type after a create that has reached the state.
+func (l *limits) follow(typeName string, stored lostCreate) {
+	l.lost[typeName] = slices.DeleteFunc(l.lost[typeName], func(lost lostCreate) bool {
+		return stored.replaces != "" && lost.replaces == stored.replaces && maps.Equal(lost.properties, stored.properties)
+	})
+	for i, lost := range l.lost[typeName] {
+		l.lost[typeName][i].isMet = lost.isMet || lost.replaces == stored.replaces
+	}
 }
 
 // hasChosenIdentifier lists the types whose killed create is taken up even after it has finished.
@@ -181,16 +196,18 @@ func (l *limits) suffer(p program, replace bool, request int, b blow) (requests 
 	l.warnings = append(l.warnings, l.messages.Take()...)
 	for _, step := range l.steps {
 		typeName := typeOf(step.URN)
+		create := lostCreate{properties: p[typeName]}
+		if step.Diff != nil {
+			create.replaces = step.Old.ID
+		}
 		switch {
-		case step.Op == engine.OpUpdate:
-			l.updateWasKilled = errors.Is(step.Err, engine.ErrKilled)
 		case !step.Op.Creates():
 		case errors.Is(step.Err, engine.ErrKilled):
 			l.unstored[typeName] = p[typeName]
-			l.lost[typeName]++
+			l.lost[typeName] = append(l.lost[typeName], create)
 		case step.Stored != nil:
 			delete(l.unstored, typeName)
-			l.named[typeName] = l.lost[typeName]
+			l.follow(typeName, create)
 			if typeName == vpcType && slices.ContainsFunc(earlier, func(old *engine.State) bool { return old.ID == step.Stored.ID }) {
 				l.t.Errorf("a create has given %s, which the state had", step.Stored.ID)
 			}
@@ -213,7 +230,7 @@ func (l *limits) remove(typeName string, ids []string) {
 	}
 }
 
-// removeLeftovers allows one for each killed create with no chosen identifier. If a create followed, a warning must have named it.
+// removeLeftovers allows one for each lost create with no chosen identifier.
 func (l *limits) removeLeftovers() {
 	l.Finish()
 	for typeName, lost := range l.lost {
@@ -222,10 +239,13 @@ func (l *limits) removeLeftovers() {
 		}
 		strays, warnings := l.strays(typeName), strings.Join(l.warnings, "\n")
 		unnamed := slices.DeleteFunc(slices.Clone(strays), func(id string) bool { return strings.Contains(warnings, id) })
-		if len(strays) > lost || len(unnamed) > lost-l.named[typeName] {
-			l.t.Errorf("%d killed creates have left %v, and no warning names %v", lost, strays, unnamed)
+		unmet := slices.DeleteFunc(slices.Clone(lost), func(c lostCreate) bool { return c.isMet })
+		if len(strays) > len(lost) || len(unnamed) > len(unmet) {
+			l.t.Errorf("the killed creates %v have left %v, and no warning names %v", lost, strays, unnamed)
 		}
-		l.t.Log("by hand: delete", strays)
+		if len(strays) > 0 {
+			l.t.Log("by hand: delete", strays, "of", lost)
+		}
 		l.remove(typeName, strays)
 	}
 }

@@ -22,6 +22,13 @@ const (
 	requestKey = "__request"
 	// unsureKey holds the marks of an update whose end is not known.
 	unsureKey = "__unsure"
+	// updatesKey holds digests of the recent update requests that the state knows, so that a killed run's stands out.
+	updatesKey = "__updates"
+	// priorKey holds, as one secret, the model from before an update that the state has missed, once a refresh has read the new one.
+	priorKey = "__prior"
+	// nameKey holds the automatic name that the engine has stored among the inputs, and then the one that the resource has.
+	// They differ after the create of a killed run was taken up, until a newer engine lets Check correct the inputs.
+	nameKey = "__name"
 	// stampKey holds a random word from the create, which tells two entries with the same identifier apart.
 	stampKey = "__stamp"
 	// originKey holds a plan.Origin, where there is one.
@@ -45,7 +52,7 @@ func (c *call) planInput() plan.Input {
 // state returns the outputs that store a record.
 func (c *call) state(record plan.Record) wire.Document {
 	model := plan.Outputs(c.kind.schema(), record.Stored, c.kind.declared(c.news.Object))
-	outputs := wire.Document{Object: c.outputsFor(model), Secrets: []doc.Path{doc.Keys(inputsKey), doc.Keys(attemptedKey)}}
+	outputs := wire.Document{Object: c.outputsFor(model), Secrets: []doc.Path{doc.Keys(inputsKey), doc.Keys(attemptedKey), doc.Keys(priorKey)}}
 	outputs.Object[inputsKey] = c.kind.asInputs(record.Baseline, c.news.Object)
 	if record.Attempted != nil {
 		outputs.Object[attemptedKey] = c.kind.asInputs(record.Attempted, nil)
@@ -55,6 +62,15 @@ func (c *call) state(record plan.Record) wire.Document {
 	}
 	for _, mark := range record.Unsure {
 		outputs.Object[unsureKey] = append(doc.List(outputs.Object, unsureKey), string(mark))
+	}
+	if c.updates != nil {
+		outputs.Object[updatesKey] = c.updates
+	}
+	if c.prior != nil {
+		outputs.Object[priorKey] = c.prior
+	}
+	if c.earlierName != nil {
+		outputs.Object[nameKey] = c.earlierName
 	}
 	if c.stamp != "" {
 		outputs.Object[stampKey] = c.stamp
@@ -66,7 +82,8 @@ func (c *call) state(record plan.Record) wire.Document {
 	// A secret's value can stay in the model after the program has dropped it, or has gone back to a plain one.
 	for _, path := range c.outputs.Secrets {
 		path = path.UpToList()
-		if path[0].Key != inputsKey && path[0].Key != attemptedKey && (c.isExtension || record.Attempted != nil || !c.isPlainAgain(path, outputs.Object)) {
+		isProperty := !strings.HasPrefix(path[0].Key, "__")
+		if isProperty && (c.isExtension || record.Attempted != nil || !c.isPlainAgain(path, outputs.Object)) {
 			outputs.Secrets = append(outputs.Secrets, path)
 		}
 	}

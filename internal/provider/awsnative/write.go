@@ -11,6 +11,7 @@ import (
 
 	"tenon/internal/aws/cloudcontrol"
 	"tenon/internal/aws/plan"
+	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
 	"tenon/internal/provider/wire"
 )
@@ -35,22 +36,19 @@ func (p *Provider) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*p
 	defer cancel()
 
 	t, declared := c.kind.schema(), c.kind.declared(c.news.Object)
-	creation := cloudcontrol.Creation{
-		Desired: plan.Desired(t, declared), Identifier: plan.ChosenIdentifier(t, declared), HoldsData: t.Notes.HoldsData, Engine: engineContext(ctx),
-	}
-	if c.instance != "" {
-		creation.Owner = c.instance + string(c.urn)
-	}
-	if c.names.get(c.urn).random {
-		creation.RandomName = doc.String(declared, c.kind.nameRule().Property)
-	}
+	creation := c.creation(ctx, t, declared)
 	made, err := c.resources().Create(ctx, creation)
 	if c.id = made.ID; c.id == "" {
 		return nil, c.fail(err)
 	}
+	if made.Name != "" {
+		c.useEarlierName([]any{declared[creation.NameProperty], made.Name})
+		declared = c.kind.declared(c.news.Object)
+	}
 	const stampLength = 10
 	c.stamp = rand.Text()[:stampLength]
-	c.made.Store([2]string{c.typeName, c.id}, created{c.stamp, made.TakenUp})
+	c.acknowledge(c.history(ctx)) // an earlier resource may have had this identifier
+	c.made.Store([2]string{c.typeName, c.id}, created{c.stamp, made.TakenUp && creation.Replaces == ""})
 	live, readErr := c.readWritten(ctx, err == nil)
 	if live == nil { // the resource must reach the state even so
 		live = plan.Readable(c.kind.schema(), declared)
@@ -61,10 +59,40 @@ func (p *Provider) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*p
 	return &pulumirpc.CreateResponse{Id: c.id, Properties: c.state(plan.AfterCreate(c.planInput(), live)).Encode()}, nil
 }
 
+// creation describes the resource to be made, with all that this run knows about its predecessor.
+func (c *call) creation(ctx context.Context, t *schema.Type, declared doc.Object) cloudcontrol.Creation {
+	creation := cloudcontrol.Creation{
+		Desired: plan.Desired(t, declared), Identifier: plan.ChosenIdentifier(t, declared), HoldsData: t.Notes.HoldsData,
+		Owner: c.owner(), Engine: engineContext(ctx),
+	}
+	name := c.names.get(c.urn)
+	if name.drawn {
+		creation.NameProperty = c.kind.nameRule().Property
+	}
+	if name.random {
+		creation.RandomName = doc.String(declared, creation.NameProperty)
+	}
+	stored, _ := c.predecessors.Load(c.urn)
+	old, isReplacement := stored.(predecessor)
+	// A create with a fixed identifier keeps one series of client tokens, so that a retry under --replace meets it too.
+	if isReplacement && (creation.Identifier == "" || name.random) {
+		creation.Replaces = old.id + old.stamp
+	}
+	creation.IsStored = func(id string) bool {
+		_, isSeen := c.current.Load([2]string{string(c.urn), id})
+		return isSeen && id != old.id
+	}
+	return creation
+}
+
+// A predecessor is the entry of the state that a create replaces.
+type predecessor struct{ id, stamp string }
+
 // created is what a run remembers of a create, for the deletes that follow.
 type created struct {
-	stamp   string
-	takenUp bool
+	stamp string
+	// mayBeOld is set if it was taken up, and may be the very resource that it was to replace.
+	mayBeOld bool
 }
 
 var errNotReplaced = errors.New("it was neither replaced nor deleted, since this run's create took up this same resource. " +
@@ -93,7 +121,7 @@ func (p *Provider) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*e
 	// The engine deletes last. By then the identifier may be that of a replacement, or of another resource of the program.
 	entry, _ := c.made.Load([2]string{c.typeName, c.id})
 	if made, isNew := entry.(created); isNew && made.stamp != c.stamp {
-		if made.takenUp {
+		if made.mayBeOld {
 			return nil, c.fail(errNotReplaced)
 		}
 		c.log.Info(c.id + " is not deleted, since this run has created a resource with the same identifier")
@@ -105,6 +133,7 @@ func (p *Provider) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*e
 	}
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())
 	defer cancel()
+	c.predecessors.LoadOrStore(c.urn, predecessor{c.id, c.stamp})
 	if err := c.awaitEarlier(ctx); err != nil {
 		return nil, c.fail(err)
 	}
