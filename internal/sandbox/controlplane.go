@@ -1,9 +1,11 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -71,12 +73,22 @@ func (s *Sandbox) startControlPlane(ctx, running context.Context, etcd, kubernet
 		"--kube-api-qps=1000", "--kube-api-burst=2000",
 	}
 	err = s.run(running, filepath.Join(kubernetes, "kube-controller-manager"), append(slices.Concat(common, s.controllerFlags),
-		"--controllers=*,-node-lifecycle-controller", "--flex-volume-plugin-dir="+file("volume-plugins"),
+		"--controllers=*,-nodelifecycle", "--flex-volume-plugin-dir="+file("volume-plugins"),
 		"--service-account-private-key-file="+file(signingKey), "--root-ca-file="+file(servingCert))...)
 	if err != nil {
 		return nil, err
 	}
-	return system, s.run(running, filepath.Join(kubernetes, "kube-scheduler"), common...)
+	scheduler := filepath.Join(kubernetes, "kube-scheduler")
+	if hasInsecurePort(ctx, scheduler) {
+		common = append(common, "--port=0")
+	}
+	return system, s.run(running, scheduler, common...)
+}
+
+// hasInsecurePort reports whether a scheduler would serve plain HTTP on every interface, as it does before Kubernetes 1.23.
+func hasInsecurePort(ctx context.Context, scheduler string) bool {
+	help, _ := exec.CommandContext(ctx, scheduler, "--help").Output() // a program that cannot run fails when it is started
+	return bytes.Contains(help, []byte(" --port int"))
 }
 
 func freePorts(n int) ([]string, error) {
