@@ -34,7 +34,9 @@ func (ServerSide) create(ctx context.Context, j Job, r cluster.Resource, declare
 	if r.Standard {
 		live, err := r.Apply(ctx, doc.Overlay(declared, doc.Object{"metadata": doc.Object{"resourceVersion": "1"}}), j.write(false))
 		// An account may be allowed to create but not to patch, and only a POST takes a list with a repeated key.
-		if fault := cluster.FaultOf(err); fault != cluster.Denied && (fault != cluster.Malformed || !hasOnlyRepeats(ctx, r, declared)) {
+		fault := cluster.FaultOf(err)
+		needsPost := fault == cluster.Denied || fault == cluster.VersionOnCreate || fault == cluster.Malformed && hasOnlyRepeats(ctx, r, declared)
+		if !needsPost {
 			return live, err
 		}
 	}

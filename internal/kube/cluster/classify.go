@@ -100,6 +100,8 @@ func faultOfAnswer(err error) Fault {
 		return VersionLacksField
 	case apierrors.IsInternalError(err) && says("failed calling webhook"):
 		return WebhookDown
+	case says("resourceVersion should not be set on objects to be created"):
+		return VersionOnCreate
 	case says("does not support dry run"):
 		return NoDryRun
 	case apierrors.IsUnauthorized(err):

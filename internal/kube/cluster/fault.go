@@ -56,6 +56,8 @@ const (
 	Malformed
 	// Invalid means that the server's validation refused a value.
 	Invalid
+	// VersionOnCreate means that the kind's storage refuses a resourceVersion in a new object, as that of Services does in Kubernetes 1.22.
+	VersionOnCreate
 	// NoDryRun means that a webhook with side effects cannot take part in a dry run.
 	NoDryRun
 

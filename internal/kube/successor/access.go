@@ -2,6 +2,7 @@ package successor
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,8 @@ func MayGrantAccess(ref object.Ref) bool {
 
 // DependsOn reports whether the account may be unable to replace an object once that has gone.
 func (a Access) DependsOn(old doc.Object) bool {
-	ref, user := object.RefOf(old), doc.String(a.Who, "userInfo", "username")
+	ref := object.RefOf(old)
+	user, groups := a.identity()
 	// The server names the first binding that allows a request, and its role: RoleBinding "name/namespace" of Role "name".
 	isReason := func(review doc.Object) bool {
 		reason, named := doc.String(review, "reason"), " "+ref.Kind+` "`+ref.Name
@@ -34,7 +36,7 @@ func (a Access) DependsOn(old doc.Object) bool {
 	isUs := func(subject any) bool {
 		switch name := doc.String(subject, "name"); doc.String(subject, "kind") {
 		case "Group":
-			return slices.Contains(doc.List(a.Who, "userInfo", "groups"), any(name))
+			return slices.Contains(groups, any(name))
 		case "User":
 			return name == user
 		default:
@@ -50,6 +52,24 @@ func (a Access) DependsOn(old doc.Object) bool {
 	// Unless it may bind the new role, the account must hold all that role's permissions, and the old binding may be where it has them from.
 	mayBind := doc.Bool(a.Bind, "allowed") && !isReason(a.Bind)
 	return isReason(a.Create) || !mayBind && slices.ContainsFunc(doc.List(old, "subjects"), isUs)
+}
+
+// grantee matches the end of the server's reason for allowing a request.
+var grantee = regexp.MustCompile(` to (ServiceAccount|User|Group) "([^"]*)"$`)
+
+// identity returns the account's name and groups. Before Kubernetes 1.28 the server names only the subject through which it has a permission.
+func (a Access) identity() (user string, groups []any) {
+	switch match := grantee.FindStringSubmatch(doc.String(a.Create, "reason")); {
+	case a.Who != nil || match == nil:
+		return doc.String(a.Who, "userInfo", "username"), doc.List(a.Who, "userInfo", "groups")
+	case match[1] == "ServiceAccount":
+		name, namespace, _ := strings.Cut(match[2], "/")
+		return accountName(namespace, name), nil
+	case match[1] == "Group":
+		return "", []any{match[2]}
+	default:
+		return match[2], nil
+	}
 }
 
 func accountName(namespace, name string) string {

@@ -25,7 +25,7 @@ func (s *simulator) balance(ctx context.Context, service *v1.Service) (time.Dura
 
 // provision makes a volume for a claim that the volume controller has passed to us.
 func (s *simulator) provision(ctx context.Context, claim *v1.PersistentVolumeClaim) (time.Duration, error) {
-	if claim.Annotations["volume.kubernetes.io/storage-provisioner"] != provisioner ||
+	if claim.Annotations["volume.beta.kubernetes.io/storage-provisioner"] != provisioner ||
 		claim.Spec.VolumeName != "" || claim.Spec.StorageClassName == nil {
 		return 0, nil
 	}
