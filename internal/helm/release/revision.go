@@ -152,9 +152,7 @@ func (v *Revision) sign(r Release) {
 	if v.record.Info.Status == common.StatusPendingInstall {
 		labels[installLabel] = number
 	}
-	if _, _, isOnCluster := r.RecordOf(v.Number()); isOnCluster { // other drivers cannot change a label
-		labels[revisionLabel] = number
-	}
+	labels[revisionLabel] = number
 	if delete(labels, unfinishedLabel); r.Creating {
 		labels[unfinishedLabel] = r.Creator
 	}
