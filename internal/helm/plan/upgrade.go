@@ -201,6 +201,9 @@ func (u *upgrader) isLeft(s spot) bool {
 	if slices.ContainsFunc(others, func(m field.Manager) bool { return slices.Contains(u.in.Patches, m.Name) }) {
 		return true
 	}
+	if !isSet(s.now) && isSet(s.last()) && u.rules.IsOnlyAddedTo(s.live, others) {
+		return false // the entries that the chart has dropped must go
+	}
 	// Charts ask for a lax webhook on install only. Going back to such a manifest is no wish to loosen what a controller has tightened.
 	isTightened := !isSet(s.last()) && slices.ContainsFunc(kinds.YieldsOf(u.kind), func(y kinds.Yield) bool {
 		return y.Value != "" && slices.ContainsFunc(y.Paths, func(p field.Pattern) bool { return p.Covers(s.live) })

@@ -6,6 +6,8 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/finding"
+	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
@@ -27,6 +29,9 @@ func (u *updater) announce() {
 	}
 	for _, t := range u.plan.Lost {
 		u.Report.Warn(finding.Lost(t.Path))
+	}
+	if u.plan.Journals && !kinds.BuiltIn(object.RefOf(u.read).Group) {
+		u.Report.Info("this write also sets the annotation " + journal.Key(u.Manager) + ". If an operator copies this object's annotations to pods, those restart")
 	}
 }
 

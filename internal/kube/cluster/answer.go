@@ -9,6 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
+
+	"tenon/internal/kube/kinds"
 )
 
 // A gateway in front of a cluster can answer in its place, with a 404 for a route that
@@ -65,7 +67,10 @@ func (s subject) isSuccess(method string, body []byte) bool {
 	case answer.Kind != "Status", method == http.MethodPost:
 		return true
 	}
-	return method == http.MethodDelete && (s.name == "" || s.isNamedBy(statusIn(body)))
+	status := statusIn(body)
+	// An aggregated API may answer a delete with a success that names nothing. StartDelete checks that by a read.
+	isBare := status != nil && status.Status == metav1.StatusSuccess && status.Details == nil && !kinds.BuiltIn(s.resource.Group)
+	return method == http.MethodDelete && (s.name == "" || isBare || s.isNamedBy(status))
 }
 
 // isNotFound reports whether the body of a 404 is the API server's own. One that could be taken
@@ -82,8 +87,9 @@ func (s subject) isNamedBy(status *metav1.Status) bool {
 	if status == nil || status.Details == nil || s.name == "" || status.Details.Name != s.name {
 		return false
 	}
-	// An aggregated API may give the kind in place of the resource.
-	return status.Details.Kind == s.resource.Resource || s.resource.Group != "" && status.Details.Group == s.resource.Group
+	// An aggregated API may give the kind in place of the resource. An OpenShift Project is a view of a Namespace, and names that.
+	isView := !kinds.BuiltIn(s.resource.Group) && status.Details.Kind == "namespaces" && status.Details.Group == ""
+	return status.Details.Kind == s.resource.Resource || s.resource.Group != "" && status.Details.Group == s.resource.Group || isView
 }
 
 // statusIn returns nil unless the body is a Kubernetes Status, in JSON or protobuf.

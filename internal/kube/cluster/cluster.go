@@ -13,7 +13,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
-	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // for a kubeconfig whose auth-provider is oidc
 	"k8s.io/client-go/rest"
 
 	"tenon/internal/kube/field"

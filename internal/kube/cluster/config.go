@@ -35,12 +35,13 @@ func (t Target) ClientConfig() (clientcmd.ClientConfig, error) {
 		return nil, whyUnreadable(rules.Precedence)
 	case t.Kubeconfig == "":
 		return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides), nil
-	case len(rules.Precedence) == 0:
-		if file, err = clientcmd.Load([]byte(t.Kubeconfig)); err != nil && looksLikeContent(t.Kubeconfig) {
-			return nil, findMistake("", []byte(t.Kubeconfig))
-		} else if err != nil { // the file may be one that the run is still to write
-			return nil, errors.New("the kubeconfig setting is neither the path of a file that exists nor a kubeconfig's content")
-		}
+	case len(rules.Precedence) > 0: // with the rules, a renewed token is stored in the file that it came from
+		return clientcmd.NewNonInteractiveClientConfig(*file, t.Context, overrides, rules), nil
+	}
+	if file, err = clientcmd.Load([]byte(t.Kubeconfig)); err != nil && looksLikeContent(t.Kubeconfig) {
+		return nil, findMistake("", []byte(t.Kubeconfig))
+	} else if err != nil { // the file may be one that the run is still to write
+		return nil, errors.New("the kubeconfig setting is neither the path of a file that exists nor a kubeconfig's content")
 	}
 	return clientcmd.NewNonInteractiveClientConfig(*file, t.Context, overrides, nil), nil
 }

@@ -35,8 +35,22 @@ func (r Resource) StartDelete(ctx context.Context, live doc.Object, propagation 
 		return nil, nil
 	case object.UID(answer) == object.UID(live) && object.Terminating(answer) && len(doc.List(answer, "metadata", "finalizers")) > 0:
 		return answer, nil
+	case answer["kind"] == "Status" && answer["details"] == nil:
+		return r.confirmDelete(ctx, live)
 	}
 	return live, nil // the answer may be the object's last copy, after which a watch would show nothing
+}
+
+// confirmDelete reads an object whose delete was answered with a success that names nothing, as a gateway's might be.
+func (r Resource) confirmDelete(ctx context.Context, deleted doc.Object) (doc.Object, error) {
+	ref := object.RefOf(deleted)
+	switch live, err := r.Get(ctx, ref); {
+	case err != nil || object.UID(live) != object.UID(deleted):
+		return nil, err
+	case object.Terminating(live):
+		return live, nil
+	}
+	return nil, r.cluster.foreign("the delete of "+ref.String(), "a success, though the object stays")
 }
 
 // Delete is StartDelete for a caller that does not wait. It reports whether the object is already gone.

@@ -46,12 +46,15 @@ type Sticky struct {
 type Yield struct {
 	Paths []field.Pattern
 	// Manager, if set, is the only field manager that counts. Anyone can choose a
-	// manager's name, so the table asks for one only where it is Kubernetes' own.
+	// manager's name, so the table asks for one only where it is Kubernetes' own or a platform's.
 	Manager string
 	// Subresource, if set, is the subresource that the write must have gone through.
 	Subresource string
 	// Value, if set, is the only value that is accepted.
 	Value string
+	// Adds is set if the controller adds entries to a value that has only one owner, and adds them again if they go.
+	// It keeps the field only while that holds all that is declared.
+	Adds bool
 }
 
 // Readiness names a rule of package ready.

@@ -50,6 +50,10 @@ var table = map[string]map[string]Facts{
 			Readiness: ServiceHasEndpoints, Immutable: paths("spec.clusterIP"), SetOnce: paths("spec.clusterIP"),
 			Sticky: []Sticky{{paths("spec.ipFamilyPolicy")[0], "SingleStack"}},
 		},
+		"ServiceAccount": {Yields: []Yield{
+			{Paths: paths("imagePullSecrets"), Adds: true, Manager: "openshift.io/image-registry-pull-secrets_service-account-controller"},
+			{Paths: paths("imagePullSecrets"), Adds: true, Manager: "openshift-controller-manager"}, // before OpenShift 4.16
+		}},
 	},
 	"admissionregistration.k8s.io": {
 		"MutatingAdmissionPolicy":          {ClusterScoped: true},
@@ -161,6 +165,7 @@ var (
 	webhookYields = []Yield{
 		{Paths: paths("webhooks[*].clientConfig.caBundle")},
 		{Paths: paths("webhooks[*].failurePolicy"), Value: "Fail"},
+		{Paths: paths("webhooks[*].namespaceSelector"), Adds: true, Manager: "admissionsenforcer"}, // AKS exempts its own namespaces
 	}
 
 	// The server can change a Pod's image in place, but programs expect a new Pod for it.

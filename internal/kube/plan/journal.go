@@ -85,7 +85,7 @@ func (p *planner) nextEntry(body doc.Object, current *journal.Entry) (journal.En
 	}
 	next := p.Stamp.Entry(p.Manager, p.Last.Journal, p.Now, p.Secrets)
 	next.Patch, next.Taken = p.Scope == Patch, slices.Concat(p.plan.Memory.Taken, p.plan.Returns)
-	gains := !p.shape.Tree(body).Fields().Difference(p.found.HeldBy(p.isPastSelf)).Empty()
+	gains := !p.Last.showsGains(p.Live, p.entries) && !p.shape.Tree(body).Fields().Difference(p.found.HeldBy(p.isPastSelf)).Empty()
 	// A kept object must name its resource, which takes it up again after a destroy.
 	unnamed := HasKeepPolicy(p.Now) && (current == nil || current.Resource != next.Resource)
 	if current == nil {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
@@ -9,6 +10,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -55,7 +57,8 @@ func (m Memory) CarriedTo(live doc.Object) Memory {
 func (m Memory) Recover(live doc.Object, token string) (Memory, bool, error) {
 	var newest *journal.Entry
 	m.otherNames = nil
-	for _, e := range journal.Read(live) {
+	entries := journal.Read(live)
+	for _, e := range entries {
 		if e.Created != m.Journal.Created || e.Manager != m.Manager && (token == "" || e.By != token) {
 			continue
 		}
@@ -63,16 +66,36 @@ func (m Memory) Recover(live doc.Object, token string) (Memory, bool, error) {
 			newest = &e
 		}
 	}
-	if newest == nil || newest.Mark == m.Journal {
+	isNews := newest != nil && newest.Mark != m.Journal
+	if !isNews && !m.showsGains(live, entries) {
 		return m, false, nil
 	}
 	gained, err := m.gainedIn(live)
 	if err != nil {
 		return m, false, err
 	}
-	m.Journal, m.Gained = newest.Mark, field.Paths(gained.Union(fieldpath.NewSet(m.Gained...)))
-	m.Taken = mergeTaken(m.Taken, *newest, gained)
-	return m, true, nil
+	if isNews {
+		m.Journal, m.Taken = newest.Mark, mergeTaken(m.Taken, *newest, gained)
+	} else { // a field that has only changed its owner was not written
+		gained = field.Filter(gained, func(path fieldpath.Path) bool {
+			return !reflect.DeepEqual(field.ValueAt(m.Seen, path), field.ValueAt(live, path))
+		})
+	}
+	m.Gained = field.Paths(gained.Union(fieldpath.NewSet(m.Gained...)))
+	return m, isNews, nil
+}
+
+// showsGains reports whether the fields that an interrupted write adds are told from the object's owners alone, with no new entry in
+// the journal. That is done for custom resources, since operators copy their annotations to pods, which restart when one changes.
+// It takes an earlier copy of the owners, and a manager under which no other resource writes.
+func (m Memory) showsGains(live doc.Object, entries []journal.Entry) bool {
+	if kinds.BuiltIn(object.RefOf(live).Group) || object.UID(live) != object.UID(m.Seen) || len(object.Managers(m.Seen)) == 0 {
+		return false
+	}
+	if e := journal.Of(entries, m.Manager); e != nil {
+		return e.Created == m.Journal.Created
+	}
+	return generatedName.MatchString(m.Manager) || slices.Contains(clientSideNames, m.Manager)
 }
 
 // gainedIn returns the fields that we own in the live object and did not own in Seen.

@@ -77,6 +77,11 @@ func (v View) Yields(declared, live *field.Node, isUnchanged bool, others []fiel
 // IsLeftToControllers reports whether controllers alone own a live field, and the kind's table expects them to.
 func (v View) IsLeftToControllers(n *field.Node) bool { return v.p.isLeftToControllers(n) }
 
+// IsOnlyAddedTo reports whether the others are controllers that only add to a field, and will do so again after a write.
+func (v View) IsOnlyAddedTo(n *field.Node, others []field.Manager) bool {
+	return v.p.isOnlyAddedTo(n, others)
+}
+
 // IsReplicas reports whether the field is the one that the scale subresource sets.
 func (v View) IsReplicas(path fieldpath.Path) bool { return v.p.isReplicas(path) }
 

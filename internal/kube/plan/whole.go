@@ -27,6 +27,7 @@ func (whole) claimFields(p *planner) {
 	p.claimFromPredecessors()
 	p.claimImported()
 	p.claimInjected()
+	p.claimAddedTo()
 	p.claimDropped()
 	p.keepDropped()
 }

@@ -30,7 +30,7 @@ func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 		if o.isPatch() {
 			return job.CreatePatch(ctx, declared, o.run.Record.Diffed.Has(o.req.URN))
 		}
-		result, err := job.Create(ctx, declared, o.run.Settings.Adopt, o.run.Record.Stored.Has)
+		result, err := job.Create(ctx, declared, job.Options.MayAdopt, o.run.Record.Stored.Has)
 		exists, found := errors.AsType[*apply.ExistsError](err)
 		switch {
 		case !found:

@@ -22,6 +22,7 @@ func (s Settings) Client() (*rest.Config, string, error) {
 	if err != nil {
 		return nil, s.Namespace, err
 	}
+	s.Target.ShareLogin(client, config)
 	const defaultBurst = 120
 	config.QPS, config.Burst, config.Timeout = float32(s.qps), cmp.Or(s.burst, defaultBurst), s.timeout
 	if s.Namespace != "" {
