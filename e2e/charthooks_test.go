@@ -76,7 +76,7 @@ func TestAChartsHooksRunOnceForEachChange(t *testing.T) {
 	p.ran()
 
 	p.program(p.chart("app", "greeting: hi, pre: crash", ""))
-	Mentions(t, p.pulumiFails("up", "--continue-on-error"), "pre-upgrade hook Job pre-gate failed", "simulated crash", "kubectl logs job.batch/pre-gate")
+	Mentions(t, p.pulumiFails("up", "--continue-on-error"), "pre-upgrade hook Job pre-gate failed", "simulated crash", "kubectl logs pre-gate-")
 	p.ran()
 	Equal(t, "greeting", app.At("data greeting"), any("hello"))
 

@@ -51,7 +51,7 @@ func Main(args []string) (code int) {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(installCommand(), uninstallCommand(), runCommand(), ownersCommand(), releaseCommand(), doctorCommand(), driftCommand(), sandboxCommand(), demoCommand())
+	root.AddCommand(installCommand(), uninstallCommand(), runCommand(), ownersCommand(), releaseCommand(), doctorCommand(), driftCommand(), healthCommand(), sandboxCommand(), demoCommand())
 	root.SetArgs(asPlugin(root, args))
 	switch err := root.ExecuteContext(ctx); {
 	case errors.Is(err, errFindings):

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,6 +33,8 @@ type Runner struct {
 	Timeout time.Duration
 	// IsDeclared reports whether the program has a resource for an object.
 	IsDeclared func(object.Ref) bool
+	// Mask is that of Logs.
+	Mask func(text string, others []string) string
 }
 
 // errResources says that a hook's object is a Pulumi resource's, as when a team has worked around a Chart that ran no hooks.
@@ -50,10 +51,13 @@ func (r Runner) Run(ctx context.Context, event Event, hooks []doc.Object) error 
 			r.Report.Warn(fmt.Sprintf("%s hook %s is skipped: %v", event, Label(hook), err))
 			continue
 		} else if err == nil {
-			err = r.finish(ctx, live)
+			err = Logs{r.Cluster, r.Report, r.Mask}.After(ctx, live, r.finish(ctx, live))
 		}
 		if err != nil {
-			failure = fmt.Errorf("%s hook %s failed: %w%s", event, Label(hook), err, r.afterFailure(ctx, live))
+			if live != nil && isDeleted(live, onFailure) && ctx.Err() == nil {
+				r.cleanUp(ctx, live)
+			}
+			failure = fmt.Errorf("%s hook %s failed: %w", event, Label(hook), err)
 			break
 		}
 		passed = append(passed, live)
@@ -114,18 +118,6 @@ func (r Runner) finish(ctx context.Context, live doc.Object) error {
 		_, err = r.waiter().Ready(ctx, served, object.Stub(live), live) // no annotation can skip this wait
 	}
 	return err
-}
-
-// afterFailure deletes a failed hook if its policy says so. Otherwise it returns a line that leads to its log.
-func (r Runner) afterFailure(ctx context.Context, live doc.Object) string {
-	switch {
-	case live == nil || ctx.Err() != nil:
-	case isDeleted(live, onFailure):
-		r.cleanUp(ctx, live)
-	case isProcess(live):
-		return "\nIts log: kubectl logs " + strings.Join(object.RefOf(live).Args(), " ")
-	}
-	return ""
 }
 
 // cleanUp only warns of a failure, which would otherwise make the next run repeat hooks that have done their work.

@@ -138,6 +138,8 @@ type Finding struct {
 	was       doc.Object
 	isCreated bool
 	answer    doc.Object
+	// surveyor is set in the findings of a survey.
+	surveyor *session
 }
 
 // upgradeInput returns what the object's plan needs, except for what the cluster says of its kind.

@@ -57,13 +57,16 @@ func (r Release) Survey(ctx context.Context, last *Revision, chart func() fetch.
 	return c.sides().mask(c.survey(t)), nil
 }
 
-// Drift is Survey for the objects that have drifted, have moved or could not be read. If there are none, it does not call chart.
+// Drift is Survey for the objects that have drifted, have moved or could not be read. It also warns of the unhealthy ones.
+// If there are none of either, it does not call chart.
 func (r Release) Drift(ctx context.Context, last *Revision, chart func() fetch.Chart) ([]Finding, error) {
 	c, t, err := r.beginOnStored(ctx, last, chart)
 	if err != nil {
 		return nil, err
 	}
-	notable := slices.DeleteFunc(c.survey(t), func(f Finding) bool { return !f.HasDrifted() && f.Err == nil && f.MovedTo == "" })
+	findings := c.survey(t)
+	c.warnOfUnhealthy(findings)
+	notable := slices.DeleteFunc(findings, func(f Finding) bool { return !f.HasDrifted() && f.Err == nil && f.MovedTo == "" })
 	if len(notable) == 0 {
 		return nil, nil
 	}
@@ -95,6 +98,7 @@ func (c *converger) survey(t helmplan.Transition) []Finding {
 	})
 	for i := range findings {
 		f := &findings[i]
+		f.surveyor = c.session
 		f.Err, f.Fate = c.fail(cmp.Or(errs[i], f.Err)), c.Settings.Mending.FateOfMissing(f.member, f.Live)
 		for j, change := range f.Plan.Changes {
 			f.Plan.Changes[j].Fate = c.Settings.Mending.FateOf(change)

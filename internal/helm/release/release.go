@@ -16,6 +16,7 @@ import (
 	"tenon/internal/doc"
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/report"
@@ -37,6 +38,9 @@ type Settings struct {
 	Adopt bool
 	// Ownership says which fields an upgrade leaves to controllers.
 	Ownership plan.Options
+	// AwaitAll has a release wait for its custom resources too. HealthRows are the user's rules for judging them.
+	AwaitAll   bool
+	HealthRows kinds.HealthRows
 }
 
 // A Release names a Helm release, and holds what is needed to work on it.
@@ -66,6 +70,8 @@ type Release struct {
 	Wanted func(ctx context.Context, dropped []object.Ref) []object.Ref
 	// PatchesOf returns the managers under which the program's own Patches have written to a live object.
 	PatchesOf func(ctx context.Context, live doc.Object) []string
+	// NoteWritten, if set, is told of each written object that may yet be unhealthy, with a function that masks its secrets.
+	NoteWritten func(named, declared doc.Object, mask func(string) string)
 	// IsComing reports whether the run that a preview is of creates a Namespace, or writes the CRD of a kind, which has no name then.
 	IsComing func(object.Ref) bool
 }

@@ -25,6 +25,7 @@ import (
 	status "helm.sh/helm/v4/pkg/release/common"
 	releasev1 "helm.sh/helm/v4/pkg/release/v1"
 	"helm.sh/helm/v4/pkg/storage/driver"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -181,6 +182,11 @@ func (c *client) withCauses(err error) error {
 // GetWaiter has the SDK wait by our rules, which share watches, fail at once on what cannot recover, and say why.
 func (c *client) GetWaiter(strategy kube.WaitStrategy) (kube.Waiter, error) {
 	return sdkWaiter{waiter{c.session, strategy == kube.HookOnlyStrategy}}, nil
+}
+
+// GetPodList keeps the SDK from fetching hooks' logs, which our waiter has printed, with their secrets masked.
+func (c *client) GetPodList(string, metav1.ListOptions) (*corev1.PodList, error) {
+	return &corev1.PodList{}, nil
 }
 
 type sdkWaiter struct{ waiter }

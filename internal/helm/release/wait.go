@@ -2,13 +2,16 @@ package release
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	"github.com/kballard/go-shellquote"
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/hook"
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/kube/await"
 	"tenon/internal/kube/cluster"
@@ -44,23 +47,43 @@ func (s *session) each(members []member, chosen func(member) bool, work func(con
 	return group.Wait()
 }
 
-func (w waiter) await(members []member, timeout time.Duration, around ready.Surroundings, chosen func(member) bool) error {
-	return w.each(members, chosen, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
-		_, err := await.Waiter{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout, Around: around}.Ready(ctx, r, live, live)
-		return err
-	})
+func (w waiter) await(ctx context.Context, r cluster.Resource, live doc.Object, timeout time.Duration, around ready.Surroundings) error {
+	around.NoEndpoints = true
+	_, err := await.Waiter{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout, Around: around}.Ready(ctx, r, live, live)
+	return err
 }
 
 // ready leaves out the Ingress, which Helm has never waited for: on many clusters it gets no address.
 func (w waiter) ready(members []member, timeout time.Duration, withJobs bool) error {
-	return w.await(members, timeout, ready.Surroundings{NoEndpoints: true, AsHelm: true}, func(m member) bool {
+	isAwaited := func(m member) bool {
 		kind := m.Ref.GroupKind
-		return !w.hooksOnly && ready.HasRule(kind) && kind != kinds.Ingress && kind != kinds.Secret && (withJobs || kind != kinds.Job)
+		if !ready.HasRule(kind) {
+			return !w.hooksOnly && w.Settings.AwaitAll && w.examiner().NeedsLastLook(w.ctx, m.Rendered, false)
+		}
+		return !w.hooksOnly && kind != kinds.Ingress && kind != kinds.Secret && (withJobs || kind != kinds.Job)
+	}
+	around := ready.Surroundings{AsHelm: true, AllKinds: w.Settings.AwaitAll, Rows: w.Settings.HealthRows}
+	err := w.each(members, isAwaited, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
+		err := w.await(ctx, r, live, timeout, around)
+		if ref := object.RefOf(live); errors.Is(err, await.ErrFailed) && ref.GroupKind == kinds.Job {
+			return fmt.Errorf("%w\nA Job that has failed does not run again. For a new attempt, delete it before the next `pulumi up`:\n    kubectl delete %s",
+				err, shellquote.Join(ref.Args()...))
+		}
+		return err
 	})
+	if err == nil {
+		w.noteWritten(members, isAwaited)
+	}
+	return err
 }
 
 func (w waiter) completed(hooks []member, timeout time.Duration) error {
-	return w.await(hooks, timeout, ready.Surroundings{NoEndpoints: true, ToCompletion: true}, member.Runs)
+	logs := hook.Logs{Cluster: w.Cluster, Report: w.Report, Mask: func(text string, others []string) string {
+		return w.Secrets.Redactor(others)(w.masker.mask(text))
+	}}
+	return w.each(hooks, member.Runs, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
+		return logs.After(ctx, live, w.await(ctx, r, live, timeout, ready.Surroundings{ToCompletion: true}))
+	})
 }
 
 // gone waits for a deleted hook even with hooksOnly, because Helm is about to create it again.

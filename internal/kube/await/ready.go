@@ -5,11 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
@@ -28,8 +25,11 @@ var (
 	storageClassKind = schema.GroupVersionKind{Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass"}
 )
 
-// ErrNotReady marks a wait that ran out of time.
-var ErrNotReady = errors.New("it is not ready")
+// ErrNotReady marks a wait that ran out of time, and ErrFailed one for an object that cannot recover.
+var (
+	ErrNotReady = errors.New("it is not ready")
+	ErrFailed   = errors.New("it cannot become ready")
+)
 
 // A judge applies to an object the rule that the program asks for.
 type judge struct {
@@ -38,11 +38,21 @@ type judge struct {
 	around  ready.Surroundings
 }
 
-func (w Waiter) judgeFor(declared doc.Object) (judge, error) {
+func (w Waiter) judgeFor(ctx context.Context, declared, live doc.Object) (judge, error) {
+	w.Around.NoStatusSubresource = w.Around.AllKinds && w.lacksStatus(ctx, live)
 	waitFor, err := ready.ParseWaitFor(object.Annotation(declared, plan.WaitForAnnotation))
 	w.Around.Queued = declared != nil && !doc.Bool(declared, "spec", "suspend")
 	w.Around.TimeoutSeconds = int64(w.Timeout.Seconds())
 	return judge{skip: object.Annotation(declared, plan.SkipAwaitAnnotation) == "true", waitFor: waitFor, around: w.Around}, err
+}
+
+// lacksStatus reports whether an object is of a custom kind that has no status subresource.
+func (w Waiter) lacksStatus(ctx context.Context, obj doc.Object) bool {
+	if kinds.BuiltIn(object.GVK(obj).Group) {
+		return false
+	}
+	served, err := w.Cluster.AnyVersion(ctx, object.GVK(obj))
+	return err == nil && !served.HasStatus
 }
 
 func (g judge) verdict(obj doc.Object) ready.Verdict {
@@ -57,18 +67,22 @@ func (g judge) verdict(obj doc.Object) ready.Verdict {
 
 // Health judges a live object once, with no wait. It does not look at a Service's pods.
 func (w Waiter) Health(ctx context.Context, declared, live doc.Object) (ready.Verdict, error) {
-	g, err := w.judgeFor(declared)
-	if g.around.NoEndpoints = true; err == nil && g.verdict(live).State != ready.Ready {
+	g, err := w.judgeFor(ctx, declared, live)
+	return w.once(ctx, &g, live), err
+}
+
+func (w Waiter) once(ctx context.Context, g *judge, live doc.Object) ready.Verdict {
+	if g.around.NoEndpoints = true; g.verdict(live).State != ready.Ready {
 		g.around.StorageClass = w.storageClass(ctx, live)
 	}
-	return g.verdict(live), err
+	return g.verdict(live)
 }
 
 // Ready waits until a written object is ready. It returns the last copy that it
 // saw, with an error too. An object that is ready already costs no request.
 func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written doc.Object) (doc.Object, error) {
-	g, err := w.judgeFor(declared)
-	if err != nil || g.verdict(written).State == ready.Ready {
+	g, err := w.judgeFor(ctx, declared, written)
+	if err != nil || g.verdict(written).EndsWait() {
 		return written, err
 	}
 	limit, began := w.limit(), time.Now()
@@ -101,10 +115,10 @@ func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written
 		switch {
 		case f.gone:
 			return g.vanished(ctx, r, f.current)
-		case v.State == ready.Ready:
+		case v.EndsWait():
 			return f.current, nil
 		case v.State == ready.Failed:
-			return f.current, fmt.Errorf("it cannot become ready: %s", w.fullReason(ctx, g, f.current))
+			return f.current, fmt.Errorf("%w: %s", ErrFailed, w.fullReason(ctx, g, f.current))
 		case errors.Is(ended, context.DeadlineExceeded) && f.doubt() != "":
 			return f.current, fmt.Errorf("%w after %s: %s%s", ErrNotReady, limit, v.Reason, f.doubt())
 		case errors.Is(ended, context.DeadlineExceeded):
@@ -162,40 +176,4 @@ func (w Waiter) storageClass(ctx context.Context, obj doc.Object) doc.Object {
 	}
 	_, class, _ := w.Cluster.Find(ctx, storageClassKind, object.Ref{Name: name})
 	return class
-}
-
-// fullReason adds to a final verdict what only pods and events tell, as far as they can be read.
-func (w Waiter) fullReason(ctx context.Context, g judge, obj doc.Object) string {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	subjects := []doc.Object{obj}
-	if ready.HasPods(obj) {
-		if selector := ready.PodSelector(obj); len(g.around.Pods) == 0 && selector != nil {
-			if r, err := w.Cluster.Resource(ctx, podKind); err == nil {
-				g.around.Pods, _ = r.ListLabelled(ctx, object.RefOf(obj).Namespace, selector.String())
-			}
-		}
-		if culprit := ready.Culprit(obj, g.around.Pods); culprit != nil {
-			subjects = append(subjects, culprit)
-		}
-	}
-	lines := []string{g.verdict(obj).Reason}
-	for _, subject := range subjects {
-		events := w.warningsAbout(ctx, subject)
-		const latest = 3
-		for _, event := range events[max(0, len(events)-latest):] {
-			lines = append(lines, fmt.Sprintf("  event on %s: %s", object.RefOf(subject), ready.Describe(event)))
-		}
-	}
-	return strings.Join(slices.Compact(lines), "\n")
-}
-
-// warningsAbout returns an object's events of type Warning, or none if they cannot be read.
-func (w Waiter) warningsAbout(ctx context.Context, obj doc.Object) []doc.Object {
-	r, err := w.Cluster.Resource(ctx, eventKind)
-	if err != nil {
-		return nil
-	}
-	events, _ := r.List(ctx, object.RefOf(obj).Namespace, fields.Set{"involvedObject.uid": object.UID(obj), "type": "Warning"}.String())
-	return events
 }

@@ -66,7 +66,8 @@ func quota(obj doc.Object, _ Surroundings) Verdict {
 	return Verdict{}
 }
 
-func conventional(obj doc.Object, _ Surroundings) Verdict {
+// byKstatus judges a built-in kind that has a status and no rule, such as a ReplicaSet.
+func byKstatus(obj doc.Object, _ Surroundings) Verdict {
 	result, err := status.Compute(&unstructured.Unstructured{Object: obj})
 	switch {
 	case err != nil:

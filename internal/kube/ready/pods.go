@@ -34,25 +34,65 @@ func pod(obj doc.Object, around Surroundings) Verdict {
 	return v
 }
 
-// containers names the first container that keeps a pod from being ready.
+// containers names the container that keeps a pod from being ready.
 func containers(obj doc.Object) Verdict {
-	status := doc.Map(obj, "status")
-	for _, c := range slices.Concat(doc.List(status, "initContainerStatuses"), doc.List(status, "containerStatuses")) {
-		name, wait, end := doc.String(c, "name"), doc.Map(c, "state", "waiting"), doc.Map(c, "state", "terminated")
-		switch {
-		case doc.String(wait, "reason") == "InvalidImageName":
-			return failed("container %s: %s", name, Describe(wait))
-		case wait != nil && doc.Map(c, "lastState", "terminated") != nil:
-			return waiting("container %s: %s; it last %s", name, doc.String(wait, "reason"), exit(doc.Map(c, "lastState", "terminated")))
-		case wait != nil:
-			return waiting("container %s: %s", name, Describe(wait))
-		case doc.Int(end, "exitCode") != 0:
-			return waiting("container %s %s", name, exit(end))
-		case end == nil && !doc.Bool(c, "ready"):
-			return waiting("container %s is running but not ready", name)
-		}
+	c := suspect(obj)
+	name, wait, end := doc.String(c, "name"), doc.Map(c, "state", "waiting"), doc.Map(c, "state", "terminated")
+	switch {
+	case doc.String(wait, "reason") == "InvalidImageName":
+		return failed("container %s: %s", name, Describe(wait))
+	case wait != nil && doc.Map(c, "lastState", "terminated") != nil:
+		return waiting("container %s: %s; it last %s", name, doc.String(wait, "reason"), exit(doc.Map(c, "lastState", "terminated")))
+	case wait != nil:
+		return waiting("container %s: %s", name, Describe(wait))
+	case doc.Int(end, "exitCode") != 0:
+		return waiting("container %s %s", name, exit(end))
+	case c != nil && end == nil && !doc.Bool(c, "ready"):
+		return waiting("container %s is running but not ready", name)
 	}
-	return waiting("it is %s and not ready", doc.String(status, "phase"))
+	return waiting("it is %s and not ready", doc.String(obj, "status", "phase"))
+}
+
+// suspect returns the status of the container that is most likely to blame for a pod's trouble, or nil.
+func suspect(pod doc.Object) doc.Object {
+	const (
+		invalid = iota
+		crashed
+		cannotStart
+		unready
+		starting
+		running
+		done
+	)
+	rank := func(c any) int {
+		wait, end := doc.Map(c, "state", "waiting"), doc.Map(c, "state", "terminated")
+		switch reason := doc.String(wait, "reason"); {
+		case reason == "InvalidImageName":
+			return invalid
+		case end != nil && (doc.Int(end, "exitCode") == 0 || isSidecar(pod, doc.String(c, "name")) && doc.String(pod, "status", "phase") == "Failed"):
+			return done // a sidecar is killed when the others have ended
+		case end != nil, !doc.Bool(c, "ready") && doc.Map(c, "lastState", "terminated") != nil:
+			return crashed
+		case reason == "PodInitializing", reason == "ContainerCreating":
+			return starting
+		case wait != nil:
+			return cannotStart
+		case !doc.Bool(c, "ready"):
+			return unready
+		}
+		return running
+	}
+	all := slices.Concat(doc.List(pod, "status", "initContainerStatuses"), doc.List(pod, "status", "containerStatuses"))
+	if len(all) == 0 {
+		return nil
+	}
+	return doc.Map(slices.MinFunc(all, func(a, b any) int { return rank(a) - rank(b) }))
+}
+
+func isSidecar(pod doc.Object, name string) bool {
+	return slices.ContainsFunc(doc.List(pod, "spec", "initContainers"), func(c any) bool {
+		return doc.String(c, "name") == name && doc.String(c, "restartPolicy") == "Always"
+	})
 }
 
 func exit(terminated doc.Object) string {
@@ -86,10 +126,13 @@ func withPods(judge rule) rule {
 }
 
 // Culprit returns the unready pod that best explains a workload's wait, or nil:
-// one that runs today's template, if there is such a one.
+// one that runs today's template, if there is such a one, and of a Job's attempts the last.
 func Culprit(workload doc.Object, pods []doc.Object) doc.Object {
 	var culprit doc.Object
-	for _, p := range PodsOf(workload, pods) {
+	if pods = PodsOf(workload, pods); object.RefOf(workload).GroupKind == kinds.Job {
+		slices.SortFunc(pods, func(a, b doc.Object) int { return byAge(b, a) })
+	}
+	for _, p := range pods {
 		if pod(p, Surroundings{}).State == Ready {
 			continue
 		}

@@ -5,6 +5,7 @@ package ready
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,20 +19,28 @@ import (
 // A State is how far an object has come.
 type State int
 
-// The three states.
+// The states.
 const (
 	Ready State = iota
 	// Waiting can still become Ready with no change to the object.
 	Waiting
 	// Failed cannot.
 	Failed
+	// Suspended is an object that its controller has been told to leave alone. It is not ready, and no wait would change that.
+	Suspended
 )
+
+// Severity is higher for a worse state.
+func (s State) Severity() int { return slices.Index([]State{Ready, Suspended, Waiting, Failed}, s) }
 
 // A Verdict is a state and, unless that is Ready, the reason.
 type Verdict struct {
 	State  State
 	Reason string
 }
+
+// EndsWait reports whether a wait has nothing more to expect, and no failure to report.
+func (v Verdict) EndsWait() bool { return v.State == Ready || v.State == Suspended }
 
 // Surroundings are what a rule may need besides the object.
 type Surroundings struct {
@@ -48,8 +57,13 @@ type Surroundings struct {
 	TimeoutSeconds int64
 	// ToCompletion makes a Pod ready only once it has succeeded.
 	ToCompletion bool
-	// AllKinds judges a kind that has no rule by the conventional conditions in its status.
+	// AllKinds also judges the kinds that have no rule: by the user's Rows, by Tenon's, or else by their conventional conditions.
 	AllKinds bool
+	Rows     kinds.HealthRows
+	// NoStatusSubresource says that the kind's definition has no place for a controller to report in.
+	NoStatusSubresource bool
+	// Children may include those that the object owns. They only explain a wait.
+	Children []doc.Object
 	// AsHelm also counts as ready whatever Helm 3 does.
 	AsHelm bool
 	// Queued says that a Job which is suspended is not meant to stay so, but waits for its turn.
@@ -84,10 +98,7 @@ func HasRule(kind schema.GroupKind) bool { return kinds.Of(kind).Readiness != ki
 
 // Judge returns the object's state. A kind with no rule is ready once it exists.
 func Judge(obj doc.Object, around Surroundings) Verdict {
-	judge := rules[kinds.Of(object.RefOf(obj).GroupKind).Readiness]
-	if judge == nil && around.AllKinds {
-		judge = conventional
-	}
+	judge := around.ruleFor(obj)
 	switch {
 	case judge == nil, around.AsHelm && readyForHelm(obj):
 		return Verdict{}
@@ -138,4 +149,13 @@ func Describe(state doc.Object) string {
 		return reason + message
 	}
 	return reason + ": " + message
+}
+
+// Listing puts reasons, each of which may have several lines, under a title. It leaves out what would not fit on a screen.
+func Listing(title string, reasons []string) string {
+	const most = 20
+	if len(reasons) > most {
+		reasons = append(reasons[:most:most], fmt.Sprintf("and %d more", len(reasons)-most))
+	}
+	return strings.ReplaceAll(title+"\n"+strings.Join(reasons, "\n"), "\n", "\n  ")
 }

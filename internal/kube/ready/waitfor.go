@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/theory/jsonpath"
@@ -61,8 +62,10 @@ func (w WaitFor) Judge(obj doc.Object) Verdict {
 
 // stale reports whether a status or condition says that it is about an earlier generation.
 func stale(obj, report doc.Object) bool {
-	seen, stated := report["observedGeneration"].(int64)
-	return stated && seen < doc.Int(obj, "metadata", "generation")
+	number := func(v any) (float64, error) { return strconv.ParseFloat(fmt.Sprint(v), 64) } // some kinds have it as text
+	seen, unstated := number(report["observedGeneration"])
+	generation, _ := number(doc.At(obj, "metadata", "generation"))
+	return unstated == nil && seen < generation
 }
 
 func conditionIs(kind, want string) func(doc.Object) Verdict {

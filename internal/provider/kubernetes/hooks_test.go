@@ -89,7 +89,8 @@ func TestAFailedHookStopsTheRestAndShowsNoSecret(t *testing.T) {
 	Equal(t, "earlier is left, later is made", []bool{r.Object("v1", "ConfigMap", "earlier").Exists(), r.Object("v1", "ConfigMap", "later").Writes() > 0}, []bool{false, false})
 
 	err = r.preInstall(2, []string{"hunter22"}, jobAsHook("stuck", 0, "hook-succeeded", "hunter22:missing"))
-	Mentions(t, err, "Job stuck failed", "not ready after 2s", "kubectl logs job.batch/stuck")
+	Mentions(t, err, "Job stuck failed", "not ready after 2s")
+	Omits(t, err, "kubectl logs")                                                  // its container has never started
 	Must(t, r.preInstall(60, nil, jobAsHook("stuck", 0, "hook-succeeded", "c:1"))) // what the last run left is not in the way
 
 	err = r.preInstall(60, []string{"hunter 22"}, `{apiVersion: v1, kind: ConfigMap, metadata: {name: bad, labels: {a: hunter 22}}}`)

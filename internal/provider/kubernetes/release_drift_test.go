@@ -38,7 +38,7 @@ func TestAReleasesDriftIsReportedOrMended(t *testing.T) {
 	service.Delete()
 	r.settled(program)
 	Mentions(t, r.logged(), "Deployment web "+imageField+` is "web:fix", set by kubectl-set (Update); the release has "web:1"`, "Service web is missing", "helmDrift")
-	Omits(t, r.logged(), "replicas", "by-hand")
+	Omits(t, r.logged(), "spec.replicas", "by-hand")
 
 	off, reads := r.anotherRun("helmDrift: 'off'"), len(web.Requests())
 	off.settled(program)

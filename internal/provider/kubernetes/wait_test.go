@@ -139,8 +139,9 @@ func TestSkipAwait(t *testing.T) {
 	r := start(t).resource("apps/v1", "Deployment", "web")
 	program := "metadata: {annotations: {pulumi.com/skipAwait: 'true'}}\n" + deployment("", "", "image: 'web:missing'")
 	r.up(program)
-	r.settled(program)
 	Equal(t, "log", r.logged(), "")
+	r.settled(program)
+	Mentions(t, r.logged(), "not ready at the moment") // a refresh says so, and does not fail
 }
 
 func TestWaitForFollowsTheGeneration(t *testing.T) {

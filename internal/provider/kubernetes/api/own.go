@@ -73,6 +73,8 @@ func settings() properties {
 		"suppressHelmHookWarnings":    fromEnv("PULUMI_K8S_SUPPRESS_HELM_HOOK_WARNINGS", flag("Hides the warnings that a Chart's hooks do not run.")),
 
 		"yield":             text("Tenon only: more fields to leave to the controllers that write them, or false for none."),
+		"awaitAll":          flag("Tenon only: also waits until custom resources are healthy, in Releases too. The default is PULUMI_K8S_AWAIT_ALL."),
+		"healthRules":       mapOf(mapOf(anything("Tenon only: more rules of health, by Kind.group, such as {\"Widget.example.com\": {\"ready\": [\"condition=Ready\"]}}."))),
 		"giveBack":          flag("Tenon only: if it is false, a Patch does not restore the values that it overwrote."),
 		"leanState":         flag("Tenon only: packs the large schemas of components' CRDs in the state. On unless false."),
 		"deleteGuard":       flag("Tenon only: by default, the delete of a Namespace or a CRD is refused if it would take something that is known to be another's. true also refuses in doubt, and false only warns."),

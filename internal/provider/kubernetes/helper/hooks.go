@@ -227,6 +227,9 @@ func (h Hooks) runHooks(ctx context.Context, event hook.Event, inputs doc.Object
 	log := masking{h.req.Log, chartinput.Redactor(secret.Secrets)}
 	runner := hook.Runner{Cluster: h.run.Cluster, Report: log, Namespace: doc.String(inputs, "release", "namespace"), Timeout: h.req.Timeout}
 	runner.IsDeclared = h.run.Record.Declared.Has
+	runner.Mask = func(text string, others []string) string {
+		return chartinput.Redactor(slices.Concat(secret.Secrets, others))(text)
+	}
 	if err := runner.Run(cluster.WithWarnings(ctx, log.Warn), event, hooks); err != nil {
 		return errors.New(log.redact(err.Error()))
 	}

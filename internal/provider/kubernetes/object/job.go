@@ -42,7 +42,8 @@ func (o *Object) writer() apply.Writer {
 }
 
 func (o *Object) waiter(declared doc.Object) await.Waiter {
-	return await.Waiter{Cluster: o.run.Cluster, Report: o.req.Log, Timeout: o.timeout(declared), Around: ready.Surroundings{AllKinds: o.run.Settings.AwaitAll}}
+	around := ready.Surroundings{AllKinds: o.run.Settings.AwaitAll, Rows: o.run.Settings.HealthRows}
+	return await.Waiter{Cluster: o.run.Cluster, Report: o.req.Log, Timeout: o.timeout(declared), Around: around}
 }
 
 func (o *Object) options(declared doc.Object) (plan.Options, error) {

@@ -9,7 +9,6 @@ import (
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/packing"
 	"tenon/internal/kube/plan"
-	"tenon/internal/kube/ready"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 )
@@ -83,12 +82,13 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 	// object that was ready once is only reported: its next up has nothing to do.
 	health, err := o.waiter(declared).Health(ctx, declared, live)
 	switch {
-	case health.State == ready.Ready:
+	case health.EndsWait():
 		stored.Unready = false
+		o.warnIfUnhealthy(ctx, declared, live)
 	case stored.Unready || stored.Memory.Inherited:
-		err = fmt.Errorf("it is not ready: %s", health.Reason)
+		err = fmt.Errorf("it is not ready: %s%s", health.Reason, o.howToRerun(declared, live))
 	default:
-		o.req.Log.Warn("it is not ready at the moment: " + health.Reason)
+		o.warnIfUnhealthy(ctx, declared, live)
 	}
 	if packs {
 		stored = o.packOutputs(stored, o.req.OldInputs.Object, before)

@@ -96,6 +96,9 @@ func (o *Object) await(ctx context.Context, written apply.Result, next *state.St
 	}
 	if err == nil {
 		waiter.CheckBackends(ctx, live)
+		o.noteWritten(ctx, written.Memory.Declared, live)
+	} else if errors.Is(err, await.ErrFailed) {
+		err = fmt.Errorf("%w%s", err, o.howToRerun(written.Memory.Declared, live))
 	} else if errors.Is(err, await.ErrNotReady) {
 		err = fmt.Errorf("%w\nFix the cause and run `pulumi up` again. The annotation %s sets the limit, and %s skips the wait",
 			err, plan.TimeoutAnnotation, plan.SkipAwaitAnnotation)

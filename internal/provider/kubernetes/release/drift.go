@@ -30,7 +30,7 @@ type Survey struct {
 	Missing, Namesake, Adopted bool
 	// Revision, Status and ByTenon describe the newest revision. StoredRevision is the one that the state knows.
 	Revision, StoredRevision int
-	Status                   string
+	Status, Description      string
 	ByTenon                  bool
 	// Objects has a finding for each object of the newest revision, if that has succeeded.
 	Objects []helmrelease.Finding
@@ -53,7 +53,7 @@ func (r Release) Survey(ctx context.Context) (Survey, error) {
 	case isNamesake(h, last, stored):
 		return Survey{Namesake: true}, nil
 	}
-	s := Survey{Revision: last.Number(), StoredRevision: stored.Status.Revision, Status: last.Status(), ByTenon: last.IsTenons()}
+	s := Survey{Revision: last.Number(), StoredRevision: stored.Status.Revision, Status: last.Status(), Description: last.Description(), ByTenon: last.IsTenons()}
 	if last.Status() == helmrelease.Deployed {
 		seen := stored
 		seen.Values, seen.Status.Status = last.Values(), last.Status()

@@ -71,13 +71,20 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 		Settings: helmrelease.Settings{
 			Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs, Mending: r.mending(), KeepGenerated: helm.KeepGenerated,
 			Adopt: r.run.Settings.Adopt, Ownership: r.run.Settings.Plan,
+			AwaitAll: r.run.Settings.AwaitAll, HealthRows: r.run.Settings.HealthRows,
 		},
 		Cluster: r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
 		Creator:      r.run.Source(r.req).Token(object.Ref{}),
 		Stack:        r.run.Source(r.req).Origin().Stack,
 		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
 		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf, Wanted: r.wanted,
+		NoteWritten: r.noteWritten,
 	}
+}
+
+func (r Release) noteWritten(named, declared doc.Object, mask func(string) string) {
+	redactor := r.req.Redactor
+	r.run.NoteWritten(named, declared, func(text string) string { return redactor.Redact(mask(text)) })
 }
 
 // find returns the means to work on the release, and its newest revision, which may be nil.

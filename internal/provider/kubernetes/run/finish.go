@@ -49,7 +49,7 @@ func (r *Run) WhenStored(log *wire.Log, finish func(context.Context) error) {
 			log.Warn("it could not be marked as finished, so a later create of this resource may take it up: " + err.Error())
 		}
 	})
-	if engine, _ := r.finishing.engine.Get(struct{}{}, func() (wire.EngineState, error) { return r.Engine.State(), nil }); engine == wire.Old {
+	if r.engineState() == wire.Old {
 		once()
 		return
 	}
@@ -63,6 +63,12 @@ func (r *Run) WhenStored(log *wire.Log, finish func(context.Context) error) {
 			}
 		})
 	}
+}
+
+// engineState asks the engine once a run.
+func (r *Run) engineState() wire.EngineState {
+	state, _ := r.finishing.engine.Get(struct{}{}, func() (wire.EngineState, error) { return r.Engine.State(), nil })
+	return state
 }
 
 // FinishWhenStored clears the mark of an object that the request has written, if it has one that needs clearing.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,6 +15,7 @@ import (
 	"tenon/internal/helm/fetch"
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/apply"
+	"tenon/internal/kube/await"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
 	"tenon/internal/memo"
@@ -41,6 +43,7 @@ type Run struct {
 	helmRecords   memo.Memo[string, []metav1.PartialObjectMetadata]
 	helmRevisions memo.Memo[string, *helmrelease.Revision]
 	finishing     finishing
+	written       await.Written
 	// listings holds, for a kind and a namespace, the objects that have a journal, by the resources that wrote it.
 	listings memo.Memo[cluster.Listing, map[string][]doc.Object]
 	// confirmed holds the stored digests that have proved to be this cluster's.
@@ -77,7 +80,10 @@ func Start(engine *wire.Engine, s settings.Settings) *Run {
 // End is called when the provider stops. inOrder says that the engine has stored all that it was told.
 func (r *Run) End(inOrder bool) {
 	if inOrder {
+		var tasks sync.WaitGroup
+		tasks.Go(r.reportHealth)
 		r.finishAll()
+		tasks.Wait()
 	}
 	if r.Cluster != nil {
 		r.Cluster.Close()

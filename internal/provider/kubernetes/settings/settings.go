@@ -11,6 +11,7 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/plan"
 	"tenon/internal/provider/wire"
 )
@@ -30,6 +31,8 @@ type Settings struct {
 	QuietDeprecations, QuietHooks, Strict    bool
 	ClientSide, AwaitAll, KustomizeHelm      bool
 
+	// HealthRows are the user's own rules of health.
+	HealthRows kinds.HealthRows
 	// DeleteGuard says when a Namespace or a CRD is not deleted because of what would go with it.
 	DeleteGuard plan.Guard
 
@@ -76,7 +79,7 @@ func read(in *wire.Settings) (Settings, []wire.SettingError) {
 		LeanState:         in.Text("leanState", "TENON_LEAN_STATE") != "false" && getenv(PackingVariable) != Unpack,
 		Trial:             getenv(PackingVariable) == KeepPacking,
 		Strict:            in.Flag("strictMode", "") || stackConfig(getenv).Flag("strictMode", ""),
-		AwaitAll:          getenv("PULUMI_K8S_AWAIT_ALL") == "true",
+		AwaitAll:          in.Flag("awaitAll", "PULUMI_K8S_AWAIT_ALL"),
 		RenderTo:          in.Text("renderYamlToDirectory", ""),
 		AlwaysRender:      in.Flag("alwaysRender", ""),
 		Version:           in.Text("version", ""),
@@ -91,6 +94,8 @@ func read(in *wire.Settings) (Settings, []wire.SettingError) {
 	in.Check("yield", err)
 	s.Plan.NoGiveBack, err = plan.ParseNoGiveBack(in.Text("giveBack", "TENON_GIVE_BACK"), false)
 	in.Check("giveBack", err)
+	s.HealthRows, err = ParseHealthRules("the text", []byte(in.Text("healthRules", HealthRulesVariable)))
+	in.Check("healthRules", err)
 	s.readClientLimits(in)
 	s.readHelmSettings(in)
 	return s, in.Faults

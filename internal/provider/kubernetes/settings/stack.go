@@ -55,7 +55,9 @@ func FromStack(values doc.Object, provider urn.URN, getenv func(string) string) 
 // addable lists Tenon's own settings, and one that older SDKs lack. None of them chooses the cluster or holds a secret.
 func addable() []string {
 	asked := askedKeys()
-	maps.DeleteFunc(asked, func(key, env string) bool { return !strings.HasPrefix(env, "TENON_") && key != "upsertExistingObjects" })
+	maps.DeleteFunc(asked, func(key, env string) bool {
+		return !strings.HasPrefix(env, "TENON_") && key != "upsertExistingObjects" && key != "awaitAll"
+	})
 	return slices.Sorted(maps.Keys(asked))
 }
 

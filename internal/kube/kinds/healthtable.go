@@ -1,0 +1,208 @@
+package kinds
+
+// KnownHealth has the rows of well-known projects, each written from that project's API types.
+var KnownHealth = HealthRows{
+	"APIService.apiregistration.k8s.io": {Ready: []string{"condition=Available"}},
+
+	// Argo
+	"Application.argoproj.io": {
+		Ready:   []string{"@.status.health.status == 'Healthy'", "@.status.sync.status == 'Synced'"},
+		Message: ".status.conditions[0].message",
+	},
+	"ApplicationSet.argoproj.io": {
+		Ready:    []string{"condition=ResourcesUpToDate"},
+		NotReady: []string{"condition=ErrorOccurred", "condition=ParametersGenerated!=True", "condition=RolloutProgressing"},
+	},
+	"Rollout.argoproj.io": {
+		Ready: []string{"@.status.currentPodHash || @.status.phase"},
+		NotReady: []string{
+			"@.status.phase && @.status.phase != 'Healthy'",
+			"@.status.workloadObservedGeneration && @.metadata.annotations['rollout.argoproj.io/workload-generation'] && " +
+				"@.status.workloadObservedGeneration != @.metadata.annotations['rollout.argoproj.io/workload-generation']",
+			"condition=InvalidSpec", "@.status.pauseConditions[0].reason",
+			// Before version 1.0 there is no phase, so the replicas tell.
+			"!@.status.phase && @.spec.replicas != 0 && (!@.status.updatedReplicas || @.status.updatedReplicas < @.spec.replicas)",
+			"!@.status.phase && @.spec.replicas != 0 && !(@.status.availableReplicas >= @.status.updatedReplicas)",
+			"!@.status.phase && @.spec.strategy.canary && !@.spec.strategy.canary.trafficRouting && @.status.replicas > @.status.updatedReplicas",
+			"!@.status.phase && @.spec.strategy.blueGreen && @.status.blueGreen.activeSelector != @.status.currentPodHash",
+			"!@.status.phase && @.status.stableRS != @.status.currentPodHash && (@.status.stableRS || @.spec.strategy.canary && @.status.canary.stableRS != @.status.currentPodHash)",
+			"@.status.conditions[?@.reason == 'ProgressDeadlineExceeded' || @.reason == 'RolloutAborted']",
+		},
+		Failed:    []string{"@.status.abort == true"},
+		Suspended: []string{specPaused},
+		Message:   ".status.message",
+	},
+
+	// cert-manager
+	"Certificate.cert-manager.io":        {Ready: readyCondition, NotReady: []string{"condition=Issuing"}, Child: "CertificateRequest"},
+	"CertificateRequest.cert-manager.io": {Ready: readyCondition, Failed: []string{"condition=Denied", "condition=InvalidRequest"}},
+	"ClusterIssuer.cert-manager.io":      byReady,
+	"Issuer.cert-manager.io":             byReady,
+
+	// Cloud resources: AWS Controllers for Kubernetes, Config Connector and GKE
+	"*.services.k8s.aws": {
+		Ready:    []string{"condition=ACK.ResourceSynced|ACK.Adopted|Ready"},
+		NotReady: []string{"condition=ACK.Recoverable"},
+		Failed:   []string{"condition=ACK.Terminal"},
+	},
+	"*.cnrm.cloud.google.com": {Ready: []string{"condition=Ready"}, Exempt: []string{"@.status.healthy == true"}}, // its own operator's kinds have no conditions
+	"ManagedCertificate.networking.gke.io": {
+		Ready:   []string{"@.status.certificateStatus == 'Active'"},
+		Failed:  []string{"@.status.certificateStatus == 'ProvisioningFailedPermanently'"},
+		Message: ".status.domainStatus[?@.status != 'Active'].status",
+	},
+
+	// Cluster API
+	"Cluster.cluster.x-k8s.io":     clusterAPI("Provisioned"),
+	"Machine.cluster.x-k8s.io":     clusterAPI("Running"),
+	"MachinePool.cluster.x-k8s.io": clusterAPI("Running|Scaling"), // Scaling is the work of an external autoscaler
+	"MachineDeployment.cluster.x-k8s.io": clusterAPI("Running", "@.status.unavailableReplicas > 0", "@.status.availableReplicas < @.spec.replicas",
+		"@.status.updatedReplicas < @.status.replicas", "@.status.upToDateReplicas < @.status.replicas"),
+
+	// Crossplane's packages. Its managed resources follow the conventions.
+	"Configuration.pkg.crossplane.io":         crossplanePackage,
+	"Function.pkg.crossplane.io":              crossplanePackage,
+	"Provider.pkg.crossplane.io":              crossplanePackage,
+	"ConfigurationRevision.pkg.crossplane.io": crossplaneRevision,
+	"FunctionRevision.pkg.crossplane.io":      crossplaneRevision,
+	"ProviderRevision.pkg.crossplane.io":      crossplaneRevision,
+
+	// Databases
+	"Cluster.postgresql.cnpg.io": {
+		Ready:     []string{"@.status.phase == 'Cluster in healthy state'"},
+		NotReady:  []string{"condition=Ready!=True"},
+		Suspended: []string{"@.metadata.annotations['cnpg.io/hibernation'] == 'on'", "@.metadata.annotations['cnpg.io/reconciliationLoop'] == 'disabled'"},
+		Message:   ".status.phaseReason",
+	},
+	"postgresql.acid.zalan.do": {
+		Ready:  []string{"@.status.PostgresClusterStatus == 'Running'"},
+		Failed: []string{"@.status.PostgresClusterStatus == 'Invalid'"},
+	},
+	"*.k8s.mariadb.com": {Ready: []string{"condition=Ready|Complete"}, Suspended: []string{specSuspend}},
+	"Elasticsearch.elasticsearch.k8s.elastic.co": {
+		Ready:    []string{"@.status.phase == 'Ready'", "@.status.health == 'green'"},
+		NotReady: []string{"@.status.availableNodes && @.spec.nodeSets[?@.count > $[0].status.availableNodes]"},
+	},
+	"Kibana.kibana.k8s.elastic.co": {Ready: []string{"@.status.health == 'green'"}},
+
+	// Flux
+	"HelmRelease.helm.toolkit.fluxcd.io":        flux(),
+	"Kustomization.kustomize.toolkit.fluxcd.io": flux(),
+	"*.source.toolkit.fluxcd.io":                flux(),
+	"HelmRepository.source.toolkit.fluxcd.io":   flux("@.spec.type == 'oci' && !@.status.conditions[0]"),
+
+	// Gateway API and other routes
+	"GatewayClass.gateway.networking.k8s.io": {Ready: []string{"condition=Accepted"}},
+	"Gateway.gateway.networking.k8s.io": {
+		Ready:    []string{"condition=Accepted", "condition=Programmed"},
+		NotReady: []string{"condition=ResolvedRefs!=True", "condition=Conflicted"},
+		Entries:  "listeners",
+	},
+	"GRPCRoute.gateway.networking.k8s.io":        route,
+	"HTTPRoute.gateway.networking.k8s.io":        route,
+	"TCPRoute.gateway.networking.k8s.io":         route,
+	"TLSRoute.gateway.networking.k8s.io":         route,
+	"UDPRoute.gateway.networking.k8s.io":         route,
+	"BackendTLSPolicy.gateway.networking.k8s.io": {Ready: route.Ready, NotReady: route.NotReady, Entries: "ancestors"},
+	"Route.route.openshift.io":                   {Ready: []string{"condition=Admitted"}, Entries: "ingress"},
+	"*.serving.knative.dev":                      byReady,
+	"*.istio.io":                                 {}, // by default, Istio writes no status
+
+	// Messaging
+	"*.kafka.strimzi.io": {
+		Ready:     readyCondition,
+		NotReady:  []string{"condition=NotReady", "@.status.connectorStatus.tasks[?@.state == 'FAILED']"},
+		Suspended: []string{"@.metadata.annotations['strimzi.io/pause-reconciliation'] == 'true'", "condition=ReconciliationPaused"},
+	},
+	"KafkaNodePool.kafka.strimzi.io":  ConventionalHealth, // it has no condition while all is well
+	"KafkaRebalance.kafka.strimzi.io": ConventionalHealth,
+	"*.rabbitmq.com":                  byReady,
+	"RabbitmqCluster.rabbitmq.com": {
+		Ready:     []string{"condition=AllReplicasReady", "condition=ClusterAvailable"},
+		NotReady:  []string{"condition=ReconcileSuccess!=True"},
+		Suspended: []string{"@.metadata.labels['rabbitmq.com/pauseReconciliation'] == 'true'"},
+	},
+
+	// Monitoring
+	"*.monitoring.coreos.com":               {}, // monitors and rules are configuration
+	"Alertmanager.monitoring.coreos.com":    prometheus,
+	"Prometheus.monitoring.coreos.com":      prometheus,
+	"PrometheusAgent.monitoring.coreos.com": prometheus,
+	"ThanosRuler.monitoring.coreos.com":     prometheus,
+	"Instrumentation.opentelemetry.io":      {},
+	"OpenTelemetryCollector.opentelemetry.io": {
+		Ready:     []string{"full=.status.scale.statusReplicas"},
+		NotReady:  []string{"@.status.scale.statusReplicas == '0/0' && @.spec.replicas != 0 && @.spec.mode != 'daemonset'"},
+		Suspended: []string{"@.spec.managementState == 'unmanaged'"},
+		Exempt:    []string{"@.spec.mode == 'sidecar' && @.status.version"}, // it has no pods of its own
+	},
+
+	// Policy
+	"ClusterPolicy.kyverno.io": byReady,
+	"Policy.kyverno.io":        byReady,
+
+	// Scaling
+	"EC2NodeClass.karpenter.k8s.aws": byReady,
+	"NodeClaim.karpenter.sh":         {Ready: readyCondition, NotReady: []string{"condition=Launched|Registered|Initialized!=True"}},
+	"NodePool.karpenter.sh":          byReady,
+	"ScaledJob.keda.sh":              keda,
+	"ScaledObject.keda.sh":           keda,
+
+	"ClusterTriggerAuthentication.keda.sh": {},
+	"TriggerAuthentication.keda.sh":        {},
+
+	// Secrets
+	"SealedSecret.bitnami.com":               {Ready: []string{"condition=Synced"}},
+	"ClusterSecretStore.external-secrets.io": byReady,
+	"ExternalSecret.external-secrets.io":     byReady,
+	"PushSecret.external-secrets.io":         byReady,
+	"SecretStore.external-secrets.io":        byReady,
+	"ClusterExternalSecret.external-secrets.io": {
+		Ready: readyCondition,
+		// Older versions leave their earlier conditions True, and put the current one last.
+		NotReady: []string{"@.status.conditions[-1].type != 'Ready' && @.status.conditions[-1].status == 'True'", "@.status.failedNamespaces[0].namespace"},
+		Message:  ".status.failedNamespaces[0].reason",
+	},
+
+	// Storage
+	"VolumeSnapshot.snapshot.storage.k8s.io":        snapshot,
+	"VolumeSnapshotContent.snapshot.storage.k8s.io": snapshot,
+}
+
+const specPaused, specSuspend = "@.spec.paused == true", "@.spec.suspend == true"
+
+// The rows that several kinds share.
+var (
+	readyCondition = []string{"condition=Ready"}
+	byReady        = Health{Ready: readyCondition}
+
+	crossplanePackage  = Health{Ready: []string{"condition=Installed", "condition=Healthy"}}
+	crossplaneRevision = Health{Ready: []string{"condition=Healthy|RevisionHealthy|RuntimeHealthy"}}
+	keda               = Health{Ready: readyCondition, NotReady: []string{"condition=Fallback"}, Suspended: []string{"condition=Paused"}}
+	prometheus         = Health{Ready: []string{"condition=Available"}, NotReady: []string{"condition=Reconciled!=True"}, Suspended: []string{specPaused}}
+	snapshot           = Health{Ready: []string{"@.status.readyToUse == true"}, Message: ".status.error.message"}
+
+	route = Health{
+		Ready:    []string{"condition=Accepted"},
+		NotReady: []string{"condition=ResolvedRefs|Programmed!=True", "condition=PartiallyInvalid"},
+		Entries:  "parents", EntryForEach: "parentRefs",
+	}
+)
+
+func flux(exempt ...string) Health {
+	return Health{
+		Ready: readyCondition, NotReady: []string{"condition=Reconciling"},
+		Failed: []string{"condition=Stalled"}, Suspended: []string{specSuspend}, Exempt: exempt,
+	}
+}
+
+// clusterAPI returns the row of a kind whose work is done in one of the phases, which have | between them.
+func clusterAPI(phases string, notReady ...string) Health {
+	return Health{
+		Ready:     []string{"match(@.status.phase, '(" + phases + ")')"},
+		NotReady:  append(notReady, "condition=Ready|Available!=True"),
+		Failed:    []string{"@.status.failureReason"},
+		Suspended: []string{specPaused, "@.metadata.annotations['cluster.x-k8s.io/paused']"},
+		Message:   ".status.failureMessage",
+	}
+}

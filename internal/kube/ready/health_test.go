@@ -1,0 +1,154 @@
+package ready_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/ready"
+)
+
+func conditions(list string) string { return "status: {conditions: [" + list + "]}" }
+
+func TestHealthOfCustomResources(t *testing.T) {
+	const isReady, accepted = `{type: Ready, status: "True"}`, `{conditions: [{type: Accepted, status: "True", observedGeneration: %d}]}`
+	widget, certificate := kind("example.com/v1", "Widget"), kind("cert-manager.io/v1", "Certificate")
+	rollout, route := kind("argoproj.io/v1alpha1", "Rollout"), kind("gateway.networking.k8s.io/v1", "HTTPRoute")
+	kustomization, bucket := kind("kustomize.toolkit.fluxcd.io/v1", "Kustomization"), kind("s3.services.k8s.aws/v1alpha1", "Bucket")
+	collector := kind("opentelemetry.io/v1beta1", "OpenTelemetryCollector")
+	current, earlier := fmt.Sprintf(accepted, 2), fmt.Sprintf(accepted, 1)
+
+	for _, c := range []struct {
+		obj    string
+		want   ready.State
+		reason string
+	}{
+		{widget(conditions(isReady)), ready.Ready, ""},
+		{widget("status: {endpoint: here}"), ready.Ready, ""},
+		{widget("spec: {}"), ready.Waiting, `no status yet (if its kind never gets one, add "Widget.example.com": {}`},
+		{widget(conditions("")), ready.Waiting, "no status yet"},
+		{widget("status: {observedGeneration: 1, conditions: [" + isReady + "]}"), ready.Waiting, "not seen"},
+		{widget(`status: {observedGeneration: "1", conditions: [` + isReady + "]}"), ready.Waiting, "not seen"},
+		{widget(`status: {observedGeneration: "2", conditions: [` + isReady + "]}"), ready.Ready, ""},
+		{widget(conditions(`{type: Ready, status: "True", observedGeneration: "1"}`)), ready.Waiting, "not seen"},
+		{widget(conditions(isReady + `, {type: Installed, status: "True", observedGeneration: 1}`)), ready.Ready, ""},
+		{widget(conditions(isReady + `, {type: Synced, status: "False", reason: Denied, message: no access}`)), ready.Waiting, "Synced is False (Denied: no access)"},
+		{widget(conditions(isReady + `, {type: Degraded, status: "True"}`)), ready.Waiting, "Degraded is True"},
+		{widget(conditions(`{type: Available, status: Unknown}`)), ready.Waiting, "Available is Unknown"},
+		{widget(conditions(`{type: Stalled, status: "True", message: bad spec}`)), ready.Failed, "bad spec"},
+		{widget(conditions(`{type: Stalled, status: "True", observedGeneration: 1}`)), ready.Waiting, "not seen"},
+		{widget("status: {phase: Provisioning, message: a moment}"), ready.Waiting, "status.phase is Provisioning; a moment"},
+
+		{certificate(conditions(isReady)), ready.Ready, ""},
+		{certificate(conditions(isReady + `, {type: Issuing, status: "True"}`)), ready.Waiting, "Issuing is True"},
+		{certificate("status: {revision: 1}"), ready.Waiting, "no condition Ready yet"},
+
+		{kustomization(`status: {observedGeneration: 1, conditions: [{type: Ready, status: "False", message: no such path}]}`), ready.Waiting, "no such path"},
+		{kustomization("spec: {suspend: true}, status: {observedGeneration: -1}"), ready.Suspended, "spec.suspend is true"},
+		{kind("source.toolkit.fluxcd.io/v1", "HelmRepository")("spec: {type: oci}"), ready.Ready, ""},
+		{kind("source.toolkit.fluxcd.io/v1", "HelmRepository")("spec: {type: default}"), ready.Waiting, "no status yet"},
+		{kind("monitoring.coreos.com/v1", "ServiceMonitor")("spec: {}"), ready.Ready, ""},
+		{kind("monitoring.coreos.com/v1", "Prometheus")(conditions("{type: Available, status: Degraded}")), ready.Waiting, "Available is Degraded"},
+
+		{rollout(`status: {observedGeneration: "2", phase: Healthy}`), ready.Ready, ""},
+		{rollout(`status: {observedGeneration: "1", phase: Healthy}`), ready.Waiting, "not seen"},
+		{rollout(`status: {phase: Degraded, message: too slow}`), ready.Waiting, "status.phase is Degraded; too slow"},
+		{rollout(`status: {phase: Degraded, abort: true}`), ready.Failed, "status.abort is true"},
+
+		{route("spec: {parentRefs: [{}]}, status: {parents: [" + current + "]}"), ready.Ready, ""},
+		{route("spec: {parentRefs: [{}]}, status: {parents: [" + earlier + ", " + current + "]}"), ready.Ready, ""},
+		{route("spec: {parentRefs: [{}, {}]}, status: {parents: [" + earlier + ", " + current + "]}"), ready.Waiting, "not seen"},
+		{route("spec: {parentRefs: [{}, {}]}, status: {parents: [" + current + "]}"), ready.Waiting, "1 of its 2 parentRefs"},
+		{route(`status: {parents: [` + current + `, {conditions: [{type: Accepted, status: "False"}]}]}`), ready.Waiting, "Accepted is False"},
+
+		{bucket(conditions(`{type: ACK.ResourceSynced, status: "True"}`)), ready.Ready, ""},
+		{bucket(conditions(`{type: ACK.Terminal, status: "True", message: name taken}`)), ready.Failed, "name taken"},
+		{collector("status: {scale: {statusReplicas: 2/2}}"), ready.Ready, ""},
+		{collector("status: {scale: {statusReplicas: 1/2}}"), ready.Waiting, "statusReplicas is 1/2"},
+
+		{kind("v1", "ConfigMap")("data: {}"), ready.Ready, ""},
+		{"{apiVersion: apps/v1, kind: Deployment, spec: {}}", ready.Waiting, "no status yet"},
+	} {
+		v := ready.Judge(Parse(t, c.obj), ready.Surroundings{AllKinds: true})
+		Equal(t, c.obj, v.State, c.want)
+		Mentions(t, v.Reason, c.reason)
+	}
+}
+
+func TestWhatSurroundsACustomResource(t *testing.T) {
+	state := func(obj string, around ready.Surroundings) ready.State {
+		return ready.Judge(Parse(t, obj), around).State
+	}
+	bare := kind("example.com/v1", "Widget")("spec: {}")
+	Equal(t, "not asked for", state(bare, ready.Surroundings{}), ready.Ready)
+	Equal(t, "no place for a status", state(bare, ready.Surroundings{AllKinds: true, NoStatusSubresource: true}), ready.Ready)
+
+	invalid := kind("acid.zalan.do/v1", "postgresql")("status: {PostgresClusterStatus: Invalid}")
+	around := ready.Surroundings{AllKinds: true, Before: Parse(t, invalid)}
+	Equal(t, "a failure from before the write", state(invalid, around), ready.Waiting)
+	around.Waited = time.Minute
+	Equal(t, "a failure that lasts", state(invalid, around), ready.Failed)
+
+	request := Parse(t, `{apiVersion: cert-manager.io/v1, kind: CertificateRequest, metadata: {name: x-1, ownerReferences: [{uid: u}]}, `+
+		conditions(`{type: Ready, status: "False", message: no such issuer}`)+"}")
+	certificate := Parse(t, kind("cert-manager.io/v1", "Certificate")(conditions(`{type: Ready, status: "False"}`)))
+	Mentions(t, ready.Judge(certificate, ready.Surroundings{AllKinds: true, Children: []doc.Object{request}}).Reason, "CertificateRequest x-1", "no such issuer")
+}
+
+func TestEachKnownRowIsOneThatAUserCouldWrite(t *testing.T) {
+	for _, rows := range []kinds.HealthRows{kinds.KnownHealth, {"*.example.com": kinds.ConventionalHealth}} {
+		parsed, err := ready.ParseRows(doc.From(rows))
+		Must(t, err)
+		Equal(t, "rows", parsed, rows)
+	}
+}
+
+func TestAUsersRows(t *testing.T) {
+	rows, err := ready.ParseRows(Parse(t, `{Widget.example.com: {ready: "@.status.size == @.spec.size", failed: [condition=Broken]}, "*.cert-manager.io": {}}`))
+	Must(t, err)
+	judge := func(obj string) ready.Verdict {
+		return ready.Judge(Parse(t, obj), ready.Surroundings{AllKinds: true, Rows: rows})
+	}
+	widget := kind("example.com/v1", "Widget")
+	Equal(t, "grown", judge(widget("spec: {size: 2}, status: {size: 2}")), ready.Verdict{})
+	Equal(t, "growing", judge(widget("spec: {size: 2}, status: {size: 1}")), ready.Verdict{State: ready.Waiting, Reason: "status.size is 1, spec.size is 2"})
+	Equal(t, "broken", judge(widget(conditions(`{type: Broken, status: "True"}`))).State, ready.Failed)
+	Equal(t, "in the place of Tenon's row", judge(kind("cert-manager.io/v1", "Issuer")("spec: {}")), ready.Verdict{})
+
+	for text, complaint := range map[string]string{
+		`{example.com/v1/Widget: {}}`:                        "must be a kind and its API group",
+		`{Widget: {ready: condition=Ready}}`:                 "must be a kind and its API group",
+		`{Widget.example.com: condition=Ready}`:              "with a map of tests",
+		`{Widget.example.com: {raedy: []}}`:                  `"raedy" is none of`,
+		`{Widget.example.com: {ready: [1]}}`:                 "ready must be text",
+		`{Widget.example.com: {ready: "status.phase = Up"}}`: "is neither a test of a condition",
+		`{Widget.example.com: {message: status.message}}`:    "is not a path",
+	} {
+		_, err := ready.ParseRows(Parse(t, text))
+		Mentions(t, err, complaint)
+	}
+}
+
+func TestTheLogIsThatOfTheContainerThatFailed(t *testing.T) {
+	const fine, unready = "{name: proxy, ready: true, state: {running: {}}}", "{name: proxy, state: {running: {}}}"
+	for status, want := range map[string]string{
+		"containerStatuses: [" + unready + ", {name: app, state: {terminated: {exitCode: 1}}}]":                                                                            "-c app -n shop",
+		"containerStatuses: [" + fine + ", {name: app, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1}}}]":                             "-c app -n shop --previous",
+		"initContainerStatuses: [{name: init, state: {terminated: {exitCode: 2}}}], containerStatuses: [{name: app, state: {waiting: {}}}]":                                "-c init -n shop",
+		"phase: Failed, initContainerStatuses: [{name: side, state: {terminated: {exitCode: 143}}}], containerStatuses: [{name: app, state: {terminated: {exitCode: 1}}}]": "-c app -n shop",
+		"containerStatuses: [" + fine + ", {name: app, state: {waiting: {reason: ErrImagePull}}}]":                                                                         "",
+	} {
+		pod := func(name, created string) doc.Object {
+			return Parse(t, "{apiVersion: v1, kind: Pod, metadata: {name: "+name+", namespace: shop, creationTimestamp: '"+created+"', labels: {a: x}}, "+
+				"spec: {initContainers: [{name: side, restartPolicy: Always}]}, status: {"+status+"}}")
+		}
+		job := Parse(t, kind("batch/v1", "Job")("spec: {selector: {matchLabels: {a: x}}}"))
+		log, found := ready.FailedLog(job, []doc.Object{pod("a-first", "2020"), pod("b-last", "2021")})
+		if Equal(t, status, found, want != ""); found {
+			Equal(t, status, log.Command(), "kubectl logs b-last "+want)
+		}
+	}
+}
