@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"tenon/internal/cli/drift"
+	"tenon/internal/cli/inspect"
 )
 
 func driftCommand() *cobra.Command {
@@ -19,45 +21,68 @@ func driftCommand() *cobra.Command {
 		Short: "Show who changed a stack's objects, and what the next update would do about it",
 		Long: "Show who changed a stack's objects, and what the next `pulumi up --refresh` would do about it:\n" +
 			"restore the field, yield it to a controller, fail on a conflict, or leave it. Nothing is written.\n\n" +
+			"With --revert, it puts back what people have changed or deleted, and removes what they have added, after showing that and asking.\n\n" +
 			"The exit code is 0 if there is no drift, 1 if there is, and 2 if something could not be read, or nothing could be checked.",
-		Example: "  tenon drift\n  tenon drift --stack staging --stack prod\n  tenon drift --all -C platform -C shop",
+		Example: "  tenon drift\n  tenon drift --stack staging --stack prod\n  tenon drift --all -C platform -C shop\n  tenon drift --revert",
 	}
-	var options drift.Options
-	source := severalStacksFlags(cmd, &options.Target)
-	format := cmd.Flags().StringP("output", "o", "text", "text, json or markdown")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !slices.Contains([]string{"text", "json", "markdown"}, *format) {
-			return fmt.Errorf("--output is %q: use text, json or markdown", *format)
+	d := driftRun{cmd: cmd, status: &progress{terminal: isTerminal(os.Stderr), last: time.Now()}}
+	d.options.Progress = d.status.show
+	chosen := severalStacksFlags(cmd, &d.options.Target)
+	cmd.Flags().StringVarP(&d.format, "output", "o", "text", "text, json or markdown")
+	revert := cmd.Flags().Bool("revert", false, "Undo what people have changed, added or deleted")
+	yes := cmd.Flags().BoolP("yes", "y", false, "With --revert, do not ask")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if !slices.Contains([]string{"text", "json", "markdown"}, d.format) {
+			return fmt.Errorf("--output is %q: use text, json or markdown", d.format)
 		}
-		source.names = append(source.names, args...)
-		sources, err := source.sources(cmd)
-		if err != nil {
+		chosen.names = append(chosen.names, args...)
+		if d.sources, err = chosen.sources(cmd); err != nil {
 			return err
 		}
-		stacks, err := readStacks(cmd.Context(), sources)
-		if err != nil {
+		stacks, err := readStacks(cmd.Context(), d.sources)
+		switch {
+		case err != nil:
 			return err
+		case *revert:
+			return d.revert(stacks, *yes)
 		}
-		status := progress{terminal: isTerminal(os.Stderr), last: time.Now()}
-		options.Progress = status.show
-		report, err := drift.Scan(cmd.Context(), options, stacks...)
-		if status.clear(); err != nil {
-			return err
-		}
-		switch *format {
-		case "json":
-			err = printJSON(cmd, report)
-		case "markdown":
-			err = report.WriteMarkdown(cmd.OutOrStdout())
-		default:
-			err = report.WriteText(cmd.OutOrStdout(), isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "")
-		}
-		if err = cmp.Or(err, report.Gap()); err == nil && report.Drifted > 0 {
-			return errFindings
-		}
-		return err
+		return d.report(stacks, nil)
 	}
 	return cmd
+}
+
+// A driftRun is one run of the command.
+type driftRun struct {
+	cmd     *cobra.Command
+	sources []inspect.Source
+	options drift.Options
+	format  string
+	status  *progress
+}
+
+// report scans the stacks and prints the result. Its error stands for the exit code.
+func (d driftRun) report(stacks []drift.Stack, reverted []drift.Object) error {
+	report, err := drift.Scan(d.cmd.Context(), d.options, stacks...)
+	if d.status.clear(); err != nil {
+		return err
+	}
+	if report.Reverted = reverted; d.format == "json" {
+		err = printJSON(d.cmd, report)
+	} else {
+		err = d.write(d.cmd.OutOrStdout(), report)
+	}
+	if err = cmp.Or(err, report.Gap()); err == nil && report.Drifted > 0 {
+		return errFindings
+	}
+	return err
+}
+
+// write prints a report for a person.
+func (d driftRun) write(out io.Writer, report drift.Report) error {
+	if d.format == "markdown" {
+		return report.WriteMarkdown(out)
+	}
+	return report.WriteText(out, isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "")
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }

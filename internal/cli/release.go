@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -59,7 +60,7 @@ func runRelease(cmd *cobra.Command, t target, release owners.Release, yes bool) 
 		switch text := describeMoves(moves); {
 		case approved == "":
 			fmt.Fprintf(out, "%s\n%sNo value changes.\n", t.ref, text)
-			if !yes && !confirmed(cmd) {
+			if !yes && !confirmed(cmd, out, "Release?") {
 				return errors.New("nothing was released; answer yes, or pass --yes")
 			}
 			approved, uid = text, object.UID(live)
@@ -93,8 +94,9 @@ func describeMoves(moves []owners.Move) string {
 	return b.String()
 }
 
-func confirmed(cmd *cobra.Command) bool {
-	fmt.Fprint(cmd.OutOrStdout(), "Release? [y/N] ")
+// confirmed asks a question. With nobody to answer, as in a script, the answer is no.
+func confirmed(cmd *cobra.Command, out io.Writer, question string) bool {
+	fmt.Fprint(out, question+" [y/N] ")
 	answers := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')

@@ -2,6 +2,7 @@ package drift
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"tenon/internal/doc"
@@ -27,7 +28,7 @@ func (v survey) compile(stack *surveyedStack) Report {
 		}
 	}
 	for _, s := range stack.sightings {
-		urn, sharing := string(s.member.URN), v.sharing[s.uid()]
+		urn, sharing := string(s.member.URN), v.sharing[s.key()]
 		if s.err != nil {
 			report.Unread = append(report.Unread, Unread{Object: s.name, URN: urn, Reason: v.redact(s, s.err)})
 			continue
@@ -40,6 +41,7 @@ func (v survey) compile(stack *surveyedStack) Report {
 			}
 		}
 		if o.HasDrifted() {
+			report.isRevertible = report.isRevertible || v.stepFor(stack, s).acts()
 			report.Drifted++
 		}
 		if o.Event != nil || len(o.Fields) > 0 {
@@ -54,7 +56,17 @@ func (v survey) redact(s sighting, err error) string {
 	return v.secrets.Redact(s.member.Redactor.Redact(err.Error()))
 }
 
-func (s sighting) uid() string { return cmp.Or(object.UID(s.in.Live), object.UID(s.before)) }
+// key is the same for all sightings of one object: its UID or, if it is missing, its cluster and its name.
+func (s sighting) key() string {
+	if s.in.Live != nil || s.in.Now == nil || s.provider.Run.Cluster == nil {
+		return cmp.Or(object.UID(s.in.Live), object.UID(s.before))
+	}
+	ref := object.RefOf(s.in.Now)
+	if s.before != nil {
+		ref = object.RefOf(s.before)
+	}
+	return fmt.Sprint(s.provider.Run.Cluster.Config().Host, ref.Args())
+}
 
 // isPatched reports whether a field that the resource lets be is declared by one of the stack's Patches, which reports on it.
 func (s sighting) isPatched(d finding.Field, sharing []sighting) bool {

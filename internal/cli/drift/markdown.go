@@ -34,7 +34,7 @@ func (r Report) WriteMarkdown(out io.Writer) error {
 		}
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n\n", strings.Join(append([]string{"**" + r.tally().verdict() + "**"}, r.outlook()...), " "))
+	fmt.Fprintf(&b, "%s\n\n", r.summary(func(text string) string { return "**" + text + "**" }))
 	for _, line := range lines {
 		if b.Len()+len(line) > longestComment {
 			b.WriteString("\nThe rest is too long for a comment; `tenon drift` prints all of it.\n")

@@ -2,10 +2,12 @@ package drift
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tenon/internal/cli/inspect"
 	"tenon/internal/doc"
+	helmplan "tenon/internal/helm/plan"
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/deviation"
 	"tenon/internal/kube/finding"
@@ -78,7 +80,7 @@ func sightingOf(r inspect.Reading, f helmrelease.Finding, isUpgraded bool) sight
 	if isUpgraded {
 		fate = finding.Restored
 	}
-	s := sighting{member: m, name: NameOf(f), via: m.Name(), err: f.Err}
+	s := sighting{member: m, provider: r.Provider, manager: releaseManager(r.Survey), name: NameOf(f), via: m.Name(), err: f.Err}
 	s.in = plan.Input{Kind: f.Kind, Scope: plan.Whole, Now: doc.Clone(f.Declared), Live: f.Live, Secrets: f.Secrets}
 	object.FoldStringData(s.in.Now)
 	switch {
@@ -109,4 +111,15 @@ func sightingOf(r inspect.Reading, f helmrelease.Finding, isUpgraded bool) sight
 	}
 	s.add(added)
 	return s
+}
+
+// releaseManager returns the name under which the release has written its objects.
+func releaseManager(s release.Survey) string {
+	for _, f := range s.Objects {
+		managers := object.Managers(f.Live)
+		if i := slices.IndexFunc(managers, plan.IsHelms); i >= 0 {
+			return managers[i].Name
+		}
+	}
+	return helmplan.HelmManager
 }

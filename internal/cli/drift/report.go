@@ -22,6 +22,12 @@ type Report struct {
 	OtherResources int         `json:"otherResources"`
 	// Stacks has the counts of each stack.
 	Stacks []Tally `json:"stacks"`
+	// Reverted lists what a revert has undone before the scan.
+	Reverted []Object `json:"reverted,omitempty"`
+
+	isRevertible bool
+	// proposal is set in a revert's plan, and stands in place of the verdicts.
+	proposal []string
 }
 
 // A Tally counts one stack's part of a report.
@@ -54,6 +60,7 @@ func (r *Report) add(part Report) {
 	r.Objects = append(r.Objects, part.Objects...)
 	r.Unread = append(r.Unread, part.Unread...)
 	r.Unchecked = append(r.Unchecked, part.Unchecked...)
+	r.isRevertible = r.isRevertible || part.isRevertible
 	r.OtherResources = len(r.Unchecked)
 }
 

@@ -1,5 +1,5 @@
 // Package drift finds where a stack's objects are no longer as the stack declared them, who
-// changed them, and what the next update would do. It writes neither to a cluster nor to the state.
+// changed them, and what the next update would do. It can also undo the changes that people made.
 package drift
 
 import (
@@ -56,7 +56,7 @@ func Scan(ctx context.Context, options Options, stacks ...Stack) (Report, error)
 // A survey is what was read from the clusters.
 type survey struct {
 	stacks []*surveyedStack
-	// sharing lists the sightings of each object, by the UID that it has or last had.
+	// sharing lists the sightings of each object, by its key.
 	sharing map[string][]sighting
 	// secrets knows those of all the stacks.
 	secrets wire.Redactor
@@ -82,7 +82,7 @@ func read(ctx context.Context, options Options, stacks []Stack) (survey, error) 
 		stored, all = append(stored, stack.Resources...), append(all, stack.sightings...)
 	}
 	for _, one := range all {
-		s.sharing[one.uid()] = append(s.sharing[one.uid()], one)
+		s.sharing[one.key()] = append(s.sharing[one.key()], one)
 	}
 	s.secrets = secretsOf(stored, all)
 	return s, nil
@@ -117,7 +117,10 @@ func (s *surveyedStack) read(ctx context.Context, options Options) error {
 
 // A sighting is what was read about one object.
 type sighting struct {
-	member inspect.Member
+	member   inspect.Member
+	provider *inspect.Provider
+	// manager is the field manager that the resource writes as, if it has one.
+	manager string
 	// name is how the report names the object, and via the Patch or the Release that declares it.
 	name, via string
 	// in is what the next plan would be made from, and before is the object as the state has it.
@@ -141,7 +144,7 @@ func (s *sighting) add(more []finding.Field) {
 
 func sightingsOf(r inspect.Reading) []sighting {
 	m := r.Member
-	s := sighting{member: m, name: m.Name(), in: r.Input, before: r.Before, err: r.Err}
+	s := sighting{member: m, provider: r.Provider, manager: r.Input.Manager, name: m.Name(), in: r.Input, before: r.Before, err: r.Err}
 	if m.IsEncrypted() {
 		s.err = inspect.ErrEncrypted
 	} else if s.err == nil && m.IsRelease() {
@@ -163,13 +166,15 @@ var errNoneHere = errors.New("none of this provider's objects is on the cluster,
 // doubtCluster covers state that names no cluster, as the official provider's. Nothing
 // in it proves that the cluster is the wrong one, but all its objects being gone suggests it.
 func doubtCluster(all []sighting) {
-	isUnproven := func(s sighting) bool {
-		return s.isGone && doc.At(s.member.Outputs.Object, state.TenonKey, "cluster") == nil
-	}
-	if len(all) < 2 || slices.ContainsFunc(all, func(s sighting) bool { return s.err == nil && !isUnproven(s) }) {
+	if len(all) < 2 || slices.ContainsFunc(all, func(s sighting) bool { return s.err == nil && !s.isUnproven() }) {
 		return
 	}
 	for i := range all {
 		all[i].err = cmp.Or(all[i].err, errNoneHere)
 	}
+}
+
+// isUnproven reports whether an object is gone whose state does not say which cluster it was on.
+func (s sighting) isUnproven() bool {
+	return s.isGone && doc.At(s.member.Outputs.Object, state.TenonKey, "cluster") == nil
 }

@@ -60,7 +60,7 @@ func (r Report) WriteText(out io.Writer, coloured bool) error {
 	for _, line := range r.stackLines(doc.Printable) {
 		fmt.Fprintln(&b, line)
 	}
-	fmt.Fprintln(&b, strings.Join(append([]string{paint(bold, r.tally().verdict())}, r.outlook()...), " "))
+	fmt.Fprintln(&b, r.summary(func(text string) string { return paint(bold, text) }))
 	_, err := io.WriteString(out, b.String())
 	return err
 }

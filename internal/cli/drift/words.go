@@ -76,7 +76,7 @@ func (t Tally) verdict() string {
 
 // stackLines returns each stack's verdict, if there are several.
 func (r Report) stackLines(quote quoter) []string {
-	if len(r.Stacks) < 2 {
+	if len(r.Stacks) < 2 || r.proposal != nil {
 		return nil
 	}
 	var lines []string
@@ -99,8 +99,17 @@ func (r Report) uncheckedSentence() string {
 	return "Not checked: " + strings.Join(parts, ", ") + "."
 }
 
-// outlook returns the sentences that follow the verdict.
-func (r Report) outlook() []string {
+// summary sums the report up, with its first sentence stressed.
+func (r Report) summary(stress func(string) string) string {
+	sentences := r.proposal
+	if sentences == nil {
+		sentences = append([]string{r.tally().verdict()}, r.outlook()...)
+	}
+	return strings.Join(append([]string{stress(sentences[0])}, sentences[1:]...), " ")
+}
+
+// totals counts the events and the fields by their actions.
+func (r Report) totals() map[finding.Fate]int {
 	totals := map[finding.Fate]int{}
 	for _, o := range r.Objects {
 		if o.Event != nil {
@@ -110,6 +119,12 @@ func (r Report) outlook() []string {
 			totals[f.Action]++
 		}
 	}
+	return totals
+}
+
+// outlook returns the sentences that follow the verdict.
+func (r Report) outlook() []string {
+	totals := r.totals()
 	var parts, sentences []string
 	for _, fate := range []finding.Fate{finding.Restored, finding.Yielded, finding.Left} {
 		if totals[fate] > 0 {
@@ -124,6 +139,9 @@ func (r Report) outlook() []string {
 		sentences = append(sentences, sentence+".")
 	} else if len(parts) > 0 {
 		sentences = append(sentences, "`pulumi up --refresh` would "+strings.Join(parts, ", ")+".")
+	}
+	if r.isRevertible {
+		sentences = append(sentences, "To undo what people have changed or added, add `--revert`.")
 	}
 	if len(r.Unchecked) > 0 {
 		sentences = append(sentences, r.uncheckedSentence())

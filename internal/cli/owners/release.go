@@ -49,7 +49,7 @@ func (r Release) Plan(shape field.Shape, live doc.Object) ([]Move, field.Owners,
 		if !isSource(entry.Manager) {
 			continue
 		}
-		given, to := entry.Fields.Intersection(chosen), r.receiver(owners, entry.APIVersion)
+		given, to := entry.Fields.Intersection(chosen), r.receiver(owners, entry.Manager)
 		if r.To == "" {
 			moves = append(moves, Move{From: entry.Manager, Fields: given.Intersection(shared)})
 			given = given.Difference(shared)
@@ -106,14 +106,14 @@ func (r Release) choose(live *field.Node, owners field.Owners, held *fieldpath.S
 
 // receiver returns the entry that gets the fields: an applier's own, since its
 // applies would conflict with an Update entry of its name.
-func (r Release) receiver(owners field.Owners, apiVersion string) field.Manager {
-	if r.To == "" {
-		return plan.KeeperAt(apiVersion)
+func (r Release) receiver(owners field.Owners, from field.Manager) field.Manager {
+	if r.To == "" || r.To == plan.Keeper {
+		return plan.KeeperOf(from)
 	}
 	for _, entry := range owners {
 		if entry.Is(field.Manager{Name: r.To, Operation: field.Apply}) {
 			return entry.Manager
 		}
 	}
-	return field.Manager{Name: r.To, Operation: field.Update, APIVersion: apiVersion}
+	return field.Manager{Name: r.To, Operation: field.Update, APIVersion: from.APIVersion}
 }

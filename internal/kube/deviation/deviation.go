@@ -172,20 +172,21 @@ var kubectlsNotes = []string{"kubectl.kubernetes.io/restartedAt", "kubernetes.io
 // addAdditions lists the live fields of a whole resource that the program does not declare, and that
 // only a person's tools have written. A list item that is new as a whole is one field.
 func (s *search) addAdditions() error {
-	if s.in.Scope != plan.Whole || !slices.ContainsFunc(object.Managers(s.in.Live), isKnownPerson) {
+	if s.in.Scope != plan.Whole || !slices.ContainsFunc(object.Managers(s.in.Live), plan.StandsForPerson) {
 		return nil
 	}
 	inputs, err := plan.Import(s.in.Kind.Shape, s.in.Live)
 	asked := s.in.Kind.Shape.Tree(inputs)
+	isPersonsItem := func(n *field.Node) bool { return n.IsItem() && arePeople(s.Owners.Of(n.Path)) }
 	consider := func(n *field.Node) {
 		// Whoever writes without server-side apply also owns the defaults that the server fills in.
 		isMeant := asked.Find(n.Path) != nil && !n.IsUsualDefault() && !slices.Contains(kubectlsNotes, n.Name())
 		authors := s.authors(n)
-		isPersons := len(authors) > 0 && !slices.ContainsFunc(authors, func(m field.Manager) bool { return !isKnownPerson(m) })
+		isPersons := len(authors) > 0 && arePeople(authors)
 		if !isMeant || !isPersons || namesItsItem(n) || s.Ignores(n) {
 			return
 		}
-		added, fate := outermostLacking(n, s.Now, (*field.Node).IsItem), finding.Yielded
+		added, fate := outermostLacking(n, s.Now, isPersonsItem), finding.Yielded
 		if slices.ContainsFunc(s.authors(added), func(m field.Manager) bool { return !s.in.Options.Yield.Gives(m, added) }) {
 			fate = finding.Left
 		}
@@ -206,6 +207,3 @@ func (s *search) addAdditions() error {
 	}
 	return err
 }
-
-// isKnownPerson leaves out whoever wrote before the server tracked owners.
-func isKnownPerson(m field.Manager) bool { return plan.IsPerson(m) && m.Name != "before-first-apply" }

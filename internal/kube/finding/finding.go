@@ -35,8 +35,8 @@ type Field struct {
 	Forgotten bool
 	// Beside, if set, names the declared field that this one cannot stand beside.
 	Beside string
-	// Note, if set, says why the field has its fate.
-	Note string
+	// Note, if set, says why the field has its fate. Cause adds the server's own words.
+	Note, Cause string
 	// InRelease is set if a Helm release's manifest declares the field, and not the program.
 	InRelease bool
 }

@@ -48,6 +48,9 @@ func (f Field) Sentence(quote func(string) string) string {
 	if f.Note != "" {
 		text += "; " + f.Note
 	}
+	if f.Cause != "" {
+		text += ": " + quote(f.Cause)
+	}
 	return text
 }
 

@@ -21,8 +21,27 @@ func KeeperAt(apiVersion string) field.Manager {
 	return field.Manager{Name: Keeper, Operation: field.Update, APIVersion: apiVersion}
 }
 
+// personsKeeper begins the name under which the keeper holds what was released from a person's tool. The tool's name follows.
+const personsKeeper = Keeper + "-for-"
+
+// KeeperOf returns the keeper's entry for the fields that are released from m.
+func KeeperOf(m field.Manager) field.Manager {
+	keeper := KeeperAt(m.APIVersion)
+	if StandsForPerson(m) {
+		keeper.Name = personsKeeper + strings.TrimPrefix(m.Name, personsKeeper)
+	}
+	return keeper
+}
+
 // IsKeeper reports whether m is the keeper.
-func IsKeeper(m field.Manager) bool { return m.Name == Keeper && m.Operation == field.Update }
+func IsKeeper(m field.Manager) bool {
+	return (m.Name == Keeper || strings.HasPrefix(m.Name, personsKeeper)) && m.Operation == field.Update
+}
+
+// StandsForPerson reports whether m's fields are known to be a person's work, even if they have been released since.
+func StandsForPerson(m field.Manager) bool {
+	return isPerson(m) && m.Name != "before-first-apply" || strings.HasPrefix(m.Name, personsKeeper)
+}
 
 // ClientSideManager is the name that a new resource writes under without server-side apply.
 const ClientSideManager = "pulumi-kubernetes"

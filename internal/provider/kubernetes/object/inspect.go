@@ -22,7 +22,7 @@ func (o *Object) Inspect(ctx context.Context) (in plan.Input, before doc.Object,
 		return in, nil, err
 	}
 	before, in.Scope = stored.Live, o.scope()
-	if in.Live, err = o.reread(ctx, &stored, false); err != nil || in.Live == nil {
+	if in.Live, err = o.reread(ctx, &stored, false); err != nil {
 		return in, before, err
 	}
 	if in.Now, in.Last = stored.Memory.Declared, stored.Memory; len(stored.Memory.EngineInputs) > 0 {
@@ -30,7 +30,7 @@ func (o *Object) Inspect(ctx context.Context) (in plan.Input, before doc.Object,
 	}
 	in.Manager = managerOf(in.Now, stored)
 	in.Secrets, in.StoredSecrets = o.storedSecrets(stored.Memory.Declared)
-	if in.Options, err = o.options(in.Now); err == nil {
+	if in.Options, err = o.options(in.Now); err == nil && in.Live != nil {
 		in.Kind, err = o.run.KindOf(ctx, in.Live)
 	}
 	return in, before, err
