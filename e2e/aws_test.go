@@ -67,6 +67,14 @@ func TestAWSFromYAML(t *testing.T) {
 	Mentions(t, p.pulumi("up"), "Retrying after Throttling", "IN_PROGRESS")
 	Equal(t, "zone", Find(p.stored("subnet"), "outputs availabilityZone"), "us-east-1a")
 
+	t.Log("tenon drift covers them")
+	Mentions(t, p.tenon("drift"), "No drift in 3 objects")
+	vpc := doc.String(p.stored("vpc"), "id")
+	AWS.Alter("AWS::EC2::VPC", vpc, func(model doc.Object) { model["Tags"] = []any{doc.Object{"Key": "test", "Value": "theirs"}} })
+	report, code := p.fails("tenon", "drift")
+	Mentions(t, report, "AWS::EC2::VPC "+vpc, `tags.test is "theirs"`)
+	Equal(t, "the exit code", code, 1)
+
 	t.Log("the provider itself asks for a replacement, and says when it must go by its table")
 	program("10.1.0.0/16")
 	p.env = append(p.env, "AWS_ACCESS_KEY_ID="+cloud.NoDescribeKey)

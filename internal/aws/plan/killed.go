@@ -117,7 +117,7 @@ func Recover(in Input, prior, live doc.Object) Recovery {
 		}
 	}
 
-	refreshed := in.withStored(Readable(in.Type, in.Type.Shape().Known(live)))
+	refreshed := AfterRefresh(in, live)
 	r := Recovery{Unproven: refreshed, Proven: refreshed}
 	if isRetry { // the program accounts for that update, so any other change is drift, which waits for a refresh
 		r.Unproven = in

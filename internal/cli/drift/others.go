@@ -15,7 +15,7 @@ import (
 type checker func(ctx context.Context, resources []inspect.Stored, stack Stack, secrets wire.Redactor) Report
 
 // checkers holds the checker of each package that has one.
-var checkers = map[string]checker{}
+var checkers = map[string]checker{"aws-native": checkAWS}
 
 // checkOthers reports on the resources that are on no cluster.
 func checkOthers(ctx context.Context, resources []inspect.Stored, stack Stack, secrets wire.Redactor) Report {

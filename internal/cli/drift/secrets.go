@@ -11,6 +11,7 @@ import (
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
 	"tenon/internal/kube/object"
+	"tenon/internal/provider/awsnative"
 	single "tenon/internal/provider/kubernetes/object"
 	"tenon/internal/provider/wire"
 )
@@ -35,7 +36,7 @@ func secretsOf(stored []inspect.Stored, all []sighting) wire.Redactor {
 		collect(r.Inputs, append(object.SecretPaths(r.Inputs), r.InputSecrets...))
 		// A Kubernetes resource's outputs mark much that is no secret, such as all of a list.
 		if !strings.Contains(r.Provider, "pulumi:providers:kubernetes::") {
-			collect(r.Outputs, r.OutputSecrets)
+			collect(r.Outputs, slices.DeleteFunc(slices.Clone(r.OutputSecrets), awsnative.IsBookkeeping))
 		}
 	}
 	for _, s := range all {

@@ -74,19 +74,27 @@ func (p *Provider) Configure(ctx context.Context, req *pulumirpc.ConfigureReques
 	if err != nil {
 		return nil, err
 	}
-	s, faults := readSettings(args.Object, os.Getenv)
-	if len(faults) > 0 {
-		return nil, faults[0]
-	}
-	if s.aws.Region == "" {
-		return nil, errors.New("no AWS region is set: run `pulumi config set aws-native:region REGION`, or set AWS_REGION")
-	}
-	p.settings, p.instance = s, req.GetId()
-	if warning := s.ambiguousCredentials(os.Getenv); warning != "" {
-		p.Engine.Log("", wire.Redactor{}).Warn(warning)
-	}
-	if p.client, err = cloudcontrol.New(ctx, s.aws); err != nil {
+	p.instance = req.GetId()
+	if err := p.configure(ctx, args.Object, func(*settings) {}); err != nil {
 		return nil, err
 	}
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
+}
+
+// configure reads the settings, lets adjust change them, and prepares the client.
+func (p *Provider) configure(ctx context.Context, values doc.Object, adjust func(*settings)) (err error) {
+	s, faults := readSettings(values, os.Getenv)
+	if len(faults) > 0 {
+		return faults[0]
+	}
+	if s.aws.Region == "" {
+		return errors.New("no AWS region is set: run `pulumi config set aws-native:region REGION`, or set AWS_REGION")
+	}
+	adjust(&s)
+	if warning := s.ambiguousCredentials(os.Getenv); warning != "" {
+		p.Engine.Log("", wire.Redactor{}).Warn(warning)
+	}
+	p.settings = s
+	p.client, err = cloudcontrol.New(ctx, s.aws)
+	return err
 }

@@ -37,7 +37,11 @@ func (p *Provider) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*p
 	}
 	if req.GetPreview() {
 		c.warn(c.patch(u.in, u.ignoreChanges, u.in.Stored, "").Notices)
-		return &pulumirpc.UpdateResponse{Properties: c.preview().Encode()}, c.fail(c.foresee(ctx))
+		response := &pulumirpc.UpdateResponse{Properties: c.preview().Encode()}
+		if c.log.WantsPlans() {
+			u.reportUpdate(ctx)
+		}
+		return response, c.fail(c.foresee(ctx))
 	}
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())
 	defer cancel()

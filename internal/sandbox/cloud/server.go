@@ -81,8 +81,8 @@ func refuse(name, format string, args ...any) error {
 
 // A Call is one request that the stand-in received.
 type Call struct {
-	Operation, AccessKey, Body string
-	At                         time.Time
+	Operation, AccessKey, Region, Body string
+	At                                 time.Time
 }
 
 var credentialScope = regexp.MustCompile(`^AWS4-HMAC-SHA256 Credential=([^/]+)/\d+/([^/]+)/([^/]+)/aws4_request`)
@@ -101,7 +101,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	defer s.mu.Unlock()
 	s.settle()
 
-	call, region, service := Call{AccessKey: scope[1], Body: string(body), At: time.Now()}, scope[2], scope[3]
+	call, region, service := Call{AccessKey: scope[1], Region: scope[2], Body: string(body), At: time.Now()}, scope[2], scope[3]
 	target := r.Header.Get("X-Amz-Target")
 	switch {
 	case service == "s3":
