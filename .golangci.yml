@@ -62,7 +62,7 @@ linters:
         decisions-do-no-io:
           files:
             - "${base-path}/internal/doc/**"
-            - "${base-path}/internal/kube/{describe,deviation,field,finding,object,journal,kinds,packing,plan,ready,state,successor}/**"
+            - "${base-path}/internal/kube/{describe,deviation,field,finding,object,journal,kinds,packing,plan,ready,resize,restart,state,successor}/**"
             - "${base-path}/internal/{change,helm/plan,textdiff}/**"
             - "${base-path}/internal/aws/{facts,schema,plan}/**"
             - "!$test"
@@ -90,6 +90,8 @@ linters:
             - tenon/internal/kube/packing$
             - tenon/internal/kube/plan$
             - tenon/internal/kube/ready$
+            - tenon/internal/kube/resize$
+            - tenon/internal/kube/restart$
             - tenon/internal/kube/state$
             - tenon/internal/aws/table$
             - tenon/internal/aws/schema$

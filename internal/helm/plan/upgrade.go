@@ -17,6 +17,7 @@ import (
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	kubeplan "tenon/internal/kube/plan"
+	"tenon/internal/kube/restart"
 )
 
 // This file plans the write to one object of a Helm release. It yields as a resource of its own does, but differs where Helm 3 does:
@@ -154,7 +155,7 @@ func (u *upgrader) merge(s spot) any {
 	case !isSet(s.now):
 		// A null that the chart has just gained removes a value that it never declared.
 		isNewNull := s.now != nil && len(s.earlier) > 0 && s.last() == nil
-		if isSet(s.live) && (slices.ContainsFunc(s.earlier, isSet) || isNewNull || u.in.Replace && !s.live.Path.Equals(kubeplan.HolderPath)) {
+		if isSet(s.live) && (slices.ContainsFunc(s.earlier, isSet) || isNewNull || u.in.Replace && !isTenons(s.live.Path)) {
 			return u.drop(s)
 		}
 		return valueOf(s.live)
@@ -171,6 +172,11 @@ func (u *upgrader) merge(s spot) any {
 		return s.live.Value
 	}
 	return u.change(u.describe(s))
+}
+
+// isTenons reports whether a field is an annotation that Tenon has added, and that no manifest has.
+func isTenons(path fieldpath.Path) bool {
+	return path.Equals(kubeplan.HolderPath) || path.Equals(restart.TriggerPath)
 }
 
 // change records a change, and returns the value that results.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"tenon/internal/debuglog"
 	"tenon/internal/doc"
@@ -168,6 +169,10 @@ func (c *converger) converge(ctx context.Context, t helmplan.Transition, f found
 		return err
 	}
 	job := c.job(f.member, writer)
+	if c.isNewRevision {
+		job.ResizesInRelease, job.WillExpand = true, c.willExpand(t)
+		in.Now = withRestart(in.Now, t.Restart(f.member, f.live, time.Now()), job.Report)
+	}
 	ctx = namingUnknownFields(ctx, f.Ref)
 	out, err := job.Upgrade(ctx, in, admit)
 	// A refusal to undo what Helm 3 would have left must not stop an upgrade.

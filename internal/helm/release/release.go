@@ -74,6 +74,8 @@ type Release struct {
 	NoteWritten func(named, declared doc.Object, mask func(string) string)
 	// IsComing reports whether the run that a preview is of creates a Namespace, or writes the CRD of a kind, which has no name then.
 	IsComing func(object.Ref) bool
+	// WillExpand, if set, reports whether the run gives a StorageClass allowVolumeExpansion.
+	WillExpand func(class string) bool
 }
 
 func (r Release) rules() helmplan.Release {

@@ -14,6 +14,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/resize"
 	"tenon/internal/parallel"
 )
 
@@ -95,7 +96,10 @@ func (p *previewer) tryCreate(m member, obj doc.Object) error {
 // verdictOn may send one more dry run, and returns the error that its verdict rests on.
 func (p *previewer) verdictOn(f Finding) (verdict, error) {
 	kind, fault, isRefused := f.Ref.GroupKind, cluster.FaultOf(f.Err), cluster.AdmissionOf(f.Err) == cluster.ContentRefused
+	_, isResizeRefused := errors.AsType[*resize.RefusalError](f.Err)
 	switch {
+	case isResizeRefused:
+		return fails, f.Err
 	case f.Err == nil, (p.changing[kind] || p.IsComing(object.Ref{GroupKind: kind})) && (isRefused || errors.Is(f.Err, cluster.ErrNotThereYet)):
 		return passes, nil
 	case fault == cluster.NotServed && kinds.BuiltIn(kind.Group):

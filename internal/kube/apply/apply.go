@@ -40,6 +40,10 @@ type Job struct {
 	Holder string
 	// FreshSchema says that the kind's CRD was written in this run, and may not be in force yet.
 	FreshSchema bool
+	// WillExpand, if set, reports whether the run gives a StorageClass allowVolumeExpansion.
+	WillExpand func(class string) bool
+	// ResizesInRelease lets Upgrade make a StatefulSet again for the sake of its claim templates. A search for drift does not.
+	ResizesInRelease bool
 	// Lenient has TryCreate judge an object as Helm would send it: an unknown field is then only a warning.
 	Lenient bool
 }
@@ -49,8 +53,10 @@ type Job struct {
 type Result struct {
 	Resource cluster.Resource
 	Live     doc.Object
-	Memory   plan.Memory
-	Holder   string
+	// Before is the object as the write found it, or nil if it was created.
+	Before doc.Object
+	Memory plan.Memory
+	Holder string
 	// Complete reports that our manager now holds every declared field.
 	Complete bool
 }

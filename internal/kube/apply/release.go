@@ -9,6 +9,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/resize"
 )
 
 // This file writes the objects of a Helm release. As under Helm 3, the writes are client-side, and an unknown field is only a warning.
@@ -36,6 +37,9 @@ func (j Job) Upgrade(ctx context.Context, in helmplan.UpgradeInput, prepare func
 			if out.Live, err = out.Resource.Get(ctx, object.RefOf(in.Now)); err != nil {
 				return err
 			}
+		}
+		if err := j.resumeInRelease(ctx, in, &out); err != nil {
+			return err
 		}
 		if isFirst = false; out.Live == nil {
 			out.Answer, err = j.post(ctx, out.Resource, in.Now)
@@ -67,6 +71,9 @@ func (j Job) patch(ctx context.Context, in helmplan.UpgradeInput, prepare func(*
 		return err
 	}
 	after := out.Plan.After
+	if j.ResizesInRelease && resize.Differs(out.Live, after) {
+		return j.resizeInRelease(ctx, in, out)
+	}
 	if out.Plan.Owners != nil {
 		entries, err := out.Plan.Owners.Encode()
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/resize"
 )
 
 // Update brings an existing object to what is declared. It plans from what is live, which the stored state may not show.
@@ -21,6 +22,7 @@ func (j Job) Update(ctx context.Context, declared doc.Object, last plan.Memory, 
 // run makes attempts until one has carried out its plan. uid is the object's, or "" if any object of the name will do.
 func (u *updater) run(ctx context.Context, uid string) (Result, error) {
 	j, declared := u.Job, u.declared
+	u.uid = uid
 	err := j.repeat(ctx, func(ctx context.Context) error {
 		r, err := j.Cluster.Resource(ctx, object.GVK(declared))
 		if err != nil {
@@ -29,6 +31,15 @@ func (u *updater) run(ctx context.Context, uid string) (Result, error) {
 		live, err := r.Get(ctx, object.RefOf(declared))
 		if err == nil && uid != "" && object.UID(live) != uid {
 			err = j.ConfirmAbsence(ctx)
+		}
+		if err == nil && u.isResuming(live) {
+			var isUndone bool
+			if live, isUndone, err = u.resumeResize(ctx, r, live); isUndone {
+				return nil
+			}
+		}
+		if u.isWholeSet() && resize.Replaces(live, u.uid) {
+			uid = object.UID(live)
 		}
 		switch {
 		case cluster.FaultOf(err) == cluster.NotFound:

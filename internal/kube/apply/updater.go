@@ -14,6 +14,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/resize"
 )
 
 // An updater carries what its attempts learn from one to the next.
@@ -21,6 +22,8 @@ type updater struct {
 	Job
 	declared doc.Object
 	last     plan.Memory
+	// uid is that of the object in the state, or "".
+	uid string
 	// creating and leaving are set in the create and in the delete of a resource.
 	creating, leaving bool
 	// resumes, if set, is given the first read of the object, and returns the memory to go on with.
@@ -68,6 +71,9 @@ func (u *updater) carryOut(ctx context.Context, r cluster.Resource, live doc.Obj
 		return errors.New(u.explainer().Conflicts(u.plan.Conflicts))
 	}
 	u.announce()
+	if u.isWholeSet() && resize.Differs(live, u.plan.Body) {
+		return u.resize(ctx, r, live)
+	}
 	return u.Writer.update(ctx, u, r, live)
 }
 
@@ -134,5 +140,5 @@ func (u *updater) noteWrite(err error) error {
 // finish records what the writes so far have left.
 func (u *updater) finish(r cluster.Resource, live doc.Object, memory plan.Memory) {
 	memory.Seen = live
-	u.result = Result{Resource: r, Live: live, Memory: memory, Holder: u.Holder, Complete: u.plan.Complete && u.Writer.ownsAllItSends()}
+	u.result = Result{Resource: r, Live: live, Before: u.read, Memory: memory, Holder: u.Holder, Complete: u.plan.Complete && u.Writer.ownsAllItSends()}
 }

@@ -11,6 +11,7 @@ import (
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/resize"
 )
 
 // A DeleteOutcome is what the delete of a resource does to its object.
@@ -107,7 +108,7 @@ var spareNamesake = DeletePlan{Outcome: Spare, Reason: "it is gone already; the 
 
 // isSameObject reports whether the live object is the stored one. The earliest state has no UID to tell by.
 func (in DeleteInput) isSameObject() bool {
-	return object.UID(in.Stored) == "" || object.UID(in.Stored) == object.UID(in.Live)
+	return object.UID(in.Stored) == "" || object.UID(in.Stored) == object.UID(in.Live) || resize.Replaces(in.Live, object.UID(in.Stored))
 }
 
 // WantedReason is why an object that the program still declares is not deleted.

@@ -75,7 +75,7 @@ func (p *planner) addGained() {
 	}
 	last, gained := doc.Clone(doc.Map(p.last.Value)), fieldpath.NewSet(p.Last.Gained...)
 	for leaf := range p.live.Leaves() {
-		if gained.Has(leaf.Path) && p.writtenByUs.Has(leaf.Path) && p.last.Find(leaf.Path) == nil && p.now.Find(leaf.Path) == nil {
+		if gained.Has(leaf.Path) && !isTrigger(leaf.Path) && p.writtenByUs.Has(leaf.Path) && p.last.Find(leaf.Path) == nil && p.now.Find(leaf.Path) == nil {
 			p.shape.Put(last, leaf.Path, leaf.Value)
 		}
 	}
@@ -103,7 +103,7 @@ func (p *planner) noteUnseenRemovals(sent *field.Node) {
 	for n := range p.live.Leaves() {
 		gone := ours.Has(n.Path) && p.now.Find(n.Path) == nil && len(p.others(n.Path)) == 0
 		isNoted := slices.ContainsFunc(p.plan.Displaced, func(c finding.Field) bool { return c.Path.Equals(n.Path) })
-		if gone && !isNoted && !n.IsKey() && !n.Path.Equals(HolderPath) && !n.Equal(sent.Find(n.Path)) {
+		if gone && !isNoted && !n.IsKey() && !n.Path.Equals(HolderPath) && !isTrigger(n.Path) && !n.Equal(sent.Find(n.Path)) {
 			c := p.contestedLive(n)
 			c.Ours = valueOf(sent.Find(n.Path))
 			p.noteUnseen(c)

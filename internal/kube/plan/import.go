@@ -7,6 +7,8 @@ import (
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/resize"
+	"tenon/internal/kube/restart"
 )
 
 var bookkeeping = field.MustParsePatterns(
@@ -15,6 +17,8 @@ var bookkeeping = field.MustParsePatterns(
 	"metadata.annotations[deployment.kubernetes.io/revision]",
 	"metadata.annotations[deprecated.daemonset.template.generation]",
 	"metadata.annotations["+HolderAnnotation+"]",
+	"metadata.annotations["+resize.Annotation+"]",
+	"spec.template.metadata.annotations["+restart.Trigger+"]",
 	"metadata.labels[kubernetes.io/metadata.name]",
 )
 

@@ -12,6 +12,7 @@ import (
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/restart"
 )
 
 // Memory is what one write leaves for the next plan.
@@ -29,6 +30,8 @@ type Memory struct {
 	Gained []fieldpath.Path
 	// Journal identifies the last entry of our journal that the memory takes account of.
 	Journal journal.Mark
+	// Restart says when a workload's pods are due to restart. No plan reads or sets it.
+	Restart restart.Memory
 	// Inherited marks state that the official provider wrote. Its Declared may hold
 	// drift, or values that were never applied, so it is checked against EngineInputs,
 	// which is the engine's own copy of the inputs, and against who owns what.

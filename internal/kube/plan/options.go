@@ -55,6 +55,8 @@ type Options struct {
 	Ignore []field.Pattern
 	// MutableData updates an auto-named ConfigMap's or Secret's data in place.
 	MutableData bool
+	// Restart, if set, is written to a workload's restart.Trigger.
+	Restart string
 	// MayAdopt is set if the user has asked for existing objects to be taken over.
 	MayAdopt bool
 	// Predecessors names the managers of the stack's earlier resources for an object that is being adopted.

@@ -44,7 +44,7 @@ func (p *planner) declared(path fieldpath.Path) bool {
 			return true
 		}
 	}
-	return path.Equals(HolderPath) || journal.IsPath(path) || p.leadsToTaken(path)
+	return path.Equals(HolderPath) || journal.IsPath(path) || p.leadsToTaken(path) || p.Options.Restart != "" && isTrigger(path)
 }
 
 // dividePastSelves sorts the fields of each manager that wrote on our behalf.

@@ -141,6 +141,7 @@ func Make(in Input) (Plan, error) {
 	p.plan.Memory.Drifted = p.driftedAmong(p.now, func(path fieldpath.Path) bool { return field.Within(p.ignored, path) })
 	p.settleOwnership()
 	body := p.buildBody()
+	p.triggerRestart(body)
 	if in.Scope == Whole && len(p.now.Repeats())+len(p.last.Repeats()) > 0 {
 		p.mergeInstead()
 	}

@@ -34,7 +34,7 @@ func (p *planner) replacing() *fieldpath.Set {
 	wrote := p.found.HeldBy(p.isPastSelf)
 	for leaf := range p.now.Leaves() {
 		live := p.live.Find(leaf.Path)
-		if !covered(patterns, leaf) || leaf.Equal(p.last.Find(leaf.Path)) || leaf.Equal(live) || p.isFirstValue(leaf) {
+		if !covered(patterns, leaf) || leaf.Equal(p.last.Find(leaf.Path)) || leaf.Equal(live) || p.isFirstValue(leaf) || p.onlyResizes(leaf) {
 			continue
 		}
 		// In a value that we did not write, what the program leaves out may be defaults.

@@ -27,6 +27,9 @@ func encodeMemory(m plan.Memory, own doc.Object) doc.Object {
 	if m.Journal != (journal.Mark{}) {
 		own["journal"] = []any{m.Journal.Created, m.Journal.At}
 	}
+	if m.Restart.Revision.At != 0 || len(m.Restart.Marks) > 0 {
+		own["restart"] = doc.From(m.Restart)
+	}
 	return own
 }
 
@@ -48,6 +51,11 @@ func decodeMemory(own doc.Object, m *plan.Memory) error {
 			*paths = append(*paths, path)
 		}
 	}
+	if restart := doc.Map(own, "restart"); restart != nil {
+		if err := doc.Into(restart, &m.Restart); err != nil {
+			return fmt.Errorf("%s.restart in its state is damaged: %w", TenonKey, err)
+		}
+	}
 	if mark := doc.List(own, "journal"); len(mark) == 2 {
 		m.Journal = journal.Mark{Created: doc.Int(mark[0]), At: doc.Int(mark[1])}
 	} else if e := journal.Of(journal.Read(m.Seen), m.Manager); e != nil {
@@ -62,5 +70,5 @@ func Copies() []doc.Path {
 	for _, key := range []string{"taken", "lost", "drifted", "gained"} {
 		paths = append(paths, doc.Keys(TenonKey, key), doc.Keys(inheritedKey, key))
 	}
-	return paths
+	return append(paths, doc.Keys(TenonKey, "restart", "reads"))
 }

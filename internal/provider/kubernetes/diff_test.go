@@ -154,14 +154,15 @@ func TestReplacement(t *testing.T) {
 
 	t.Run("a StatefulSet's claims outlive it", func(t *testing.T) {
 		r := start(t).resource("apps/v1", "StatefulSet", "web")
-		program := func(size string) string {
-			return deployment("volumeClaimTemplates: [{metadata: {name: d}, "+claim(size)+"}]", "", "")
+		program := func(tier, size string) string {
+			return deployment("volumeClaimTemplates: [{metadata: {name: d, labels: {tier: "+tier+"}}, "+claim(size)+"}]", "", "")
 		}
-		r.up(program("1Gi"))
-		uid := r.Object("v1", "PersistentVolumeClaim", "d-web-0").UID()
-		Mentions(t, r.diff(program("2Gi")), "UPDATE_REPLACE spec.volumeClaimTemplates")
-		r.up(program("2Gi"))
-		Equal(t, "the claim's UID", r.Object("v1", "PersistentVolumeClaim", "d-web-0").UID(), uid)
+		r.up(program("a", "1Gi"))
+		live := r.Object("v1", "PersistentVolumeClaim", "d-web-0")
+		uid := live.UID()
+		Mentions(t, r.diff(program("b", "2Gi")), "UPDATE_REPLACE spec.volumeClaimTemplates")
+		r.up(program("b", "2Gi"))
+		Equal(t, "the claim's UID and size", []any{live.UID(), live.At("spec resources requests storage")}, []any{uid, "2Gi"})
 	})
 
 	t.Run("an invalid successor destroys nothing", func(t *testing.T) {

@@ -308,25 +308,25 @@ func TestWhatTheDeployingAccountNeedsIsNotDeletedToMakeRoom(t *testing.T) {
 
 func TestAStatefulSetsClaimsOutliveItsReplacementButNotItsDelete(t *testing.T) {
 	r := start(t).resource("apps/v1", "StatefulSet", "db")
-	program := func(replicas, size string) string {
-		return deployment("replicas: "+replicas+`, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},
-			volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: `+size+`}}}}]`, "", "")
+	program := func(replicas, service string) string {
+		return deployment("replicas: "+replicas+", serviceName: "+service+`, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},
+			volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]`, "", "")
 	}
 	used, spare := r.Object("v1", "PersistentVolumeClaim", "data-db-0"), r.Object("v1", "PersistentVolumeClaim", "data-db-1")
 	isOwned := func() bool { return used.At("metadata ownerReferences") != nil }
-	r.up(program("2", "1Gi"))
+	r.up(program("2", "first"))
 	Eventually(t, "the set owns its claims", func() bool { return isOwned() && spare.At("metadata ownerReferences") != nil })
-	r.up(program("1", "1Gi"))
+	r.up(program("1", "first"))
 	uids := []string{used.UID(), spare.UID()}
 
 	r = r.anotherRun()
-	r.up(program("1", "2Gi"))
+	r.up(program("1", "second"))
 	Equal(t, "the claims", []string{used.UID(), spare.UID()}, uids)
 
 	t.Log("a replacement under another name is created first")
 	Eventually(t, "the new set owns the claim", isOwned)
 	r = r.anotherRun()
-	r.up("metadata: {name: other}\n" + program("1", "2Gi"))
+	r.up("metadata: {name: other}\n" + program("1", "second"))
 	Equal(t, "the claim, and whether it is being deleted", []any{used.UID(), used.At("metadata deletionTimestamp")}, []any{uids[0], nil})
 
 	used = r.Object("v1", "PersistentVolumeClaim", "data-other-0")

@@ -26,9 +26,12 @@ func (o *Object) Create(ctx context.Context) (resource.Outcome, error) {
 }
 
 func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
-	return o.write(ctx, state.State{}, func(job apply.Job, declared doc.Object, _ state.State) (apply.Result, error) {
+	return o.writeWithRestarts(ctx, state.State{}, func(job apply.Job, declared doc.Object, _ state.State) (apply.Result, error) {
 		if o.isPatch() {
 			return job.CreatePatch(ctx, declared, o.run.Record.Diffed.Has(o.req.URN))
+		}
+		if job.WillExpand = o.run.Record.ExpandingClasses.Has; o.run.Record.Diffed.Has(o.req.URN) {
+			job.GrowClaims(ctx, declared) // a StatefulSet's replacement takes up the old one's claims
 		}
 		result, err := job.Create(ctx, declared, job.Options.MayAdopt, o.run.Record.Stored.Has)
 		exists, found := errors.AsType[*apply.ExistsError](err)
@@ -37,12 +40,14 @@ func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 			return result, err
 		case exists.Outcome == plan.Resume:
 			o.run.NoteInterruption(o.req)
+			o.restartExisting(&job, declared, exists.Live, plan.CreateEntry(exists.Live, job.Source).Created)
 			result, err = job.Resume(ctx, declared, exists.Live)
 			o.run.Record.Resumed.Add(object.UID(result.Live))
 			return result, err
 		case o.req.Preview && o.run.Record.Diffed.Has(o.req.URN): // the object that is to be replaced is still there
 			return apply.Result{}, o.previewReplacement(ctx, job, declared)
 		case exists.Outcome == plan.Adopt:
+			o.restartExisting(&job, declared, exists.Live, o.run.Record.Sources.Began())
 			return o.adopt(ctx, job, declared, exists.Live)
 		}
 		if kept := plan.KeptEntry(declared, exists.Live, job.Source.Origin()); kept != nil && !o.run.Record.Diffed.Has(o.req.URN) {

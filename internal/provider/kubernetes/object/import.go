@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
@@ -14,6 +15,7 @@ import (
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/restart"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/wire"
@@ -49,9 +51,12 @@ func (o *Object) readNew(ctx context.Context, id string) (resource.Outcome, erro
 	// What another resource wrote as a secret stays one, in the inputs too.
 	secrets := slices.Concat(journal.SecretPaths(live), o.run.SecretsWrittenTo(o.req, live, ""))
 	o.req.News.Secrets = append(o.req.News.Secrets, secrets...)
+	marks := restart.Workload{Now: inputs, Since: time.Now().UnixMilli()}.Plan(nil).Marks // an import restarts nothing
 	out := o.OutcomeOf(state.State{
 		Live: live, Holder: object.Annotation(live, plan.HolderAnnotation), Cluster: o.run.Here(ctx),
-		Memory: plan.Memory{Declared: inputs, Manager: cmp.Or(o.importedManager(live), apply.NewManager(o.req.Stack(), live))},
+		Memory: plan.Memory{
+			Declared: inputs, Manager: cmp.Or(o.importedManager(live), apply.NewManager(o.req.Stack(), live)), Restart: restart.Memory{Marks: marks},
+		},
 	})
 	out.ID, out.Inputs = id, wire.Document{Object: state.Exact(inputs), Secrets: inputSecrets(wire.Document{Object: inputs, Secrets: o.req.News.Secrets})}
 	return out, nil

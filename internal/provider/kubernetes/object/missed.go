@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
@@ -23,9 +24,16 @@ func (o *Object) missedWrite(ctx context.Context, declared doc.Object, stored st
 	}
 	ref := object.RefOf(stored.Live)
 	neighbours, err := o.run.Cluster.SharedMetadata(ctx, cluster.Listing{GVK: object.GVK(declared), Namespace: ref.Namespace})
-	if cluster.FaultOf(err).Forbidden() || err == nil && stored.Memory.MayHaveMissedWrite(neighbours[ref.Name]) {
+	hasSigns := stored.Memory.MayHaveMissedWrite(neighbours[ref.Name]) || apply.MayHaveUnstoredResize(stored.Live, neighbours[ref.Name])
+	if cluster.FaultOf(err).Forbidden() || err == nil && hasSigns {
 		var live doc.Object
-		if live, err = o.run.Job(o.req.Log).Find(ctx, object.GVK(declared), ref); err == nil && stored.Memory.MayHaveMissedWrite(live) {
+		var entries []wire.DiffEntry
+		if live, err = o.run.Job(o.req.Log).Find(ctx, object.GVK(declared), ref); err == nil {
+			entries, err = o.missedResize(ctx, stored, live)
+		}
+		if entries != nil {
+			return entries, nil
+		} else if err == nil && stored.Memory.MayHaveMissedWrite(live) {
 			return o.rollBack(ctx, declared, stored, live)
 		}
 	}

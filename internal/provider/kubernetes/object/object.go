@@ -6,6 +6,7 @@ import (
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/packing"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/restart"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/run"
@@ -15,10 +16,12 @@ import (
 type Object struct {
 	run *run.Run
 	req *resource.Request
+	// marks is what the write in hand leaves of a workload's restart.Marks.
+	marks restart.Marks
 }
 
 // New returns the resource that a request is about.
-func New(r *run.Run, req *resource.Request) *Object { return &Object{r, req} }
+func New(r *run.Run, req *resource.Request) *Object { return &Object{run: r, req: req} }
 
 // Title implements resource.Resource.
 func (o *Object) Title() string {

@@ -9,6 +9,7 @@ import (
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/packing"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/resize"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
 )
@@ -50,7 +51,7 @@ func (o *Object) reread(ctx context.Context, stored *state.State, keepStubs bool
 	if served := doc.String(live, "apiVersion"); served != gvk.GroupVersion().String() {
 		o.req.Log.Warn(fmt.Sprintf("%s is no longer served, so the object was read through %s: move the program to it", gvk.GroupVersion(), served))
 	}
-	if was := object.UID(stored.Live); was != "" && was != object.UID(live) {
+	if was := object.UID(stored.Live); was != "" && was != object.UID(live) && !resize.Replaces(live, was) {
 		o.req.Log.Warn("the object was deleted and made again outside Pulumi; the resource now stands for the new one")
 		stored.Memory.Taken, stored.Holder = stored.Memory.CarriedTo(live).Taken, object.Annotation(live, plan.HolderAnnotation)
 	}
@@ -72,8 +73,10 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 	o.run.NoteStored(o.req, stored, o.scope(), inputSecrets(o.req.OldInputs))
 	before, packs := stored, o.run.Settings.LeanState && packing.Stubs(o.req.OldInputs.Object) != nil || o.run.Settings.Trial
 	live, err := o.reread(ctx, &stored, packs)
-	if err != nil || live == nil {
+	if err != nil {
 		return resource.Outcome{}, err
+	} else if live == nil {
+		return o.refreshAbsent(ctx, before)
 	}
 	declared := stored.Memory.Declared
 	stored.Cluster = o.run.Here(ctx)

@@ -25,7 +25,8 @@ func (o *Object) Update(ctx context.Context) (resource.Outcome, error) {
 	if stored.Unready || o.run.Record.Rollbacks.Has(o.token()) { // as after Ctrl-C, or a kill
 		o.run.NoteInterruption(o.req)
 	}
-	return o.write(ctx, stored, func(job apply.Job, declared doc.Object, stored state.State) (apply.Result, error) {
+	return o.writeWithRestarts(ctx, stored, func(job apply.Job, declared doc.Object, stored state.State) (apply.Result, error) {
+		job.WillExpand = o.run.Record.ExpandingClasses.Has
 		return job.Update(ctx, declared, stored.Memory, object.UID(stored.Live))
 	})
 }

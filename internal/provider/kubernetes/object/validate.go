@@ -13,6 +13,7 @@ import (
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
+	"tenon/internal/kube/restart"
 	"tenon/internal/provider/kubernetes/resource"
 )
 
@@ -78,6 +79,12 @@ func (o *Object) checkAnnotations(obj doc.Object) []resource.BadInput {
 	}
 	if _, err := ready.ParseWaitFor(object.Annotation(obj, plan.WaitForAnnotation)); err != nil {
 		bad = append(bad, resource.Bad(at.Key(plan.WaitForAnnotation), err.Error()))
+	}
+	if err := restart.CheckAnnotation(obj); err != nil {
+		bad = append(bad, resource.Bad(at, err.Error()))
+	}
+	if object.Annotation(obj, restart.Annotation) == "true" && o.isPatch() {
+		o.req.Log.Warn("a Patch restarts no pods: annotation " + restart.Annotation + " counts only on the resource that declares the whole object")
 	}
 	if object.Annotation(obj, plan.ManagerAnnotation) == plan.Keeper {
 		bad = append(bad, resource.Bad(at.Key(plan.ManagerAnnotation), "that name is Tenon's own: choose another"))

@@ -77,6 +77,7 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 		Creator:      r.run.Source(r.req).Token(object.Ref{}),
 		Stack:        r.run.Source(r.req).Origin().Stack,
 		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
+		WillExpand:   r.run.Record.ExpandingClasses.Has,
 		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf, Wanted: r.wanted,
 		NoteWritten: r.noteWritten,
 	}

@@ -8,6 +8,7 @@ import (
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/resize"
 )
 
 // NoteScope records, if the object is a CRD, whether the kind that it defines lives in namespaces.
@@ -18,7 +19,11 @@ func (r *Run) NoteScope(obj doc.Object) {
 }
 
 // NoteWrite records a CRD that this run writes, or would, and forgets what the cluster said of its group.
+// It also records a StorageClass that can expand its volumes.
 func (r *Run) NoteWrite(declared doc.Object) {
+	if resize.AllowsExpansion(declared) {
+		r.Record.ExpandingClasses.Add(object.RefOf(declared).Name)
+	}
 	if kind, isCRD := object.DefinedKind(declared); isCRD {
 		r.Record.CRDWrites.Add(kind)
 		if r.Cluster != nil {

@@ -21,6 +21,10 @@ type Record struct {
 	CRDScopes Table[schema.GroupKind, bool]
 	// CRDWrites holds the kind of each CRD that the run has created or updated, or would.
 	CRDWrites Set[schema.GroupKind]
+	// ExpandingClasses holds each StorageClass with allowVolumeExpansion that the run has written, or would.
+	ExpandingClasses Set[string]
+	// Sources holds the program's ConfigMaps and Secrets, and the workloads that read them.
+	Sources Sources
 	// Creations holds the objects that the run has begun to create, or would.
 	Creations Set[object.Ref]
 	// Checked holds the resources that the program has declared. It stays empty in a refresh and a destroy.

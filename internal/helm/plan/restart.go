@@ -1,0 +1,32 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/restart"
+)
+
+// Restart plans the restart of a release's workload, if that or one of its sources asks for restarts. The manifests
+// are the record: the pods may have the data of any revision since the last good one, so a source that differs from any has changed.
+func (t Transition) Restart(m Member, live doc.Object, now time.Time) restart.Plan {
+	if t.Earlier[m.Ref] == nil || !restart.Rolls(m.Rendered) {
+		return restart.Plan{}
+	}
+	w := restart.Workload{Now: m.Body(), Last: t.Earlier[m.Ref][0], Live: live, InChart: true}
+	sources := map[object.Ref]restart.Source{}
+	for _, r := range restart.Reads(w.Now) {
+		i := slices.IndexFunc(t.Target, func(other Member) bool { return other.Ref == r.Ref })
+		if i < 0 {
+			continue
+		}
+		source := t.Target[i].Rendered
+		if t.Base[r.Ref] == nil || slices.ContainsFunc(t.Earlier[r.Ref], func(old doc.Object) bool { return !restart.SameData(old, source) }) {
+			revision := restart.Revision{At: now.UnixMilli(), IsFirst: t.Base[r.Ref] == nil}
+			sources[r.Ref] = restart.Source{Revision: revision, Choice: object.Annotation(source, restart.Annotation)}
+		}
+	}
+	return w.Plan(sources)
+}

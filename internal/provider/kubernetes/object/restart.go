@@ -1,0 +1,154 @@
+package object
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"tenon/internal/doc"
+	"tenon/internal/kube/apply"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
+	"tenon/internal/kube/restart"
+	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/wire"
+)
+
+// This file restarts the pods that read a ConfigMap or a Secret, a source for short, when its data changes.
+// A source tells the run its revision, and a workload compares that with its marks. A Patch does neither.
+
+// restartEntries does both for a Diff that has found d so far. It returns the change that restarts a workload's pods, if one is due.
+func (o *Object) restartEntries(d resource.Difference, declared doc.Object, stored state.State) []wire.DiffEntry {
+	switch {
+	case !o.run.Record.Checked.Has(o.req.URN): // a refresh writes nothing
+	case o.isSource() && (!d.Replaces() || d.DeleteFirst):
+		revision := stored.Memory.Restart.Revision
+		changes := slices.ContainsFunc(d.Entries, func(e wire.DiffEntry) bool { return restart.IsData(declared, e.At) })
+		if changes {
+			revision = o.run.Record.Sources.Next(revision)
+		}
+		o.publish(revision, changes)
+	case o.isWorkload() && !d.Replaces():
+		if p := o.planRestart(o.workload(declared, stored)); p.Causes != nil {
+			return []wire.DiffEntry{{At: doc.Keys(restart.TriggerKeys...), Kind: pulumirpc.PropertyDiff_UPDATE, FromInputs: true}}
+		}
+	}
+	return nil
+}
+
+func (o *Object) isSource() bool   { return restart.IsSource(o.subject()) && !o.isPatch() }
+func (o *Object) isWorkload() bool { return restart.Rolls(o.subject()) && !o.isPatch() }
+
+// publish tells the run a source's revision. isPending says that it is still to be written.
+func (o *Object) publish(revision restart.Revision, isPending bool) {
+	declared := o.req.News.Object
+	source := restart.Source{Revision: revision, Choice: object.Annotation(declared, restart.Annotation), IsMutable: o.run.Settings.MutableData(declared)}
+	for _, reader := range o.run.Record.Sources.Put(object.RefOf(declared), source, isPending) {
+		o.req.Log.Warn(fmt.Sprintf("%s reads it but does not depend on it, so its pods may keep the old data. "+
+			"Add this resource to the dependsOn option of that one, and the next `pulumi up` restarts them", reader))
+	}
+}
+
+// beginSourceWrite is called before a create or an update. It returns the function to call afterwards, which lets the
+// source's readers go on even if nothing was written. stored is zero for a create.
+func (o *Object) beginSourceWrite(stored state.State) (end func()) {
+	if !o.isSource() {
+		return func() {}
+	}
+	ref, last := object.RefOf(o.req.News.Object), stored.Memory.Restart.Revision
+	// A generated name is new to its readers, so their pod templates change anyway.
+	if _, isDiffed, _ := o.run.Record.Sources.Get(ref); !isDiffed && stored.Live == nil && !plan.Autonamed(o.req.News.Object) {
+		o.publish(restart.Revision{At: o.run.Record.Sources.Next(last).At, IsFirst: true}, true)
+	}
+	return func() {
+		if source, _, isPending := o.run.Record.Sources.Get(ref); isPending && o.req.Preview {
+			o.publish(source.Revision, false)
+		} else if isPending {
+			o.publish(last, false)
+		}
+	}
+}
+
+// revisionAfter returns a source's revision after a write, which may have found other data than the state has.
+func (o *Object) revisionAfter(last restart.Revision, written apply.Result) restart.Revision {
+	expected, isKnown, isPending := o.run.Record.Sources.Get(object.RefOf(o.req.News.Object))
+	isAdopted := isPending && expected.Revision.IsFirst && written.Before != nil && !o.run.Record.Resumed.Has(object.UID(written.Live))
+	isAnnounced := isPending && !expected.Revision.IsFirst
+	switch {
+	case written.Before != nil && !restart.SameData(written.Before, written.Live) && !isAnnounced:
+		return o.run.Record.Sources.Next(last)
+	case isAdopted, !isKnown:
+		return last
+	}
+	return expected.Revision
+}
+
+func (o *Object) workload(declared doc.Object, stored state.State) restart.Workload {
+	namespace := cmp.Or(object.RefOf(declared).Namespace, object.RefOf(stored.Live).Namespace)
+	return restart.Workload{
+		Now:  doc.Overlay(declared, doc.Object{"metadata": doc.Object{"namespace": namespace}}),
+		Last: stored.Memory.Declared, Live: stored.Live, Marks: stored.Memory.Restart.Marks, Since: o.run.Record.Sources.Began(),
+		InChart: strings.HasPrefix(string(resource.ComponentOf(o.req.URN)), "kubernetes:helm.sh/"),
+	}
+}
+
+// planRestart also tells the user of the restart.
+func (o *Object) planRestart(w restart.Workload) restart.Plan {
+	p := o.run.Record.Sources.Plan(w)
+	p.Announce(o.req.Log)
+	return p
+}
+
+// writeWithRestarts is write. Around it, a workload waits for its sources and plans its restart, and a source gets its revision.
+func (o *Object) writeWithRestarts(ctx context.Context, before state.State, send func(apply.Job, doc.Object, state.State) (apply.Result, error)) (resource.Outcome, error) {
+	defer o.beginSourceWrite(before)()
+	return o.write(ctx, before, func(job apply.Job, declared doc.Object, stored state.State) (apply.Result, error) {
+		if o.isWorkload() {
+			w := o.workload(declared, stored)
+			if err := o.awaitSources(ctx, w); err != nil {
+				return apply.Result{}, err
+			}
+			o.restartIn(&job, w)
+		}
+		written, err := send(job, declared, stored)
+		memory := stored.Memory.Restart
+		if o.isSource() && written.Live != nil {
+			memory.Revision = o.revisionAfter(memory.Revision, written)
+			o.publish(memory.Revision, false)
+		} else if err == nil {
+			memory.Marks = o.marks
+		}
+		written.Memory.Restart = memory
+		return written, err
+	})
+}
+
+func (o *Object) awaitSources(ctx context.Context, w restart.Workload) error {
+	if o.req.Preview {
+		return nil
+	}
+	if source, isLate := o.run.Record.Sources.AwaitWrites(ctx, w); isLate {
+		return fmt.Errorf("it reads %s, whose new data has not been written, so it is left as it is. Add that resource to the dependsOn option of this one", source)
+	}
+	return nil
+}
+
+// restartIn has a job restart a workload's pods, if that is due.
+func (o *Object) restartIn(job *apply.Job, w restart.Workload) {
+	p := o.planRestart(w)
+	job.Options.Restart, o.marks = p.Trigger, p.Marks
+}
+
+// restartExisting is restartIn for a create that has found its object there, with pods that are up to date as of some time.
+func (o *Object) restartExisting(job *apply.Job, declared, live doc.Object, since int64) {
+	if o.isWorkload() {
+		w := o.workload(declared, state.State{Live: live})
+		w.Since = since
+		o.restartIn(job, w)
+	}
+}

@@ -1,0 +1,201 @@
+package kubernetes_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
+)
+
+// A database is a StatefulSet named db, as a resource of its own or in a Release.
+type database struct {
+	*resource
+	set     Object
+	program func(size string) string
+}
+
+// databaseProgram has extra entries for the set's spec and for its claim template's.
+func databaseProgram(size, spec, claim string) string {
+	return deployment(`replicas: 1, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}, `+spec+` volumeClaimTemplates: [{metadata: {name: data},
+		spec: {accessModes: [ReadWriteOnce], `+claim+` resources: {requests: {storage: "`+size+`"}}}}]`, "", "")
+}
+
+var databaseSorts = []string{"resource", "Release"}
+
+// newDatabase deploys one with 8Gi, which an autoscaler then takes to two pods.
+func newDatabase(t *testing.T, sort, claim string) database {
+	run := start(t)
+	run.Object("storage.k8s.io/v1", "StorageClass", "$NS").Create("admin", "provisioner: tenon/sandbox")
+	db := database{run.resource("apps/v1", "StatefulSet", "db"), run.Object("apps/v1", "StatefulSet", "db"), func(size string) string { return databaseProgram(size, "", claim) }}
+	if sort == "Release" {
+		chart := run.Chart("db", Files{"templates/db.yaml": "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\n" +
+			strings.ReplaceAll(db.program("{{ .Values.size }}"), "\n", " ")})
+		db.resource, db.program = run.release(), func(size string) string { return "{chart: " + chart + ", values: {size: " + size + "}}" }
+	}
+	Must(t, db.tryUp(db.program("8Gi")))
+	db.set.Edit("autoscaler", "spec: {replicas: 2}", "scale")
+	Eventually(t, "the second pod runs", func() bool { return db.set.At("status readyReplicas") == int64(2) })
+	return db
+}
+
+func (db database) claim(i int) Object {
+	return db.Object("v1", "PersistentVolumeClaim", fmt.Sprint("data-db-", i))
+}
+
+// parts returns the UIDs of the pods and the claims, and whether they are being deleted.
+func (db database) parts() (parts []any) {
+	for i := range 2 {
+		for _, o := range []Object{db.claim(i), db.Object("v1", "Pod", fmt.Sprint("db-", i))} {
+			parts = append(parts, o.UID(), o.At("metadata deletionTimestamp"))
+		}
+	}
+	return parts
+}
+
+// want checks the sizes, and that the set runs with the pods and the claims that it had.
+func (db database) want(template, claims string, parts []any) {
+	db.T.Helper()
+	const size = "spec resources requests storage"
+	Equal(db.T, "the sizes", []any{Find(doc.List(db.set.At("spec volumeClaimTemplates"))[0], size), db.claim(0).At(size), db.claim(1).At(size)}, []any{template, claims, claims})
+	Equal(db.T, "replicas", []any{db.set.At("spec replicas"), db.set.At("status readyReplicas"), db.set.At("status updatedReplicas")}, []any{int64(2), int64(2), int64(2)})
+	Equal(db.T, "the retention policy", db.set.At("spec persistentVolumeClaimRetentionPolicy whenDeleted"), "Delete")
+	Equal(db.T, "the pods and the claims", db.parts(), parts)
+}
+
+func TestDisksGrowInPlace(t *testing.T) {
+	for _, sort := range databaseSorts {
+		t.Run(sort, func(t *testing.T) {
+			db := newDatabase(t, sort, "")
+			db.set.Apply("backup-operator", "metadata: {labels: {backup: nightly}}")
+			parts := db.parts()
+			db.next()
+			Omits(t, db.diff(db.program("20Gi")), "REPLACE")
+			Must(t, db.tryPreview(db.program("20Gi")))
+			Mentions(t, db.logged(), "data-db-0 from 8Gi to 20Gi, data-db-1 from 8Gi to 20Gi", "made again around its running pods")
+			db.want("8Gi", "8Gi", parts)
+
+			Must(t, db.tryUp(db.program("20Gi")))
+			db.want("20Gi", "20Gi", parts)
+			Equal(t, "others' fields", [][]string{db.set.Owners("spec replicas"), db.set.Owners("metadata labels backup")}, [][]string{{"autoscaler"}, {"backup-operator"}})
+			db.next()
+			db.settled(db.program("20Gi"))
+
+			t.Log("a revert leaves the claims")
+			db.up(db.program("8Gi"))
+			Mentions(t, db.logged(), "no claim has to grow")
+			db.want("8Gi", "20Gi", parts)
+			db.next()
+			db.settled(db.program("8Gi"))
+		})
+	}
+}
+
+func TestAClaimThatCannotGrowFailsThePreview(t *testing.T) {
+	for _, sort := range databaseSorts {
+		t.Run(sort, func(t *testing.T) {
+			db := newDatabase(t, sort, "storageClassName: $NS,")
+			parts, uid := db.parts(), db.set.UID()
+			wayOn := "kubectl delete statefulset.apps/db -n " + db.Name + " --cascade=orphan"
+			Mentions(t, db.tryPreview(db.program("20Gi")), "data-db-0 cannot grow from 8Gi to 20Gi", "allowVolumeExpansion", wayOn)
+			Mentions(t, db.tryUp(db.program("20Gi")), wayOn)
+			Equal(t, "the set", db.set.UID(), uid)
+
+			db.Kubectl(strings.Fields(wayOn)[1:]...)
+			db.next()
+			db.up(db.program("20Gi"))
+			db.want("20Gi", "8Gi", parts)
+			db.next()
+			db.settled(db.program("20Gi"))
+		})
+	}
+}
+
+func TestAClassCanLearnToExpandInTheSameRun(t *testing.T) {
+	db := newDatabase(t, "resource", "storageClassName: $NS,")
+	parts, class := db.parts(), db.run.resource("storage.k8s.io/v1", "StorageClassPatch", "$NS")
+	Mentions(t, db.tryPreview("metadata: {labels: {a: UNKNOWN}}\n"+db.program("20Gi")), "cannot grow")
+	Mentions(t, db.tryPreview(databaseProgram("20Gi", "serviceName: other,", "storageClassName: $NS,")), "cannot grow")
+	Must(t, class.tryPreview("allowVolumeExpansion: true"))
+	Must(t, db.tryPreview(db.program("20Gi")))
+	Must(t, class.tryUp("allowVolumeExpansion: true"))
+	Must(t, db.tryUp(db.program("20Gi")))
+	db.want("20Gi", "20Gi", parts)
+}
+
+func TestAResizeThatCannotEndDoesNotBegin(t *testing.T) {
+	db := newDatabase(t, "resource", "")
+	parts, uid := db.parts(), db.set.UID()
+	Mentions(t, db.tryUp(databaseProgram("20Gi", "minReadySeconds: -1,", "")), "minReadySeconds")
+	Mentions(t, db.anotherRun("kubeconfig: "+db.Account("get", "list", "watch", "patch", "delete")).tryUp(db.program("20Gi")), "left as it is", "cannot create")
+
+	db.ignoreChanges = []string{"spec.volumeClaimTemplates"}
+	db.up(databaseProgram("20Gi", "revisionHistoryLimit: 3,", ""))
+	Equal(t, "the set", db.set.UID(), uid)
+	db.want("8Gi", "8Gi", parts)
+}
+
+// resizeWrites names the writes to the set in a resize, in their order.
+var resizeWrites = []string{"freeing the claims", "the delete", "the create", "restoring the owners", "the update", "storing the state"}
+
+// killedBefore runs a resize to 20Gi of which nothing reaches the cluster from one of resizeWrites on, and of which the state learns nothing.
+func (db database) killedBefore(write string) {
+	proxy := db.Proxy()
+	var sent atomic.Int64
+	proxy.Inject(onlyFor(func(req *http.Request) bool {
+		if isWrite(req) && !req.URL.Query().Has("dryRun") && strings.Contains(req.URL.Path, "/statefulsets") {
+			sent.Add(1)
+		}
+		return int(sent.Load()) > slices.Index(resizeWrites, write)
+	}, answering(http.StatusForbidden, "application/json", `{"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "Forbidden", "code": 403}`)))
+	err := db.in(through(db.Space, proxy)).tryUp(db.program("20Gi"))
+	Equal(db.T, fmt.Sprint("the run has failed: ", err), err != nil, write != "storing the state")
+	db.run = configure(db.Space)
+}
+
+// A killedResize is a kill, and the run that follows it.
+type killedResize struct {
+	sort, before, size string
+	refreshes          bool
+}
+
+func (k killedResize) String() string {
+	return fmt.Sprintf("%s killed before %s then %s refresh=%t", k.sort, k.before, k.size, k.refreshes)
+}
+
+func (k killedResize) play(t *testing.T) {
+	db := newDatabase(t, k.sort, "")
+	parts := db.parts()
+	db.killedBefore(k.before)
+	if k.refreshes {
+		db.refresh()
+	}
+	db.up(db.program(k.size))
+	db.want(k.size, "20Gi", parts)
+	Omits(t, db.logged(), "made again outside Pulumi")
+	db.next()
+	db.settled(db.program(k.size))
+}
+
+func TestAKilledResizeLosesNothing(t *testing.T) {
+	for _, k := range []killedResize{
+		{"resource", "the create", "20Gi", true},
+		{"resource", "the create", "8Gi", false},
+		{"resource", "restoring the owners", "20Gi", false},
+		{"resource", "storing the state", "8Gi", false},
+		{"Release", "the create", "8Gi", false},
+	} {
+		t.Run(k.String(), k.play)
+	}
+}
+
+func TestADestroyAfterAKilledResizeDeletesTheNewSet(t *testing.T) {
+	db := newDatabase(t, "resource", "")
+	db.killedBefore("storing the state")
+	db.destroy()
+	Equal(t, "it exists", db.set.Exists(), false)
+}

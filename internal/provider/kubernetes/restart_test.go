@@ -1,0 +1,313 @@
+package kubernetes_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"tenon/internal/dev/engine"
+	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
+)
+
+// A configured is a stack with a ConfigMap or a Secret named app, and a Deployment that reads it.
+type configured struct {
+	source, web *resource
+	settings    []string
+	program     string
+}
+
+const fromConfigMap = "envFrom: [{configMapRef: {name: app}}]"
+
+func newConfigured(t *testing.T, kind, program string, settings ...string) *configured {
+	run := start(t, settings...)
+	return &configured{run.resource("v1", kind, "app"), run.resource("apps/v1", "Deployment", "web"), settings, program}
+}
+
+// nextRun starts a run that knows nothing of the last.
+func (c *configured) nextRun() {
+	run := configure(c.web.Space, c.settings...)
+	c.source.run, c.web.run = run, run
+}
+
+// up previews and deploys the stack. It checks that both say whether the pods restart, and that the next preview is empty.
+func (c *configured) up(source string, restarts bool) (preview string) {
+	t := c.web.T
+	t.Helper()
+	before := c.revision()
+	c.nextRun()
+	Must(t, c.source.tryPreview(source))
+	isShown := strings.Contains(fmt.Sprint(c.web.diff(c.program)), "restartedFor")
+	Must(t, c.web.tryPreview(c.program))
+	preview = c.web.logged()
+	c.nextRun()
+	Must(t, c.source.tryUp(source))
+	Must(t, c.web.tryUp(c.program))
+	Equal(t, "the preview shows a restart, and there is one", []bool{isShown, before != "" && c.revision() != before}, []bool{restarts, restarts})
+	c.nextRun()
+	c.source.wantDiff(source)
+	c.web.wantDiff(c.program)
+	return preview
+}
+
+// revision is the pod template, or "" if there is no Deployment yet.
+func (c *configured) revision() string {
+	if !c.web.live.Exists() {
+		return ""
+	}
+	return JSON(c.web.T, c.web.live.At("spec template"))
+}
+
+func TestNewDataRestartsItsReadersOnce(t *testing.T) {
+	for _, mode := range []string{"true", "false"} {
+		t.Run("server-side apply "+mode, func(t *testing.T) {
+			program := func(spec string) string {
+				return deployment("replicas: 2, "+spec, "", "envFrom: [{secretRef: {name: app}}]")
+			}
+			c := newConfigured(t, "Secret", program(""), "enableServerSideApply: "+mode)
+			c.up("stringData: {password: first}", false)
+			Equal(t, "a new pod template's annotations", c.web.live.At("spec template metadata annotations"), nil)
+			c.up("{metadata: {labels: {a: b}}, stringData: {password: first}}", false)
+
+			Mentions(t, c.up("stringData: {password: second}", true), "rolling restart", "Secret "+c.web.Name+"/app")
+			Equal(t, "updated replicas in the state", Find(c.web.state().Object, "status updatedReplicas"), int64(2))
+			Equal(t, "the revision", c.web.live.At("metadata annotations deployment.kubernetes.io/revision"), "2")
+			second := c.revision()
+
+			t.Log("another update leaves the pods alone")
+			c.program = program("minReadySeconds: 0, revisionHistoryLimit: 3")
+			Omits(t, c.up("stringData: {password: second}", false), "restartedFor")
+			c.web.settled(c.program)
+
+			t.Log("the template follows the time of a change, and not the data")
+			c.up("stringData: {password: first}", true)
+			c.up("stringData: {password: second}", true)
+			Equal(t, "it is the same for the same data", c.revision() == second, false)
+		})
+	}
+}
+
+func TestAKillAroundARestartIsMended(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	c.up("data: {a: first}", false)
+
+	t.Log("between the two writes, which is also what --target leaves")
+	c.source.up("data: {a: second}")
+	c.nextRun()
+	c.source.refresh()
+	c.web.refresh()
+	c.up("data: {a: second}", true)
+
+	t.Log("before the source's write is stored")
+	c.source.killedIn("data: {a: third}")
+	c.up("data: {a: third}", true)
+
+	t.Log("in the wait for the pods")
+	c.source.up("data: {a: fourth}")
+	c.web.killedIn(c.program)
+	restarted := c.revision()
+	c.nextRun()
+	c.source.up("data: {a: fourth}")
+	c.web.up(c.program)
+	Equal(t, "the pod template", c.revision(), restarted)
+	c.up("data: {a: fourth}", false)
+
+	t.Log("in the wait, and then the program goes back")
+	c.source.up("data: {a: fifth}")
+	c.web.killedIn(c.program)
+	c.up("data: {a: fourth}", true)
+}
+
+func TestAKilledFirstRestartIsNotUndone(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	c.up("data: {a: first}", false)
+	c.source.up("data: {a: second}")
+	c.web.killedIn(c.program)
+	restarted := c.revision()
+	c.web.up(c.program) // as under --target, so that the source is not known
+	Equal(t, "the pod template", c.revision(), restarted)
+}
+
+func TestAResumedCreateGetsTheDataOfToday(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	c.source.up("data: {a: first}")
+	c.web.killedIn(c.program)
+	c.nextRun()
+	c.source.up("data: {a: second}")
+	c.web.up(c.program)
+	Mentions(t, c.revision(), "restartedFor")
+}
+
+func TestWhatCountsAsNewData(t *testing.T) {
+	idle := deployment("replicas: 0", "", fromConfigMap)
+	for name, story := range map[string]func(c *configured){
+		"not the state of the official provider": func(c *configured) {
+			c.source.live.Apply("pulumi-kubernetes-00000000", "data: {a: first}")
+			c.web.live.Apply("pulumi-kubernetes-00000000", idle)
+			c.source.inherit("data: {a: first}", "pulumi-kubernetes-00000000")
+			c.web.inherit(idle, "pulumi-kubernetes-00000000")
+			c.up("data: {a: first}", false)
+			c.up("data: {a: second}", true)
+		},
+		"not an import of the workload": func(c *configured) {
+			c.source.up("data: {a: first}")
+			c.web.live.Apply("kubectl", idle)
+			c.web.id = c.web.Name + "/web"
+			c.web.refresh()
+			c.up("data: {a: first}", false)
+			c.up("data: {a: second}", true)
+		},
+		"not an adoption of the source": func(c *configured) {
+			c.settings = []string{"upsertExistingObjects: true"}
+			c.program = deployment("replicas: 0", "", "envFrom: [{configMapRef: {name: app, optional: true}}]")
+			c.source.live.Apply("kubectl", "data: {a: first}")
+			c.web.up(c.program)
+			c.up("data: {a: first}", false)
+		},
+		"not an edit that is ignored": func(c *configured) {
+			c.source.ignoreChanges = []string{"data"}
+			c.up("data: {a: first}", false)
+			c.up("data: {a: second}", false)
+		},
+		"not the arrival of a source that the pods have waited for": func(c *configured) {
+			c.web.up(idle)
+			c.source.up("data: {a: first}")
+			Omits(c.web.T, c.web.logged(), "dependsOn")
+			c.up("data: {a: first}", false)
+		},
+		"the arrival of an optional one": func(c *configured) {
+			c.program = deployment("replicas: 0", "", "envFrom: [{configMapRef: {name: app, optional: true}}]")
+			c.web.up(c.program)
+			c.up("data: {a: first}", true)
+		},
+		"the replacement of an immutable one": func(c *configured) {
+			c.up("{immutable: true, data: {a: first}}", false)
+			c.up("{immutable: true, data: {a: second}}", true)
+		},
+		"a hot-fix that is put back, even with no refresh": func(c *configured) {
+			c.up("data: {a: first}", false)
+			c.source.live.Edit("kubectl-edit", "data: {a: fixed}")
+			c.up("{metadata: {labels: {a: b}}, data: {a: first}}", true)
+		},
+		"an edit, though the template's annotations are ignored": func(c *configured) {
+			c.web.ignoreChanges = []string{"spec.template.metadata.annotations"}
+			c.up("data: {a: first}", false)
+			c.web.live.Edit("kubectl-rollout", "spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: noon}}}}")
+			c.up("data: {a: second}", true)
+			c.program = deployment("replicas: 0, revisionHistoryLimit: 3", "", fromConfigMap)
+			c.up("data: {a: second}", false)
+			Mentions(c.web.T, c.revision(), "noon")
+		},
+	} {
+		t.Run(name, func(t *testing.T) { story(newConfigured(t, "ConfigMap", idle)) })
+	}
+}
+
+func TestWhereRestartsAreOff(t *testing.T) {
+	for name, turnOff := range map[string]func(c *configured){
+		"a mutable ConfigMap": func(c *configured) { c.settings = []string{"enableConfigMapMutable: true"} },
+		"a Chart": func(c *configured) {
+			c.web.urn = strings.Replace(c.web.urn, "::kubernetes:", "::kubernetes:helm.sh/v4:Chart$kubernetes:", 1)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+			turnOff(c)
+			c.up("data: {a: first}", false)
+			c.up("data: {a: second}", false)
+			c.program = `metadata: {annotations: {tenon/restartOnChange: "true"}}` + "\n" + c.program
+			c.up("data: {a: third}", true)
+		})
+	}
+	for _, kind := range []string{"ConfigMap", "Deployment"} {
+		t.Run("a "+kind+"Patch", func(t *testing.T) {
+			c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+			if kind == "ConfigMap" {
+				c.source.live.Apply("vendor", "{}")
+				c.source.retype("v1", "ConfigMapPatch", "app")
+			} else {
+				c.web.live.Apply("vendor", c.program)
+				c.web.retype("apps/v1", "DeploymentPatch", "web")
+			}
+			c.up("data: {a: first}", false)
+			c.up("data: {a: second}", false)
+		})
+	}
+}
+
+func TestAPreviewOfUnknownDataWarnsOfDowntime(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("strategy: {type: Recreate}", "", fromConfigMap))
+	c.up("data: {a: first}", false)
+	Must(t, c.source.tryPreview("data: {a: UNKNOWN}"))
+	c.web.wantDiff(c.program, "UPDATE spec.template.metadata.annotations.tenon/restartedFor")
+	Mentions(t, c.web.logged(), "downtime", "Recreate", `tenon/restartOnChange: "false"`)
+	Mentions(t, c.web.tryPreview("metadata: {annotations: {tenon/restartOnChange: nope}}\n"+c.program), `neither "true" nor "false"`)
+}
+
+func TestAMissingDependencyIsNamedUntilThePodsRestart(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	c.up("data: {a: first}", false)
+	for range 2 {
+		c.nextRun()
+		c.web.wantDiff(c.program)
+		c.source.up("data: {a: second}")
+		Mentions(t, c.web.logged(), "Deployment "+c.web.Name+"/web reads it", "dependsOn")
+	}
+	Omits(t, c.up("data: {a: second}", true), "dependsOn")
+}
+
+func TestARestartWaitsForASourceThatItDoesNotDependOn(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	c.up("data: {a: first}", false)
+	proxy := c.web.Proxy()
+	c.settings = []string{"kubeconfig: " + proxy.Kubeconfig(nil)}
+	c.nextRun()
+	var dataAtRestart any
+	proxy.Inject(onlyFor(isWrite, func(w http.ResponseWriter, req *http.Request, server http.Handler) {
+		if strings.Contains(req.URL.Path, "deployments") {
+			dataAtRestart = c.source.live.At("data a")
+		}
+		server.ServeHTTP(w, req)
+	}))
+	c.source.wantDiff("data: {a: second}", "UPDATE data.a")
+	restarted := c.web.startUp(c.program)
+	Eventually(t, "the restart is planned", func() bool { return strings.Contains(c.web.logged(), "has changed") })
+	Must(t, errors.Join(c.source.tryUp("data: {a: second}"), restarted()))
+	Equal(t, "the data at the restart", dataAtRestart, "second")
+}
+
+func TestAnUnchangedReaderCostsNoRequest(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	c.up("data: {a: first}", false)
+	c.up("data: {a: second}", true)
+	before := len(c.web.Requests())
+	c.nextRun()
+	Equal(t, "steps", []engine.Op{c.source.plan("data: {a: second}").Op, c.web.plan(c.program).Op}, []engine.Op{engine.OpSame, engine.OpSame})
+	Equal(t, "requests", c.web.Requests()[before:], []string{"list"})
+}
+
+func TestAReleaseRestartsTheWorkloadsThatAskForIt(t *testing.T) {
+	r := start(t).release()
+	workload := func(name, annotations string) string {
+		return "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: " + name + ", annotations: {" + annotations + "}}\n" +
+			strings.ReplaceAll(deployment("replicas: 0", "", fromConfigMap), "\n", " ")
+	}
+	chart := "chart: " + webChart(r.Space, greeting, Files{
+		"templates/asks.yaml": workload("asks", `tenon/restartOnChange: "true"`), "templates/plain.yaml": workload("plain", ""),
+	}) + "\n"
+	trigger := func(name string) string {
+		return doc.String(r.Object("apps/v1", "Deployment", name).At("spec template metadata annotations tenon/restartedFor"))
+	}
+	r.up(chart)
+	r.up(chart + "values: {other: 1}")
+	Equal(t, "the trigger", trigger("asks"), "")
+
+	r.up(chart + "values: {greeting: hi}")
+	first := trigger("asks")
+	Mentions(t, first, "ConfigMap/app")
+	Mentions(t, r.logged(), "Deployment "+r.Name+"/asks: the data of ConfigMap")
+	r.up(chart + "forceUpdate: true\nvalues: {greeting: hi}")
+	Equal(t, "the triggers", []string{trigger("asks"), trigger("plain")}, []string{first, ""})
+}
