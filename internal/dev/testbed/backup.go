@@ -1,6 +1,8 @@
 package testbed
 
 import (
+	"strings"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -16,7 +18,10 @@ func (s Space) List(apiVersion, kind string) []doc.Object {
 	Must(s.T, err)
 	var objects []doc.Object
 	for _, item := range list.Items {
-		objects = append(objects, item.Object)
+		// Before Kubernetes 1.24, each namespace has a Secret for its default account.
+		if kind != "Secret" || item.GetAnnotations()["kubernetes.io/service-account.name"] != "default" || !strings.HasPrefix(item.GetName(), "default-token-") {
+			objects = append(objects, item.Object)
+		}
 	}
 	return objects
 }

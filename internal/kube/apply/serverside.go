@@ -3,11 +3,14 @@ package apply
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 )
 
@@ -35,7 +38,9 @@ func (ServerSide) create(ctx context.Context, j Job, r cluster.Resource, declare
 		live, err := r.Apply(ctx, doc.Overlay(declared, doc.Object{"metadata": doc.Object{"resourceVersion": "1"}}), j.write(false))
 		// An account may be allowed to create but not to patch, and only a POST takes a list with a repeated key.
 		fault := cluster.FaultOf(err)
-		needsPost := fault == cluster.Denied || fault == cluster.VersionOnCreate || fault == cluster.Malformed && hasOnlyRepeats(ctx, r, declared)
+		// In Kubernetes 1.22, a Service is held against its namesake before the resourceVersion is looked at.
+		mayBeOldService := fault == cluster.VersionOnCreate || fault == cluster.Invalid && r.GVK.GroupKind() == kinds.Service
+		needsPost := fault == cluster.Denied || mayBeOldService || fault == cluster.Malformed && hasOnlyRepeats(ctx, r, declared)
 		if !needsPost {
 			return live, err
 		}
@@ -68,7 +73,11 @@ func (ServerSide) update(ctx context.Context, u *updater, r cluster.Resource, li
 		return cmp.Or(u.noteWrite(storeNotes(ctx, r, live, p.Notes)), cluster.ErrPlanAgain)
 	}
 	if p.Owners != nil {
-		if live, err = r.SetOwners(ctx, live, p.Owners, u.Manager); u.noteWrite(err) != nil {
+		moved, err := r.SetOwners(ctx, live, p.Owners, u.Manager)
+		// An old server tracks no owners while a list has a repeated key. The merge patch that is sent for such a list needs none.
+		if u.noteWrite(err) == nil {
+			live = moved
+		} else if !p.ByMerge || !errors.Is(err, cluster.ErrOwnersIgnored) {
 			return err
 		}
 	}
@@ -108,5 +117,12 @@ func (u *updater) applyBody(ctx context.Context, r cluster.Resource, live doc.Ob
 	if u.plan.Body == nil || u.plan.ByMerge {
 		return u.mergeTogether(ctx, r, live, u.Writer.dryRun())
 	}
-	return r.Apply(ctx, guarded(u.plan.Body, live, u.plan.Lock), u.write(u.plan.Force))
+	answer, err := r.Apply(ctx, guarded(u.plan.Body, live, u.plan.Lock), u.write(u.plan.Force))
+	if err != nil || u.Writer.dryRun() {
+		return answer, err
+	}
+	if sorted := u.plan.InOrder(answer); sorted != nil {
+		return mergeInto(ctx, r, answer, object.Content(answer), sorted, cluster.Write{Manager: u.Manager})
+	}
+	return answer, nil
 }

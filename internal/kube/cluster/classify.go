@@ -28,6 +28,8 @@ var (
 	malformed = regexp.MustCompile(`(?s)failed to create typed patch object(?: \([^)]*\))?: (?:errors:\s*)?(.*)`)
 	// goValue is how that answer prints a value of the wrong type.
 	goValue = regexp.MustCompile(`&(?:value\.valueUnstructured)?\{(?:Value:)?(.*)\}`)
+	// excerpt is how a server before Kubernetes 1.23 quotes the bytes around a mistake. It cuts values short, so a secret in it would not be recognised.
+	excerpt = regexp.MustCompile(`(?s), error found in #\d+ byte of \.\.\.\|.*\|\.\.\.`)
 	// denial matches the server's two ways to say that an account lacks a permission.
 	denial             = regexp.MustCompile(`^` + forbidden + `(?:User ".*" cannot \S+ (?:resource|path) "|user ".*" \(groups=.*\) is attempting to grant RBAC permissions)`)
 	refusedCredentials = regexp.MustCompile(`remote error: tls: .*certificate|Proxy Authentication Required`)
@@ -144,7 +146,7 @@ func faultOfRefusal(err error) Fault {
 
 // explain adds the way out to the server's words.
 func explain(fault Fault, err error) string {
-	text := err.Error()
+	text := excerpt.ReplaceAllString(err.Error(), "")
 	switch {
 	case fault == Malformed:
 		mistakes := goValue.ReplaceAllString(malformed.FindStringSubmatch(text)[1], "$1")

@@ -179,6 +179,9 @@ func (r Resource) Merge(ctx context.Context, ref object.Ref, patch []byte, w Wri
 		metav1.PatchOptions{FieldManager: w.Manager, DryRun: w.dryRun(), FieldValidation: w.validation()}))
 }
 
+// ErrOwnersIgnored is the error of SetOwners if the server dislikes the list, to which it answers 200.
+var ErrOwnersIgnored = errors.New("the server ignored the change of owners")
+
 // SetOwners replaces a live object's managedFields and changes no value. It
 // fails with a conflict if the object has changed since it was read.
 func (r Resource) SetOwners(ctx context.Context, live doc.Object, owners field.Owners, manager string) (doc.Object, error) {
@@ -197,7 +200,7 @@ func (r Resource) SetOwners(ctx context.Context, live doc.Object, owners field.O
 	}
 	edited, err := r.Merge(ctx, object.RefOf(live), patch, Write{Manager: manager})
 	if err == nil && object.ResourceVersion(edited) == object.ResourceVersion(live) {
-		return nil, errors.New("the server ignored the change of owners") // it answers 200 to a list that it dislikes
+		return nil, ErrOwnersIgnored
 	}
 	return edited, err
 }

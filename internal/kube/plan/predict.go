@@ -59,6 +59,20 @@ func (plan Plan) Predict(live doc.Object) (doc.Object, error) {
 	return predicted, nil
 }
 
+// InOrder returns the content of the server's answer to the body with the items of each list in the body's order, or nil if they are
+// in it already. The apply of an old server, such as 1.22.4, leaves the items that exist where they are, and puts new ones last.
+func (plan Plan) InOrder(answer doc.Object) (sorted doc.Object) {
+	stored := plan.shape.Tree(object.Content(answer))
+	for list := range plan.shape.Tree(object.Content(plan.Body)).All() {
+		if doc.List(list.Value) != nil && list.Divisible() && reordered(stored.Find(list.Path), list) {
+			sorted = doc.Clone(doc.Map(stored.Value))
+			plan.shape.Put(sorted, list.Path, doc.Clone(inOrderOf(list, stored.Find(list.Path))))
+			stored = plan.shape.Tree(sorted)
+		}
+	}
+	return sorted
+}
+
 // restore puts into an apply's result what only a merge patch can keep: the body's repeated items, and its empty structs.
 func (plan Plan) restore(applied doc.Object) {
 	body := plan.shape.Tree(object.Content(plan.Body))

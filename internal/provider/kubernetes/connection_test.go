@@ -73,6 +73,7 @@ func TestWhatIsSkippedWhileUnreachableStaysAsItIs(t *testing.T) {
 
 // It runs alone, since the cache is the whole package's.
 func TestADamagedSchemaCacheIsRebuilt(t *testing.T) {
+	Since(t, "1.24", "OpenAPI v3")
 	space := Use(t)
 	t.Setenv(userdir.CacheSetting, t.TempDir())
 	r := configure(space).resource("apps/v1", "Deployment", "web")

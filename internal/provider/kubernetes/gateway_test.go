@@ -128,6 +128,7 @@ func TestAGatewaysAnswerProvesNothing(t *testing.T) {
 }
 
 func TestAGatewaysAnswerIsNoSchema(t *testing.T) {
+	Since(t, "1.24", "OpenAPI v3")
 	run, proxy := behindProxy(t)
 	run.crd().up(crd("v1: " + size))
 	r := run.resource(v1, "Widget", "w")

@@ -15,6 +15,7 @@ import (
 )
 
 func TestAChangeToACSIDriversAttachRequiredReplacesIt(t *testing.T) {
+	Since(t, "1.29", "a podInfoOnMount that can change")
 	r := start(t).resource("storage.k8s.io/v1", "CSIDriver", "$NS.example.com")
 	r.live = r.live.In("")
 	r.up("spec: {attachRequired: true, volumeLifecycleModes: [Persistent], podInfoOnMount: false}")
@@ -56,6 +57,10 @@ func TestAnEditReplacesOnlyIfTheServerCannotMakeIt(t *testing.T) {
 		devices = "{devices: {requests: [{name: a, exactly: {VALUE}}]}}"
 		slice   = "spec: {pool: {name: a, generation: 1, resourceSliceCount: 1}, VALUE}"
 	)
+	since := map[string]string{
+		"CSIStorageCapacity": "1.24", "os:": "1.24", "backoffLimitPerIndex": "1.29", "successPolicy": "1.31", "managedBy": "1.32",
+		"IPAddress": "1.33", "resource.k8s.io/v1": "1.34", "VolumeAttributesClass": "1.34",
+	}
 	request := "spec: {request: " + signingRequest(t) + ", usages: [client auth], VALUE}"
 	for _, c := range []struct {
 		kind, program, from, to string
@@ -87,6 +92,11 @@ func TestAnEditReplacesOnlyIfTheServerCannotMakeIt(t *testing.T) {
 	} {
 		apiVersion, kind, _ := strings.Cut(c.kind, " ")
 		t.Run(kind+" "+c.to, func(t *testing.T) {
+			for feature, oldest := range since {
+				if strings.Contains(c.kind+" "+c.to, feature) {
+					Since(t, oldest, feature)
+				}
+			}
 			name := "$NS"
 			if kind == "IPAddress" {
 				name = "192.0.2.1"

@@ -281,6 +281,7 @@ func TestARolledBackUpgradeIsTriedAgainAfterARefresh(t *testing.T) {
 }
 
 func TestAnUpgradeThatHelm3WouldMakeSucceeds(t *testing.T) {
+	Since(t, "1.25", "validation rules in CRDs")
 	r := start(t).release()
 	definition := r.crd()
 	fixed := "fixed: {type: string, x-kubernetes-validations: [{rule: \"oldSelf != 'locked' || self == 'locked'\"}]}, word: {type: string}"
@@ -361,6 +362,7 @@ func TestACRDAndItsResourceAreUpgradedTogether(t *testing.T) {
 	Omits(t, r.logged(), "unknown field")
 
 	t.Log("it does if the CRD stays as it is")
+	Since(t, "1.25", "the server's warning of an unknown field")
 	r = r.anotherRun("helmUpgradeCrds: true")
 	Must(t, r.tryPreview(chart("second", word, "word: a, added: b")))
 	Mentions(t, r.logged(), "Widget "+r.Name+`/w: unknown field "spec.added"`)

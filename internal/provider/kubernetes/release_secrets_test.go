@@ -67,8 +67,12 @@ func TestHelmsErrorsQuoteNoSecret(t *testing.T) {
 	})
 	chart := "chart: " + folder + "\n"
 	r.up(chart)
+	wrongType := "cannot unmarshal number"
+	if !IsAtLeast(t, "1.23") {
+		wrongType = "base64Codec: invalid input"
+	}
 	for program, want := range map[string]string{
-		`values: {pin: 73519046, text: "<hidden>\n\"hidden too\"\n"}`: "cannot unmarshal number",
+		`values: {pin: 73519046, text: "<hidden>\n\"hidden too\"\n"}`: wrongType,
 		`values: {label: {SECRET: "not hidden!"}}`:                    "a valid label must",
 		`values: {fail: {SECRET: hidden}}`:                            "bad login [secret]",
 		`valueYamlFiles: [{SECRET: {ASSET: "a: *hidden"}}]`:           "valueYamlFiles[0]:1",
@@ -76,7 +80,7 @@ func TestHelmsErrorsQuoteNoSecret(t *testing.T) {
 	} {
 		previewErr, err := r.tryPreview(chart+program), r.tryUp(chart+program)
 		Mentions(t, err, want)
-		Omits(t, strings.ToLower(fmt.Sprint(previewErr, err, r.logged(), r.Helm("history", "app", "--output=json"))), "hidden", "73519046")
+		Omits(t, strings.ToLower(fmt.Sprint(previewErr, err, r.logged(), r.Helm("history", "app", "--output=json"))), "hidden", "73519046", "bigger context")
 	}
 }
 

@@ -15,6 +15,7 @@ const admission = "admissionregistration.k8s.io/v1"
 
 // forbid installs a policy for creates in the namespace, and waits until it is in force. allowed is a CEL expression.
 func (r *run) forbid(allowed, reason string) {
+	Since(r.T, "1.30", "ValidatingAdmissionPolicy")
 	r.Object(admission, "ValidatingAdmissionPolicy", "$NS").In("").Create("admin", fmt.Sprintf(`spec: {
 		matchConstraints: {resourceRules: [{apiGroups: ["*"], apiVersions: ["*"], operations: [CREATE], resources: [pods, deployments, services, configmaps]}]},
 		validations: [{expression: %q, reason: %s, messageExpression: "'the team forbids it' + (has(object.data) ? ': ' + object.data.a : '')"}]}`,
@@ -269,7 +270,9 @@ func TestAServiceIsNotReplacedForAnAddressThatIsTaken(t *testing.T) {
 	uid, taken := r.live.UID(), other.At("spec clusterIP")
 
 	Mentions(t, r.anotherRun().tryUp(at(taken)), "left as it is", "default/"+r.Name)
-	Mentions(t, r.anotherRun().tryUp(at("192.0.2.1")), "left as it is")
+	if IsAtLeast(t, "1.23") { // before that, a dry run does not check the range
+		Mentions(t, r.anotherRun().tryUp(at("192.0.2.1")), "left as it is")
+	}
 	Mentions(t, r.anotherRun().tryDeleteFirst("spec: {type: NodePort, ports: [{port: 1, nodePort: 80}]}"), "left as it is", "node port 80")
 	limited := r.anotherRun("kubeconfig: " + r.Account("get", "list", "watch", "create", "patch", "delete"))
 	Mentions(t, limited.tryUp(at(taken)), "could not be checked")
@@ -307,6 +310,7 @@ func TestWhatTheDeployingAccountNeedsIsNotDeletedToMakeRoom(t *testing.T) {
 }
 
 func TestAStatefulSetsClaimsOutliveItsReplacementButNotItsDelete(t *testing.T) {
+	Since(t, "1.27", "persistentVolumeClaimRetentionPolicy")
 	r := start(t).resource("apps/v1", "StatefulSet", "db")
 	program := func(replicas, service string) string {
 		return deployment("replicas: "+replicas+", serviceName: "+service+`, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},
@@ -336,6 +340,7 @@ func TestAStatefulSetsClaimsOutliveItsReplacementButNotItsDelete(t *testing.T) {
 }
 
 func TestAStatefulSetsClaimsOutliveTheReplacementOfItsRelease(t *testing.T) {
+	Since(t, "1.27", "persistentVolumeClaimRetentionPolicy")
 	r := start(t).release()
 	chart := "chart: " + webChart(r.Space, greeting, Files{"templates/db.yaml": "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\n" +
 		strings.ReplaceAll(deployment(`persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},

@@ -83,6 +83,7 @@ func TestAnImportedObjectsVolumeChangesItsSource(t *testing.T) {
 }
 
 func TestAFieldThatCannotChangeGetsTheLineThatReplacesItsObject(t *testing.T) {
+	Since(t, "1.25", "validation rules in CRDs")
 	r := start(t)
 	r.crd().up(crd(`v1: size: {type: integer, maximum: 9}, zone: {type: string, x-kubernetes-validations: [{rule: self == oldSelf, message: stays}]}`))
 	widget := configure(r.Space).resource("$NS.example.com/v1", "Widget", "w")
