@@ -111,7 +111,7 @@ func (v *Revision) chart() fetch.Chart {
 		return fetch.Chart{}
 	}
 	c := *v.record.Chart
-	c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *common.File) bool { return f.Name == generatedFile })
+	c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *common.File) bool { return f.Name == generatedFile || f.Name == finishedFile })
 	return fetch.Chart{Loaded: &c}
 }
 
