@@ -36,7 +36,7 @@ type Update struct {
 	Decide func(live doc.Object, refusals string) []plan.Operation
 	// Effect is what the update changes.
 	Effect []plan.Mark
-	// Suspected, if set, is what a killed run may have changed. The patch is then sent with the client token that
+	// Suspected, if not nil, is what a killed run may have changed. The patch is then sent with the client token that
 	// such a run would have used. AWS either carries it out as usual, or knows the token, which gives ErrConfirmed.
 	Suspected []plan.Mark
 }

@@ -29,8 +29,9 @@ func Effect(in Input, prior doc.Object) []Mark {
 }
 
 // Changed returns the places where a live model differs from the prior one, in the same form as Effect.
+// Neither counts a default that is dropped, since some services go on returning it and others do not.
 func Changed(in Input, prior, live doc.Object) []Mark {
-	return marksOf(in.readings(prior, live), place.hasChanged)
+	return marksOf(in.readings(prior, live), func(p place) bool { return p.hasChanged() && (p.now != nil || !p.isDefault(p.stored)) })
 }
 
 // readings returns places that have the prior model as their stored value, and the live one as their present value.
@@ -60,7 +61,7 @@ func (p place) leaves() []place {
 
 // marksOf returns the marks of the chosen places, and of the items that a shared list among them gains.
 func marksOf(places []place, chosen func(place) bool) []Mark {
-	var marks []Mark
+	marks := []Mark{}
 	for _, p := range places {
 		if !chosen(p) {
 			continue

@@ -29,11 +29,13 @@ func TestARevertUndoesAKilledUpdate(t *testing.T) {
 	t.Parallel()
 	const service, resolver = "cluster: c, desiredCount: 2, ", "apiId: a, typeName: Query, fieldName: f, "
 	for name, c := range map[string]struct{ typeName, before, killed, final string }{
-		"a changed value":          {serviceType, service, "cluster: c, desiredCount: 3", service},
-		"an added tag":             {serviceType, service, service + tag("a"), service},
-		"a dropped tag":            {serviceType, service + tag("a"), service, service + tag("a")},
-		"a write-only value":       {serviceType, service, service + "serviceConnectConfiguration: {enabled: true}", service},
-		"a part of the update":     {serviceType, service, "cluster: c, desiredCount: 3, " + tag("a"), "cluster: c, desiredCount: 3"},
+		"a changed value":      {serviceType, service, "cluster: c, desiredCount: 3", service},
+		"an added tag":         {serviceType, service, service + tag("a"), service},
+		"a dropped tag":        {serviceType, service + tag("a"), service, service + tag("a")},
+		"a write-only value":   {serviceType, service, service + "serviceConnectConfiguration: {enabled: true}", service},
+		"a part of the update": {serviceType, service, "cluster: c, desiredCount: 3, " + tag("a"), "cluster: c, desiredCount: 3"},
+		"a dropped default": {bucketType, "bucketName: b, versioningConfiguration: {status: Suspended}", "bucketName: b, " + tag("a"),
+			"bucketName: b, versioningConfiguration: {status: Suspended}"},
 		"a rule in a shared list":  {groupType, group(443), group(443, 3389), group(443)},
 		"the first rule of a list": {groupType, group(), group(3389), group()},
 		"an order": {"AWS::AppSync::Resolver", resolver + "pipelineConfig: {functions: [a, b]}",
