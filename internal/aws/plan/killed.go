@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strconv"
 
 	"tenon/internal/aws/schema"
 	"tenon/internal/doc"
@@ -59,7 +60,7 @@ func (p place) leaves() []place {
 	return leaves
 }
 
-// marksOf returns the marks of the chosen places, and of the items that a shared list among them gains.
+// marksOf returns the marks of the chosen places. They also say what a list or a map gains, so that an entry which somebody else has added stands out.
 func marksOf(places []place, chosen func(place) bool) []Mark {
 	marks := []Mark{}
 	for _, p := range places {
@@ -67,11 +68,14 @@ func marksOf(places []place, chosen func(place) bool) []Mark {
 			continue
 		}
 		marks = append(marks, markOf(p.path, ""))
-		if p.isShared() {
-			for _, item := range doc.List(p.gained()) {
+		switch gained := p.gained(); {
+		case p.isShared():
+			for _, item := range doc.List(gained) {
 				spellings := p.itemMarks(item)
 				marks = append(marks, spellings[len(spellings)-1]) // the one that a program and a read have in common
 			}
+		case p.isSet() || p.isMap():
+			marks = append(marks, markOf(p.path, strconv.Itoa(len(doc.List(gained))+len(doc.Map(gained)))))
 		}
 	}
 	slices.Sort(marks)
@@ -106,7 +110,8 @@ type Recovery struct {
 // Recover plans for an update that the state does not know, given the model that was read after its end.
 func Recover(in Input, prior, live doc.Object) Recovery {
 	changed := Changed(in, prior, live)
-	isRetry := len(Compare(in).Changes) > 0 && len(Except(Effect(in, prior), changed)) == 0
+	isPending := func(m Mark) bool { return !slices.Contains(changed, markOf(m.Path(), "")) }
+	isRetry := len(Compare(in).Changes) > 0 && !slices.ContainsFunc(Effect(in, prior), isPending)
 
 	// No read shows whether that update set a write-only value, or reordered a list that the service returns in any order.
 	in.Resend = slices.ContainsFunc(in.Type.WriteOnly, func(p schema.Pointer) bool { return !in.Type.CreateOnly.Cover(p) })

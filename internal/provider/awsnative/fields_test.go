@@ -49,7 +49,9 @@ func TestAPreviewsPlanLeavesOutOthersItemsOfASharedList(t *testing.T) {
 	r.up(group(443, 80))
 	r.alter("SecurityGroupIngress: [{IpProtocol: tcp, FromPort: 22, ToPort: 22, CidrIp: 10.0.0.0/8}, " +
 		"{IpProtocol: tcp, FromPort: 80, ToPort: 80, CidrIp: 10.0.0.0/8}, {IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: 10.0.0.0/8}]")
-	Equal(t, "plan", r.plan(group(443, 8080))[1:], []string{"securityGroupIngress[1].fromPort: 80 -> 8080", "securityGroupIngress[1].toPort: 80 -> 8080"})
+	Equal(t, "plan", r.plan(group(443, 8080)), []string{
+		"update " + groupType + " " + r.ID, "securityGroupIngress[1].fromPort: 80 -> 8080", "securityGroupIngress[1].toPort: 80 -> 8080",
+	})
 }
 
 func TestAPreviewsPlanShowsNoSecret(t *testing.T) {

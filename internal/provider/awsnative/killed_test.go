@@ -105,6 +105,15 @@ func TestRetryingAKilledUpdateLeavesWhatOthersDid(t *testing.T) {
 	s.wantSettled(serviceType, edited)
 }
 
+func TestRetryingAKilledUpdateLeavesOthersEntriesInTheEditedList(t *testing.T) {
+	s := newStack(t)
+	s.up(s.goal(serviceType, "cluster: c, "+tag("a")))
+	s.killUpdate(serviceType, "cluster: c, "+tag("b"), killAfter)
+	s.only().alter("Tags: [{Key: k, Value: b}, {Key: cost, Value: theirs}]")
+	s.up(s.goal(serviceType, "cluster: c, "+tag("b")))
+	Equal(t, "tags", s.only().column("Tags", "Value"), "b theirs")
+}
+
 func TestNothingUndeclaredIsRemovedWithoutProofThatAKilledRunAddedIt(t *testing.T) {
 	s := newStack(t)
 	s.up(s.goal(groupType, group(443)+tag("a")))
