@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"tenon/internal/debuglog"
 	"tenon/internal/doc"
@@ -171,7 +170,9 @@ func (c *converger) converge(ctx context.Context, t helmplan.Transition, f found
 	job := c.job(f.member, writer)
 	if c.isNewRevision {
 		job.ResizesInRelease, job.WillExpand = true, c.willExpand(t)
-		in.Now = withRestart(in.Now, t.Restart(f.member, f.live, time.Now()), job.Report)
+		if err := c.addRestart(ctx, t, f, &in, job.Report); err != nil {
+			return Finding{member: f.member, Declared: in.Now, Err: err}
+		}
 	}
 	ctx = namingUnknownFields(ctx, f.Ref)
 	out, err := job.Upgrade(ctx, in, admit)

@@ -20,6 +20,7 @@ import (
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/report"
+	"tenon/internal/kube/restart"
 )
 
 // Settings are the provider's settings for all releases.
@@ -74,6 +75,8 @@ type Release struct {
 	NoteWritten func(named, declared doc.Object, mask func(string) string)
 	// IsComing reports whether the run that a preview is of creates a Namespace, or writes the CRD of a kind, which has no name then.
 	IsComing func(object.Ref) bool
+	// PlanRestart, if set, is given each object of a new revision, and plans its restart for sources outside the release.
+	PlanRestart func(ctx context.Context, declared, live doc.Object) (restart.Plan, error)
 	// WillExpand, if set, reports whether the run gives a StorageClass allowVolumeExpansion.
 	WillExpand func(class string) bool
 }

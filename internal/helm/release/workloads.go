@@ -1,7 +1,9 @@
 package release
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"tenon/internal/doc"
 	helmplan "tenon/internal/helm/plan"
@@ -12,15 +14,21 @@ import (
 
 // This file has what a new revision does for a workload besides writing its manifest.
 
-// withRestart returns the object with the annotation that restarts its pods, if the plan has any cause. Later upgrades leave that where it is.
-func withRestart(obj doc.Object, p restart.Plan, log report.Reporter) doc.Object {
-	if p.Causes == nil {
-		return obj
+// addRestart adds to a workload the annotation that restarts its pods, if that is due. Later upgrades leave it where it is.
+func (c *converger) addRestart(ctx context.Context, t helmplan.Transition, f found, in *helmplan.UpgradeInput, log report.Reporter) error {
+	p := t.Restart(f.member, f.live, time.Now())
+	if c.PlanRestart != nil {
+		outside, err := c.PlanRestart(ctx, in.Now, f.live)
+		if err != nil {
+			return err
+		}
+		p = p.With(outside)
 	}
-	p.Announce(log)
-	obj = doc.Clone(obj)
-	doc.Set(obj, p.Trigger, restart.TriggerKeys...)
-	return obj
+	if p.Announce(log); p.Causes != nil {
+		in.Now = doc.Clone(in.Now)
+		doc.Set(in.Now, p.Trigger, restart.TriggerKeys...)
+	}
+	return nil
 }
 
 // willExpand returns a function that reports whether the run, or the release itself, gives a StorageClass allowVolumeExpansion.

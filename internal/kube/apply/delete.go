@@ -87,7 +87,11 @@ func (j Job) Delete(ctx context.Context, d DeleteRequest) (Deletion, error) {
 				return cluster.ErrRaced
 			}
 			deletion.NeedsRoom = p.needsRoom
-		case plan.Spare, plan.Refuse:
+		case plan.Spare:
+			if p.live == nil && !d.Replaced {
+				j.warnOfOrphans(ctx, d.Stored)
+			}
+		case plan.Refuse:
 		}
 		return err
 	})

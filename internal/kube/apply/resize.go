@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kballard/go-shellquote"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -193,6 +194,21 @@ func (j Job) orphansOf(ctx context.Context, set doc.Object) (orphans []doc.Objec
 		orphans = append(orphans, resize.Orphans(set, selected)...)
 	}
 	return orphans, nil
+}
+
+// warnOfOrphans is told of a deleted resource whose object had gone already. A person may have left its pods on purpose, so they stay.
+func (j Job) warnOfOrphans(ctx context.Context, stored doc.Object) {
+	if j.Scope != plan.Whole || !resize.IsSet(stored) {
+		return
+	}
+	orphans, _ := j.orphansOf(ctx, stored) // the delete itself has nothing left to do
+	command := []string{"kubectl", "delete", "-n", object.RefOf(stored).Namespace}
+	for _, orphan := range orphans {
+		command = append(command, object.RefOf(orphan).Args()[0])
+	}
+	if len(orphans) > 0 {
+		j.Report.Warn("it had been deleted without its pods, as in a resize that was interrupted. To delete what that has left, run: " + shellquote.Join(command...))
+	}
 }
 
 // HasUnstoredResize reports whether a resize has got further than the stored set shows. live may be nil.

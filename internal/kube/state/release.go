@@ -1,9 +1,11 @@
 package state
 
 import (
+	"errors"
 	"time"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/restart"
 )
 
 // A Release is what is stored for a Helm release. The rest of its outputs repeat its inputs.
@@ -29,6 +31,8 @@ type Release struct {
 	Renewal int64
 	// CRDsCurrent says that the last write left the cluster with the chart's crds folder as it is.
 	CRDsCurrent bool
+	// Readers holds, by their kinds and names, the workloads that ask for restarts.
+	Readers map[string]restart.Reader
 	// Inherited marks state that another provider wrote.
 	Inherited bool
 }
@@ -58,6 +62,9 @@ const ChecksumKey = "checksum"
 // DriftKey is the output that holds a release's drift, if there is any.
 const DriftKey = "drift"
 
+// ReadersKey holds a release's Readers, under TenonKey.
+const ReadersKey = "readers"
+
 // DecodeRelease reads a release's outputs.
 func DecodeRelease(outputs doc.Object) (Release, error) {
 	own := doc.Map(outputs, TenonKey)
@@ -75,7 +82,7 @@ func DecodeRelease(outputs doc.Object) (Release, error) {
 			return r, err
 		}
 	}
-	return r, doc.Into(doc.Map(outputs, "status"), &r.Status)
+	return r, errors.Join(doc.Into(doc.Map(outputs, "status"), &r.Status), doc.Into(doc.Map(own, ReadersKey), &r.Readers))
 }
 
 // Encode returns the outputs to store.
@@ -100,6 +107,9 @@ func (r Release) Encode() doc.Object {
 		}
 		if r.CRDsCurrent {
 			own["crdsCurrent"] = true
+		}
+		if len(r.Readers) > 0 {
+			own[ReadersKey] = doc.From(r.Readers)
 		}
 		outputs[TenonKey] = own
 	}

@@ -140,7 +140,7 @@ func TestAResizeThatCannotEndDoesNotBegin(t *testing.T) {
 }
 
 // resizeWrites names the writes to the set in a resize, in their order.
-var resizeWrites = []string{"freeing the claims", "the delete", "the create", "restoring the owners", "the update", "storing the state"}
+var resizeWrites = []string{"freeing the claims", "the delete", "the create", "restoring the owners", "storing the state"}
 
 // killedBefore runs a resize to 20Gi of which nothing reaches the cluster from one of resizeWrites on, and of which the state learns nothing.
 func (db database) killedBefore(write string) {
@@ -150,7 +150,7 @@ func (db database) killedBefore(write string) {
 		if isWrite(req) && !req.URL.Query().Has("dryRun") && strings.Contains(req.URL.Path, "/statefulsets") {
 			sent.Add(1)
 		}
-		return int(sent.Load()) > slices.Index(resizeWrites, write)
+		return write != "storing the state" && int(sent.Load()) > slices.Index(resizeWrites, write)
 	}, answering(http.StatusForbidden, "application/json", `{"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "Forbidden", "code": 403}`)))
 	err := db.in(through(db.Space, proxy)).tryUp(db.program("20Gi"))
 	Equal(db.T, fmt.Sprint("the run has failed: ", err), err != nil, write != "storing the state")
@@ -198,4 +198,11 @@ func TestADestroyAfterAKilledResizeDeletesTheNewSet(t *testing.T) {
 	db.killedBefore("storing the state")
 	db.destroy()
 	Equal(t, "it exists", db.set.Exists(), false)
+}
+
+func TestADestroyInTheMiddleOfAResizeNamesThePods(t *testing.T) {
+	db := newDatabase(t, "resource", "")
+	db.killedBefore("the create")
+	db.destroy()
+	Mentions(t, db.logged(), "kubectl delete -n "+db.Name+" pod/db-0 pod/db-1 controllerrevision.apps/db-")
 }

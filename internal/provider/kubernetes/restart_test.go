@@ -39,7 +39,8 @@ func (c *configured) up(source string, restarts bool) (preview string) {
 	before := c.revision()
 	c.nextRun()
 	Must(t, c.source.tryPreview(source))
-	isShown := strings.Contains(fmt.Sprint(c.web.diff(c.program)), "restartedFor")
+	diff := fmt.Sprint(c.web.diff(c.program))
+	isShown := strings.Contains(diff, "restartedFor") || strings.Contains(diff, "UPDATE pods")
 	Must(t, c.web.tryPreview(c.program))
 	preview = c.web.logged()
 	c.nextRun()
@@ -310,4 +311,23 @@ func TestAReleaseRestartsTheWorkloadsThatAskForIt(t *testing.T) {
 	Mentions(t, r.logged(), "Deployment "+r.Name+"/asks: the data of ConfigMap")
 	r.up(chart + "forceUpdate: true\nvalues: {greeting: hi}")
 	Equal(t, "the triggers", []string{trigger("asks"), trigger("plain")}, []string{first, ""})
+}
+
+func TestAReleaseRestartsOnRequestForASecretOfTheProgram(t *testing.T) {
+	c := newConfigured(t, "Secret", "")
+	live := c.web.live
+	c.web = c.web.release()
+	c.web.live, c.program = live, "chart: "+c.web.Chart("web", Files{
+		"templates/web.yaml": "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web, annotations: {tenon/restartOnChange: 'true'}}\n" +
+			strings.ReplaceAll(deployment("replicas: 0", "", "envFrom: [{secretRef: {name: app}}]"), "\n", " "),
+	})
+	c.up("stringData: {password: first}", false)
+	Mentions(t, c.up("stringData: {password: second}", true), "the data of Secret "+c.web.Name+"/app has changed")
+	c.web.settled(c.program)
+
+	t.Log("a kill between the two writes")
+	c.source.up("stringData: {password: third}")
+	c.up("stringData: {password: third}", true)
+	c.program += "\nvalues: {other: 1}"
+	c.up("stringData: {password: third}", false)
 }

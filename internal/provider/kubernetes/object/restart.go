@@ -110,8 +110,10 @@ func (o *Object) writeWithRestarts(ctx context.Context, before state.State, send
 	return o.write(ctx, before, func(job apply.Job, declared doc.Object, stored state.State) (apply.Result, error) {
 		if o.isWorkload() {
 			w := o.workload(declared, stored)
-			if err := o.awaitSources(ctx, w); err != nil {
-				return apply.Result{}, err
+			if !o.req.Preview {
+				if err := o.run.Record.Sources.AwaitWrites(ctx, w); err != nil {
+					return apply.Result{}, err
+				}
 			}
 			o.restartIn(&job, w)
 		}
@@ -126,16 +128,6 @@ func (o *Object) writeWithRestarts(ctx context.Context, before state.State, send
 		written.Memory.Restart = memory
 		return written, err
 	})
-}
-
-func (o *Object) awaitSources(ctx context.Context, w restart.Workload) error {
-	if o.req.Preview {
-		return nil
-	}
-	if source, isLate := o.run.Record.Sources.AwaitWrites(ctx, w); isLate {
-		return fmt.Errorf("it reads %s, whose new data has not been written, so it is left as it is. Add that resource to the dependsOn option of this one", source)
-	}
-	return nil
 }
 
 // restartIn has a job restart a workload's pods, if that is due.

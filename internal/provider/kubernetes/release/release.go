@@ -22,12 +22,13 @@ import (
 
 // A Release answers one request.
 type Release struct {
-	run *run.Run
-	req *resource.Request
+	run     *run.Run
+	req     *resource.Request
+	written *writtenReaders
 }
 
 // New returns the resource that a request is about.
-func New(r *run.Run, req *resource.Request) Release { return Release{r, req} }
+func New(r *run.Run, req *resource.Request) Release { return Release{r, req, &writtenReaders{}} }
 
 // releaseInputs are a Release's inputs, except for its values.
 type releaseInputs struct {
@@ -74,10 +75,10 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 			AwaitAll: r.run.Settings.AwaitAll, HealthRows: r.run.Settings.HealthRows,
 		},
 		Cluster: r.run.Cluster, Report: r.req.Log, Name: in.Name, Namespace: cmp.Or(in.Namespace, "default"), Options: in.Options,
-		Creator:      r.run.Source(r.req).Token(object.Ref{}),
-		Stack:        r.run.Source(r.req).Origin().Stack,
-		Owner:        fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
-		WillExpand:   r.run.Record.ExpandingClasses.Has,
+		Creator:    r.run.Source(r.req).Token(object.Ref{}),
+		Stack:      r.run.Source(r.req).Origin().Stack,
+		Owner:      fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
+		WillExpand: r.run.Record.ExpandingClasses.Has, PlanRestart: r.planRestart,
 		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf, Wanted: r.wanted,
 		NoteWritten: r.noteWritten,
 	}
@@ -201,7 +202,7 @@ func (r Release) outcomeOf(ctx context.Context, h helmrelease.Release, last *hel
 	s.Status.Chart, s.Status.Version, s.Status.AppVersion = last.Chart()
 	s.Values, s.Version, s.ResourceNames = last.Values(), s.Status.Version, resourceNames(objects)
 	s.Cluster, s.FirstDeployed, s.FirstDeployedNanos = r.run.Here(ctx), last.FirstDeployed().Unix(), int64(last.FirstDeployed().Nanosecond())
-	s.Renewal = state.NoRenewal
+	s.Readers, s.Renewal = r.readersAfter(last), state.NoRenewal
 	if due := last.Renewal(); !due.IsZero() {
 		s.Renewal = due.Unix()
 	}

@@ -66,5 +66,8 @@ func (r Release) protect(outputs doc.Object) wire.Document {
 	for _, path := range doc.Where(outputs["values"], r.req.Redactor.Finds) {
 		secrets = append(secrets, slices.Concat(doc.Keys("values"), path))
 	}
+	if slices.ContainsFunc(secrets, func(path doc.Path) bool { return path.HasPrefix(doc.Keys("values")) }) { // a name may be made of one
+		secrets = append(secrets, doc.Keys(state.TenonKey, state.ReadersKey))
+	}
 	return wire.Document{Object: outputs, Secrets: secrets}
 }

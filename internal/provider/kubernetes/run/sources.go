@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -89,9 +90,8 @@ func (s *Sources) Plan(w restart.Workload) restart.Plan {
 	return p
 }
 
-// AwaitWrites waits for the pending writes of a workload's sources, which the engine does not unless the workload depends on
-// them. It returns a source whose write it has given up on, if there is one.
-func (s *Sources) AwaitWrites(ctx context.Context, w restart.Workload) (_ object.Ref, isLate bool) {
+// AwaitWrites waits for the pending writes of a workload's sources, which the engine does not unless the workload depends on them.
+func (s *Sources) AwaitWrites(ctx context.Context, w restart.Workload) error {
 	ctx, cancel := context.WithTimeout(ctx, writeLimit)
 	defer cancel()
 	for _, r := range restart.Reads(w.Now) {
@@ -104,8 +104,8 @@ func (s *Sources) AwaitWrites(ctx context.Context, w restart.Workload) (_ object
 		select {
 		case <-write:
 		case <-ctx.Done():
-			return r.Ref, true
+			return fmt.Errorf("it reads %s, whose new data has not been written, so it is left as it is. Add that resource to the dependsOn option of this one", r)
 		}
 	}
-	return object.Ref{}, false
+	return nil
 }
