@@ -26,6 +26,7 @@ import (
 const (
 	exitFindings = 1
 	exitError    = 2
+	exitDanger   = 3
 )
 
 // errFindings is returned by a command that ran to its end and has printed the problems that it found.
@@ -51,11 +52,13 @@ func Main(args []string) (code int) {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(installCommand(), uninstallCommand(), runCommand(), ownersCommand(), releaseCommand(), doctorCommand(), driftCommand(), healthCommand(), sandboxCommand(), demoCommand())
+	root.AddCommand(installCommand(), uninstallCommand(), runCommand(), ownersCommand(), releaseCommand(), doctorCommand(), previewCommand(), driftCommand(), healthCommand(), sandboxCommand(), demoCommand())
 	root.SetArgs(asPlugin(root, args))
 	switch err := root.ExecuteContext(ctx); {
 	case errors.Is(err, errFindings):
 		return exitFindings
+	case errors.Is(err, errDanger):
+		return exitDanger
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "tenon:", doc.PrintableLines(err.Error()))
 		return exitError

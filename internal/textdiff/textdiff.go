@@ -31,7 +31,7 @@ func Lines(before, after string) []string {
 	var lines []string
 	all := edits(before, after)
 	for i, e := range all {
-		shown := e.lines(i > 0 && len(all[i-1].kept) == 1)
+		shown := e.lines(i > 0 && len(all[i-1].kept) == 1, run)
 		if len(lines)+len(shown) >= maxLines {
 			rest := 0
 			for _, e := range all[i:] {
@@ -44,18 +44,16 @@ func Lines(before, after string) []string {
 	return lines
 }
 
-// First is Lines with only the first removed and the first added line of the first difference. It counts the other changed lines.
-func First(before, after string) (lines []string, others int) {
+// All is Lines with every changed line, and none cut.
+func All(before, after string) (lines []string) {
 	if before == after {
-		return nil, 0
+		return nil
 	}
 	all := edits(before, after)
-	for _, e := range all {
-		others += len(e.removed) + len(e.added)
+	for i, e := range all {
+		lines = append(lines, e.lines(i > 0 && len(all[i-1].kept) == 1, whole)...)
 	}
-	removed, added := all[0].removed, all[0].added
-	lines = edit{removed: removed[:min(1, len(removed))], added: added[:min(1, len(added))]}.lines(false)
-	return lines, others - len(lines)
+	return lines
 }
 
 func isEnded(text string) bool { return text == "" || strings.HasSuffix(text, "\n") }
@@ -109,7 +107,7 @@ func edits(before, after string) []edit {
 }
 
 // lines spells the edit. previousShown says that the line before it already follows the last edit.
-func (e edit) lines(previousShown bool) []string {
+func (e edit) lines(previousShown bool, spell func(mark, verb string, side, other []string) []string) []string {
 	var lines []string
 	if e.afterGap {
 		lines = append(lines, gap)
@@ -117,9 +115,17 @@ func (e edit) lines(previousShown bool) []string {
 	if len(e.previous) > 0 && !previousShown {
 		lines = append(lines, "  "+cut(e.previous[0], e.previous[0]))
 	}
-	lines = slices.Concat(lines, run("- ", "removed", e.removed, e.added), run("+ ", "added", e.added, e.removed))
+	lines = slices.Concat(lines, spell("- ", "removed", e.removed, e.added), spell("+ ", "added", e.added, e.removed))
 	if len(e.kept) > 0 {
 		lines = append(lines, "  "+cut(e.kept[0], e.kept[0]))
+	}
+	return lines
+}
+
+// whole spells one side of an edit as it is.
+func whole(mark, _ string, side, _ []string) (lines []string) {
+	for _, line := range side {
+		lines = append(lines, mark+doc.Printable(line))
 	}
 	return lines
 }
@@ -147,7 +153,7 @@ func more(n int, verb string) string {
 	return fmt.Sprintf("%s %d more lines %s", gap, n, verb)
 }
 
-// cut shortens a long line to the part in which it first differs from its peer.
+// cut shortens a long line to the part in which it first differs from its peer, and the words that change after that.
 func cut(line, peer string) string {
 	text, other := []rune(doc.Printable(line)), []rune(doc.Printable(peer))
 	same := 0
@@ -159,7 +165,29 @@ func cut(line, peer string) string {
 		prefix, text = "...", text[same-lead:]
 	}
 	if len(text) > maxWidth {
-		text, suffix = text[:maxWidth], "..."
+		text, suffix = text[:maxWidth], "..."+laterChanges(string(text[maxWidth:]), string(other))
 	}
 	return prefix + string(text) + suffix
+}
+
+// laterChanges names what differs from the peer in the part of a line that is cut off.
+func laterChanges(rest, peer string) string {
+	if strings.HasSuffix(peer, rest) {
+		return ""
+	}
+	split := func(text string) []string {
+		return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,;", r) })
+	}
+	known := map[string]bool{}
+	for _, word := range split(peer) {
+		known[word] = true
+	}
+	words := split(rest)
+	words = slices.DeleteFunc(words[min(1, len(words)):], func(word string) bool { return known[word] }) // the cut has split the first
+	if changed := []rune(strings.Join(words, " ... ")); len(changed) > maxWidth {
+		return " " + string(changed[:maxWidth]) + "... (more changes follow)"
+	} else if len(changed) > 0 {
+		return " " + string(changed) + " ..."
+	}
+	return " (more changes follow)"
 }

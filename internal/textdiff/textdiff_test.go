@@ -25,6 +25,12 @@ func TestLines(t *testing.T) {
 		"long line": {long + "old" + long, long + "new" + long, []string{
 			"- ..." + long[:30] + "old" + long[:67] + "...", "+ ..." + long[:30] + "new" + long[:67] + "...",
 		}},
+		"two changes in a long line": {"v=1 " + long + " safe=true end", "v=2 " + long + " safe=false end", []string{
+			"- v=1 " + long[:96] + "... safe=true ...", "+ v=2 " + long[:96] + "... safe=false ...",
+		}},
+		"two changes in a long word": {"1" + long + "a", "2" + long + "b", []string{
+			"- 1" + long[:99] + "... (more changes follow)", "+ 2" + long[:99] + "... (more changes follow)",
+		}},
 		"long run": {strings.Repeat("a\n", 11), "b\n", append(slices.Repeat([]string{"- a"}, 8), "  ... 3 more lines removed", "+ b")},
 	} {
 		if got := Lines(c.before, c.after); !slices.Equal(got, c.want) {
@@ -48,11 +54,11 @@ func TestAnyDifferenceShowsWithinBounds(t *testing.T) {
 		if shows := slices.ContainsFunc(lines, func(line string) bool { return line[0] != ' ' }); shows == (before == after) || len(lines) > maxLines {
 			t.Fatalf("%q to %q gives %q", before, after, lines)
 		}
-		if first, others := First(before, after); (len(first) == 0) != (before == after) || len(first) > 2 || others < 0 {
-			t.Fatalf("%q to %q gives first %q, and %d others", before, after, first, others)
+		if all := All(before, after); (len(all) == 0) != (before == after) || slices.ContainsFunc(all, func(line string) bool { return strings.Contains(line, "more") }) {
+			t.Fatalf("%q to %q gives, in full, %q", before, after, all)
 		}
 		for _, line := range lines {
-			if !slices.Contains([]string{"- ", "+ ", "  "}, line[:2]) || utf8.RuneCountInString(line) > maxWidth+8 || !utf8.ValidString(line) {
+			if !slices.Contains([]string{"- ", "+ ", "  "}, line[:2]) || utf8.RuneCountInString(strings.TrimSuffix(line, " (more changes follow)")) > maxWidth+8 || !utf8.ValidString(line) {
 				t.Fatalf("%q to %q gives the line %q", before, after, line)
 			}
 		}

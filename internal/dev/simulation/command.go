@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"tenon/internal/change"
 	"tenon/internal/dev/engine"
 	"tenon/internal/dev/testbed"
 	"tenon/internal/doc"
@@ -79,6 +80,16 @@ func (h *history) pulumi(c command, s strike) *outcome {
 	case verbDestroy:
 		o.declared = program{}
 	}
+	if !h.world.Previews || o.declared == nil || c.verb == verbPreview || s.fault != "" {
+		return h.carryOut(o, s)
+	}
+	forecast := h.tenonPreview(o)
+	h.judgeForecast(forecast, h.carryOut(o, s))
+	return o
+}
+
+func (h *history) carryOut(o *outcome, s strike) *outcome {
+	c := o.command
 	h.proxy.begin(s)
 	if !c.skipPreview {
 		h.deploy(o, true)
@@ -106,7 +117,7 @@ func (h *history) deploy(o *outcome, preview bool) {
 	testbed.Must(h.t, err)
 	h.t.Cleanup(host.Close) // until then, no other run can get its address
 
-	d := engine.Deployment{Provider: h.startProvider(ctx, host), Resources: h.stack.entries, Preview: preview, ContinueOnError: o.continueOnError}
+	d := engine.Deployment{Provider: h.startProvider(ctx, host, nil), Resources: h.stack.entries, Preview: preview, ContinueOnError: o.continueOnError}
 	h.proxy.aimAt(victim{
 		kill:      func() { kill(engine.ErrKilled) },
 		interrupt: func() { d.Cancel(); host.Cancel() },
@@ -143,11 +154,14 @@ func (h *history) deploy(o *outcome, preview bool) {
 	h.oracle.judgeEnd(o, host.Take(), preview)
 }
 
-func (h *history) startProvider(ctx context.Context, host *engine.Host) *engine.Plugin {
+// startProvider starts a provider, which reports its plans if receive is set and it runs in this process.
+func (h *history) startProvider(ctx context.Context, host *engine.Host, receive func(change.Plan) error) *engine.Plugin {
 	var plugin *engine.Plugin
 	var err error
 	if h.world.Provider == "" {
-		plugin, err = host.Serve(kubernetes.New())
+		provider := kubernetes.New()
+		provider.Engine.SendPlansTo(receive)
+		plugin, err = host.Serve(provider)
 	} else {
 		cmd := exec.Command(h.world.Provider)
 		cmd.Dir = h.t.TempDir()

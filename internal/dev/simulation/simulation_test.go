@@ -41,6 +41,7 @@ const parallel = 8
 // TestHistories plays the regular histories, or those that the settings in doc.go ask for.
 func TestHistories(t *testing.T) {
 	world := simulation.NewWorld(t, os.Getenv(simulation.ProviderSetting))
+	world.Previews = os.Getenv("TENON_SIM_PREVIEWS") == "true"
 	var group errgroup.Group
 	group.SetLimit(parallel)
 	start := func(id simulation.ID) {
@@ -77,6 +78,26 @@ func TestHistories(t *testing.T) {
 	for _, what := range slices.Sorted(maps.Keys(counts)) {
 		fmt.Printf("%6d %s\n", counts[what], what)
 	}
+}
+
+// previewed lists the histories in which each run is compared with `tenon preview`.
+const previewed = `1 2 3 4 5 6 7 8 9 10 11 12 42/write-3/kill-after 52/write-1/kill-after release-0 release-1 release-2 release-3 release-4 release-5 release-6/write-5/kill-after`
+
+func TestARunDoesWhatTenonPreviewHasShown(t *testing.T) {
+	world := simulation.NewWorld(t, "")
+	world.Previews = true
+	var group errgroup.Group
+	group.SetLimit(parallel)
+	for text := range strings.FieldsSeq(cmp.Or(os.Getenv(simulation.ReplaySetting), previewed)) {
+		id, err := simulation.ParseID(text)
+		Must(t, err)
+		group.Go(func() error {
+			world.Play(t, id)
+			return nil
+		})
+	}
+	Must(t, group.Wait())
+	t.Log(world.Counts())
 }
 
 func number(t *testing.T, setting string) uint64 {

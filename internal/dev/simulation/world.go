@@ -33,6 +33,8 @@ import (
 type World struct {
 	// Provider is the path of a provider binary. If it is empty, the provider runs in this process.
 	Provider string
+	// Previews has `tenon preview` run before each update and destroy that no fault strikes. It needs the provider in this process.
+	Previews bool
 	client   dynamic.Interface
 	// server passes a request on to the API server, with the credentials for it.
 	server http.Handler

@@ -2,7 +2,6 @@ package release
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,10 +10,8 @@ import (
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/finding"
-	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
-	"tenon/internal/textdiff"
 )
 
 // This file puts findings into words.
@@ -110,120 +107,6 @@ func (f Finding) lines() (lines []string) {
 		lines = append(lines, strings.Split(f.Name+" "+c.String(), "\n")...)
 	}
 	return lines
-}
-
-// lineDiff returns the indented lines that a change removes and adds, or nil if its values are best shown whole.
-func lineDiff(c helmplan.Change) []string {
-	if !c.IsLong() {
-		return nil
-	}
-	return indented(textdiff.Lines(finding.AsText(c.Theirs), finding.AsText(c.Ours)))
-}
-
-func indented(lines []string) []string {
-	for i, line := range lines {
-		lines[i] = "    " + line
-	}
-	return lines
-}
-
-// An edit is a change of one field, with the objects that have that very change.
-type edit struct {
-	text    string
-	details []string
-	names   []string
-	change  helmplan.Change
-}
-
-// shorten cuts each line diff down to its first change, if together they would fill several screens.
-func shorten(edits []*edit) {
-	const mostLines = 150
-	total := 0
-	for _, e := range edits {
-		total += len(e.details)
-	}
-	for _, e := range edits {
-		if total > mostLines && e.details != nil {
-			first, others := textdiff.First(finding.AsText(e.change.Theirs), finding.AsText(e.change.Ours))
-			if e.details = indented(first); others == 1 {
-				e.text += " (1 more line changes)"
-			} else if others > 1 {
-				e.text += fmt.Sprintf(" (%d more lines change)", others)
-			}
-		}
-	}
-}
-
-// changeLines has a line for each object that comes or goes, each CRD that changes, and each change of a field in the others.
-// A change that several objects have in common, such as a version label's, is given once.
-func changeLines(findings []Finding, dropped []string) []string {
-	var lines, crds []string
-	var edits []*edit
-	known := map[string]*edit{}
-	for _, f := range findings {
-		changes := f.Plan.Changes
-		if f.Live == nil {
-			lines = append(lines, "+ "+f.Name)
-		} else if summary := crdSummary(f); summary != "" {
-			crds = append(crds, "~ "+f.Name+": "+summary)
-			changes = slices.DeleteFunc(slices.Clone(changes), func(c helmplan.Change) bool { return c.At[0].Key == "spec" })
-		}
-		for _, c := range changes {
-			theirs, ours := c.Values()
-			e := &edit{text: fmt.Sprintf("%s: %s => %s", c.Name(), theirs, ours), details: lineDiff(c), change: c}
-			switch {
-			case journal.IsPath(c.Path):
-				e.text, e.details = c.Name()+": names the fields that are secret", nil
-			case c.Order:
-				e.text = c.Name() + ": the items change places"
-			case c.Hidden != "":
-				e.text = c.Name() + ": " + hiddenChange(c, changes)
-			case e.details != nil:
-				e.text = c.Name() + ":"
-			}
-			key := e.text + strings.Join(e.details, "\n")
-			if c.Secret && !c.OursIsPublic {
-				key += f.Name // the values may differ
-			}
-			if known[key] == nil {
-				known[key], edits = e, append(edits, e)
-			}
-			known[key].names = slices.Compact(append(known[key].names, f.Name))
-		}
-	}
-	shorten(edits)
-	var shared, single []string
-	for _, e := range edits {
-		switch len(e.names) {
-		case 1:
-			single = append(append(single, "~ "+e.names[0]+" "+e.text), e.details...)
-		case 2:
-			shared = append(append(shared, "~ "+e.names[0]+" and "+e.names[1]+" "+e.text), e.details...)
-		default:
-			shared = append(append(shared, fmt.Sprintf("~ %s and %d other objects %s", e.names[0], len(e.names)-1, e.text)), e.details...)
-		}
-	}
-	for _, name := range dropped {
-		lines = append(lines, "- "+name)
-	}
-	return slices.Concat(lines, crds, shared, single)
-}
-
-// hiddenChange describes a change inside a secret map or list. All the changes in one of those get the same words.
-func hiddenChange(c helmplan.Change, all []helmplan.Change) string {
-	var had, has bool
-	for _, other := range all {
-		if other.Name() == c.Name() {
-			had, has = had || other.Theirs != nil, has || other.Ours != nil
-		}
-	}
-	switch {
-	case !has:
-		return c.Hidden + " is removed"
-	case !had:
-		return c.Hidden + " is added"
-	}
-	return "[secret] => [secret]"
 }
 
 func crdLines(crds []Finding, verb string) []string {

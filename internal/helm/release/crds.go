@@ -73,6 +73,7 @@ func (s *session) announceCRDs(crds []member, isUpgrade bool) ([]Finding, error)
 		return !f.Missing && !slices.ContainsFunc(f.Plan.Changes, func(c helmplan.Change) bool { return c.At[0].Key == "spec" })
 	})
 	if s.Settings.UpgradeCRDs && err == nil && len(stale) > 0 {
+		s.tellCRDs(stale)
 		s.Report.Info(listed("the chart's crds folder is applied:", crdLines(stale, " will be upgraded"), ""))
 	} else if !s.Settings.UpgradeCRDs && len(notable) > 0 {
 		s.Report.Warn(listed("Helm never upgrades a chart's crds folder, so these differ from the cluster's:", crdLines(notable, " is stale"),

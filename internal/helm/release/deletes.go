@@ -64,25 +64,13 @@ func (r Release) Uninstall(ctx context.Context, last *Revision) error {
 
 // prepareUninstall reads the release's objects and settles which of them go. It returns the uninstall's last step.
 func (r *remover) prepareUninstall(last *Revision) (finish func() error, err error) {
-	p, err := r.pastOf(last)
+	existing, kept, err := r.readUninstalled(last)
 	if err != nil {
 		return nil, err
 	}
-	var existing, going []found
-	var kept []object.Ref
-	for _, f := range r.readEach(r.ctx, helmplan.Merged(r.place(r.objectsOf(slices.Concat([]*Revision{last, p.base}, p.attempts)...)))) {
-		isKept := f.OutlivesUninstall()
-		if f.err != nil && (!isKept || !cluster.FaultOf(f.err).Forbidden()) { // Helm needs no permission to read what it keeps
-			return nil, fmt.Errorf("%s could not be read: %w", f.Ref, f.err)
-		}
-		if isKept {
-			kept = append(kept, f.Ref)
-		}
-		if f.live != nil {
-			if existing = append(existing, f); !isKept {
-				going, r.unremoved[f.Ref] = append(going, f), f
-			}
-		}
+	going := slices.DeleteFunc(slices.Clone(existing), found.OutlivesUninstall)
+	for _, f := range going {
+		r.unremoved[f.Ref] = f
 	}
 	r.spare(existing, nil)
 	return func() error {
@@ -93,6 +81,27 @@ func (r *remover) prepareUninstall(last *Revision) (finish func() error, err err
 		}
 		return r.disown(r.ctx, existing)
 	}, r.checkDeletes(r.ctx, going, kept)
+}
+
+// readUninstalled returns those of the release's objects that exist, and all that its manifest asks Helm to leave.
+func (r *remover) readUninstalled(last *Revision) (existing []found, kept []object.Ref, err error) {
+	p, err := r.pastOf(last)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, f := range r.readEach(r.ctx, helmplan.Merged(r.place(r.objectsOf(slices.Concat([]*Revision{last, p.base}, p.attempts)...)))) {
+		isKept := f.OutlivesUninstall()
+		if f.err != nil && (!isKept || !cluster.FaultOf(f.err).Forbidden()) { // Helm needs no permission to read what it keeps
+			return nil, nil, fmt.Errorf("%s could not be read: %w", f.Ref, f.err)
+		}
+		if isKept {
+			kept = append(kept, f.Ref)
+		}
+		if f.live != nil {
+			existing = append(existing, f)
+		}
+	}
+	return existing, kept, nil
 }
 
 func livesOf(objects []found) []doc.Object {

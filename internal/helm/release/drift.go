@@ -146,6 +146,7 @@ func (r Release) Mend(ctx context.Context, last *Revision, chart func() fetch.Ch
 	}
 	c.keeps = func(object.Ref) helmplan.KeptDrift { return r.Settings.Mending.Keeps() }
 	if isPreview {
+		c.tellMending(restored)
 		drifted = slices.DeleteFunc(drifted, func(f found) bool { return f.live == nil || object.Terminating(f.live) })
 		return c.fail(kindByKind(drifted, func(_ int, f found) error { return c.mend(t, f, dryRun) }))
 	}

@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"tenon/internal/change"
+	"tenon/internal/change/summary"
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/helm/generated"
@@ -93,8 +96,14 @@ func (p *previewer) preview(objects []manifest.Document, hooks, crds []member) e
 	})...); err != nil {
 		return p.fail(err)
 	}
-	p.describe(t, p.sides().mask(findings), hooks)
-	return cmp.Or(p.judge(findings, hooks), p.fail(cmp.Or(crdErr, p.remover().checkDropped(p.ctx, t))))
+	p.describe(t, p.sides().mask(findings), hooks, crds)
+	if p.Forecast == nil { // the plans have the cascades
+		crdErr = cmp.Or(crdErr, p.remover().checkDropped(p.ctx, t))
+	}
+	if err := p.checkMove(findings); err != nil {
+		return err
+	}
+	return cmp.Or(p.judge(findings, hooks), p.fail(crdErr))
 }
 
 // previewCRDs says what becomes of the crds folder, and notes the kinds that it brings or changes.
@@ -104,6 +113,8 @@ func (p *previewer) previewCRDs(crds []member) error {
 		kind, _ := object.DefinedKind(f.Rendered)
 		if p.changing[kind] = f.live == nil && !p.isUpgrade; !p.changing[kind] {
 			existing = append(existing, f.member)
+		} else {
+			p.tellCRDs([]Finding{{Name: f.Ref.String(), Declared: f.Body(), member: f.member}})
 		}
 	}
 	stale, err := p.announceCRDs(existing, p.isUpgrade)
@@ -127,7 +138,7 @@ func (p *previewer) try(t helmplan.Transition, f found) Finding {
 	}
 	if p.changing[f.Ref.GroupKind] { // the server has the old schema, and would drop a field that the new one adds
 		finding := p.converge(cluster.WithWarnings(p.ctx, func(string) {}), t, f, dryRun)
-		finding.Plan = finding.Plan.Unconfirmed()
+		finding.Plan, finding.answer = finding.Plan.Unconfirmed(), nil
 		return finding
 	}
 	finding := p.converge(p.ctx, t, f, dryRun)
@@ -141,36 +152,115 @@ func (p *previewer) try(t helmplan.Transition, f found) Finding {
 	return p.converge(p.ctx, t, f, dryRun)
 }
 
-func (p *previewer) describe(t helmplan.Transition, findings []Finding, hooks []member) {
-	existing := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Plan.Before == nil })
-	foreign := slices.DeleteFunc(slices.Clone(existing), func(f Finding) bool {
-		return t.IsCarriedOver(f.Ref, f.Live) || p.rules().Owns(f.Live) && !plan.HasResource(f.Live)
-	})
-	if len(foreign) > 0 {
-		p.exact.Info(fmt.Sprintf("the release takes over existing objects (%d), and writes the chart's values to them", len(foreign)))
+// ErrUnaskedMove is the cause of a preview's failure if the chart has objects that other resources have made.
+var ErrUnaskedMove = errors.New("a release never takes over an object unasked")
+
+// checkMove fails the preview of a release that may not take over the objects of other resources. Those are deleted only after it is written.
+func (p *previewer) checkMove(findings []Finding) error {
+	var names []string
+	for _, f := range findings {
+		if p.clashOf(f) != nil && plan.HasResource(f.Live) && plan.ReleaseOf(f.Live) == "" && !p.remakes {
+			names = append(names, f.Name)
+		}
 	}
-	if p.isUpgrade {
-		var dropped []string
-		remover, objects := p.remover(), p.readEach(p.ctx, t.Dropped)
-		remover.spareDropped(p.ctx, slices.DeleteFunc(slices.Clone(objects), func(f found) bool { return f.live == nil || !t.LetsGo(f.member, f.live) }))
-		for _, f := range objects {
-			if f.err != nil || f.live != nil && remover.goes(f) {
-				secrets := p.sides().old
-				if t.Base[f.Ref] == nil {
-					secrets = p.sides().newest
-				}
-				dropped = append(dropped, nameIn(secrets(), f.Rendered))
-			}
+	if names == nil {
+		return nil
+	}
+	return SureFailure{fmt.Errorf("other resources have made these objects of the chart (%s), and %w", new(summary.Writer).Names(names, 3), ErrUnaskedMove)}
+}
+
+// clashOf says why the release may not have an existing object, if that has stopped the dry run.
+func (p *previewer) clashOf(f Finding) (err error) {
+	if f.Err != nil && f.Live != nil && f.Plan.Before == nil {
+		_, err = p.rules().MustTakeOver(f.Live)
+	}
+	return err
+}
+
+// describe sends the plans to the Forecast, or else sums them up in a message.
+func (p *previewer) describe(t helmplan.Transition, findings []Finding, hooks, crds []member) {
+	var plans []change.Plan
+	add := func(ref object.Ref, planned change.Plan) {
+		p.tell(ref, planned)
+		if planned.Action == change.Create { // a message has no room for whole objects
+			planned.Fields = nil
 		}
-		if lines := changeLines(findings, dropped); len(lines) > 0 {
-			p.exact.Info(listed("the upgrade changes these objects:", lines, ""))
+		plans = append(plans, planned)
+	}
+	adopted := 0
+	for _, f := range findings {
+		planned := planOf(f)
+		switch {
+		case p.clashOf(f) != nil:
+			planned.Action = change.Create
+			planned.Note(change.Refusal, "it already exists, and "+ErrUnaskedMove.Error())
+		case f.Plan.Before != nil && !t.IsCarriedOver(f.Ref, f.Live) && (!p.rules().Owns(f.Live) || plan.HasResource(f.Live)):
+			planned.Action = change.Adopt
+			adopted++
+		}
+		if cluster.FaultOf(f.Err) == cluster.Rejected {
+			planned.Note(change.Refusal, p.fail(f.Err).Error())
+		}
+		add(f.Ref, planned)
+	}
+	remover, dropped := p.remover(), p.readEach(p.ctx, t.Dropped)
+	dropped = slices.DeleteFunc(dropped, func(f found) bool { return f.err == nil && (f.live == nil || !t.LetsGo(f.member, f.live)) })
+	remover.spareDropped(p.ctx, slices.DeleteFunc(slices.Clone(dropped), func(f found) bool { return f.live == nil }))
+	for _, f := range dropped {
+		secrets := p.sides().old
+		if t.Base[f.Ref] == nil {
+			secrets = p.sides().newest
+		}
+		if f.err != nil {
+			add(f.Ref, change.Plan{Object: nameIn(secrets(), f.Rendered), Action: change.Delete})
 		} else {
-			p.exact.Info("the upgrade changes no object")
+			add(f.Ref, remover.planOfRemoval(p.ctx, f, secrets(), false, helmplan.Refs(t.Target)))
 		}
-	} else if lines := changeLines(existing, nil); len(lines) > 0 {
-		p.exact.Info(listed("the install changes these objects:", lines, ""))
+	}
+	if p.Forecast != nil {
+		p.tellTheRest(hooks, crds, !p.isUpgrade && (adopted > 0 || p.Options.TakeOwnership))
+	} else {
+		p.sumUp(plans, hooks, adopted)
 	}
 	p.reportOthers(findings)
+}
+
+// tellTheRest sends the plans for the release itself, and for what is beside its manifest. With takesOver, it goes on with those that a resource has.
+func (p *previewer) tellTheRest(hooks, crds []member, takesOver bool) {
+	p.Forecast.Plan(change.Plan{Object: "Release " + p.ID()})
+	isHook := func(m member) bool { return helmplan.IsHook(m.Rendered) }
+	for _, f := range p.readSome(p.ctx, slices.Concat(crds, hooks), func(member) bool { return takesOver }) {
+		name := nameIn(p.sides().now, f.Rendered)
+		switch {
+		case f.live != nil && plan.HasResource(f.live) && !p.IsDeclared(f.liveRef()):
+			p.tell(f.Ref, change.Plan{Object: name, ID: object.UID(f.live), Action: change.Adopt})
+		case isHook(f.member):
+			planned := planOf(Finding{Name: name, Declared: f.Rendered, Secrets: p.sides().in(f.Rendered)})
+			planned.Note(change.Info, "it is a hook of the release")
+			p.tell(f.Ref, planned)
+		}
+	}
+}
+
+// sumUp names the release in each message, since Pulumi may print one far from its resource.
+func (p *previewer) sumUp(plans []change.Plan, hooks []member, adopted int) {
+	const room = 100
+	if adopted > 0 {
+		p.exact.Info(fmt.Sprintf("the release %s takes over existing objects (%d), and writes the chart's values to them", p.ID(), adopted))
+	}
+	title, w, advice := "the install of the release "+p.ID(), &summary.Writer{}, ""
+	if p.isUpgrade {
+		title = "the upgrade of the release " + p.ID()
+	}
+	lines := slices.Concat(w.Changes(plans, room), w.Notes(plans, change.Info, 3))
+	if w.Shortened || slices.ContainsFunc(plans, func(p change.Plan) bool { return p.Action == change.Create }) {
+		advice = "Some names or values are left out: `tenon preview --full` shows all."
+	}
+	if len(lines) > 0 {
+		p.exact.Info(listed(title+" changes these objects:", lines, advice))
+	} else if p.isUpgrade {
+		p.exact.Info(title + " changes no object")
+	}
 	var running []string
 	for _, m := range hooks {
 		if m.Runs() {
@@ -178,6 +268,6 @@ func (p *previewer) describe(t helmplan.Transition, findings []Finding, hooks []
 		}
 	}
 	if running != nil {
-		p.exact.Info("these hooks run: " + strings.Join(running, ", "))
+		p.exact.Info("for " + title + ", these hooks run: " + strings.Join(running, ", "))
 	}
 }

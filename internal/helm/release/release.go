@@ -79,6 +79,8 @@ type Release struct {
 	PlanRestart func(ctx context.Context, declared, live doc.Object) (restart.Plan, error)
 	// WillExpand, if set, reports whether the run gives a StorageClass allowVolumeExpansion.
 	WillExpand func(class string) bool
+	// Forecast, if set, takes a preview's plans in place of its summary.
+	Forecast Forecast
 }
 
 func (r Release) rules() helmplan.Release {

@@ -17,7 +17,10 @@ import (
 // taken. If the object would be invalid without some, they go to the keeper:
 // first those that the server names, and failing that, all.
 func (u *updater) withdraw(ctx context.Context, r cluster.Resource, live doc.Object) error {
-	u.declared, u.Scope, u.Writer, u.Holder = object.Stub(live), plan.Patch, ServerSide{}, ""
+	if !u.Writer.dryRun() {
+		u.Writer = ServerSide{}
+	}
+	u.declared, u.Scope, u.Holder = object.Stub(live), plan.Patch, ""
 	u.leaving = true
 	u.Options.Remove = nil // all that the Patch did is to be undone
 	err := u.converge(ctx, r, live)

@@ -42,3 +42,6 @@ func (s Stack) Add(resourceType string, outputs doc.Object, stays bool) {
 		s.objects[object.UID(outputs)] = stays
 	}
 }
+
+// Keep records that the object with the given UID stays, whichever resource has it in the state.
+func (s Stack) Keep(uid string) { s.objects[uid] = true }

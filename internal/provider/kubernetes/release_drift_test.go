@@ -159,7 +159,8 @@ func TestAPreviewFailsOnlyIfTheUpdateWould(t *testing.T) {
 
 	r = r.anotherRun()
 	Must(t, r.tryPreview("namespace: $NS-new\ncreateNamespace: true\nchart: "+webChart(r.Space, greeting, Files{"crds/w.yaml": widgets(size), "templates/w.yaml": widget})))
-	Equal(t, "what is said of a namespace and a CRD that the release brings", r.logged(), "")
+	Omits(t, r.logged(), "could not confirm")
+	Mentions(t, r.logged(), "the install of the release", "+ Widget")
 
 	t.Log("an immutable field, unless a hook may delete the object first")
 	role := "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: b}, roleRef: {kind: Role, name: '{{ .Values.greeting }}'}}\n---\n"
@@ -183,14 +184,15 @@ func TestAnUpgradesPreviewIsShort(t *testing.T) {
 	r = r.anotherRun()
 	Must(t, r.tryPreview(program+"{v: two}"))
 	Equal(t, "preview", r.logged(), r.Expand(strings.Join([]string{
-		"the upgrade changes these objects:",
-		"~ CustomResourceDefinition widgets.$NS.example.com: v1 changes",
+		"the upgrade of the release $NS/app changes these objects:",
 		`~ ConfigMap m0 and 19 other objects metadata.labels.version: "one" => "two"`,
 		"~ ConfigMap text data.conf:", "      same line", "    - port one", "    + port two",
-	}, "\n  ")))
+		`~ CustomResourceDefinition widgets.$NS.example.com spec.versions[name=v1].schema.openAPIV3Schema.properties.spec.properties.one: {"type":"string"} => (absent)`,
+		`~ CustomResourceDefinition widgets.$NS.example.com spec.versions[name=v1].schema.openAPIV3Schema.properties.spec.properties.two: (absent) => {"type":"string"}`,
+	}, "\n  ")+"\nSome names or values are left out: `tenon preview --full` shows all."))
 }
 
-func TestAPreviewOfManyTextsShowsEachOnesFirstChange(t *testing.T) {
+func TestAPreviewOfManyTextsSaysWhatItLeavesOut(t *testing.T) {
 	r := start(t).release()
 	program := "chart: " + r.Chart("texts", Files{"templates/maps.yaml": `{{ range $i := until 10 }}
 		---
@@ -199,8 +201,8 @@ func TestAPreviewOfManyTextsShowsEachOnesFirstChange(t *testing.T) {
 	r.up(program + "{v: one}")
 	r = r.anotherRun()
 	Must(t, r.tryPreview(program+"{v: two}"))
-	Mentions(t, r.logged(), "~ ConfigMap m9 data.conf: (14 more lines change)\n      - 9 0 one\n      + 9 0 two")
-	Equal(t, "lines", strings.Count(strings.TrimSpace(r.logged()), "\n"), 30)
+	Mentions(t, r.logged(), "+ 0 7 two", "~ ConfigMap m9 changes in data.conf", "`tenon preview --full` shows all")
+	Equal(t, "lines", strings.Count(strings.TrimSpace(r.logged()), "\n"), 91)
 }
 
 func TestCRDsAreUpgradedAfterTheFact(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/hook"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/chartinput"
 	"tenon/internal/provider/kubernetes/resource"
@@ -111,7 +112,9 @@ func (h Hooks) Create(ctx context.Context) (resource.Outcome, error) {
 			h.noteSkippedCreates(ctx, members)
 			return resource.Outcome{}, errors.New(s.foreign + ways)
 		}
-		h.req.Log.Warn("as things stand, `pulumi up` would say: " + s.foreign + ways)
+		if !slices.ContainsFunc(members, func(m member) bool { return plan.ReleaseOf(m.live) != "" }) { // a release's objects say so themselves
+			h.req.Log.Warn("as things stand, `pulumi up` would say: " + s.foreign + ways)
+		}
 	case doc.Bool(inputs, "reinstall") && s.missedHooks:
 		s = start{action: install}
 	case s.action == none && s.missedHooks && doc.Bool(inputs, "installs"):

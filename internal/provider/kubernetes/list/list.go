@@ -208,7 +208,10 @@ func (l List) Update(ctx context.Context) (resource.Outcome, error) {
 		}
 		return it.fail(err)
 	})
-	dropped := slices.DeleteFunc(itemsOf(l.req.Outputs), func(old wire.Document) bool { return l.req.Preview || indexOf(news, old.Object) >= 0 })
+	dropped := slices.DeleteFunc(itemsOf(l.req.Outputs), func(old wire.Document) bool { return indexOf(news, old.Object) >= 0 })
+	if l.req.Preview {
+		errs, dropped = append(errs, l.previewDeletes(ctx, dropped)...), nil
+	}
 	if errors.Join(errs...) == nil {
 		if errs = l.checkDeletes(ctx, dropped); errors.Join(errs...) == nil {
 			errs = l.delete(ctx, dropped)
@@ -264,6 +267,17 @@ func (l List) checkDeletes(ctx context.Context, stored []wire.Document) []error 
 	})
 }
 
+// previewDeletes reports the plans for the dropped items, if those have been asked for.
+func (l List) previewDeletes(ctx context.Context, stored []wire.Document) []error {
+	return parallel.Each(stored, func(_ int, old wire.Document) error {
+		it := l.item(wire.Document{}, old.Object)
+		if checker, can := it.Resource.(deleteChecker); can && l.req.Log.WantsPlans() {
+			return it.fail(checker.PreviewDelete(ctx, false))
+		}
+		return nil
+	})
+}
+
 func (l List) delete(ctx context.Context, stored []wire.Document) []error {
 	return parallel.Each(stored, func(_ int, old wire.Document) error {
 		it := l.item(wire.Document{}, old.Object)
@@ -274,4 +288,5 @@ func (l List) delete(ctx context.Context, stored []wire.Document) []error {
 // A deleteChecker is a resource whose delete can be refused. A rendered file's cannot.
 type deleteChecker interface {
 	CheckDelete(context.Context) error
+	PreviewDelete(ctx context.Context, isReplaced bool) error
 }

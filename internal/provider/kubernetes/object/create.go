@@ -56,7 +56,7 @@ func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 			job.Manager = cmp.Or(job.Manager, kept.Manager)
 			return job.TakeUpKept(ctx, declared, exists.Live)
 		}
-		return result, fmt.Errorf("%w%s", err, o.waysToAdopt(exists.Live))
+		return result, cmp.Or(o.asUnaskedMove(err, exists.Live), fmt.Errorf("%w%s", err, o.waysToAdopt(exists.Live)))
 	})
 }
 

@@ -28,6 +28,7 @@ func (o *Object) write(ctx context.Context, before state.State, send func(apply.
 			return resource.Outcome{}, errors.New("an input is still unknown")
 		}
 		o.foresee(ctx, stored, declared)
+		o.reportWrite(ctx, stored, declared, apply.Result{}, nil)
 		return o.guess(stored, declared), nil
 	}
 	if ref := object.RefOf(declared); ref.Namespace == "" && object.RefOf(stored.Live).Namespace != "" {
@@ -44,11 +45,13 @@ func (o *Object) write(ctx context.Context, before state.State, send func(apply.
 	}
 	if result.Live == nil {
 		if o.req.Preview && (err == nil || o.mayPassLater(err, job, declared)) {
+			o.reportWrite(ctx, stored, declared, result, err)
 			return o.guess(stored, declared), nil
 		}
 		return resource.Outcome{}, err
 	}
 
+	o.reportWrite(ctx, stored, declared, result, nil)
 	next := state.State{Live: result.Live, Memory: result.Memory, Holder: result.Holder, InitialAPIVersion: stored.InitialAPIVersion}
 	next.Cluster = o.run.Here(ctx)
 	if result.Complete && err == nil {
@@ -111,7 +114,10 @@ func (o *Object) await(ctx context.Context, written apply.Result, next *state.St
 func (o *Object) mayPassLater(err error, job apply.Job, declared doc.Object) bool {
 	_, clash := errors.AsType[*apply.ExistsError](err)
 	absent := errors.Is(err, cluster.ErrNotThereYet)
+	move, isMove := errors.AsType[unaskedMove](err)
 	switch fault := cluster.FaultOf(err); {
+	case isMove && (move.isSure || !move.isFirst):
+		return !move.isFirst
 	case job.FreshSchema && (absent || fault.BadContent()),
 		absent && o.run.Record.Creations.Has(object.RefOf(declared)) && o.isPatch(),
 		absent && o.createsNamespace(object.RefOf(declared).Namespace):

@@ -79,7 +79,7 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 		Stack:      r.run.Source(r.req).Origin().Stack,
 		Owner:      fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
 		WillExpand: r.run.Record.ExpandingClasses.Has, PlanRestart: r.planRestart,
-		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf, Wanted: r.wanted,
+		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf, Wanted: r.wanted, Forecast: r.forecast(),
 		NoteWritten: r.noteWritten,
 	}
 }

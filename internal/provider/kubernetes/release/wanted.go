@@ -123,7 +123,7 @@ func (r Release) try(ctx context.Context, in releaseInputs) error {
 	if err != nil || doc.HasUnknown(r.req.News.Object) {
 		return err
 	}
-	h.Report = silence{}
+	h.Report, h.Forecast = silence{}, nil
 	objects, err := h.Preview(ctx, chart, values, nil, true)
 	if _, isSure := errors.AsType[helmrelease.SureFailure](err); isSure || objects == nil {
 		return err

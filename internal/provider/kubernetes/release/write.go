@@ -13,6 +13,7 @@ import (
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/kubernetes/settings"
 )
 
 // Create implements resource.Resource.
@@ -90,6 +91,7 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 
 	if err == nil && creating && last.Exists() {
 		err = r.mayAdopt(h, last)
+		r.reportExisting(h, last, err)
 	}
 	adopting := creating || last.Exists() && isNamesake(h, last, stored)
 	if err == nil && adopting && !creating && !r.run.Settings.Adopt && !in.TakeOwnership {
@@ -178,6 +180,9 @@ func (r Release) preview(ctx context.Context, h helmrelease.Release, chart fetch
 	for _, d := range objects {
 		r.run.NoteScope(d.Object)
 		r.run.NoteWrite(d.Object)
+	}
+	if errors.Is(err, helmrelease.ErrUnaskedMove) {
+		err = fmt.Errorf("%w. To take them over, run this and then the same command again:\n    %s", err, settings.AdoptCommand(r.run.ProviderURN))
 	}
 	return cmp.Or(r.checkNotDropped(h.Refs(objects)), err)
 }

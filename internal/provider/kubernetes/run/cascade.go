@@ -17,6 +17,9 @@ import (
 // Cascade returns what would be lost with a live Namespace or CRD that the request's resource deletes. The engine does not say what
 // else the run deletes, so what is found gets time to go. A refusal is worth a longer wait for that than a warning.
 func (r *Run) Cascade(ctx context.Context, req *resource.Request, live doc.Object, guard plan.Guard, going ...doc.Object) plan.Cascade {
+	if r.Outlook != nil {
+		return cascade.Find(ctx, r.Cluster, live, r.Outlook.Stack, nil)
+	}
 	stack := cascade.NewStack(r.Source(req))
 	stack.Add(string(req.URN.Type()), req.Outputs.Object, false)
 	for _, obj := range going {

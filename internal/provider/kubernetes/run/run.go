@@ -18,6 +18,7 @@ import (
 	"tenon/internal/kube/await"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
 	"tenon/internal/memo"
 	"tenon/internal/provider/kubernetes/resource"
 	"tenon/internal/provider/kubernetes/settings"
@@ -38,8 +39,13 @@ type Run struct {
 	ProviderID string
 	// ProviderURN is "" under an old engine.
 	ProviderURN urn.URN
+	// Outlook is set only by `tenon preview`.
+	Outlook *Outlook
+	// UnaskedMoves holds the Helm releases whose objects a preview may not take over, each with the request that has said so.
+	UnaskedMoves Table[string, *resource.Request]
 
 	activity      activity
+	previewLists  memo.Memo[object.Ref, []doc.Object]
 	helmRecords   memo.Memo[string, []metav1.PartialObjectMetadata]
 	helmRevisions memo.Memo[string, *helmrelease.Revision]
 	finishing     finishing

@@ -1,0 +1,202 @@
+package inspect
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	pulumi "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+
+	"tenon/internal/change"
+	"tenon/internal/doc"
+)
+
+// Events are what Pulumi's engine has said in a preview. They hold no secret.
+type Events struct {
+	Steps    []Step
+	Messages []Message
+	// Outputs lists the changes to the stack's outputs.
+	Outputs []change.Field
+	// Finished is set if the engine came to its summary.
+	Finished bool
+}
+
+// A Step is one thing that the engine would do to a resource.
+type Step struct {
+	// Op is the engine's name for it, such as same, create-replacement or delete.
+	Op  string
+	URN urn.URN
+	// OldURN and OldID identify the stored resource, and Retained says that its delete leaves it where it is.
+	OldURN   urn.URN
+	OldID    string
+	Retained bool
+	// IsComponent is set for a resource that only groups others.
+	IsComponent bool
+	// Inputs are the new ones, or the old ones if the resource has no new ones.
+	Inputs doc.Object
+	// Fields is the engine's diff.
+	Fields []change.Field
+}
+
+// Deletes reports whether the step ends a stored resource.
+func (s Step) Deletes() bool { return s.Op == "delete" || s.Op == "delete-replaced" }
+
+// Replaces reports whether the step brings a resource in place of a stored one.
+func (s Step) Replaces() bool {
+	return s.Op == "create-replacement" || s.Op == "replace" || s.Op == "import-replacement"
+}
+
+// A Message is a diagnostic, or the violation of a policy. Its URN is "" if it is about no resource.
+type Message struct {
+	URN urn.URN
+	// Severity is info, warning or error.
+	Severity, Text string
+}
+
+// ReadEvents reads the stream that `pulumi preview --json` prints under PULUMI_ENABLE_STREAMING_JSON_PREVIEW.
+func ReadEvents(stream io.Reader) (events Events, err error) {
+	lines := bufio.NewReader(stream)
+	for err == nil {
+		var line []byte
+		var event doc.Object
+		line, err = lines.ReadBytes('\n')
+		if kubejson.Unmarshal(line, &event) == nil {
+			events.add(event)
+		} else if text := strings.TrimSpace(string(line)); text != "" && text[0] != '{' { // Pulumi prints some notices beside the events
+			events.Messages = append(events.Messages, Message{Severity: "info", Text: text})
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return events, err
+}
+
+func (e *Events) add(event doc.Object) {
+	if step := doc.Map(event, "resourcePreEvent", "metadata"); step != nil && urn.URN(doc.String(step, "urn")).IsValid() {
+		e.Steps = append(e.Steps, stepOf(step))
+	}
+	if step := doc.Map(event, "resOutputsEvent", "metadata"); doc.String(step, "type") == "pulumi:pulumi:Stack" && doc.Map(step, "new") != nil {
+		e.Outputs = change.Compare("", doc.Overlay(valuesOf(step, "old", "outputs"), nil), doc.Overlay(valuesOf(step, "new", "outputs"), nil))
+	}
+	if d := doc.Map(event, "diagnosticEvent"); d != nil && !doc.Bool(d, "ephemeral") {
+		severity, _, _ := strings.Cut(doc.String(d, "severity"), "#") // a program's standard error is info#err
+		e.Messages = append(e.Messages, Message{urn.URN(doc.String(d, "urn")), severity, strings.TrimSpace(doc.String(d, "message"))})
+	}
+	if violation := doc.Map(event, "policyEvent"); violation != nil {
+		m := Message{urn.URN(doc.String(violation, "resourceUrn")), "warning", "policy " + doc.String(violation, "policyName") + ": " + strings.TrimSpace(doc.String(violation, "message"))}
+		if doc.String(violation, "enforcementLevel") == "mandatory" {
+			m.Severity = "error"
+		}
+		e.Messages = append(e.Messages, m)
+	}
+	e.Finished = e.Finished || event["summaryEvent"] != nil
+}
+
+func stepOf(step doc.Object) Step {
+	old, now := valuesOf(step, "old", "inputs"), valuesOf(step, "new", "inputs")
+	s := Step{
+		Op: doc.String(step, "op"), URN: urn.URN(doc.String(step, "urn")),
+		OldURN: urn.URN(doc.String(step, "old", "urn")), OldID: doc.String(step, "old", "id"), Retained: doc.Bool(step, "old", "retainOnDelete"),
+		IsComponent: !doc.Bool(step, "old", "custom") && !doc.Bool(step, "new", "custom"), Inputs: now,
+	}
+	switch detailed := doc.Map(step, "detailedDiff"); {
+	case doc.Map(step, "new") == nil:
+		s.Inputs = old
+	case s.Op == "same" || s.Op == "refresh":
+	case len(detailed) > 0:
+		outputs := valuesOf(step, "old", "outputs")
+		for _, path := range slices.Sorted(maps.Keys(detailed)) {
+			from := outputs
+			if doc.Bool(detailed[path], "inputDiff") {
+				from = old
+			}
+			s.Fields = append(s.Fields, fieldsAt(path, from, now, strings.HasSuffix(doc.String(detailed[path], "diffKind"), "-replace"))...)
+		}
+	case len(doc.List(step, "diffs")) > 0:
+		for _, key := range doc.List(step, "diffs") {
+			s.Fields = append(s.Fields, fieldsAt(doc.Keys(doc.String(key)).String(), old, now, slices.Contains(doc.List(step, "keys"), key))...)
+		}
+	default:
+		for _, f := range change.Compare("", doc.Overlay(old, nil), doc.Overlay(now, nil)) {
+			s.Fields = append(s.Fields, withOldMasked(f))
+		}
+	}
+	return s
+}
+
+// fieldsAt returns at least one field for a path that the engine says has changed. Two secrets look alike.
+func fieldsAt(path string, old, now doc.Object, replaces bool) []change.Field {
+	before, after := valueAt(old, path), valueAt(now, path)
+	fields := change.Compare(path, before, after)
+	if fields == nil {
+		fields = []change.Field{{Path: path, Old: before, New: after}}
+	}
+	for i, f := range fields {
+		f.Replaces = replaces
+		fields[i] = withOldMasked(f)
+	}
+	return fields
+}
+
+// withOldMasked hides the old value of a field that is secret now, since the program may only just have marked that very value as one.
+func withOldMasked(f change.Field) change.Field {
+	if f.Old != nil && doc.Any(f.New, func(v any) bool { return v == change.Secret }) {
+		f.Old = change.Secret
+	}
+	return f
+}
+
+func valueAt(v any, path string) any {
+	steps, err := pulumi.ParsePropertyPath(path)
+	if err != nil {
+		return doc.At(v, path)
+	}
+	for _, step := range steps {
+		if v == change.Secret {
+			break
+		}
+		switch step := step.(type) {
+		case string:
+			v = doc.At(v, step)
+		case int:
+			v = doc.Path{}.Index(step).Get(v)
+		}
+	}
+	return v
+}
+
+// valuesOf returns some properties of a step, with what stands for a secret and for an unknown value.
+func valuesOf(step doc.Object, keys ...string) doc.Object {
+	values := doc.Map(blinded(doc.At(step, keys...)))
+	maps.DeleteFunc(values, func(key string, _ any) bool { return strings.HasPrefix(key, "__") }) // Pulumi hides these too
+	return values
+}
+
+func blinded(v any) any {
+	switch v := v.(type) {
+	case string:
+		if v == sig.UnknownStringValue {
+			return doc.Unknown{}
+		}
+	case []any:
+		for i, item := range v {
+			v[i] = blinded(item)
+		}
+	case doc.Object:
+		if v[sig.Key] == sig.Secret {
+			return change.Secret
+		}
+		delete(v, sig.Key)
+		for key, child := range v {
+			v[key] = blinded(child)
+		}
+	}
+	return v
+}

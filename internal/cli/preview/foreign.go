@@ -1,0 +1,73 @@
+package preview
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tenon/internal/change"
+	"tenon/internal/cli/inspect"
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+)
+
+// This file describes a resource by the engine's step alone, as it must for one whose provider reports no plans.
+
+func nameOf(s inspect.Step) string {
+	kind := string(s.URN.Type())
+	switch {
+	case isChartHelper(s):
+		return "Chart " + s.URN.Name()[:max(strings.LastIndex(s.URN.Name(), ":"), 0)]
+	case kind == "pulumi:pulumi:Stack":
+		kind = "Stack"
+	case isProvider(s):
+		return "Provider " + s.URN.Name() + " (" + string(s.URN.Type().Name()) + ")"
+	case kind == "kubernetes:helm.sh/v3:Release" && doc.String(s.Inputs, "name") != "":
+		return "Release " + cmp.Or(doc.String(s.Inputs, "namespace"), "default") + "/" + doc.String(s.Inputs, "name")
+	case object.RefOf(s.Inputs).Kind != "" && object.RefOf(s.Inputs).Name != "" && !strings.HasSuffix(kind, "Patch"):
+		return object.RefOf(s.Inputs).String()
+	case strings.HasPrefix(kind, "kubernetes:"):
+		kind = string(s.URN.Type().Name())
+	}
+	return kind + " " + s.URN.Name()
+}
+
+func isProvider(s inspect.Step) bool {
+	return strings.HasPrefix(string(s.URN.Type()), "pulumi:providers:")
+}
+
+// isChartHelper reports whether the resource is a child of a Chart that stands for no object.
+func isChartHelper(s inspect.Step) bool {
+	return strings.HasPrefix(string(s.URN.Type()), "kubernetes:helm.sh/v4:") && s.URN.Type().Name() != "Chart"
+}
+
+// fieldsOf leaves out the values of a provider's settings, since programs often fail to mark its credentials as secret.
+func fieldsOf(s inspect.Step) []change.Field {
+	fields := slices.Clone(s.Fields)
+	for i := range fields {
+		for _, v := range []*any{&fields[i].Old, &fields[i].New} {
+			if _, isBool := (*v).(bool); isProvider(s) && *v != nil && !isBool && *v != "true" && *v != "false" {
+				*v = change.Secret
+			}
+		}
+	}
+	return fields
+}
+
+// dataStores lists, in lower case and as module:type, the resources of cloud providers whose delete loses data.
+var dataStores = []string{
+	"backup:backupvault", "backup:vault", "cognito:userpool", "docdb:cluster", "docdb:dbcluster", "dynamodb:globaltable", "dynamodb:table",
+	"ebs:volume", "ec2:volume", "ecr:repository", "efs:filesystem", "elasticache:replicationgroup", "fsx:filesystem", "kinesis:stream", "kms:key",
+	"logs:loggroup", "cloudwatch:loggroup", "msk:cluster", "neptune:dbcluster", "opensearch:domain", "opensearchservice:domain",
+	"rds:cluster", "rds:dbcluster", "rds:dbinstance", "rds:instance", "redshift:cluster", "s3:bucket", "s3:bucketv2", "secretsmanager:secret", "sqs:queue",
+	"sql:databaseinstance", "storage:bucket", "storage:storageaccount",
+}
+
+func holdsData(s inspect.Step) bool {
+	words := strings.Split(strings.ToLower(string(s.URN.Type())), ":")
+	if len(words) != 3 || words[0] == "kubernetes" {
+		return false
+	}
+	module, _, _ := strings.Cut(words[1], "/")
+	return slices.Contains(dataStores, module+":"+words[2])
+}

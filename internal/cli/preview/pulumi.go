@@ -1,0 +1,132 @@
+// Package preview makes the page that a reviewer reads before an update or a destroy. It joins Pulumi's
+// preview, the plans that Tenon's providers report during it, and its own plans for the deletes. It writes nothing.
+package preview
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+
+	"tenon/internal/change"
+	"tenon/internal/cli/inspect"
+)
+
+// Options say what to preview.
+type Options struct {
+	inspect.Source
+	Destroy bool
+	// Flags are passed on to Pulumi.
+	Flags []string
+}
+
+// unsafeFlag matches the flags with which `pulumi destroy` would do more than a preview, or Pulumi would show secrets.
+var unsafeFlag = regexp.MustCompile(`^(--(preview-only|yes|skip-preview|remove|show-secrets|json)(=|$)|-[dejQ]*[yf])`)
+
+// Run previews the stack. A preview that fails is part of the page, and no error.
+func Run(ctx context.Context, o Options) (Page, error) {
+	if i := slices.IndexFunc(o.Flags, unsafeFlag.MatchString); i >= 0 {
+		return Page{}, fmt.Errorf("%s has no place here: this command only previews, and shows no secret", o.Flags[i])
+	}
+	stored, err := o.Read(ctx)
+	if err != nil {
+		return Page{}, err
+	}
+	dir, err := os.MkdirTemp("", "tenon-plans-")
+	if err != nil {
+		return Page{}, err
+	}
+	defer os.RemoveAll(dir)
+	in := Input{Stored: stored, Access: inspect.Access{Dir: o.Dir}}
+	if in.Events, err = o.runPulumi(ctx, dir); err != nil {
+		return Page{}, err
+	}
+	if in.Plans, err = ReadPlans(dir); err != nil {
+		return Page{}, err
+	}
+	return Make(ctx, in)
+}
+
+// runPulumi returns events that have an error among them unless the preview has come to its end and succeeded.
+func (o Options) runPulumi(ctx context.Context, plansDir string) (inspect.Events, error) {
+	args := []string{"preview"}
+	if o.Destroy {
+		args = []string{"destroy", "--preview-only"}
+	}
+	if args = append(args, "--json", "--color=never"); o.Stack != "" {
+		args = append(args, "--stack="+o.Stack)
+	}
+	var complaints bytes.Buffer
+	cmd := exec.CommandContext(ctx, "pulumi", append(args, o.Flags...)...)
+	cmd.Dir, cmd.Stdin, cmd.Stderr = o.Dir, o.Stdin, io.MultiWriter(&complaints, o.Stderr)
+	cmd.Env = append(os.Environ(), "PULUMI_ENABLE_STREAMING_JSON_PREVIEW=true", change.DirVariable+"="+plansDir)
+	cmd.Cancel = func() error { return interrupt(cmd.Process) }
+	stream, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return inspect.Events{}, err
+	}
+	events, readErr := inspect.ReadEvents(stream)
+	failure := errors.Join(readErr, cmd.Wait())
+	switch {
+	case ctx.Err() != nil:
+		return events, errors.New("interrupted")
+	case failure == nil && !events.Finished:
+		failure = errors.New("it ended without a summary")
+	}
+	if failure != nil && !slices.ContainsFunc(events.Messages, isError) {
+		text := strings.TrimSpace(fmt.Sprintf("pulumi %s failed: %v\n%s", args[0], failure, &complaints))
+		events.Messages = append(events.Messages, inspect.Message{Severity: "error", Text: text})
+	}
+	return events, nil
+}
+
+// interrupt lets Pulumi stop its providers, where the system has a signal for that.
+func interrupt(p *os.Process) error {
+	if p.Signal(os.Interrupt) != nil {
+		return p.Kill()
+	}
+	return nil
+}
+
+func isError(m inspect.Message) bool { return m.Severity == "error" }
+
+// ReadPlans reads what providers have written to the folder that change.DirVariable names.
+func ReadPlans(dir string) (plans []change.Plan, err error) {
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
+		if err != nil {
+			return nil, err
+		}
+		for line := range bytes.Lines(data) {
+			var p change.Plan
+			decoder := json.NewDecoder(bytes.NewReader(line))
+			decoder.UseNumber()
+			err = decoder.Decode(&p)
+			for i := range p.Fields {
+				err = errors.Join(err, kubejson.ConvertInterfaceNumbers(&p.Fields[i].Old, 0), kubejson.ConvertInterfaceNumbers(&p.Fields[i].New, 0))
+			}
+			if err != nil {
+				return nil, fmt.Errorf("a provider's plan cannot be read: %w", err)
+			}
+			plans = append(plans, p)
+		}
+	}
+	return plans, nil
+}

@@ -1,0 +1,78 @@
+package describe
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tenon/internal/change"
+	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/object"
+)
+
+// Create returns the plan for a new object. It has all that is declared, and notes the privileges that the object grants or takes.
+func Create(d Declaration) change.Plan {
+	secrets := slices.Clone(d.Secrets)
+	for _, at := range object.SecretPaths(d.Object) {
+		if doc.Map(at.Get(d.Object)) == nil {
+			secrets = append(secrets, at)
+		}
+		for key := range doc.Map(at.Get(d.Object)) {
+			secrets = append(secrets, at.Key(key))
+		}
+	}
+	masked := doc.Map(hide(d.Object, nil, secrets))
+	p := change.Plan{Action: change.Create, Fields: change.Compare("", doc.Object{}, contentOf(masked))}
+	for _, text := range privilegesOf(masked) {
+		p.Note(change.Info, text)
+	}
+	return p
+}
+
+func hide(v any, at doc.Path, secrets []doc.Path) any {
+	switch {
+	case v == nil || !overlaps(secrets, at):
+		return v
+	case slices.ContainsFunc(secrets, at.HasPrefix):
+		return change.Secret
+	}
+	v = doc.Clone(v)
+	for key, child := range doc.Map(v) {
+		doc.Map(v)[key] = hide(child, at.Key(key), secrets)
+	}
+	for i, item := range doc.List(v) {
+		doc.List(v)[i] = hide(item, at.Index(i), secrets)
+	}
+	return v
+}
+
+// hostAccess lists the fields by which a pod leaves its sandbox.
+var hostAccess = []string{"privileged", "hostPath", "hostNetwork", "hostPID", "hostIPC"}
+
+// privilegesOf says what a reviewer must know of a new object, even where only its name is shown.
+func privilegesOf(obj doc.Object) (texts []string) {
+	kind := object.RefOf(obj).GroupKind
+	if role := doc.Map(obj, "roleRef"); kind.Group == kinds.RBAC && role != nil {
+		var subjects []string
+		for _, s := range doc.List(obj, "subjects") {
+			ref := object.Ref{Namespace: doc.String(s, "namespace"), Name: doc.String(s, "name")}
+			subjects = append(subjects, doc.String(s, "kind")+" "+ref.ID())
+		}
+		texts = append(texts, strings.TrimSuffix(fmt.Sprintf("grants %s %s to %s", doc.String(role, "kind"), doc.String(role, "name"), strings.Join(subjects, ", ")), " to "))
+	}
+	if kind.Group == kinds.RBAC && slices.ContainsFunc(doc.List(obj, "rules"), func(rule any) bool { return slices.Contains(doc.List(rule, "resources"), "*") }) {
+		texts = append(texts, "has a rule for all resources")
+	}
+	if kind == kinds.CRD { // its schema may name such fields
+		return texts
+	}
+	set := doc.Where(obj["spec"], func(v any) bool { return v != nil && v != false })
+	used := slices.DeleteFunc(slices.Clone(hostAccess), func(name string) bool {
+		return !slices.ContainsFunc(set, func(at doc.Path) bool { return slices.Contains(at, doc.Step{Key: name}) })
+	})
+	if len(used) > 0 {
+		texts = append(texts, "uses "+strings.Join(used, ", "))
+	}
+	return texts
+}
