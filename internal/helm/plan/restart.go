@@ -9,8 +9,13 @@ import (
 	"tenon/internal/kube/restart"
 )
 
-// Restart plans the restart of a release's workload, if that or one of its sources asks for restarts. The manifests
-// are the record: the pods may have the data of any revision since the last good one, so a source that differs from any has changed.
+// HasNewData reports whether a member is a ConfigMap or a Secret whose data changes. The manifests are the record:
+// pods may have the data of any revision since the last good one, so a difference from any of those counts.
+func (t Transition) HasNewData(m Member) bool {
+	return restart.IsSource(m.Rendered) && slices.ContainsFunc(t.Earlier[m.Ref], func(old doc.Object) bool { return !restart.SameData(old, m.Rendered) })
+}
+
+// Restart plans the restart of a release's workload, if that or one of its sources asks for restarts.
 func (t Transition) Restart(m Member, live doc.Object, now time.Time) restart.Plan {
 	if t.Earlier[m.Ref] == nil || !restart.Rolls(m.Rendered) {
 		return restart.Plan{}
@@ -23,7 +28,7 @@ func (t Transition) Restart(m Member, live doc.Object, now time.Time) restart.Pl
 			continue
 		}
 		source := t.Target[i].Rendered
-		if t.Base[r.Ref] == nil || slices.ContainsFunc(t.Earlier[r.Ref], func(old doc.Object) bool { return !restart.SameData(old, source) }) {
+		if t.Base[r.Ref] == nil || t.HasNewData(t.Target[i]) {
 			revision := restart.Revision{At: now.UnixMilli(), IsFirst: t.Base[r.Ref] == nil}
 			sources[r.Ref] = restart.Source{Revision: revision, Choice: object.Annotation(source, restart.Annotation)}
 		}

@@ -76,7 +76,8 @@ type Release struct {
 	// IsComing reports whether the run that a preview is of creates a Namespace, or writes the CRD of a kind, which has no name then.
 	IsComing func(object.Ref) bool
 	// PlanRestart, if set, is given each object of a new revision, and plans its restart for sources outside the release.
-	PlanRestart func(ctx context.Context, declared, live doc.Object) (restart.Plan, error)
+	// hasNewData is set for a ConfigMap or Secret whose data the revision changes.
+	PlanRestart func(ctx context.Context, declared, live doc.Object, hasNewData bool) (restart.Plan, error)
 	// WillExpand, if set, reports whether the run gives a StorageClass allowVolumeExpansion.
 	WillExpand func(class string) bool
 	// Forecast, if set, takes a preview's plans in place of its summary.

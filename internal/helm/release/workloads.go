@@ -18,7 +18,7 @@ import (
 func (c *converger) addRestart(ctx context.Context, t helmplan.Transition, f found, in *helmplan.UpgradeInput, log report.Reporter) error {
 	p := t.Restart(f.member, f.live, time.Now())
 	if c.PlanRestart != nil {
-		outside, err := c.PlanRestart(ctx, in.Now, f.live)
+		outside, err := c.PlanRestart(ctx, in.Now, f.live, t.HasNewData(f.member))
 		if err != nil {
 			return err
 		}

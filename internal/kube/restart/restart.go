@@ -61,6 +61,8 @@ type Source struct {
 	Choice string
 	// IsMutable is set under enableConfigMapMutable or enableSecretMutable, which people set in order not to restart.
 	IsMutable bool
+	// Resource names the resource that writes it.
+	Resource string
 }
 
 // A Workload is an object that Rolls.
@@ -72,6 +74,8 @@ type Workload struct {
 	Since int64
 	// InChart is set if a chart has rendered it.
 	InChart bool
+	// Release, if set, names the resource of its Helm release. The sources of that resource are left out of its plan.
+	Release string
 }
 
 // A Plan says whether a workload's pods restart, and what that means for them.
@@ -94,7 +98,7 @@ func (w Workload) Plan(sources map[object.Ref]Source) Plan {
 		if !slices.ContainsFunc(before, func(old Reference) bool { return old.key() == r.key() }) {
 			mark = Mark{At: w.Since, IsAssumed: true}
 		}
-		if source, isKnown := sources[r.Ref]; isKnown {
+		if source, isKnown := sources[r.Ref]; isKnown && (w.Release == "" || source.Resource != w.Release) {
 			if w.Live != nil && isStale(mark, r, source.Revision) && w.restartsFor(source) {
 				p.Causes = append(p.Causes, r.Ref)
 				reasons = append(reasons, r.key()+" "+time.UnixMilli(source.Revision.At).UTC().Format(time.RFC3339Nano))

@@ -31,8 +31,8 @@ type Release struct {
 	Renewal int64
 	// CRDsCurrent says that the last write left the cluster with the chart's crds folder as it is.
 	CRDsCurrent bool
-	// Readers holds, by their kinds and names, the workloads that ask for restarts.
-	Readers map[string]restart.Reader
+	// Restart says when the pods that read a ConfigMap or Secret are due to restart.
+	Restart restart.ReleaseMemory
 	// Inherited marks state that another provider wrote.
 	Inherited bool
 }
@@ -62,8 +62,8 @@ const ChecksumKey = "checksum"
 // DriftKey is the output that holds a release's drift, if there is any.
 const DriftKey = "drift"
 
-// ReadersKey holds a release's Readers, under TenonKey.
-const ReadersKey = "readers"
+// RestartKey, under TenonKey, holds what package restart keeps.
+const RestartKey = "restart"
 
 // DecodeRelease reads a release's outputs.
 func DecodeRelease(outputs doc.Object) (Release, error) {
@@ -82,7 +82,7 @@ func DecodeRelease(outputs doc.Object) (Release, error) {
 			return r, err
 		}
 	}
-	return r, errors.Join(doc.Into(doc.Map(outputs, "status"), &r.Status), doc.Into(doc.Map(own, ReadersKey), &r.Readers))
+	return r, errors.Join(doc.Into(doc.Map(outputs, "status"), &r.Status), doc.Into(doc.Map(own, RestartKey), &r.Restart))
 }
 
 // Encode returns the outputs to store.
@@ -108,8 +108,8 @@ func (r Release) Encode() doc.Object {
 		if r.CRDsCurrent {
 			own["crdsCurrent"] = true
 		}
-		if len(r.Readers) > 0 {
-			own[ReadersKey] = doc.From(r.Readers)
+		if len(r.Restart.Readers)+len(r.Restart.Sources) > 0 {
+			own[RestartKey] = doc.From(r.Restart)
 		}
 		outputs[TenonKey] = own
 	}

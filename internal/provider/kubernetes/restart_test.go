@@ -254,7 +254,7 @@ func TestAMissingDependencyIsNamedUntilThePodsRestart(t *testing.T) {
 		c.nextRun()
 		c.web.wantDiff(c.program)
 		c.source.up("data: {a: second}")
-		Mentions(t, c.web.logged(), "Deployment "+c.web.Name+"/web reads it", "dependsOn")
+		Mentions(t, c.web.logged(), "Deployment "+c.web.Name+"/web reads ConfigMap", "dependsOn")
 	}
 	Omits(t, c.up("data: {a: second}", true), "dependsOn")
 }
@@ -309,6 +309,8 @@ func TestAReleaseRestartsTheWorkloadsThatAskForIt(t *testing.T) {
 	first := trigger("asks")
 	Mentions(t, first, "ConfigMap/app")
 	Mentions(t, r.logged(), "Deployment "+r.Name+"/asks: the data of ConfigMap")
+	r.next()
+	r.wantDiff(chart + "values: {greeting: hi}")
 	r.up(chart + "forceUpdate: true\nvalues: {greeting: hi}")
 	Equal(t, "the triggers", []string{trigger("asks"), trigger("plain")}, []string{first, ""})
 }
@@ -330,4 +332,17 @@ func TestAReleaseRestartsOnRequestForASecretOfTheProgram(t *testing.T) {
 	c.up("stringData: {password: third}", true)
 	c.program += "\nvalues: {other: 1}"
 	c.up("stringData: {password: third}", false)
+}
+
+func TestTheProgramsWorkloadRestartsForAReleasesData(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	c.source = c.source.release()
+	chart := "chart: " + webChart(c.web.Space, greeting, nil) + "\n"
+	c.up(chart, false)
+	c.up(chart+"values: {greeting: hi}", true)
+	c.up(chart+"values: {greeting: hi, other: 1}", false)
+
+	t.Log("a kill between the two writes")
+	c.source.up(chart + "values: {greeting: hey}")
+	c.up(chart+"values: {greeting: hey}", true)
 }

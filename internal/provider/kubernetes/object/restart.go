@@ -3,7 +3,6 @@ package object
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -46,12 +45,7 @@ func (o *Object) isWorkload() bool { return restart.Rolls(o.subject()) && !o.isP
 
 // publish tells the run a source's revision. isPending says that it is still to be written.
 func (o *Object) publish(revision restart.Revision, isPending bool) {
-	declared := o.req.News.Object
-	source := restart.Source{Revision: revision, Choice: object.Annotation(declared, restart.Annotation), IsMutable: o.run.Settings.MutableData(declared)}
-	for _, reader := range o.run.Record.Sources.Put(object.RefOf(declared), source, isPending) {
-		o.req.Log.Warn(fmt.Sprintf("%s reads it but does not depend on it, so its pods may keep the old data. "+
-			"Add this resource to the dependsOn option of that one, and the next `pulumi up` restarts them", reader))
-	}
+	o.run.PublishSource(o.req, o.req.News.Object, revision, isPending)
 }
 
 // beginSourceWrite is called before a create or an update. It returns the function to call afterwards, which lets the

@@ -24,11 +24,11 @@ import (
 type Release struct {
 	run     *run.Run
 	req     *resource.Request
-	written *writtenReaders
+	written *writtenRestarts
 }
 
 // New returns the resource that a request is about.
-func New(r *run.Run, req *resource.Request) Release { return Release{r, req, &writtenReaders{}} }
+func New(r *run.Run, req *resource.Request) Release { return Release{r, req, &writtenRestarts{}} }
 
 // releaseInputs are a Release's inputs, except for its values.
 type releaseInputs struct {
@@ -202,7 +202,7 @@ func (r Release) outcomeOf(ctx context.Context, h helmrelease.Release, last *hel
 	s.Status.Chart, s.Status.Version, s.Status.AppVersion = last.Chart()
 	s.Values, s.Version, s.ResourceNames = last.Values(), s.Status.Version, resourceNames(objects)
 	s.Cluster, s.FirstDeployed, s.FirstDeployedNanos = r.run.Here(ctx), last.FirstDeployed().Unix(), int64(last.FirstDeployed().Nanosecond())
-	s.Readers, s.Renewal = r.readersAfter(last), state.NoRenewal
+	s.Restart, s.Renewal = r.restartsAfter(last), state.NoRenewal
 	if due := last.Renewal(); !due.IsZero() {
 		s.Renewal = due.Unix()
 	}

@@ -15,25 +15,28 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// This file restarts those of a release's workloads that ask for it, when a ConfigMap or Secret of
-// the program changes, such as a chart's existingSecret. An upgrade sees to the release's own sources.
+// This file has the restarts that cross a release's border. Its workloads restart, on request, for the program's ConfigMaps and
+// Secrets, such as a chart's existingSecret. The program's workloads restart for the release's. An upgrade sees to the rest.
 
-// podsPath stands for such a restart in a diff.
+// podsPath stands for a restart in a diff.
 var podsPath = doc.Keys("pods")
 
-// writtenReaders holds the readers as one write leaves them. byName is nil until that has come to its first object.
-type writtenReaders struct {
-	mu     sync.Mutex
-	byName map[string]restart.Reader
+// writtenRestarts collects what one write leaves for the state.
+type writtenRestarts struct {
+	mu sync.Mutex
+	// hasBegun is set once the write has come to its first object.
+	hasBegun bool
+	restart.ReleaseMemory
 }
 
-// restartsDue returns a change if the pods of some reader are older than one of its sources.
+// restartsDue tells the run of the release's sources, and returns a change if the pods of some reader are older than one of theirs.
 func (r Release) restartsDue(stored state.Release) (entries []wire.DiffEntry) {
 	if !r.run.Record.Checked.Has(r.req.URN) { // a refresh writes nothing
 		return nil
 	}
-	for _, reader := range stored.Readers {
-		w := restart.Workload{Now: reader.Outline, Last: reader.Outline, Live: reader.Outline, Marks: reader.Marks}
+	r.publish(stored.Restart)
+	for _, reader := range stored.Restart.Readers {
+		w := restart.Workload{Now: reader.Outline, Last: reader.Outline, Live: reader.Outline, Marks: reader.Marks, Release: string(r.req.URN)}
 		if r.run.Record.Sources.Plan(w).Causes != nil {
 			entries = []wire.DiffEntry{{At: podsPath, Kind: pulumirpc.PropertyDiff_UPDATE}}
 		}
@@ -41,33 +44,53 @@ func (r Release) restartsDue(stored state.Release) (entries []wire.DiffEntry) {
 	return entries
 }
 
-// planRestart is called for each object of a new revision. live may be nil.
-func (r Release) planRestart(ctx context.Context, declared, live doc.Object) (p restart.Plan, err error) {
-	name, readers := object.RefOf(declared).String(), map[string]restart.Reader{}
-	if restart.Asks(declared) {
-		stored, _ := state.DecodeRelease(r.req.Outputs.Object) // the write has checked it
-		last, sources := stored.Readers[name], &r.run.Record.Sources
-		w := restart.Workload{Now: declared, Last: last.Outline, Live: live, Marks: last.Marks, Since: sources.Began()}
+func (r Release) publish(m restart.ReleaseMemory) {
+	for _, source := range m.Sources {
+		r.run.PublishSource(r.req, source.Outline, source.Revision, false)
+	}
+}
+
+// planRestart is called for each object of a new revision, before it is written. live may be nil.
+func (r Release) planRestart(ctx context.Context, declared, live doc.Object, hasNewData bool) (p restart.Plan, err error) {
+	stored, _ := state.DecodeRelease(r.req.Outputs.Object) // the write has checked it
+	name, sources, next := object.RefOf(declared).String(), &r.run.Record.Sources, restart.ReleaseMemory{}
+	if revision := stored.Restart.Sources[name].Revision; hasNewData || revision.At != 0 {
+		if hasNewData {
+			revision = sources.Next(revision)
+		}
+		next.Sources = map[string]restart.ReleaseSource{name: {Outline: restart.SourceOutline(declared), Revision: revision}}
+		if r.req.Preview {
+			r.publish(next)
+		}
+	} else if restart.Asks(declared) {
+		last := stored.Restart.Readers[name]
+		w := restart.Workload{Now: declared, Last: last.Outline, Live: live, Marks: last.Marks, Since: sources.Began(), Release: string(r.req.URN)}
 		if !r.req.Preview {
 			err = sources.AwaitWrites(ctx, w)
 		}
 		p = sources.Plan(w)
-		readers[name] = restart.Reader{Outline: restart.Outline(declared), Marks: p.Marks}
+		next.Readers = map[string]restart.Reader{name: {Outline: restart.Outline(declared), Marks: p.Marks}}
 	}
-	r.written.mu.Lock()
-	defer r.written.mu.Unlock()
-	if r.written.byName == nil {
-		r.written.byName = map[string]restart.Reader{}
-	}
-	maps.Copy(r.written.byName, readers)
+	r.written.add(next)
 	return p, err
 }
 
-// readersAfter returns the readers to store. Unless a write has succeeded, they stay as they are, so that a restart stays due.
-func (r Release) readersAfter(last *helmrelease.Revision) map[string]restart.Reader {
-	if r.written.byName != nil && last.Status() == helmrelease.Deployed {
-		return r.written.byName
+func (w *writtenRestarts) add(m restart.ReleaseMemory) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.hasBegun {
+		w.hasBegun, w.Readers, w.Sources = true, map[string]restart.Reader{}, map[string]restart.ReleaseSource{}
+	}
+	maps.Copy(w.Readers, m.Readers)
+	maps.Copy(w.Sources, m.Sources)
+}
+
+// restartsAfter returns what to store. Unless a write has succeeded, that stays as it is, so that a restart stays due.
+func (r Release) restartsAfter(last *helmrelease.Revision) restart.ReleaseMemory {
+	if r.written.hasBegun && last.Status() == helmrelease.Deployed {
+		r.publish(r.written.ReleaseMemory)
+		return r.written.ReleaseMemory
 	}
 	stored, _ := state.DecodeRelease(r.req.Outputs.Object) // the caller has checked it
-	return stored.Readers
+	return stored.Restart
 }

@@ -67,7 +67,7 @@ func (r Release) protect(outputs doc.Object) wire.Document {
 		secrets = append(secrets, slices.Concat(doc.Keys("values"), path))
 	}
 	if slices.ContainsFunc(secrets, func(path doc.Path) bool { return path.HasPrefix(doc.Keys("values")) }) { // a name may be made of one
-		secrets = append(secrets, doc.Keys(state.TenonKey, state.ReadersKey))
+		secrets = append(secrets, doc.Keys(state.TenonKey, state.RestartKey))
 	}
 	return wire.Document{Object: outputs, Secrets: secrets}
 }

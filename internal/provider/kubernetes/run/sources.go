@@ -8,8 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"tenon/internal/doc"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/restart"
+	"tenon/internal/provider/kubernetes/resource"
 )
 
 // Sources connects the program's ConfigMaps and Secrets with the workloads that read them. The engine
@@ -56,8 +58,19 @@ func (s *Sources) Get(ref object.Ref) (source restart.Source, isKnown, isPending
 	return source, isKnown, s.writes[ref] != nil
 }
 
-// Put records a source. It returns the workloads that should restart for it, but have been planned already.
-func (s *Sources) Put(ref object.Ref, source restart.Source, isPending bool) (missed []object.Ref) {
+// PublishSource tells the run the revision of a source that a request's resource declares. isPending says that it is still to be written.
+func (r *Run) PublishSource(req *resource.Request, declared doc.Object, revision restart.Revision, isPending bool) {
+	source := restart.Source{
+		Revision: revision, Choice: object.Annotation(declared, restart.Annotation), IsMutable: r.Settings.MutableData(declared), Resource: string(req.URN),
+	}
+	for _, reader := range r.Record.Sources.put(object.RefOf(declared), source, isPending) {
+		req.Log.Warn(fmt.Sprintf("%s reads %s but does not depend on this resource, so its pods may keep the old data. "+
+			"Add this resource to the dependsOn option of that one, and the next `pulumi up` restarts them", reader, object.RefOf(declared)))
+	}
+}
+
+// put records a source. It returns the workloads that should restart for it, but have been planned already.
+func (s *Sources) put(ref object.Ref, source restart.Source, isPending bool) (missed []object.Ref) {
 	s.lock()
 	defer s.mu.Unlock()
 	s.known[ref] = source

@@ -8,8 +8,28 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// A Reader is what the state of a Helm release keeps of a workload that asks for restarts. With it,
-// a diff can tell that a source outside the release has changed, though it does not render the chart.
+// ReleaseMemory is what the state of a Helm release keeps, since its diff does not render the chart. The keys are the objects' kinds and names.
+type ReleaseMemory struct {
+	Readers map[string]Reader        `json:"readers,omitempty"`
+	Sources map[string]ReleaseSource `json:"sources,omitempty"`
+}
+
+// A ReleaseSource is a ConfigMap or a Secret of a release whose data an upgrade has changed.
+type ReleaseSource struct {
+	Outline  doc.Object `json:"outline"`
+	Revision Revision   `json:"revision"`
+}
+
+// SourceOutline returns a source with nothing but its name and its Annotation.
+func SourceOutline(source doc.Object) doc.Object {
+	outline := object.Stub(source)
+	if choice := object.Annotation(source, Annotation); choice != "" {
+		doc.Set(outline, choice, "metadata", "annotations", Annotation)
+	}
+	return outline
+}
+
+// A Reader is a workload of a release that asks for restarts.
 type Reader struct {
 	// Outline is a workload with the same name and the same sources, and nothing else.
 	Outline doc.Object `json:"outline"`
