@@ -21,7 +21,7 @@ func (p *planner) claimDerived() {
 			if d.Replaces && p.editsSource(d, source) {
 				p.replacingSources = append(p.replacingSources, source)
 			}
-			if d.Replaces || !d.Changes(doc.At(parent.Value, d.From), p.valueAfter(source)) {
+			if d.Replaces || p.dropsItem(parent) || !d.Changes(doc.At(parent.Value, d.From), p.valueAfter(source)) {
 				continue
 			}
 			for _, n := range d.Field.Select(parent) {
@@ -32,6 +32,12 @@ func (p *planner) claimDerived() {
 		}
 	}
 	p.claim(stale, func(field.Manager) bool { return true })
+}
+
+// dropsItem reports whether the apply removes a list item as a whole. Nothing in it needs claiming then. And if
+// the claim were written without the apply, the next plan would keep the item for the sake of that undeclared field.
+func (p *planner) dropsItem(n *field.Node) bool {
+	return n.IsItem() && p.last.Find(n.Path) != nil && p.now.Find(n.Path) == nil && p.ours().Has(n.Path) && len(p.others(n.Path)) == 0
 }
 
 // editsSource reports whether the program's own edit changes a field that the program leaves to the cluster.
