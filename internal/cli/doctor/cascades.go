@@ -4,12 +4,15 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/cli/inspect"
 	"tenon/internal/doc"
+	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/kube/cascade"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/journal"
@@ -44,7 +47,7 @@ func (s *site) cascades(ctx context.Context, stored []inspect.Stored) (cascades 
 	var containers []container
 	c := s.cluster
 	for _, r := range s.objects {
-		if r.Scope() == plan.Whole && !r.Creating && r.Input.Live != nil && plan.Cascades(r.Ref()) {
+		if r.Scope() == plan.Whole && !r.Creating && r.Input.Live != nil && plan.Cascades(r.Ref()) && !outlivesResource(r, stored) {
 			containers = append(containers, container{string(r.URN), r.Input.Live})
 		}
 	}
@@ -76,9 +79,15 @@ func (s *site) cascades(ctx context.Context, stored []inspect.Stored) (cascades 
 	return cascades, unchecked
 }
 
+// outlivesResource reports whether the delete of a resource leaves its object, as it does for a chart's CRD with the resource policy keep.
+func outlivesResource(r inspect.Reading, stored []inspect.Stored) bool {
+	return strings.HasPrefix(object.Annotation(r.Input.Live, plan.HolderAnnotation), plan.KeptHolderPrefix) ||
+		slices.ContainsFunc(stored, func(s inspect.Stored) bool { return s.URN == r.URN && s.Managed && s.Retained })
+}
+
 // releaseContainers returns the Namespaces and CRDs on this cluster that a Helm release's uninstall would delete.
 func releaseContainers(ctx context.Context, c *cluster.Cluster, r inspect.Stored) (containers []container, unchecked []string) {
-	if r.URN.Type() != "kubernetes:helm.sh/v3:Release" {
+	if r.URN.Type() != "kubernetes:helm.sh/v3:Release" || r.Retained {
 		return nil, nil
 	}
 	for _, gvk := range []schema.GroupVersionKind{kinds.Namespace.WithVersion("v1"), kinds.CRD.WithVersion("v1")} {
@@ -88,7 +97,7 @@ func releaseContainers(ctx context.Context, c *cluster.Cluster, r inspect.Stored
 			if err != nil {
 				unchecked = append(unchecked, fmt.Sprintf("what would go with %s: %v", ref, err))
 			} else if object.Annotation(live, "meta.helm.sh/release-name") == doc.String(r.Outputs, "status", "name") &&
-				object.Annotation(live, "helm.sh/resource-policy") != "keep" && live != nil {
+				!(helmplan.Member{Rendered: live}).OutlivesUninstall() && live != nil {
 				containers = append(containers, container{string(r.URN), live})
 			}
 		}

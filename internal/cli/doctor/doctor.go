@@ -32,7 +32,6 @@ const (
 	UnfinishedRelease Problem = "unfinished-release"
 	LeftoverRecord    Problem = "leftover-record"
 	OutsideRevision   Problem = "outside-revision"
-	DriftedFields     Problem = "drifted-fields"
 )
 
 // A Finding is one thing that is wrong. It never holds a field's value.

@@ -9,6 +9,7 @@ import (
 
 	"tenon/internal/cli/drift"
 	"tenon/internal/cli/inspect"
+	"tenon/internal/kube/finding"
 	"tenon/internal/kube/plan"
 	"tenon/internal/provider/kubernetes/release"
 	"tenon/internal/provider/kubernetes/run"
@@ -36,7 +37,7 @@ func (report *Report) addRelease(r inspect.Reading) error {
 			unchecked(drift.NameOf(f), f.Err)
 		}
 	}
-	report.Findings = append(report.Findings, diagnoseObjects(r.Member, r.Survey)...)
+	report.Findings = append(report.Findings, missingObjects(r.Member, r.Survey)...)
 	return nil
 }
 
@@ -94,26 +95,20 @@ func diagnoseRelease(m inspect.Member, s release.Survey) []Finding {
 	return []Finding{f}
 }
 
-// diagnoseObjects returns the release's missing and drifted objects.
-func diagnoseObjects(m inspect.Member, s release.Survey) []Finding {
+// missingObjects returns the objects that the release has lost. Changed values are for `tenon drift` to report.
+func missingObjects(m inspect.Member, s release.Survey) []Finding {
 	var findings []Finding
 	for _, o := range s.Objects {
-		f := Finding{Object: drift.NameOf(o), URNs: []string{string(m.URN)}, Cure: "run `pulumi up --refresh`"}
-		if o.IsLeft() {
+		f := Finding{
+			Problem: MissingObject, Object: drift.NameOf(o), URNs: []string{string(m.URN)},
+			Summary: m.Name() + " has it, but the cluster does not", Cure: "run `pulumi up --refresh`",
+		}
+		if o.Fate == finding.Left {
 			f.Cure = "the next upgrade restores it; to do that now, run `TENON_HELM_DRIFT=mend pulumi up --refresh`"
 		}
-		switch {
-		case o.Err != nil || !o.HasDrifted():
-			continue
-		case o.Missing:
-			f.Problem, f.Summary = MissingObject, m.Name()+" has it, but the cluster does not"
-		default:
-			f.Problem, f.Summary = DriftedFields, "fields differ from the manifest of "+m.Name()+"; `tenon drift` says who changed them"
-			for _, c := range o.Plan.Changes {
-				f.Fields = append(f.Fields, c.Name())
-			}
+		if o.Err == nil && o.Missing {
+			findings = append(findings, f)
 		}
-		findings = append(findings, f)
 	}
 	return findings
 }

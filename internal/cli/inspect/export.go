@@ -31,6 +31,8 @@ type Stored struct {
 	Creating bool
 	// Kept is set if a destroy leaves it, because it is protected or retained on delete.
 	Kept bool
+	// Retained is set if its delete leaves it where it is.
+	Retained bool
 }
 
 // ReadExport reads what pulumi stack export prints, however a shell has saved it.
@@ -51,8 +53,9 @@ func ReadExport(data []byte) ([]Stored, error) {
 		r := Stored{
 			URN: name, Parent: urn.URN(doc.String(raw, "parent")), ID: doc.String(raw, "id"), Provider: doc.String(raw, "provider"), Creating: creating,
 			Inputs: doc.Map(in), InputSecrets: inputs, Outputs: doc.Map(out), OutputSecrets: outputs,
-			Managed: doc.Bool(raw, "custom") && !doc.Bool(raw, "external") && !doc.Bool(raw, "delete"),
-			Kept:    doc.Bool(raw, "protect") || doc.Bool(raw, "retainOnDelete"),
+			Managed:  doc.Bool(raw, "custom") && !doc.Bool(raw, "external") && !doc.Bool(raw, "delete"),
+			Kept:     doc.Bool(raw, "protect") || doc.Bool(raw, "retainOnDelete"),
+			Retained: doc.Bool(raw, "retainOnDelete"),
 		}
 		for _, path := range doc.List(raw, "ignoreChanges") {
 			r.IgnoreChanges = append(r.IgnoreChanges, doc.String(path))

@@ -62,7 +62,7 @@ func TestDriftReportOnAReleasesObjects(t *testing.T) {
 		return verb == "get" || verb == "list" || verb == "dry-run patch"
 	}), []string{})
 	r.wantDrift(r.stackOf("kubeconfig: "+reader, app), byDefault...)
-	Omits(t, r.wantProblems(reader, r.stackOf("", app), doctor.DriftedFields, doctor.DriftedFields, doctor.DriftedFields, doctor.MissingObject), "hidden", "web:fix")
+	Omits(t, r.wantProblems(reader, r.stackOf("", app), doctor.MissingObject), "hidden", "web:fix")
 	app.run = configure(r.Space, "helmDrift: report")
 	app.refresh()
 	app.up(program)
