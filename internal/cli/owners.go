@@ -3,11 +3,17 @@ package cli
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"tenon/internal/cli/inspect"
+	"tenon/internal/cli/install"
 	"tenon/internal/cli/owners"
+	"tenon/internal/doc"
+	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 )
 
 func ownersCommand() *cobra.Command {
@@ -20,6 +26,10 @@ func ownersCommand() *cobra.Command {
 	var options owners.Options
 	cmd.Flags().StringArrayVar(&options.Managers, "manager", nil, "Show only this manager's fields; can be repeated")
 	cmd.Flags().BoolVar(&options.ShowSecrets, "show-secrets", false, "Show secret values")
+	source := inspect.Source{KeepEncrypted: true}
+	cmd.Flags().StringVar(&source.Stack, "stack", "", "Name the resources of this stack (default: the current one, in a project's folder)")
+	cmd.Flags().StringVarP(&source.Dir, "cwd", "C", "", "The project's folder")
+	cmd.Flags().StringVarP(&source.File, "file", "f", "", "Take the stack from what pulumi stack export wrote, or - for standard input")
 	wantsJSON, client := outputFlag(cmd, "yaml"), kubectlFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		asJSON, err := wantsJSON()
@@ -35,6 +45,9 @@ func ownersCommand() *cobra.Command {
 		}
 		live, err := t.read(cmd.Context())
 		if err != nil {
+			return err
+		}
+		if options.Resources, err = resourcesOf(cmd, source, live); err != nil {
 			return err
 		}
 		view, err := owners.New(t.shape, live, options)
@@ -53,4 +66,24 @@ func ownersCommand() *cobra.Command {
 		}{t.resource.GVK.GroupVersion().String(), t.ref.Kind, t.ref.Namespace, t.ref.Name, view.Fields()})
 	}
 	return cmd
+}
+
+// resourcesOf finds the resources that write an object. Unless the user has named a stack, having none at hand is no error.
+func resourcesOf(cmd *cobra.Command, source inspect.Source, live doc.Object) (map[string]owners.Resource, error) {
+	isNamed := source.Stack+source.Dir+source.File != ""
+	if isNamed {
+		source.Stdin, source.Stderr = cmd.InOrStdin(), cmd.ErrOrStderr()
+	} else if _, err := install.FindProject("."); err != nil || !slices.ContainsFunc(object.Managers(live), plan.IsPulumis) {
+		return nil, nil //nolint:nilerr // there is no project here
+	}
+	var stack inspect.Stack
+	stored, err := source.Read(cmd.Context())
+	if err == nil {
+		stack, err = inspect.Open(stored, inspect.Access{Dir: source.Dir})
+	}
+	defer stack.Close()
+	if err != nil && isNamed {
+		return nil, err
+	}
+	return owners.ResourcesOf(stack, live), nil
 }

@@ -16,6 +16,8 @@ type Source struct {
 	File string
 	// Dir is the project's folder, and Stack the stack's name, or "" for the current one.
 	Dir, Stack string
+	// KeepEncrypted leaves the secrets as they are, so that no key is needed.
+	KeepEncrypted bool
 	// The CLI may ask for a passphrase through these.
 	Stdin  io.Reader
 	Stderr io.Writer
@@ -39,7 +41,10 @@ func (s Source) fetch(ctx context.Context) (name string, data []byte, err error)
 	case "":
 		// The export must show secrets, so that secret fields can be compared, and a cluster can be reached whose
 		// kubeconfig is stored as a secret. No secret is printed.
-		export := exec.CommandContext(ctx, "pulumi", "stack", "export", "--show-secrets")
+		export := exec.CommandContext(ctx, "pulumi", "stack", "export")
+		if !s.KeepEncrypted {
+			export.Args = append(export.Args, "--show-secrets")
+		}
 		if s.Stack != "" {
 			export.Args = append(export.Args, "--stack="+s.Stack)
 		}

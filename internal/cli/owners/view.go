@@ -15,12 +15,15 @@ type Options struct {
 	// Managers, if any are named, leaves out the fields that none of them owns.
 	Managers    []string
 	ShowSecrets bool
+	// Resources, by their managers' names, are shown in place of those names.
+	Resources map[string]Resource
 }
 
 // A View is the part of an object that the options select, together with the owners of its fields.
 type View struct {
-	tree   *field.Node
-	owners field.Owners
+	tree      *field.Node
+	owners    field.Owners
+	resources map[string]Resource
 }
 
 // New makes the view of a live object.
@@ -40,7 +43,7 @@ func New(shape field.Shape, live doc.Object, options Options) (View, error) {
 			shape.Put(shown, leaf.Path, leaf.Value)
 		}
 	}
-	return View{shape.Tree(shown), owners}, nil
+	return View{shape.Tree(shown), owners, options.Resources}, nil
 }
 
 const secret = "[secret]"
@@ -73,9 +76,15 @@ func masked(live doc.Object) doc.Object {
 
 // A Field is one field and its owners in the JSON output. A list or map that is owned as a whole is one Field.
 type Field struct {
-	Path   string          `json:"path"`
-	Value  any             `json:"value"`
-	Owners []field.Manager `json:"owners"`
+	Path   string  `json:"path"`
+	Value  any     `json:"value"`
+	Owners []Owner `json:"owners"`
+}
+
+// An Owner is a manager, with the URN of the resource that writes as it, if that is known.
+type Owner struct {
+	field.Manager
+	Resource string `json:"resource,omitempty"`
 }
 
 // Fields lists the view's fields. One with no owner has an empty list.
@@ -84,7 +93,11 @@ func (v View) Fields() []Field {
 	content := object.Content(doc.Map(v.tree.Value))
 	for leaf := range v.tree.Leaves() {
 		if leaf.At.Get(content) != nil {
-			fields = append(fields, Field{field.Spell(leaf.Path), leaf.Value, append([]field.Manager{}, v.owners.Of(leaf.Path)...)})
+			owners := []Owner{}
+			for _, m := range v.owners.Of(leaf.Path) {
+				owners = append(owners, Owner{m, v.resources[m.Name].URN})
+			}
+			fields = append(fields, Field{field.Spell(leaf.Path), leaf.Value, owners})
 		}
 	}
 	return fields

@@ -1,9 +1,11 @@
 package owners
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,6 +29,10 @@ func (v View) WriteYAML(out io.Writer, colour bool) error {
 		return err
 	}
 	var encoded strings.Builder
+	for _, manager := range slices.Sorted(maps.Keys(v.resources)) {
+		r := v.resources[manager]
+		encoded.WriteString(doc.Printable(fmt.Sprintf("# %s is %s, whose manager is %s", r.Title, r.URN, manager)) + "\n")
+	}
 	encoder := yaml.NewEncoder(&encoded)
 	encoder.SetIndent(2)
 	if err := encoder.Encode(root); err != nil {
@@ -99,7 +105,9 @@ var palette = []int{36, 32, 35, 33, 34, 31}
 func (v View) label(n *field.Node, colour bool) string {
 	var names []string
 	for _, m := range v.owners.Of(n.Path) {
-		name := m.String()
+		shown := m
+		shown.Name = cmp.Or(v.resources[m.Name].Title, m.Name)
+		name := shown.String()
 		if colour {
 			i := slices.IndexFunc(v.owners, func(e field.Entry) bool { return e.Name == m.Name })
 			name = fmt.Sprintf("\x1b[%dm%s\x1b[0m", palette[i%len(palette)], name)
