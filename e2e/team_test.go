@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -87,7 +88,9 @@ func TestRunSwitchesOneCommand(t *testing.T) {
 	p := withoutTenon(t)
 	const files = "find . -type f | sort | xargs cksum"
 	before := p.shell(files)
-	Mentions(t, p.tenon("run", "--", "pulumi", "up", "--yes", "--skip-preview"), "2 created", "from $PATH at "+bin)
+	out := p.tenon("run", "--", "pulumi", "up", "--yes", "--skip-preview")
+	Mentions(t, out, "2 created")
+	Equal(t, "Pulumi's warnings", strings.Count(out, "from $PATH at "+bin), 1)
 	Equal(t, "the project's files", p.shell(files), before)
 	Equal(t, "what --provider leaves out", p.tenon("run", "--provider", "kubernetes", "sh", "-c", "command -v pulumi-resource-aws-native || echo none"), "none\n")
 

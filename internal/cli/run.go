@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +26,13 @@ func runCommand() *cobra.Command {
 	cmd.Flags().SetInterspersed(false)
 	providers := cmd.Flags().StringSlice("provider", install.All, "the providers to use Tenon for")
 	unpack := cmd.Flags().Bool("unpack", false, "store CRDs' schemas whole, as another provider needs them; otherwise they stay as they are")
+	isFilter := cmd.Flags().Bool("drop-repeats", false, "be the filter through which the command's output goes")
+	cobra.CheckErr(cmd.Flags().MarkHidden("drop-repeats"))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *isFilter {
+			signal.Ignore(os.Interrupt, syscall.SIGTERM) // it ends with its input
+			return run.DropRepeats(cmd.OutOrStdout(), cmd.InOrStdin())
+		}
 		if len(args) == 0 {
 			return errors.New("name the command to run, as in `tenon run -- pulumi preview`")
 		}

@@ -19,3 +19,6 @@ func become(program string, command []string) error {
 	}
 	return err
 }
+
+// filterOutput does nothing here.
+func filterOutput() {}

@@ -49,6 +49,9 @@ func Exec(ctx context.Context, providers install.Providers, command []string, me
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if showsProgress(command) {
+		filterOutput()
+	}
 	return fmt.Errorf("starting %s: %w", program, become(program, command))
 }
 
