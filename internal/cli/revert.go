@@ -9,11 +9,13 @@ import (
 	"os/exec"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/kballard/go-shellquote"
 
 	"tenon/internal/cli/drift"
 	"tenon/internal/cli/inspect"
+	"tenon/internal/cli/install"
 	"tenon/internal/kube/cluster"
 )
 
@@ -72,29 +74,45 @@ func isSameState(a, b inspect.Stored) bool {
 	return a.URN == b.URN && a.ID == b.ID && reflect.DeepEqual(a.Inputs, b.Inputs)
 }
 
-// refresh has Pulumi refresh some resources, with Tenon's providers.
-func (d driftRun) refresh(source inspect.Source, urns []string) error {
-	args := []string{"run", "--", "pulumi", "refresh", "--yes", "--skip-preview", "--suppress-outputs"}
+// refresh has Pulumi refresh some resources.
+func (d driftRun) refresh(source inspect.Source, urns []string) (err error) {
+	command := append(providersPrefix(source.Dir), "pulumi", "refresh", "--yes", "--skip-preview", "--suppress-outputs")
 	if source.Dir != "" {
-		args = append(args, "--cwd", source.Dir)
+		command = append(command, "--cwd", source.Dir)
 	}
 	if source.Stack != "" {
-		args = append(args, "--stack", source.Stack)
+		command = append(command, "--stack", source.Stack)
 	}
 	for _, urn := range urns {
-		args = append(args, "--target", urn)
+		command = append(command, "--target", urn)
 	}
-	self, err := os.Executable()
-	if source.File != "" || d.options.Target != (cluster.Target{}) {
+	program := command[0]
+	switch {
+	case source.File != "" || d.options.Target != (cluster.Target{}):
 		err = errors.New("with --file, --kubeconfig or --context, Pulumi may lead to another stack or cluster")
+	case program == "tenon":
+		program, err = os.Executable()
 	}
 	if err == nil {
-		refresh := exec.Command(self, args...) // Ctrl-C reaches Pulumi itself, which then stops in good order
+		refresh := exec.Command(program, command[1:]...) // Ctrl-C reaches Pulumi itself, which then stops in good order
 		refresh.Stdin, refresh.Stdout, refresh.Stderr = source.Stdin, source.Stderr, source.Stderr
 		err = refresh.Run()
 	}
 	if err != nil {
-		return fmt.Errorf("the state was not refreshed (%w). To finish, run:\n    tenon %s", err, shellquote.Join(args...))
+		return fmt.Errorf("the state was not refreshed (%w). To finish, run:\n    %s", err, shellquote.Join(command...))
 	}
 	return nil
+}
+
+// providersPrefix returns the words before a pulumi command that give it Tenon's providers, but for those that the project has chosen otherwise.
+func providersPrefix(dir string) []string {
+	file, err := install.FindProject(cmp.Or(dir, "."))
+	providers := slices.DeleteFunc(slices.Clone(install.All), func(name string) bool {
+		_, objection := install.Providers{name}.CheckProject(file)
+		return err == nil && objection != nil
+	})
+	if len(providers) == 0 {
+		return nil
+	}
+	return []string{"tenon", "run", "--provider", strings.Join(providers, ","), "--"}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"tenon/internal/doc"
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
@@ -73,19 +75,38 @@ func listed(title string, lines []string, advice string) string {
 // reportOthers tells what an upgrade does to the changes of others.
 func (s *session) reportOthers(findings []Finding) {
 	var lines []string
+	var yields []finding.Yield
+	var overwritten []finding.Field
 	for _, f := range findings {
 		for _, c := range f.Plan.Yields {
 			if len(c.Owners) > 0 {
-				s.exact.Info(f.Name + " " + c.String())
+				yields = append(yields, finding.Yield{Object: f.Name, Field: c.Field})
 			}
 		}
 		f.Plan.Changes = slices.DeleteFunc(slices.Clone(f.Plan.Changes), func(c helmplan.Change) bool { return !c.Overwrites })
 		lines = append(lines, f.lines()...)
+		for _, c := range f.Plan.Changes {
+			if c.IsRivals() && len(c.Owners) > 0 && c.Hidden == "" && !c.Secret {
+				overwritten = append(overwritten, c.Field)
+			}
+		}
+	}
+	if yields != nil {
+		s.exact.Info(finding.LeftToControllers(yields))
 	}
 	if lines != nil {
 		s.exact.Warn(listed("the upgrade overwrites changes that were made outside the release:", lines,
-			"To keep such a change, put it into the values, or name its manager and field in the provider's yield setting."))
+			"To keep such a change, put it into the values."+yieldAdvice(overwritten)))
 	}
+}
+
+// yieldAdvice says how to leave fields to the managers that have set them.
+func yieldAdvice(fields []finding.Field) string {
+	if len(fields) == 0 {
+		return ""
+	}
+	return " Or leave it to its manager, with the provider's setting yield or with:\n    " +
+		"export TENON_YIELD=" + shellquote.Join(finding.Explainer{}.YieldRules(fields))
 }
 
 // DriftLines has a line for each missing object and each drifted field.

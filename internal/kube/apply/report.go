@@ -37,8 +37,8 @@ func (u *updater) announce() {
 
 // report names, after the write, what it has left as it was.
 func (u *updater) report() {
-	for _, c := range u.plan.Yields {
-		u.Report.Info(c.As(finding.Yielded).String())
+	if len(u.plan.Yields) > 0 {
+		u.Report.Info(finding.LeftToControllers(finding.Yields(u.plan.Yields)))
 	}
 	for _, c := range u.plan.Lingering {
 		u.Report.Warn(finding.Lingering(c))

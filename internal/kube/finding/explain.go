@@ -71,7 +71,7 @@ func (e Explainer) Conflicts(conflicts []Field) string {
 	}
 
 	fmt.Fprintf(&b, "\nTo force our value, %s\n", e.annotate(ForceAnnotation, "true"))
-	fmt.Fprintf(&b, "To yield to theirs, %s\n", e.annotate(YieldAnnotation, e.yieldRules(conflicts)))
+	fmt.Fprintf(&b, "To yield to theirs, %s\n", e.annotate(YieldAnnotation, e.YieldRules(conflicts)))
 	b.WriteString("To release it from an owner that no longer writes, run:")
 	byManager := pathsByManager(conflicts, nil)
 	for _, manager := range slices.Sorted(maps.Keys(byManager)) {
@@ -104,10 +104,11 @@ func pathsByManager(conflicts []Field, existing map[string][]string) map[string]
 
 // YieldLine is the annotation that yields the fields, with the rules that the object has already.
 func (e Explainer) YieldLine(conflicts []Field) string {
-	return annotationLine(YieldAnnotation, e.yieldRules(conflicts))
+	return annotationLine(YieldAnnotation, e.YieldRules(conflicts))
 }
 
-func (e Explainer) yieldRules(conflicts []Field) string {
+// YieldRules is the value of that annotation, or of the setting yield.
+func (e Explainer) YieldRules(conflicts []Field) string {
 	var existing map[string][]string
 	_ = json.Unmarshal([]byte(object.Annotation(e.Declared, YieldAnnotation)), &existing) // it may also be true or false
 	return compactJSON(pathsByManager(conflicts, existing))

@@ -63,6 +63,7 @@ func (p *Provider) Configure(_ context.Context, req *pulumirpc.ConfigureRequest)
 	}
 	p.run = run.Start(&p.Engine, s)
 	p.run.ProviderID, p.run.ProviderURN = req.GetId(), urn.URN(req.GetUrn())
+	p.Engine.AdviseWith(func(message string) string { return settings.WithCommands(urn.URN(req.GetUrn()), message) })
 	p.OnStop(p.run.End)
 	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
 }

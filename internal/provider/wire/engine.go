@@ -24,6 +24,10 @@ type Engine struct {
 	address atomic.Value // of string
 	// said keeps a line from being repeated by each call about one resource.
 	said sync.Map
+	// tellings counts, for each text, the resources about which it has been said.
+	tellings sync.Map // of *atomic.Int64
+	// advise, if set, completes the advice in a message.
+	advise atomic.Pointer[func(string) string]
 	// receive, if set, takes the plans that a preview reports.
 	receive func(change.Plan) error
 }
@@ -54,6 +58,9 @@ func (e *Engine) Address() string {
 	return address
 }
 
+// AdviseWith sets the function that completes the advice in each later message.
+func (e *Engine) AdviseWith(complete func(message string) string) { e.advise.Store(&complete) }
+
 // A Log sends one operation's messages to the user, with its secrets removed.
 type Log struct {
 	engine   *Engine
@@ -79,16 +86,46 @@ func (l *Log) Status(text string) {
 	}
 }
 
-// Info adds a line to the resource's diagnostics.
-func (l *Log) Info(text string) { l.sayOnce(pulumirpc.LogSeverity_INFO, text) }
+// Info adds a line to the resource's diagnostics. One that is the same for many resources is shown only for the first few.
+func (l *Log) Info(text string) { l.sayOfMany(pulumirpc.LogSeverity_INFO, text) }
 
 // Warn adds a warning to the resource's diagnostics.
-func (l *Log) Warn(text string) { l.sayOnce(pulumirpc.LogSeverity_WARNING, text) }
-
-func (l *Log) sayOnce(severity pulumirpc.LogSeverity, text string) {
-	if _, repeated := l.engine.said.LoadOrStore([2]string{l.urn, text}, true); !repeated {
-		l.send(severity, text, false)
+func (l *Log) Warn(text string) {
+	if l.isNews(text) {
+		l.send(pulumirpc.LogSeverity_WARNING, l.Advised(text), false)
 	}
+}
+
+// WarnOfMany is Warn for a cause that many resources share, such as a cluster that is down. It is shown only for the first few.
+func (l *Log) WarnOfMany(text string) { l.sayOfMany(pulumirpc.LogSeverity_WARNING, text) }
+
+// Advised returns a message with its advice completed.
+func (l *Log) Advised(text string) string {
+	if complete := l.engine.advise.Load(); complete != nil {
+		return (*complete)(text)
+	}
+	return text
+}
+
+func (l *Log) isNews(text string) bool {
+	_, repeated := l.engine.said.LoadOrStore([2]string{l.urn, text}, true)
+	return !repeated
+}
+
+func (l *Log) sayOfMany(severity pulumirpc.LogSeverity, text string) {
+	const most = 3
+	if !l.isNews(text) {
+		return
+	}
+	count, _ := l.engine.tellings.LoadOrStore(text, new(atomic.Int64))
+	text = l.Advised(text)
+	switch n := count.(*atomic.Int64).Add(1); {
+	case n == most:
+		text += "\n(If this holds for more resources, only --debug shows it.)"
+	case n > most:
+		severity = pulumirpc.LogSeverity_DEBUG
+	}
+	l.send(severity, text, false)
 }
 
 func (l *Log) send(severity pulumirpc.LogSeverity, text string, ephemeral bool) {

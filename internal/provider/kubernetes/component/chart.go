@@ -15,6 +15,7 @@ import (
 	"tenon/internal/kube/object"
 	"tenon/internal/provider/kubernetes/chartinput"
 	"tenon/internal/provider/kubernetes/run"
+	"tenon/internal/provider/kubernetes/settings"
 	"tenon/internal/provider/wire"
 )
 
@@ -87,6 +88,9 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 	rendered := made.rendered
 	c.source = chart.Loaded.Name()
 	c.findSecrets(ctx, chart, t, rendered)
+	if err := c.findNotes(ctx, made); err != nil {
+		return nil, err
+	}
 	if c.run.Settings.Helm.KeepGenerated {
 		c.markGenerated(ctx, made)
 	}
@@ -115,7 +119,7 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 		skipped = append(skipped, name+" ("+object.Annotation(hook.Object, object.HookAnnotation)+")")
 	}
 	if skipped != nil && !c.run.Settings.QuietHooks {
-		c.log.Warn("this Chart runs no hooks, so these are skipped: " + strings.Join(skipped, ", ") + ". suppressHelmHookWarnings hides this")
+		c.log.Warn("this Chart runs no hooks, so these are skipped: " + strings.Join(skipped, ", ") + ". " + settings.QuietHooksAdvice)
 	}
 	return rendered.Objects, nil
 }

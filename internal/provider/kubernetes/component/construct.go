@@ -39,7 +39,8 @@ type construction struct {
 	// For a Chart, source is the chart's own name, and hooks is set if its hooks run.
 	source string
 	hooks  *helper.Chart
-	// history is empty unless the Chart has hooks or generated values. keepers holds the children that keep those, by their names.
+	notes  chartNotes
+	// history is empty unless the Chart has hooks, notes or generated values. keepers holds the children that keep those values, by their names.
 	history helper.History
 	keepers map[string]wire.Registered
 	// unsettled finds, in a preview, the values that the update will generate.
@@ -107,10 +108,17 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 	if req.GetType() == chartType {
 		component.Note = func(helpers map[string]wire.Registered) doc.Object {
 			maps.Copy(helpers, c.keepers)
-			return c.history.NextNote(c.name, c.runsHooks(), helpers)
+			note := c.history.NextNote(c.name, c.runsHooks(), helpers)
+			if c.notes.record != nil {
+				note[notesKey] = c.notes.record
+			}
+			return note
 		}
 	}
 	response, err := component.Finish(ctx, children, r.Settings.Version)
+	if err == nil && c.notes.text != "" {
+		c.log.Info(render.NotesTitle + c.notes.text)
+	}
 	if c.source != "" && !c.preview {
 		helper.NoteIfNew(r, c.namespace(), c.source, children)
 	}

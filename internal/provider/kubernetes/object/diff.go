@@ -114,10 +114,10 @@ func (o *Object) planned(ctx context.Context, declared doc.Object, stored state.
 		entries = append(entries, o.hideSecretKeys(o.entry(change, declared)))
 	}
 	if offline != nil && len(entries) > 0 {
-		o.req.Log.Warn("these changes could not be checked against the cluster: " + offline.Error())
+		o.req.Log.WarnOfMany("these changes could not be checked against the cluster: " + offline.Error())
 	}
-	for _, yielded := range p.Yields {
-		o.req.Log.Info(yielded.As(finding.Yielded).String())
+	if len(p.Yields) > 0 {
+		o.req.Log.Info(finding.LeftToControllers(finding.Yields(p.Yields)))
 	}
 	return o.atStubs(entries, stored, declared), nil
 }

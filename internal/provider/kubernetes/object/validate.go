@@ -15,6 +15,7 @@ import (
 	"tenon/internal/kube/ready"
 	"tenon/internal/kube/restart"
 	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/kubernetes/settings"
 )
 
 // checkShape checks the little that the provider itself must be able to read. The rest is the server's to judge.
@@ -93,7 +94,7 @@ func (o *Object) checkAnnotations(obj doc.Object) []resource.BadInput {
 		bad = append(bad, resource.Bad(at.Key(plan.RemoveAnnotation), "only a Patch can remove another's fields"))
 	}
 	if object.Annotation(obj, object.HookAnnotation) != "" && !o.run.Settings.QuietHooks && o.run.Settings.RenderTo == "" {
-		o.req.Log.Warn("it is a Helm hook, but is managed as an ordinary object: only helm.v3.Release and helm.sh/v4:Chart run hooks. suppressHelmHookWarnings hides this")
+		o.req.Log.WarnOfMany("it is a Helm hook, but is managed as an ordinary object: only helm.v3.Release and helm.sh/v4:Chart run hooks. " + settings.QuietHooksAdvice)
 	}
 	if text := object.Annotation(obj, plan.TimeoutAnnotation); text != "" {
 		if n, err := strconv.Atoi(text); err != nil || n < 0 {

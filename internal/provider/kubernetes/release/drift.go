@@ -117,7 +117,7 @@ func (r Release) reportDrift(ctx context.Context, h helmrelease.Release, last *h
 		}
 	}
 	if err != nil {
-		r.req.Log.Warn(fmt.Sprintf("drift may go unseen, because %s could not be compared: %v\nWith helmDrift set to off, a refresh does not read them",
+		r.req.Log.Warn(fmt.Sprintf("drift may go unseen, because %s could not be compared: %v\nWith helmDrift set to off, as by `export TENON_HELM_DRIFT=off`, a refresh does not read them",
 			cmp.Or(strings.Join(unread, ", "), "the release's objects"), err))
 	}
 	if lines = helmrelease.DriftLines(findings); len(lines) == 0 {
@@ -129,7 +129,7 @@ func (r Release) reportDrift(ctx context.Context, h helmrelease.Release, last *h
 	isRestored = slices.ContainsFunc(findings, helmrelease.Finding.IsRestored)
 	advice := "`pulumi up` restores this"
 	if slices.ContainsFunc(findings, helmrelease.Finding.IsLeft) {
-		advice = "What is not restored above stays until the next upgrade. To have `pulumi up` restore it all, set the provider's helmDrift, or TENON_HELM_DRIFT, to mend"
+		advice = "What is not restored above stays until the next upgrade. To have `pulumi up` restore it all, set the provider's helmDrift to mend"
 	}
 	r.req.Log.Warn(fmt.Sprintf("the objects differ from revision %d of the release:\n  %s\n%s", last.Number(), strings.Join(lines, "\n  "), advice))
 	const mostStored = 50

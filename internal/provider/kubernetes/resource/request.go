@@ -50,5 +50,5 @@ func (r *Request) Fail(about Resource, err error) error {
 	if title := about.Title(); title != "" {
 		text = title + ": " + text
 	}
-	return errors.New(doc.PrintableLines(r.Redactor.Redact(text)))
+	return errors.New(doc.PrintableLines(r.Redactor.Redact(r.Log.Advised(text))))
 }

@@ -24,7 +24,7 @@ func (r *Run) AfterDelete(req *resource.Request, err error) error {
 	case !r.Settings.DeleteUnreachable && errors.Is(err, ErrOtherCluster):
 		return fmt.Errorf("%w\nThe resource stays in the state", err)
 	case !r.Settings.DeleteUnreachable:
-		return fmt.Errorf("%w\nThe resource stays in the state. If the cluster is gone for good, set PULUMI_K8S_DELETE_UNREACHABLE=true", err)
+		return fmt.Errorf("%w\nThe resource stays in the state. If the cluster is gone for good, run `export PULUMI_K8S_DELETE_UNREACHABLE=true` and try again", err)
 	}
 	req.Log.Warn("the cluster is unreachable and deleteUnreachable is set, so this resource is forgotten")
 	return nil
@@ -34,7 +34,7 @@ func (r *Run) AfterDelete(req *resource.Request, err error) error {
 func (r *Run) AfterRefresh(req *resource.Request, id string, o resource.Outcome, err error) (resource.Outcome, error) {
 	switch {
 	case isOutOfReach(err) && r.Settings.SkipUnreachable && !r.Settings.DeleteUnreachable:
-		req.Log.Warn("the cluster is unreachable and skipUpdateUnreachable is set, so this resource is not refreshed")
+		req.Log.WarnOfMany("the cluster is unreachable and skipUpdateUnreachable is set, so this resource is not refreshed")
 		o.Outputs, err = req.Outputs, nil
 	case isOutOfReach(err), cluster.FaultOf(err) == cluster.Foreign && o.Outputs.Object == nil:
 		return resource.Outcome{}, r.AfterDelete(req, err)
@@ -48,7 +48,7 @@ func (r *Run) AfterRefresh(req *resource.Request, id string, o resource.Outcome,
 func (r *Run) Skips(ctx context.Context, req *resource.Request) bool {
 	skip := r.Settings.SkipUnreachable && r.Settings.RenderTo == "" && len(req.OldInputs.Object) > 0 && cluster.FaultOf(r.ping(ctx)).Offline()
 	if skip {
-		req.Log.Warn("the cluster is unreachable and skipUpdateUnreachable is set, so this resource is left as it is")
+		req.Log.WarnOfMany("the cluster is unreachable and skipUpdateUnreachable is set, so this resource is left as it is")
 	}
 	return skip
 }
