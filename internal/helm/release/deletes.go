@@ -112,9 +112,10 @@ func livesOf(objects []found) []doc.Object {
 	return lives
 }
 
-// spare notes and names those of the objects that must stay, because they have moved or are wanted elsewhere.
+// spare notes and reports those of the objects that must stay, because they have moved or are wanted elsewhere.
 func (r *remover) spare(objects []found, wanted []object.Ref) {
 	spared := r.rules().Spare(livesOf(objects), wanted)
+	var moved, declared []object.Ref
 	for _, f := range objects {
 		ref := f.liveRef()
 		switch reason, isSpared := spared[ref]; {
@@ -123,12 +124,26 @@ func (r *remover) spare(objects []found, wanted []object.Ref) {
 		case reason != ref:
 			r.Report.Warn(fmt.Sprintf("%s is not deleted, because %s would go with it. Nothing manages it now", ref, reason))
 		case r.rules().HasMoved(f.live):
-			r.Report.Info(fmt.Sprintf("%s is not deleted, because another resource or release has it now", ref))
+			moved = append(moved, ref)
 		default:
-			r.Report.Warn(fmt.Sprintf("%s is not deleted, because another resource of the program declares it. Nothing manages it until that one takes it over", ref))
+			declared = append(declared, ref)
 		}
 		r.spared[ref] = true
 	}
+	if moved != nil {
+		r.Report.Info(notDeleted(moved, "another resource or release now has"))
+	}
+	if declared != nil {
+		r.Report.Warn(notDeleted(declared, "another resource of the program declares") + ". Nothing manages such an object until that resource takes it over")
+	}
+}
+
+// notDeleted is one sentence about any number of objects. Their pronoun follows the reason.
+func notDeleted(refs []object.Ref, reason string) string {
+	if len(refs) == 1 {
+		return fmt.Sprintf("%s is not deleted, because %s it", refs[0], reason)
+	}
+	return fmt.Sprintf("%s and %d more are not deleted, because %s them", refs[0], len(refs)-1, reason)
 }
 
 // disown takes the release's marks off the objects that have moved to a resource, or go back to one.

@@ -1,6 +1,7 @@
 package kubernetes_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -20,4 +21,23 @@ func TestAYieldIsSaidOnceWithTheWayToEndIt(t *testing.T) {
 	Mentions(t, said, "drop `replicas`")
 	web.up(notWaiting + "\n" + deployment("", "", ""))
 	Equal(t, "replicas once they are dropped", web.live.At("spec replicas"), int64(5))
+}
+
+func TestAMoveOutOfAReleaseIsSaidInOneLine(t *testing.T) {
+	r := start(t, "upsertExistingObjects: true")
+	app := r.release()
+	app.up("chart: " + r.Chart("maps", Files{"templates/maps.yaml": "{{ range until 5 }}\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: map{{ . }} }}\n{{ end }}"}))
+	for i := range 5 {
+		r.resource("v1", "ConfigMap", fmt.Sprint("map", i)).up("data: {k: v}")
+	}
+	app.destroy()
+	said := r.logged()
+	Mentions(t, said, "and 4 more are not deleted")
+	Equal(t, "lines", strings.Count(said, "not deleted"), 1)
+}
+
+func TestAnErrorsAdviceHasTheCommand(t *testing.T) {
+	res := start(t).resource("v1", "ConfigMap", "taken")
+	res.live.Create("someone", "data: {k: v}")
+	Mentions(t, res.tryUp("data: {k: v}"), "pulumi config set kubernetes:upsertExistingObjects true --stack "+res.Name)
 }

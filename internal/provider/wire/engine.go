@@ -120,6 +120,7 @@ func (l *Log) sayOfMany(severity pulumirpc.LogSeverity, text string) {
 	count, _ := l.engine.tellings.LoadOrStore(text, new(atomic.Int64))
 	text = l.Advised(text)
 	switch n := count.(*atomic.Int64).Add(1); {
+	case l.WantsPlans(): // `tenon preview` does its own grouping
 	case n == most:
 		text += "\n(If this holds for more resources, only --debug shows it.)"
 	case n > most:

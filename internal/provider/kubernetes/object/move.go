@@ -27,6 +27,6 @@ func (o *Object) asUnaskedMove(exists error, live doc.Object) error {
 	}
 	err := fmt.Errorf("%w, as an object of the Helm release %s, and a create never takes over an object unasked. "+
 		"To take over all of that release's objects that the program declares, run this and then the same command again:\n    %s",
-		exists, release, settings.AdoptCommand(o.run.ProviderURN))
+		exists, release, settings.Command(o.run.ProviderURN, "upsertExistingObjects", "true"))
 	return unaskedMove{err, o.run.UnaskedMoves.PutFirst(release, o.req) == o.req, !o.run.DeclaresRelease(release)}
 }

@@ -182,7 +182,7 @@ func (r Release) preview(ctx context.Context, h helmrelease.Release, chart fetch
 		r.run.NoteWrite(d.Object)
 	}
 	if errors.Is(err, helmrelease.ErrUnaskedMove) {
-		err = fmt.Errorf("%w. To take them over, run this and then the same command again:\n    %s", err, settings.AdoptCommand(r.run.ProviderURN))
+		err = fmt.Errorf("%w. To take them over, run this and then the same command again:\n    %s", err, settings.Command(r.run.ProviderURN, "upsertExistingObjects", "true"))
 	}
 	return cmp.Or(r.checkNotDropped(h.Refs(objects)), err)
 }

@@ -109,8 +109,10 @@ func (r *Run) Job(log *wire.Log) apply.Job {
 // WithWarnings returns a context whose requests pass the server's warnings on to the user.
 func (r *Run) WithWarnings(ctx context.Context, log *wire.Log) context.Context {
 	return cluster.WithWarnings(ctx, func(text string) {
-		if !r.Settings.QuietDeprecations || !strings.Contains(text, "deprecated") {
+		if !strings.Contains(text, "deprecated") {
 			log.Warn(text)
+		} else if !r.Settings.QuietDeprecations {
+			log.WarnOfMany(text)
 		}
 	})
 }
