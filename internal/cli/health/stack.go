@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"tenon/internal/cli/inspect"
+	"tenon/internal/doc"
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/await"
 	"tenon/internal/kube/kinds"
@@ -55,6 +56,8 @@ func entriesOf(ctx context.Context, r inspect.Reading) []Entry {
 	switch {
 	case r.Err != nil:
 		return own(Unknown, r.Err.Error())
+	case r.Input.Live == nil && ready.HasFinished(r.Before) && doc.At(r.Before, "spec", "ttlSecondsAfterFinished") != nil: // its outcome stands
+		return []Entry{entryOf(r.Name(), ready.Judge(r.Before, ready.Surroundings{}))}
 	case !r.IsRelease() && r.Input.Live == nil, r.Survey.Missing, r.Survey.Namesake:
 		return own(Missing, missingReason)
 	case !r.IsRelease():

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/kballard/go-shellquote"
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -65,9 +64,8 @@ func (w waiter) ready(members []member, timeout time.Duration, withJobs bool) er
 	around := ready.Surroundings{AsHelm: true, AllKinds: w.Settings.AwaitAll, Rows: w.Settings.HealthRows}
 	err := w.each(members, isAwaited, func(ctx context.Context, r cluster.Resource, live doc.Object) error {
 		err := w.await(ctx, r, live, timeout, around)
-		if ref := object.RefOf(live); errors.Is(err, await.ErrFailed) && ref.GroupKind == kinds.Job {
-			return fmt.Errorf("%w\nA Job that has failed does not run again. For a new attempt, delete it before the next `pulumi up`:\n    kubectl delete %s",
-				err, shellquote.Join(ref.Args()...))
+		if errors.Is(err, await.ErrFailed) && object.RefOf(live).GroupKind == kinds.Job {
+			return fmt.Errorf("%w\n%s", err, ready.HowToRerun(live))
 		}
 		return err
 	})

@@ -61,3 +61,9 @@ func lastPod(obj doc.Object, pods []doc.Object) doc.Object {
 	}
 	return slices.MaxFunc(pods, byAge)
 }
+
+// HowToRerun gives the commands that run a failed Job again.
+func HowToRerun(job doc.Object) string {
+	return "A Job that has failed does not run again by itself. For a new attempt:\n    kubectl delete " +
+		shellquote.Join(object.RefOf(job).Args()...) + " && pulumi up --refresh"
+}

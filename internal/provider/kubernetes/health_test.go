@@ -70,7 +70,7 @@ func TestAFailedJobLeadsToItsLogAndToANewAttempt(t *testing.T) {
 	r := start(t)
 	failing := r.resource("batch/v1", "Job", "migrate")
 	for range 2 {
-		Mentions(t, failing.tryUp(job("c:crash", "")), "kubectl logs migrate-", "-c c -n "+r.Name, "pulumi up --replace", failing.urn, "replaceUnready")
+		Mentions(t, failing.tryUp(job("c:crash", "")), "kubectl logs migrate-", "-c c -n "+r.Name, "kubectl delete job.batch/migrate", "replaceUnready")
 	}
 	chart := webChart(r.Space, greeting, Files{"templates/job.yaml": strings.Replace(hookJob("seed", "x", "c:crash"), "helm.sh/hook", "note", 1)})
 	Mentions(t, r.release().tryUp("waitForJobs: true\nchart: "+chart), "kubectl logs seed-", "kubectl delete job.batch/seed -n "+r.Name)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/kballard/go-shellquote"
-
 	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
@@ -43,7 +41,5 @@ func (o *Object) howToRerun(declared, live doc.Object) string {
 	case object.Annotation(declared, plan.ReplaceUnreadyAnnotation) == "true":
 		return "\nThe next `pulumi up` runs it again"
 	}
-	return fmt.Sprintf("\nA Job that has failed does not run again by itself. For a new attempt:\n    %s\n"+
-		"With the annotation %s: \"true\", each `pulumi up` makes one until it succeeds",
-		shellquote.Join("pulumi", "up", "--replace", string(o.req.URN)), plan.ReplaceUnreadyAnnotation)
+	return fmt.Sprintf("\n%s\nWith the annotation %s: \"true\", each `pulumi up` makes one until it succeeds", ready.HowToRerun(live), plan.ReplaceUnreadyAnnotation)
 }
