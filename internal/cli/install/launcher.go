@@ -32,8 +32,8 @@ type launcherFile struct {
 // startMark is in every script that starts one program through launch.sh.
 const startMark = "# Starts the Tenon that " + lockName + " pins."
 
-// starters returns the scripts that stand in for one of the release's programs.
-func starters(program string) []launcherFile {
+// startScripts returns the scripts that stand in for one of the release's programs.
+func startScripts(program string) []launcherFile {
 	return []launcherFile{
 		{program, "#!/bin/sh\n" + startMark + "\n" + `exec /bin/sh "$(dirname -- "$0")/launch.sh" ` + program + ` "$@"` + "\n", 0o755},
 		// Without `call`, cmd hands over to the other script and does not expand the arguments again.
@@ -41,18 +41,18 @@ func starters(program string) []launcherFile {
 	}
 }
 
-func (providers Providers) starters() (files []launcherFile) {
+func (providers Providers) startScripts() (files []launcherFile) {
 	for _, provider := range providers {
-		files = append(files, starters(command(provider))...)
+		files = append(files, startScripts(command(provider))...)
 	}
 	return files
 }
 
-// sharedFiles returns what the folder holds besides the providers' starters. The lock is last, so that an install
+// sharedFiles returns what the folder holds besides the providers' start scripts. The lock is last, so that an install
 // that is cut short still pins the old version.
 func sharedFiles(lock string) []launcherFile {
 	unix := func(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-	return append(starters("tenon"),
+	return append(startScripts("tenon"),
 		launcherFile{".gitattributes", "# The scripts need their own line endings, whatever a checkout's settings are.\n* text eol=lf\n*.cmd text eol=crlf\n", 0o644},
 		launcherFile{".gitignore", "# Commit these files, even if a pattern such as *.lock leaves them out elsewhere.\n!*\n", 0o644},
 		launcherFile{"launch.sh", unix(launchShell), 0o644},
@@ -75,7 +75,7 @@ func (providers Providers) Pin(file string, release Release) error {
 	if err != nil {
 		return err
 	}
-	for _, f := range append(providers.starters(), sharedFiles(release.lock())...) {
+	for _, f := range append(providers.startScripts(), sharedFiles(release.lock())...) {
 		if err := WriteFile(filepath.Join(filepath.Dir(file), LauncherFolder, f.name), []byte(f.text), f.mode); err != nil {
 			return fmt.Errorf("writing the launcher: %w", err)
 		}
@@ -87,11 +87,11 @@ func (providers Providers) Pin(file string, release Release) error {
 	return err
 }
 
-// removeLaunchers deletes the providers' starters, and the shared files if no provider is left. It reports whether
+// removeLaunchers deletes the providers' start scripts, and the shared files if no provider is left. It reports whether
 // there were any.
 func (providers Providers) removeLaunchers(project string) (removed bool, err error) {
 	dir := filepath.Join(project, LauncherFolder)
-	files := providers.starters()
+	files := providers.startScripts()
 	if !slices.ContainsFunc(All.Without(providers), func(other string) bool { return exists(filepath.Join(dir, command(other))) }) {
 		files = append(files, sharedFiles("")...)
 	}

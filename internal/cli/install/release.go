@@ -33,7 +33,7 @@ var archiveLine = regexp.MustCompile(`^(\S+)\s+\*?(?:\./)?tenon-v([0-9][0-9A-Za-
 
 var checksum = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
-// parseChecksums reads the release from the text of checksums.txt. It passes over the lines for other files.
+// parseChecksums reads the release from the text of checksums.txt. It skips the lines for other files.
 func parseChecksums(text string) (Release, error) {
 	r := Release{checksums: map[string]string{}}
 	for i, line := range strings.Split(strings.TrimPrefix(text, "\uFEFF"), "\n") {

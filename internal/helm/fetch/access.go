@@ -71,7 +71,7 @@ func (a Access) transport() (*http.Transport, error) {
 		config.Certificates = []tls.Certificate{pair}
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.TLSClientConfig, transport.DialContext = config, dialImpatiently
+	transport.TLSClientConfig, transport.DialContext = config, dialWithReadTimeout
 	transport.DisableCompression = true // some servers label a .tgz as gzip-encoded, and Go would then unzip it
 	return transport, nil
 }
@@ -103,7 +103,7 @@ func (s *Store) download(ctx context.Context, location, accept string, access Ac
 	if access.Username != "" {
 		req.SetBasicAuth(access.Username, access.Password)
 	}
-	return manifest.Download(&http.Client{Transport: bounded{ctx, patient(transport)}}, req, archive.MaxDecompressedChartSize)
+	return manifest.Download(&http.Client{Transport: bounded{ctx, retryWhileBusy(transport)}}, req, archive.MaxDecompressedChartSize)
 }
 
 // downloadByPlugin runs the downloader plugin for a scheme. As in Helm 3, the plugins' path may list several folders.
@@ -169,7 +169,7 @@ func (s *Store) pullOnce(ctx context.Context, source Source) (packaged, error) {
 	}
 	defer transport.CloseIdleConnections()
 	options := []registry.ClientOption{
-		registry.ClientOptHTTPClient(&http.Client{Transport: bounded{ctx, patient(transport)}}), registry.ClientOptEnableCache(true),
+		registry.ClientOptHTTPClient(&http.Client{Transport: bounded{ctx, retryWhileBusy(transport)}}), registry.ClientOptEnableCache(true),
 		registry.ClientOptCredentialsFile(cmp.Or(source.Access.RegistryConfig, s.env().RegistryConfig)),
 		registry.ClientOptBasicAuth(source.Access.Username, source.Access.Password),
 	}

@@ -21,7 +21,7 @@ func (s *Store) addDependencies(ctx context.Context, c *chart.Chart, folder stri
 		isNamesake := func(have *chart.Chart) bool { return have.Name() == wanted.Name }
 		source, err := dependencySource(c, i, folder, parent)
 		if slices.ContainsFunc(vendored, isNamesake) {
-			// As in Helm, one of another version serves unless the right one can be had. A packaged chart has what its makers meant.
+			// As in Helm, one of another version is used unless the right one can be fetched. The subcharts inside a packaged chart are never replaced.
 			if err != nil || folder == "" || slices.ContainsFunc(vendored, func(have *chart.Chart) bool { return fits(have, wanted) }) {
 				continue
 			}

@@ -15,8 +15,8 @@ import (
 // silenceLimit is how long a server may send nothing. Helm allows as long for a whole download, which a slow link can exceed.
 var silenceLimit = 2 * time.Minute
 
-// dialImpatiently opens a connection whose reads fail after silenceLimit.
-func dialImpatiently(ctx context.Context, network, address string) (net.Conn, error) {
+// dialWithReadTimeout opens a connection whose reads fail after silenceLimit.
+func dialWithReadTimeout(ctx context.Context, network, address string) (net.Conn, error) {
 	conn, err := (&net.Dialer{Timeout: 30 * time.Second}).DialContext(ctx, network, address)
 	if err != nil {
 		return nil, err
@@ -40,10 +40,10 @@ func (c impatientConn) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// An unavailable says that a server is there, but does not serve.
+// An unavailable is the error of a server that is reachable, but busy or failing.
 type unavailable struct{ error }
 
-// isUnreachable reports whether a download failed with no word from the server about the chart.
+// isUnreachable reports whether a download failed with no answer from the server about the chart.
 func isUnreachable(err error) bool {
 	_, isUnavailable := errors.AsType[unavailable](err)
 	failure, isNetworks := errors.AsType[*net.OpError](err)
@@ -55,8 +55,8 @@ func isBusy(response *http.Response) bool {
 	return response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError
 }
 
-// patient repeats a request that a server is too busy for, as Helm does.
-func patient(next http.RoundTripper) http.RoundTripper {
+// retryWhileBusy repeats a request that a server is too busy for, as Helm does.
+func retryWhileBusy(next http.RoundTripper) http.RoundTripper {
 	policy := *retry.DefaultPolicy.(*retry.GenericPolicy)
 	policy.Retryable = func(response *http.Response, err error) (bool, error) { return err == nil && isBusy(response), nil }
 	return &retry.Transport{Base: next, Policy: func() retry.Policy { return &policy }}

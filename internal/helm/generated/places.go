@@ -106,7 +106,7 @@ func (s Set) IsIn(obj doc.Object) bool {
 	return false
 }
 
-// Confidential returns the values that may be secrets. The time is none, and nor is a value that an object's name shows, unless a Secret has it too.
+// Confidential returns the values that may be secrets. A timestamp is not secret, and nor is a value that an object's name shows, unless a Secret has it too.
 func (s Set) Confidential(objects []doc.Object) Set {
 	confidential, out := merged(s), outputOf(objects)
 	maps.DeleteFunc(confidential, func(_ render.CallID, v Value) bool {
@@ -118,5 +118,5 @@ func (s Set) Confidential(objects []doc.Object) Set {
 
 // guards reports whether a value is in a Secret's data, or in the name of a claim.
 func (o output) guards(v Value) bool {
-	return slices.ContainsFunc(o.containing(v.Text), func(t text) bool { return spot{t.holder, t.at}.guardsData() })
+	return slices.ContainsFunc(o.containing(v.Text), func(t text) bool { return objectField{t.holder, t.at}.protectsData() })
 }

@@ -14,15 +14,15 @@ import (
 // Charts also call the generating functions just to have something change: the name of a Job that must run again, or an
 // annotation that restarts pods. This file tells those values from the ones that something relies on, and renews them.
 
-// A spot is a field of a rendered object.
-type spot struct {
-	holder doc.Object
-	at     doc.Path
+// An objectField is a field of a rendered object.
+type objectField struct {
+	obj doc.Object
+	at  doc.Path
 }
 
-// reach renders the chart with stand-ins for some values, and returns the fields of objects that then differ.
+// affectedFields renders the chart with stand-ins for some values, and returns the fields of objects that then differ.
 // It returns none if the chart refuses the stand-ins, or makes other objects of them.
-func (k Keeper) reach(used Set, objects []doc.Object, changed ...Value) []spot {
+func (k Keeper) affectedFields(used Set, objects []doc.Object, changed ...Value) []objectField {
 	tape := NewTape(used)
 	others, err := k.Render(k.source(func(call render.Call) (render.Result, error) {
 		if !slices.ContainsFunc(changed, func(v Value) bool { return v.CallID == call.CallID }) {
@@ -35,41 +35,41 @@ func (k Keeper) reach(used Set, objects []doc.Object, changed ...Value) []spot {
 	if err != nil || len(others) != len(objects) {
 		return nil
 	}
-	var spots []spot
+	var fields []objectField
 	for i, obj := range objects {
 		for _, d := range doc.Compare(obj, others[i]) {
-			spots = append(spots, spot{obj, d.At})
+			fields = append(fields, objectField{obj, d.At})
 		}
 	}
-	return spots
+	return fields
 }
 
-func (s spot) isName() bool { return slices.Equal(s.at, doc.Keys("metadata", "name")) }
+func (s objectField) isName() bool { return slices.Equal(s.at, doc.Keys("metadata", "name")) }
 
 // isMetadata reports whether the field is a label or an annotation, of the object or of its pods.
-func (s spot) isMetadata() bool {
+func (s objectField) isMetadata() bool {
 	n := len(s.at)
 	return n >= 3 && s.at[n-3].Key == "metadata" && (s.at[n-2].Key == "labels" || s.at[n-2].Key == "annotations")
 }
 
-// namesARun reports whether the field is the name of something that is made anew each time that it runs.
-func (s spot) namesARun() bool {
-	kind := object.RefOf(s.holder).GroupKind
-	return s.isName() && (kind == kinds.Job || kind == kinds.Pod || object.Annotation(s.holder, object.HookAnnotation) != "")
+// namesJobOrHook reports whether the field is the name of something that is made anew each time that it runs.
+func (s objectField) namesJobOrHook() bool {
+	kind := object.RefOf(s.obj).GroupKind
+	return s.isName() && (kind == kinds.Job || kind == kinds.Pod || object.Annotation(s.obj, object.HookAnnotation) != "")
 }
 
-// guardsData reports whether another value here would lose something: it is a Secret's data, or the name of a claim.
-func (s spot) guardsData() bool {
-	if object.RefOf(s.holder).GroupKind == kinds.Secret {
+// protectsData reports whether another value here would lose something: it is a Secret's data, or the name of a claim.
+func (s objectField) protectsData() bool {
+	if object.RefOf(s.obj).GroupKind == kinds.Secret {
 		return s.at[0].Key == "data" || s.at[0].Key == "stringData"
 	}
-	return s.isName() && kinds.Of(object.RefOf(s.holder).GroupKind).HoldsData
+	return s.isName() && kinds.Of(object.RefOf(s.obj).GroupKind).HoldsData
 }
 
 // isMeantToChange reports whether a value that reaches these fields is there only to be different each time.
-func isMeantToChange(spots []spot) bool {
-	isOnlyMetadata := len(spots) > 0 && !slices.ContainsFunc(spots, func(s spot) bool { return !s.isMetadata() })
-	return isOnlyMetadata || slices.ContainsFunc(spots, spot.namesARun) && !slices.ContainsFunc(spots, spot.guardsData)
+func isMeantToChange(fields []objectField) bool {
+	isOnlyMetadata := len(fields) > 0 && !slices.ContainsFunc(fields, func(s objectField) bool { return !s.isMetadata() })
+	return isOnlyMetadata || slices.ContainsFunc(fields, objectField.namesJobOrHook) && !slices.ContainsFunc(fields, objectField.protectsData)
 }
 
 // renew generates anew those of the kept values that are meant to change with each version of the chart or its values.
@@ -86,7 +86,7 @@ func (k Keeper) renew(kept, fresh Set) (_, _ Set, err error) {
 		case v.Function == "now":
 			return true
 		}
-		return !out.guards(v) && isMeantToChange(k.reach(used, out.objects, v))
+		return !out.guards(v) && isMeantToChange(k.affectedFields(used, out.objects, v))
 	})
 	if len(lasting) == len(used) {
 		return kept, fresh, nil
@@ -128,29 +128,29 @@ func (k Keeper) hold(kept, fresh Set) error {
 		return err
 	}
 	var findErr error
-	exists := func(s spot) bool {
-		live, err := k.Find(s.holder)
+	exists := func(s objectField) bool {
+		live, err := k.Find(s.obj)
 		findErr = cmp.Or(findErr, err)
 		return live != nil
 	}
-	if !slices.ContainsFunc(k.reach(used, out.objects, fresh.Values()...), exists) { // as in a first install
+	if !slices.ContainsFunc(k.affectedFields(used, out.objects, fresh.Values()...), exists) { // as in a first install
 		return findErr
 	}
 	for _, v := range fresh.Values() {
 		var holds []Hold
-		for _, s := range k.reach(used, out.objects, v) {
-			live, err := k.Find(s.holder)
+		for _, s := range k.affectedFields(used, out.objects, v) {
+			live, err := k.Find(s.obj)
 			if err != nil {
 				return err
 			}
 			text := liveText(live, s.at)
-			// Holding some of a value's fields, or a part of a chain of certificates, would part what belongs together.
-			isHook := object.Annotation(s.holder, object.HookAnnotation) != ""
+			// A value's fields must agree with each other, and so must a chain of certificates, so all are held or none.
+			isHook := object.Annotation(s.obj, object.HookAnnotation) != ""
 			if text == "" && !isHook || !s.isMetadata() && slices.Contains(render.CertificateFunctions, v.Function) {
 				holds = nil
 				break
 			} else if text != "" {
-				holds = append(holds, Hold{Place{object.RefOf(s.holder).String(), s.at.String()}, text})
+				holds = append(holds, Hold{Place{object.RefOf(s.obj).String(), s.at.String()}, text})
 			}
 		}
 		if holds != nil {

@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// timeLimit bounds one look. What it has not seen by then counts as unlisted.
+	// timeLimit bounds one search. What it has not seen by then counts as unlisted.
 	timeLimit = 2 * time.Minute
 	// ownerLimit bounds the owners outside the container that are read. An object whose owner is not read is named.
 	ownerLimit = 100

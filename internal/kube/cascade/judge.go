@@ -37,18 +37,20 @@ func Judge(container doc.Object, items, outside []Item, stack Stack) plan.Cascad
 			continue
 		}
 		judged[item.UID] = true
-		standing := j.standing(item)
+		relation := j.relation(item)
 		switch {
-		case standing == going, standing != staying && j.ownersAccountFor(item, map[string]bool{}):
+		case relation == deletedByStack, relation != keptByStack && j.ownersAccountFor(item, map[string]bool{}):
 			continue
-		case standing == staying:
+		case relation == keptByStack:
 			found.Kept = append(found.Kept, item.Ref)
-		case standing == unsure && j.Deletes != nil: // only a run has to do without the whole state
+		case relation == ownedByUnknownStack && j.Deletes != nil: // a provider, unlike doctor, cannot see the whole state
 			found.Unsure = append(found.Unsure, item.Ref)
 		default:
 			found.Foreign = append(found.Foreign, item.Ref)
 		}
-		if item.isKeptData() || (standing == staying || standing == unsure) && item.isClaim() || standing == anothers && !item.isLeftByController() {
+		isPulumisClaim := (relation == keptByStack || relation == ownedByUnknownStack) && item.isClaim()
+		isSomebodyElses := relation == ownedByOther && !item.isLeftByController()
+		if item.isKeptData() || isPulumisClaim || isSomebodyElses {
 			found.Guarded = append(found.Guarded, item.Ref)
 		}
 	}
@@ -67,23 +69,23 @@ type judge struct {
 	records map[string]Item
 }
 
-// A standing is what an object is to the stack.
-type standing int
+// A relation says whose an object is, and whether the stack deletes it.
+type relation int
 
 const (
-	// unknown has no writer that says whose it is, as when a controller has made it.
-	unknown standing = iota
-	// anothers belongs to another stack, a Helm release, a GitOps tool or a person.
-	anothers
-	// going is the stack's own, and is deleted in this run anyway.
-	going
-	// staying is the stack's own, and is not known to be deleted.
-	staying
-	// unsure was written by a Pulumi resource that names no stack, as under the official provider.
-	unsure
+	// ownerUnknown has no writer that says whose it is, as when a controller has made it.
+	ownerUnknown relation = iota
+	// ownedByOther belongs to another stack, a Helm release, a GitOps tool or a person.
+	ownedByOther
+	// deletedByStack is the stack's own, and is deleted in this run anyway.
+	deletedByStack
+	// keptByStack is the stack's own, and is not known to be deleted.
+	keptByStack
+	// ownedByUnknownStack was written by a Pulumi resource that names no stack, as under the official provider.
+	ownedByUnknownStack
 )
 
-func (j judge) standing(item Item) standing {
+func (j judge) relation(item Item) relation {
 	stays, stored := j.objects[item.UID]
 	if !stored {
 		stays, stored = j.releases[item.Release]
@@ -91,11 +93,11 @@ func (j judge) standing(item Item) standing {
 	}
 	switch {
 	case j.Deletes != nil && j.Deletes(item):
-		return going
+		return deletedByStack
 	case stays, j.Declares != nil && j.Declares(item.Ref):
-		return staying
+		return keptByStack
 	case stored:
-		return going
+		return deletedByStack
 	}
 	record, hasRecord := j.records[item.Release]
 	switch own := j.byWriters(item); {
@@ -103,38 +105,38 @@ func (j judge) standing(item Item) standing {
 		return own
 	case hasRecord:
 		return j.byRecord(record)
-	case own == anothers && j.container.GroupKind == kinds.Namespace && strings.HasPrefix(item.Release, j.container.Name+"/"):
-		return unknown // its release has been uninstalled, and has left it behind
+	case own == ownedByOther && j.container.GroupKind == kinds.Namespace && strings.HasPrefix(item.Release, j.container.Name+"/"):
+		return ownerUnknown // its release has been uninstalled, and has left it behind
 	default:
 		return own
 	}
 }
 
-// byRecord returns the standing of a release's objects.
-func (j judge) byRecord(record Item) standing {
+// byRecord returns the relation of a release's objects.
+func (j judge) byRecord(record Item) relation {
 	switch stack := doc.String(record.metadata, "metadata", "labels", journal.StackLabel); {
-	case j.byWriters(record) != unsure, stack != "" && stack != j.source.Origin().Stack:
-		return anothers
+	case j.byWriters(record) != ownedByUnknownStack, stack != "" && stack != j.source.Origin().Stack:
+		return ownedByOther
 	case stack == "":
-		return unsure
+		return ownedByUnknownStack
 	}
-	return staying
+	return keptByStack
 }
 
 // byWriters goes by an object's managers. A Patch does not make an object its stack's, and a person's edit does not make it theirs.
-func (j judge) byWriters(item Item) standing {
+func (j judge) byWriters(item Item) relation {
 	authors := slices.DeleteFunc(plan.Authors(item.metadata, j.source), func(a plan.Author) bool { return a.IsPatch() || a.Entry == nil && j.patched[item.UID] })
 	switch {
 	case slices.ContainsFunc(authors, func(a plan.Author) bool { return a.Stack == plan.OtherStack }):
-		return anothers
+		return ownedByOther
 	case slices.ContainsFunc(authors, func(a plan.Author) bool { return a.Stack == plan.ThisStack }):
-		return staying
+		return keptByStack
 	case len(authors) > 0:
-		return unsure
+		return ownedByUnknownStack
 	case slices.ContainsFunc(object.Managers(item.metadata), plan.DeclaresObjects):
-		return anothers
+		return ownedByOther
 	}
-	return unknown
+	return ownerUnknown
 }
 
 // ownersAccountFor reports whether an object need not be named, because each of its owners is being
@@ -147,7 +149,7 @@ func (j judge) ownersAccountFor(item Item, path map[string]bool) bool {
 		switch {
 		case !known || path[owner.UID]:
 			return false
-		case owner.Terminating, j.standing(owner) == going, j.standing(owner) == staying:
+		case owner.Terminating, j.relation(owner) == deletedByStack, j.relation(owner) == keptByStack:
 		case j.inside[owner.UID] && owner.matters() && len(owner.Owners) == 0:
 		case !j.ownersAccountFor(owner, path):
 			return false

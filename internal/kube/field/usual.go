@@ -71,7 +71,7 @@ var usualDefaults = map[string]any{
 	"ValidatingWebhook.timeoutSeconds":                            int64(10),
 }
 
-// IsUsualDefault is IsDefault for more fields, and on weaker evidence: it is fit for a report, but not for deciding on a write.
+// IsUsualDefault is IsDefault for more fields, and with less certainty. Use it for a report, but never to decide on a write.
 func (n *Node) IsUsualDefault() bool {
 	if empty, isMap := n.Value.(doc.Object); n.IsDefault() || isMap && len(empty) == 0 && n.Parent.shape.builtIn() && n.Name() != "emptyDir" {
 		return true

@@ -151,7 +151,7 @@ func decode(text string) (Entry, error) {
 	return in.Entry, nil
 }
 
-// Read returns the entries of a live object that can be believed: those that are whole, and
+// Read returns the entries of a live object that can be trusted: those that are undamaged, and
 // that the manager which they name still owns. Somebody who edits or copies one takes it from that manager.
 func Read(live doc.Object) []Entry {
 	return slices.DeleteFunc(all(live), func(e Entry) bool {

@@ -31,7 +31,7 @@ func (e Entry) SecretPaths() []doc.Path {
 }
 
 // SecretPaths returns the positions at which any resource has written secrets into a live
-// object. It believes an entry whoever owns it, since hiding too much does no harm.
+// object. It trusts an entry whoever owns it, since hiding too much does no harm.
 func SecretPaths(live doc.Object) []doc.Path {
 	var paths []doc.Path
 	for _, e := range all(live) {

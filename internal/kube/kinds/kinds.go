@@ -17,6 +17,11 @@ type Facts struct {
 	// OtherGroups lists the API groups that serve, or once served, the same objects.
 	OtherGroups []string
 	// Immutable lists the fields that no update can change. Editing one replaces the object.
+	//
+	// It leaves out fields that can change in some cases, most fields of kinds that hold data, and kinds in alpha.
+	// Editing one of those fails with the server's error. It includes a Pod's images, an Indexed Job's completions
+	// and a suspended Job's template, which the server can update, because programs rely on the new object.
+	// Rows for what Kubernetes 1.34 does not serve come from the validation rules of 1.37, and were not tried.
 	Immutable []field.Pattern
 	// SetOnce lists those of the Immutable fields that an update can give a first value.
 	SetOnce []field.Pattern

@@ -11,7 +11,7 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// Since version 0.20, Kustomize's API passes over the objects of helmCharts when it sets a kustomization's namespace, so those
+// Since version 0.20, Kustomize's API skips the objects of helmCharts when it sets a kustomization's namespace, so those
 // whose templates name none land in the default one. The official provider's version gives them the namespace, as this file does.
 
 // RenderedInAnnotation is how the helm command tells Build the namespace that a template gave an object. Its value is that name after "=".

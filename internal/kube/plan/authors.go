@@ -17,15 +17,15 @@ type Author struct {
 	field.Manager
 	// Entry is nil if the resource has no journal, as under the official provider. It may then be a Patch or not.
 	Entry *journal.Entry
-	Stack Kinship
+	Stack StackMatch
 }
 
-// A Kinship says whether a resource belongs to the stack in hand.
-type Kinship int
+// A StackMatch says whether a resource belongs to the stack that is being deployed.
+type StackMatch int
 
-// The official provider's writes name no stack.
+// UnknownStack is for the official provider's writes, which name no stack.
 const (
-	UnknownStack Kinship = iota
+	UnknownStack StackMatch = iota
 	ThisStack
 	OtherStack
 )

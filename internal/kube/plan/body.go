@@ -33,7 +33,7 @@ func (p *planner) buildBody() doc.Object {
 	p.giveBack(body)
 	p.clearExcluded(p.shape.Tree(body))
 	p.noteUnseenRemovals(p.shape.Tree(body))
-	p.handDown()
+	p.passRecordsOn()
 	p.writeJournal(body)
 	return body
 }
@@ -59,7 +59,7 @@ func (p *planner) decide(body doc.Object, leaf *field.Node, ours bool) {
 	declared := p.now.Find(leaf.Path)
 	unchanged := declared != nil && declared.Equal(p.last.Find(leaf.Path)) && p.last.Find(leaf.Path) != nil
 
-	if leaf.Equal(live) || unchanged && p.isServersReading(leaf.Path) {
+	if leaf.Equal(live) || unchanged && p.isNormalizedByServer(leaf.Path) {
 		p.agree(body, leaf, live, ours, others)
 		return
 	}

@@ -27,7 +27,7 @@ type Cascade struct {
 	Foreign []object.Ref
 	// Kept lists the stack's own objects that it has not deleted, and Unsure those of Pulumi resources that name no stack.
 	Kept, Unsure []object.Ref
-	// Guarded lists those of all three that no delete takes unasked: what is known to be another's, and claims and Secrets that are meant to stay.
+	// Guarded lists those of all three that stop a delete by default: what is known to be another's, and claims and Secrets that are meant to stay.
 	Guarded []object.Ref
 	// Unlisted says what could not be looked at, and why.
 	Unlisted []string

@@ -13,11 +13,11 @@ import (
 	"tenon/internal/kube/object"
 )
 
-// isServersReading reports whether a live value that differs from the declared one is only what
+// isNormalizedByServer reports whether a live value that differs from the declared one is only what
 // the server made of ours, by a default or an admission webhook. That is so if it is the value
 // that the server gave in answer to our last write. Any other is drift, even under our own
 // manager's name: an interrupted run may have written it, or another apply through a Secret's stringData.
-func (p *planner) isServersReading(path fieldpath.Path) bool {
+func (p *planner) isNormalizedByServer(path fieldpath.Path) bool {
 	return p.writtenByUs.Has(path) && p.isAsSeen(path) && !slices.ContainsFunc(p.Last.Drifted, path.Equals)
 }
 
@@ -26,11 +26,11 @@ func (p *planner) isAsSeen(path fieldpath.Path) bool {
 	return reflect.DeepEqual(valueOf(p.seen.Find(path)), valueOf(p.live.Find(path)))
 }
 
-// driftedAmong returns those declared fields that are still ours, but whose live value is neither ours nor the server's reading of it.
+// driftedAmong returns those declared fields that are still ours, but whose live value is neither ours nor what the server made of ours.
 func (p *planner) driftedAmong(declared *field.Node, chosen func(fieldpath.Path) bool) []fieldpath.Path {
 	var paths []fieldpath.Path
 	for leaf := range declared.Leaves() {
-		if chosen(leaf.Path) && p.writtenByUs.Has(leaf.Path) && !leaf.Equal(p.live.Find(leaf.Path)) && !p.isServersReading(leaf.Path) {
+		if chosen(leaf.Path) && p.writtenByUs.Has(leaf.Path) && !leaf.Equal(p.live.Find(leaf.Path)) && !p.isNormalizedByServer(leaf.Path) {
 			paths = append(paths, leaf.Path)
 		}
 	}
@@ -57,7 +57,7 @@ func agree(declared, a, b any) bool {
 	return true
 }
 
-// Observe returns the memory with a later copy of the object as Seen, and with a note of where that has left the server's answer.
+// Observe returns the memory with a later copy of the object as Seen, and notes the fields in which that copy has drifted.
 func (m Memory) Observe(kind Kind, scope Scope, live doc.Object) (Memory, error) {
 	p, err := newPlanner(Input{Kind: kind, Scope: scope, Now: m.Declared, Last: m, Live: live, Manager: m.Manager})
 	if err != nil {

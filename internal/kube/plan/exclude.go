@@ -19,7 +19,7 @@ func (p *planner) clearExcluded(sent *field.Node) {
 			if by == nil || parent.Peer(n) != nil || n.Vacant() || field.Within(p.ignored, n.Path) {
 				continue
 			}
-			// If the server has accepted the two together, it is not for us to part them.
+			// If the server has accepted the two together, both may stay.
 			if live := p.live.Find(by.Path); live == nil || by.IsLeaf() && !by.Equal(live) {
 				p.displace(n, by)
 			}
@@ -37,7 +37,7 @@ func excluderOf(n, parent *field.Node) *field.Node {
 	return nil
 }
 
-// displace plans the removal of a live field that is in the way of one of ours. It takes the same leave as overwriting it would.
+// displace plans the removal of a live field that is in the way of one of ours. That is allowed exactly if overwriting it would be.
 func (p *planner) displace(n, by *field.Node) {
 	ours, fields, isShared := p.ours(), fieldpath.NewSet(), false
 	for inside := range n.All() {

@@ -104,7 +104,7 @@ func (p *planner) giveBack(body doc.Object) {
 	p.plan.borrowed = p.shape.Tree(body).Fields().Difference(declared.Fields())
 }
 
-// wantedBy returns the other managers for whose sake a recorded value is not given back. They have
+// wantedBy returns the other managers that keep a recorded value from being restored. They have
 // changed the field since or want it as it is, have set a field that excludes it, or remove it too.
 func (p *planner) wantedBy(t Taken) []field.Manager {
 	if !t.Removed || p.live.Find(t.Path) != nil {

@@ -68,7 +68,7 @@ func (p *planner) writeJournal(body doc.Object) {
 	} else if next, isNews := p.nextEntry(body, current); isNews {
 		p.shape.Put(body, path, next.Encode())
 		p.plan.Memory.Journal, p.plan.Journals, p.valuesDiffer = next.Mark, true, true
-		if p.mustAnnounce(next, current) {
+		if p.mustStoreEntryFirst(next, current) {
 			p.plan.Notes = append(p.plan.Notes, next)
 		}
 		return
@@ -85,7 +85,7 @@ func (p *planner) nextEntry(body doc.Object, current *journal.Entry) (journal.En
 	}
 	next := p.Stamp.Entry(p.Manager, p.Last.Journal, p.Now, p.Secrets)
 	next.Patch, next.Taken = p.Scope == Patch, slices.Concat(p.plan.Memory.Taken, p.plan.Returns)
-	gains := !p.Last.showsGains(p.Live, p.entries) && !p.shape.Tree(body).Fields().Difference(p.found.HeldBy(p.isPastSelf)).Empty()
+	gains := !p.Last.showsGains(p.Live, p.entries) && !p.shape.Tree(body).Fields().Difference(p.found.HeldBy(p.wroteForUs)).Empty()
 	// A kept object must name its resource, which takes it up again after a destroy.
 	unnamed := HasKeepPolicy(p.Now) && (current == nil || current.Resource != next.Resource)
 	if current == nil {
@@ -99,9 +99,9 @@ func (p *planner) nextEntry(body doc.Object, current *journal.Entry) (journal.En
 
 func (p *planner) isRenaming() bool { return p.Last.Manager != "" && p.Last.Manager != p.Manager }
 
-// mustAnnounce reports whether the entry must be stored before ownership moves. The move
+// mustStoreEntryFirst reports whether the entry must be stored before ownership moves. The move
 // is a write of its own, and would wipe out who owned a removed field, or our earlier name.
-func (p *planner) mustAnnounce(next journal.Entry, current *journal.Entry) bool {
+func (p *planner) mustStoreEntryFirst(next journal.Entry, current *journal.Entry) bool {
 	return current == nil && p.isRenaming() || slices.ContainsFunc(next.Taken, func(t Taken) bool {
 		known := p.record(t.Path)
 		return t.Removed && (known == nil || !reflect.DeepEqual(known.Value, t.Value))

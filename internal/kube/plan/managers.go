@@ -60,8 +60,8 @@ func (p *planner) isUs(m field.Manager) bool {
 // IsPulumis reports whether m has a name that a Pulumi provider gives to its managers.
 func IsPulumis(m field.Manager) bool { return strings.HasPrefix(m.Name, "pulumi-") }
 
-// isPastSelf reports whether m wrote on this resource's behalf, under today's name or an earlier one.
-func (p *planner) isPastSelf(m field.Manager) bool {
+// wroteForUs reports whether m wrote on this resource's behalf, under today's name or an earlier one.
+func (p *planner) wroteForUs(m field.Manager) bool {
 	return p.isUs(m) || p.Scope.wroteEarlier(p.Live, m) || p.adoptsFrom(m)
 }
 

@@ -56,7 +56,7 @@ func (m Memory) CarriedTo(live doc.Object) Memory {
 
 // Recover adds to the memory what the live object's journal knows and the state does not: the
 // result of an interrupted write, or records that a deleted Patch has left to this one.
-// token is the resource's journal.Token. Recover reports whether there was any such news.
+// token is the resource's journal.Token. Recover reports whether it added anything.
 func (m Memory) Recover(live doc.Object, token string) (Memory, bool, error) {
 	var newest *journal.Entry
 	m.otherNames = nil

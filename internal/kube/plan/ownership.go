@@ -16,7 +16,7 @@ import (
 // holds what the program dropped, and nothing that it never declared.
 func (p *planner) settleOwnership() {
 	p.repairVersions()
-	p.dividePastSelves()
+	p.splitEarlierManagers()
 	p.Scope.claimFields(p)
 	p.claimDerived()
 }
@@ -47,10 +47,10 @@ func (p *planner) declared(path fieldpath.Path) bool {
 	return path.Equals(HolderPath) || journal.IsPath(path) || p.leadsToTaken(path) || p.Options.Restart != "" && isTrigger(path)
 }
 
-// dividePastSelves sorts the fields of each manager that wrote on our behalf.
-func (p *planner) dividePastSelves() {
+// splitEarlierManagers divides the fields of each manager that has written for this resource, under any name.
+func (p *planner) splitEarlierManagers() {
 	for _, entry := range p.owners {
-		if p.isPastSelf(entry.Manager) {
+		if p.wroteForUs(entry.Manager) {
 			p.divide(entry)
 		}
 	}
@@ -60,7 +60,7 @@ func (p *planner) dividePastSelves() {
 	}
 }
 
-// divide gives a past self's declared fields to our manager, and the rest to the keeper.
+// divide gives the declared fields of one such manager to our current one, and the rest to the keeper.
 func (p *planner) divide(entry field.Entry) {
 	mine := field.Filter(entry.Fields, p.declared)
 	rest := entry.Fields.Difference(mine)
@@ -103,8 +103,8 @@ func (p *planner) claim(fields *fieldpath.Set, from func(field.Manager) bool) {
 	p.owners = p.owners.Revoke(from, fields).Grant(me, fields)
 }
 
-// givesWay reports whether a whole resource may remove m's fields.
-func givesWay(m field.Manager) bool { return IsKeeper(m) || isPerson(m) }
+// mayRemoveFrom reports whether a whole resource may remove m's fields.
+func mayRemoveFrom(m field.Manager) bool { return IsKeeper(m) || isPerson(m) }
 
 // claimDropped makes sure that what the program dropped is pruned even if we do
 // not own it, as after an import, unless another tool or controller still wants it.
@@ -115,7 +115,7 @@ func (p *planner) claimDropped() {
 		if live == nil || p.now.Find(old.Path) != nil || p.isReplicas(old.Path) || field.Within(p.ignored, old.Path) {
 			continue
 		}
-		if others := p.others(old.Path); !all(others, givesWay) {
+		if others := p.others(old.Path); !all(others, mayRemoveFrom) {
 			if old.IsLeaf() && !old.IsKey() {
 				p.plan.Lingering = append(p.plan.Lingering, finding.Field{Path: old.Path, At: old.At, Owners: others})
 			}
@@ -125,7 +125,7 @@ func (p *planner) claimDropped() {
 			p.addDefaults(fields, live)
 		}
 	}
-	p.claim(fields, givesWay)
+	p.claim(fields, mayRemoveFrom)
 }
 
 // addDefaults adds a dropped struct and the defaults in it. They belong to
@@ -138,9 +138,9 @@ func (p *planner) addDefaults(fields *fieldpath.Set, dropped *field.Node) {
 	stays := false
 	for _, child := range dropped.Children() {
 		others := p.others(child.Path)
-		if child.IsDefault() && all(others, givesWay) {
+		if child.IsDefault() && all(others, mayRemoveFrom) {
 			fields.Insert(child.Path)
-		} else if p.last.Find(child.Path) == nil && len(others) > 0 || !all(others, givesWay) {
+		} else if p.last.Find(child.Path) == nil && len(others) > 0 || !all(others, mayRemoveFrom) {
 			stays = true
 		}
 	}

@@ -175,7 +175,7 @@ func newPlanner(in Input) (*planner, error) {
 	p.now, p.last = p.declaredTree(in.Now), p.declaredTree(in.Last.Declared)
 	p.writtenByUs = found.HeldBy(p.isUs)
 	if in.Last.Inherited {
-		p.writtenByUs = found.HeldBy(p.isPastSelf)
+		p.writtenByUs = found.HeldBy(p.wroteForUs)
 		p.last = p.reconstructLast()
 	}
 	p.addGained()

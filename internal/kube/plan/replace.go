@@ -31,7 +31,7 @@ func (p *planner) replacing() *fieldpath.Set {
 	for _, source := range p.replacingSources {
 		set.Insert(source)
 	}
-	wrote := p.found.HeldBy(p.isPastSelf)
+	wrote := p.found.HeldBy(p.wroteForUs)
 	for leaf := range p.now.Leaves() {
 		live := p.live.Find(leaf.Path)
 		if !covered(patterns, leaf) || leaf.Equal(p.last.Find(leaf.Path)) || leaf.Equal(live) || p.isFirstValue(leaf) || p.onlyResizes(leaf) {
@@ -45,7 +45,7 @@ func (p *planner) replacing() *fieldpath.Set {
 	for old := range p.last.Leaves() {
 		now, live := p.now.Nearest(old.Path), p.live.Find(old.Path)
 		dropped := len(now.Path) < len(old.Path) && !doc.IsUnknown(now.Value)
-		// An interrupted write is no sure enough ground for destroying an object that the state has.
+		// What an interrupted write added is too uncertain a reason to destroy an object that the state has.
 		if p.Last.Declared != nil && slices.ContainsFunc(p.Last.Gained, old.Path.Equals) {
 			continue
 		}
@@ -70,10 +70,10 @@ func (p *planner) isFirstValue(leaf *field.Node) bool {
 
 // wasSetByAnother reports whether somebody else holds a field that can be set once. It then stays if the program drops it.
 func (p *planner) wasSetByAnother(n *field.Node) bool {
-	return covered(kinds.Of(p.ref.GroupKind).SetOnce, n) && !all(p.found.Of(n.Path), p.isPastSelf)
+	return covered(kinds.Of(p.ref.GroupKind).SetOnce, n) && !all(p.found.Of(n.Path), p.wroteForUs)
 }
 
-// identityChanges compares what names the object. A new version is only a new view of it.
+// identityChanges compares what names the object. A new API version is still the same object.
 func (p *planner) identityChanges() []Change {
 	if p.Last.Declared == nil {
 		return nil

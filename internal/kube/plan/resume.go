@@ -29,7 +29,7 @@ func IsUnfinished(live doc.Object) bool {
 	return !journal.Stored.IsOn(live) && slices.ContainsFunc(journal.Read(live), func(e journal.Entry) bool { return e.New && !e.Patch })
 }
 
-// NeedsFinishing reports whether an object's mark is worth a write to clear. The engine asks for the replacement of an
+// NeedsFinishing reports whether a second write must mark an object as finished. The engine asks for the replacement of an
 // auto-named object just as it repeats a killed create, and one that holds data or is kept must not be taken up by mistake.
 func NeedsFinishing(declared doc.Object) bool {
 	return Autonamed(declared) || HasKeepPolicy(declared) || kinds.Of(object.RefOf(declared).GroupKind).HoldsData

@@ -205,7 +205,7 @@ func TestRule3NeverPruneWhatWasNotDeclared(t *testing.T) {
 	}.play(t)
 }
 
-func TestRule4OurPastSelvesAreNotRivals(t *testing.T) {
+func TestRule4OurEarlierManagersCauseNoConflict(t *testing.T) {
 	const inRelease = "metadata: {annotations: {meta.helm.sh/release-name: app}}, "
 	for _, c := range []struct {
 		name, earlier, metadata string

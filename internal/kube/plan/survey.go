@@ -12,7 +12,7 @@ type Survey struct {
 	Stolen *fieldpath.Set
 	// Leftovers lists the earlier Pulumi managers that still hold fields.
 	Leftovers []field.Manager
-	// Mended is the ownership with both put right, as the next write would have it.
+	// Mended is the ownership with both corrected, as the next write would have it.
 	Mended field.Owners
 }
 
@@ -24,11 +24,11 @@ func MakeSurvey(in Input) (Survey, error) {
 	}
 	s := Survey{Stolen: field.Filter(p.ours(), func(path fieldpath.Path) bool { return !p.declared(path) && p.live.Find(path) != nil })}
 	for _, entry := range p.found {
-		if p.isPastSelf(entry.Manager) && !p.isUs(entry.Manager) {
+		if p.wroteForUs(entry.Manager) && !p.isUs(entry.Manager) {
 			s.Leftovers = append(s.Leftovers, entry.Manager)
 		}
 	}
-	p.dividePastSelves()
+	p.splitEarlierManagers()
 	s.Mended = p.owners
 	return s, nil
 }

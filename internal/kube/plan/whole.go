@@ -58,7 +58,7 @@ func (whole) mayUndoPerson(_, _ bool) bool { return true }
 
 func (whole) givesBack(Options) bool { return false }
 
-// matters passes over a value that only spells out an absence, such as an empty list.
+// matters ignores a value that only spells out an absence, such as an empty list.
 func (whole) matters(p *planner, n *field.Node) bool {
 	for leaf := range n.Leaves() {
 		if !leaf.Vacant() || !leaf.Equal(p.live.Find(leaf.Path)) {

@@ -6,7 +6,7 @@ import "tenon/internal/doc"
 type Cluster struct {
 	// Digests are those of the server's address and certificate authority.
 	Digests string
-	// UID is a digest of the UID of namespace kube-system. It is "" if that could not be read, and in the first release's state.
+	// UID is a digest of the UID of namespace kube-system. It is "" if that could not be read, or if the state does not record it.
 	UID string
 }
 

@@ -56,7 +56,7 @@ type ReleaseStatus struct {
 	Status     string `json:"status"`
 }
 
-// ChecksumKey is the checked input that digests a release's chart. The official provider passes over it.
+// ChecksumKey is the checked input that digests a release's chart. The official provider ignores it.
 const ChecksumKey = "checksum"
 
 // DriftKey is the output that holds a release's drift, if there is any.

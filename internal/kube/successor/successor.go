@@ -1,4 +1,4 @@
-// Package successor judges what a dry run cannot about an object that is to be created once an old one has been deleted. It does no I/O.
+// Package successor checks what a dry run cannot: whether a replacement can be created once the old object has been deleted. It does no I/O.
 package successor
 
 import (

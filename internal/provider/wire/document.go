@@ -13,7 +13,7 @@ import (
 	"tenon/internal/doc"
 )
 
-// A Document is a property bag with its secret marks beside it, not in it.
+// A Document is a property bag whose secret values are plain, and are listed by their paths.
 type Document struct {
 	Object  doc.Object
 	Secrets []doc.Path
@@ -88,7 +88,7 @@ func (d *Document) decodeStruct(fields map[string]*structpb.Value, at doc.Path) 
 	return obj, nil
 }
 
-// Encode is the reverse of Decode. A secret path that leads nowhere is passed over.
+// Encode is the reverse of Decode. A secret path that leads nowhere is ignored.
 func (d Document) Encode() *structpb.Struct {
 	return encode(d.Object, d.Secrets).GetStructValue()
 }

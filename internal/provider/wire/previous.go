@@ -13,7 +13,7 @@ import (
 // noteKey is the output of a component that holds its Note. The engine's display hides it.
 const noteKey = "__tenon"
 
-// Previous is what a component recorded at the end of its last construction that got so far.
+// Previous is what a component recorded at the end of its last complete construction.
 type Previous struct {
 	// Children lists the children that stand for objects.
 	Children []Reference

@@ -8,10 +8,10 @@ import (
 	"tenon/internal/kube/journal"
 )
 
-// handDown keeps other Patches' records true when this Patch drops a field that it cannot give
-// back, because one of them has the field now. That happens when a Patch is renamed, and when
+// passRecordsOn updates other Patches' records when this Patch drops a field that it cannot restore,
+// because one of them has the field now. That happens when a Patch is renamed, and when
 // stacked Patches are deleted out of order. The other Patch gets our record, through its journal.
-func (p *planner) handDown() {
+func (p *planner) passRecordsOn() {
 	own := p.ownEntry()
 	if !p.Scope.givesBack(p.Options) || len(p.Last.Taken) == 0 && (own == nil || !own.Patch) {
 		return
@@ -29,14 +29,14 @@ func (p *planner) handDown() {
 }
 
 // recordsFor returns another Patch's records as they must be once we have dropped our fields.
-func (p *planner) recordsFor(heir journal.Entry) []Taken {
+func (p *planner) recordsFor(other journal.Entry) []Taken {
 	var records []Taken
-	for _, t := range heir.Taken {
+	for _, t := range other.Taken {
 		if p.now.Find(t.Path) != nil || !slices.ContainsFunc(t.Owners, p.isUs) {
 			records = append(records, t)
 			continue
 		}
-		// It took the value from us. We no longer want it back, so it owes what we owed, if anything.
+		// The other Patch overwrote our value, which we no longer want back. Give it the original to restore, if there is one.
 		t.Owners = slices.DeleteFunc(slices.Clone(t.Owners), p.isUs)
 		if ours := p.record(t.Path); len(t.Owners) > 0 {
 			records = append(records, t)
@@ -46,8 +46,8 @@ func (p *planner) recordsFor(heir journal.Entry) []Taken {
 		}
 	}
 	for _, left := range p.unreturned {
-		isHeir := slices.ContainsFunc(left.to, func(m field.Manager) bool { return m.Name == heir.Manager })
-		if isHeir && all(left.to, p.isPatch) && journal.Find(records, left.Path) == nil {
+		goesToOther := slices.ContainsFunc(left.to, func(m field.Manager) bool { return m.Name == other.Manager })
+		if goesToOther && all(left.to, p.isPatch) && journal.Find(records, left.Path) == nil {
 			records = append(records, left.Taken)
 		}
 	}
@@ -72,6 +72,6 @@ func (p *planner) leaveToSuccessor() Plan {
 	for _, t := range p.Last.Taken {
 		p.unreturned = append(p.unreturned, unreturned{t, []field.Manager{p.me}})
 	}
-	p.handDown()
+	p.passRecordsOn()
 	return p.plan
 }
