@@ -75,6 +75,11 @@ func TestAWSFromYAML(t *testing.T) {
 	Mentions(t, report, "AWS::EC2::VPC "+vpc, `tags.test is "theirs"`)
 	Equal(t, "the exit code", code, 1)
 
+	t.Log("and so does tenon preview")
+	report, code = p.fails("tenon", "preview", "--refresh")
+	Mentions(t, report, "AWS::EC2::VPC "+vpc, `tags.test: "theirs" => "`+p.Name+`"`)
+	Equal(t, "the exit code", code, 1)
+
 	t.Log("the provider itself asks for a replacement, and says when it must go by its table")
 	program("10.1.0.0/16")
 	p.env = append(p.env, "AWS_ACCESS_KEY_ID="+cloud.NoDescribeKey)

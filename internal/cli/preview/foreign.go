@@ -9,6 +9,7 @@ import (
 	"tenon/internal/cli/inspect"
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
+	"tenon/internal/provider/awsnative"
 )
 
 // This file describes a resource by the engine's step alone, as it must for one whose provider reports no plans.
@@ -69,5 +70,5 @@ func holdsData(s inspect.Step) bool {
 		return false
 	}
 	module, _, _ := strings.Cut(words[1], "/")
-	return slices.Contains(dataStores, module+":"+words[2])
+	return slices.Contains(dataStores, module+":"+words[2]) || words[0] == "aws-native" && awsnative.HoldsData(string(s.URN.Type()), s.Inputs)
 }

@@ -74,6 +74,7 @@ func TestAResourceOfAnyProviderIsShown(t *testing.T) {
 				"  aws:rds/instance:Instance it: it is deleted before",
 		},
 		"deleted":                        {[]string{step("delete", database, "old: {custom: true}")}, Dangerous, "Data that will be lost"},
+		"deleted, by AWS's table":        {[]string{step("delete", "aws-native:neptune:DbInstance", "old: {custom: true}")}, Dangerous, "Data that will be lost"},
 		"retained":                       {[]string{step("delete", database, "old: {custom: true, retainOnDelete: true}")}, Changed, "not deleted"},
 		"an operation of a later engine": {[]string{step("transmute", queue, "new: {custom: true}")}, Changed, "cloud:index:Queue it"},
 		"an output": {

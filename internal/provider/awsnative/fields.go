@@ -78,5 +78,8 @@ func (u *update) reportUpdate(ctx context.Context) {
 	for _, d := range plan.Differences(u.heeding(live), live) {
 		p.Fields = append(p.Fields, u.fields(d)...)
 	}
+	if p.Fields == nil && len(u.patch(u.in, u.ignoreChanges, live, "").Operations) > 0 {
+		p.Fields = []change.Field{{Path: "(values that AWS does not return)", Old: change.Unknown, New: change.Secret}}
+	}
 	u.log.Plan(p)
 }

@@ -68,3 +68,13 @@ func TestAPreviewsPlanShowsNoSecret(t *testing.T) {
 	r.alter("Value: hunter4")
 	Mentions(t, r.plan(plain), "value: [secret] -> [secret]")
 }
+
+func TestAPreviewsPlanShowsAWriteThatNoReadCan(t *testing.T) {
+	s := newStack(t)
+	s.up(s.goal(serviceType, "cluster: c"))
+	s.killUpdate(serviceType, "cluster: c, serviceConnectConfiguration: {enabled: true}", killAfter)
+	s.Watch(nil)
+	r := s.only()
+	r.Inputs = s.state[0].Inputs
+	Mentions(t, r.plan("cluster: c"), "values that AWS does not return")
+}
