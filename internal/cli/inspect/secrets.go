@@ -2,11 +2,13 @@ package inspect
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
+	"tenon/internal/provider/awsnative"
 	"tenon/internal/provider/wire"
 )
 
@@ -30,7 +32,7 @@ func SecretsOf(stored []Stored, objects ...doc.Object) wire.Redactor {
 		collect(r.Inputs, append(object.SecretPaths(r.Inputs), r.InputSecrets...))
 		// A Kubernetes resource's outputs mark much that is no secret, such as all of a list.
 		if !strings.Contains(r.Provider, "pulumi:providers:kubernetes::") {
-			collect(r.Outputs, r.OutputSecrets)
+			collect(r.Outputs, slices.DeleteFunc(slices.Clone(r.OutputSecrets), awsnative.IsBookkeeping))
 		}
 	}
 	for _, obj := range objects {
