@@ -78,7 +78,7 @@ func TestAWSFromYAML(t *testing.T) {
 	t.Log("and so does tenon preview")
 	report, code = p.fails("tenon", "preview", "--refresh")
 	Mentions(t, report, "AWS::EC2::VPC "+vpc, `tags.test: "theirs" => "`+p.Name+`"`)
-	Equal(t, "the exit code", code, 1)
+	Equal(t, "the exit code for overwriting another's change", code, 3)
 
 	t.Log("the provider itself asks for a replacement, and says when it must go by its table")
 	program("10.1.0.0/16")
