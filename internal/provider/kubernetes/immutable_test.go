@@ -15,7 +15,7 @@ import (
 )
 
 func TestAChangeToACSIDriversAttachRequiredReplacesIt(t *testing.T) {
-	Since(t, "1.29", "a podInfoOnMount that can change")
+	Since(t, "1.30", "a podInfoOnMount that can change")
 	r := start(t).resource("storage.k8s.io/v1", "CSIDriver", "$NS.example.com")
 	r.live = r.live.In("")
 	r.up("spec: {attachRequired: true, volumeLifecycleModes: [Persistent], podInfoOnMount: false}")

@@ -130,11 +130,11 @@ func TestAClassCanLearnToExpandInTheSameRun(t *testing.T) {
 func TestAResizeThatCannotEndDoesNotBegin(t *testing.T) {
 	db := newDatabase(t, "resource", "")
 	parts, uid := db.parts(), db.set.UID()
-	Mentions(t, db.tryUp(databaseProgram("20Gi", "minReadySeconds: -1,", "")), "minReadySeconds")
+	Mentions(t, db.tryUp(databaseProgram("20Gi", "updateStrategy: {type: Sideways},", "")), "updateStrategy")
 	Mentions(t, db.anotherRun("kubeconfig: "+db.Account("get", "list", "watch", "patch", "delete")).tryUp(db.program("20Gi")), "left as it is", "cannot create")
 
 	db.ignoreChanges = []string{"spec.volumeClaimTemplates"}
-	db.up(databaseProgram("20Gi", "revisionHistoryLimit: 3,", ""))
+	db.up(databaseProgram("20Gi", "updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 1} },", ""))
 	Equal(t, "the set", db.set.UID(), uid)
 	db.want("8Gi", "8Gi", parts)
 }
