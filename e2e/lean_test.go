@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -47,4 +48,30 @@ func TestAChartsCRDIsPackedUnlessItMayBeReplacedOrTried(t *testing.T) {
 	Mentions(t, p.tenon("doctor"), "Findings: 0")
 	run("unpack", "up", "--refresh")
 	Equal(t, "copies once unpacked", p.wholeSchemas(), 3)
+}
+
+func TestAChartsCRDIsUpgradedOnlyIfItFitsItsObjects(t *testing.T) {
+	t.Parallel()
+	p := newTypeScript(t)
+	declare := func(fields, spec string) {
+		p.script(`new k8s.helm.v4.Chart("app", {chart: "` + p.Chart("app", Files{
+			"templates/ours.yaml": "{apiVersion: $NS.example.com/v1, kind: Widget, metadata: {name: ours}, spec: {" + spec + "} }",
+			"crds/widgets.yaml": `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.$NS.example.com},
+				spec: {group: $NS.example.com, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true,
+				schema: {openAPIV3Schema: {type: object, description: ` + strings.Repeat("x", 9000) + `, properties: {spec: {type: object, properties: {` + fields + `}}}}}}]}}`,
+		}) + `"});`)
+	}
+	declare("size: {type: integer}, colour: {type: string}", "size: 1, colour: red")
+	p.pulumi("up")
+	theirs := p.Object("$NS.example.com/v1", "Widget", "theirs")
+	theirs.Create("kubectl-create", "spec: {colour: blue}")
+
+	declare("size: {type: integer}", "size: 1")
+	refusal := p.pulumiFails("preview")
+	Mentions(t, refusal, "/theirs would lose spec.colour")
+	Omits(t, refusal, "/ours would")
+
+	p.env = append(p.env, regexp.MustCompile(`TENON_ALLOW_CRD_CHANGES=[^,]+`).FindString(refusal))
+	Mentions(t, p.pulumi("up"), "/theirs would lose spec.colour")
+	Omits(t, p.Object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.$NS.example.com").At("spec"), "colour")
 }

@@ -22,11 +22,12 @@ type rendering struct {
 	objects, hooks []manifest
 }
 
-// keepCRDsFolderOf goes back to an earlier rendering's crds folder, which Helm installs but never upgrades.
-func (r *rendering) keepCRDsFolderOf(earlier rendering) {
-	r.objects = slices.DeleteFunc(r.objects, func(m manifest) bool { return m.inCRDsFolder })
+// keepStaleCRDsOf goes back to an earlier rendering for those CRDs of the crds folder that a Release's output says it has left.
+func (r *rendering) keepStaleCRDsOf(earlier rendering, output string) {
+	isLeft := func(m manifest) bool { return m.inCRDsFolder && strings.Contains(output, " "+m.key.name+" is stale") }
+	r.objects = slices.DeleteFunc(r.objects, isLeft)
 	for _, m := range earlier.objects {
-		if m.inCRDsFolder {
+		if isLeft(m) {
 			r.objects = append(r.objects, m)
 		}
 	}

@@ -45,7 +45,7 @@ func (t *trial) up(ctx context.Context, action string, revision int, flags ...st
 		return errors.Join(previewed, err)
 	}
 	if action == "upgrade" && t.form == asRelease {
-		t.rendered.keepCRDsFolderOf(before)
+		t.rendered.keepStaleCRDsOf(before, t.output.String())
 	}
 	return errors.Join(previewed, t.checkHooks(ctx, action), t.checkCluster(ctx, revision))
 }

@@ -95,7 +95,7 @@ func siteOf(dir sandbox.Dir) (site, error) {
 func isolate() error {
 	for _, setting := range os.Environ() {
 		key, _, _ := strings.Cut(setting, "=")
-		for _, prefix := range []string{"PULUMI_", "AWS_", "KUBERNETES_", "HELM_", "DOCKER_", "XDG_", "VAULT_", "TENON_DELETE_GUARD", "TENON_YIELD", "TENON_GIVE_BACK", "TENON_HELM_INTEGERS", "TENON_HELM_UPGRADE_CRDS"} {
+		for _, prefix := range []string{"PULUMI_", "AWS_", "KUBERNETES_", "HELM_", "DOCKER_", "XDG_", "VAULT_", "TENON_DELETE_GUARD", "TENON_YIELD", "TENON_GIVE_BACK", "TENON_HELM_INTEGERS", "TENON_HELM_UPGRADE_CRDS", "TENON_ALLOW_CRD_CHANGES"} {
 			if strings.HasPrefix(key, prefix) {
 				os.Unsetenv(key)
 			}

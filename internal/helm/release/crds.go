@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
@@ -13,12 +14,24 @@ import (
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/await"
+	"tenon/internal/kube/crdcheck"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 	"tenon/internal/parallel"
 )
 
 // This file deals with the chart's crds folder, which Helm installs once and never again.
+
+// A CRDPolicy says when the CRDs of a crds folder are upgraded.
+type CRDPolicy int
+
+// CRDsWithChart upgrades a CRD when the chart's version changes, unless something could be lost by that.
+const (
+	CRDsWithChart CRDPolicy = iota
+	CRDsAlways
+	CRDsNever
+)
 
 // crdsOf returns the CRDs in the crds folders of the chart, and of the subcharts that the values turn on.
 func (r Release) crdsOf(c fetch.Chart, values doc.Object) []member {
@@ -44,54 +57,128 @@ func (s *session) convergeCRD(ctx context.Context, f found, writer apply.Writer)
 	return Finding{Name: f.Ref.String(), Declared: body, Live: out.Live, Plan: out.Plan, Err: err, member: f.member, answer: out.Answer}
 }
 
-// staleCRDs returns the CRDs that are missing, or differ from the chart's. It may return some along with an error.
-func (s *session) staleCRDs(ctx context.Context, crds []member) ([]Finding, error) {
-	findings := make([]Finding, len(crds))
-	err := cmp.Or(parallel.Each(s.readEach(ctx, crds), func(i int, f found) error {
+// A crdPlan says what becomes of the CRDs that differ from the crds folder.
+type crdPlan struct {
+	// written lists those that are upgraded or created, and left those that stay. The Err of one that stays says why, unless the policy does.
+	written, left []Finding
+	// unread says why some could not be compared.
+	unread error
+	// isNewChart is set if the CRDs are due for an upgrade because the chart has another version.
+	isNewChart bool
+}
+
+// planCRDs compares the crds folder with the cluster. A missing CRD counts as written in an install too, where Helm creates it.
+func (s *session) planCRDs(crds []member, isUpgrade, isNewChart bool) crdPlan {
+	p, findings := crdPlan{isNewChart: isNewChart && s.Settings.CRDs == CRDsWithChart}, make([]Finding, len(crds))
+	p.unread = cmp.Or(parallel.Each(s.readEach(s.ctx, crds), func(i int, f found) error {
 		switch {
 		case f.err != nil:
 			return fmt.Errorf("%s: %w", f.Ref, f.err)
 		case f.resource.GVK != f.GVK: // a version that the cluster no longer serves
-		case f.live == nil:
+		case f.live == nil && !p.isNewChart:
 			findings[i] = Finding{Name: f.Ref.String(), Declared: f.Body(), Missing: true, member: f.member}
 		default:
-			if findings[i] = s.convergeCRD(ctx, f, dryRun); findings[i].Err != nil {
+			findings[i] = s.convergeCRD(s.ctx, f, dryRun)
+			if findings[i].Missing = f.live == nil; findings[i].Err != nil && !(p.isNewChart && findings[i].HasDrifted()) {
 				return fmt.Errorf("%s: %w", f.Ref, findings[i].Err)
 			}
 		}
 		return nil
 	})...)
-	return slices.DeleteFunc(findings, func(f Finding) bool { return !f.HasDrifted() }), err
+	for _, f := range slices.DeleteFunc(findings, func(f Finding) bool { return !f.HasDrifted() }) {
+		if p.isNewChart {
+			f.Err = cmp.Or(s.objection(f), f.Err)
+		} else {
+			f.Err = nil
+		}
+		if s.Settings.CRDs == CRDsAlways || f.Missing && !isUpgrade || p.isNewChart && f.Err == nil {
+			p.written = append(p.written, f)
+		} else {
+			p.left = append(p.left, f)
+		}
+	}
+	return p
 }
 
-// announceCRDs returns the stale CRDs, which for an install are only those that exist. It says that they
-// are upgraded if the user has opted in, and otherwise warns of those whose spec differs.
-func (s *session) announceCRDs(crds []member, isUpgrade bool) ([]Finding, error) {
-	stale, err := s.staleCRDs(s.ctx, crds)
-	stale = slices.DeleteFunc(stale, func(f Finding) bool { return f.Missing && !isUpgrade })
-	notable := slices.DeleteFunc(slices.Clone(stale), func(f Finding) bool {
-		return !f.Missing && !slices.ContainsFunc(f.Plan.Changes, func(c helmplan.Change) bool { return c.At[0].Key == "spec" })
-	})
-	if s.Settings.UpgradeCRDs && err == nil && len(stale) > 0 {
-		s.tellCRDs(stale)
-		s.Report.Info(listed("the chart's crds folder is applied:", crdLines(stale, " will be upgraded"), ""))
-	} else if !s.Settings.UpgradeCRDs && len(notable) > 0 {
-		s.Report.Warn(listed("Helm never upgrades a chart's crds folder, so these differ from the cluster's:", crdLines(notable, " is stale"),
+// objection says why a CRD is not upgraded unless the user asks for it, whatever objects it has.
+func (s *session) objection(f Finding) error {
+	if f.Missing {
+		return nil
+	}
+	if s.IsDeclared(f.Ref) || plan.HasResource(f.Live) {
+		return errors.New("another resource manages it")
+	} else if s.rules().IsAnothers(f.Live) {
+		return errors.New("it belongs to the release " + plan.ReleaseOf(f.Live))
+	}
+	for _, c := range f.Plan.Changes {
+		if c.At[0].Key == "spec" && len(c.Owners) > 0 && c.IsRivals() {
+			return fmt.Errorf("%s has set its %s", c.Owners[0].Name, c.Name())
+		}
+	}
+	switch upgrade := crdcheck.Compare(f.Live, f.Plan.After); {
+	case len(upgrade.Unserved) > 0:
+		return errors.New("the chart's no longer serves " + strings.Join(upgrade.Unserved, " and "))
+	case len(upgrade.Dropped) > 0:
+		return errors.New("the chart's drops " + strings.Join(crdcheck.FirstFew(upgrade.Dropped, 3), ", "))
+	}
+	return nil
+}
+
+// checkFolder holds the objects of each CRD that is to be written against its new schema.
+// One that fails is left as it is, unless the user has asked for the upgrade: that is then refused.
+func (s *session) checkFolder(p *crdPlan, t helmplan.Transition) error {
+	errs := s.checkCRDs(p.written, t)
+	if s.Settings.CRDs == CRDsAlways {
+		return cmp.Or(errors.Join(errs...), p.unread) // otherwise Helm needs no permission to read or write them
+	}
+	var passed []Finding
+	for i, f := range p.written {
+		if f.Err = errs[i]; f.Err == nil {
+			passed = append(passed, f)
+			continue
+		}
+		if harm, is := errors.AsType[*apply.CRDHarm](f.Err); is {
+			f.Err = errors.New(strings.Join(harm.Lines, "\n    "))
+		}
+		p.left = append(p.left, f)
+	}
+	p.written = passed
+	return nil
+}
+
+// announceCRDs names the CRDs that are upgraded, and warns of those whose spec stays different.
+func (s *session) announceCRDs(p crdPlan, isUpgrade bool) {
+	s.tellCRDs(p.written)
+	if written := p.upgraded(isUpgrade); len(written) > 0 {
+		s.Report.Info(listed("the chart's crds folder is applied:", crdLines(written, " will be upgraded"), ""))
+	}
+	notable := slices.DeleteFunc(slices.Clone(p.left), func(f Finding) bool { return !f.Missing && !changesSpec(f) })
+	lines := crdLines(notable, " is stale")
+	for i, f := range notable {
+		if f.Err != nil {
+			lines[i] += ". It is not upgraded because:\n    " + f.Err.Error()
+		}
+	}
+	if p.isNewChart && p.unread != nil {
+		lines = append(lines, "some may be stale, but could not be compared: "+p.unread.Error())
+	}
+	if len(lines) > 0 {
+		s.Report.Warn(listed("these CRDs of the chart's crds folder are left as the cluster has them:", lines,
 			"To have them upgraded, set TENON_HELM_UPGRADE_CRDS=true or the provider's helmUpgradeCrds"))
 	}
-	return stale, err
 }
 
-// refreshCRDs upgrades the stale CRDs if the user has opted in, and otherwise warns of them. It reports whether none is stale afterwards.
-func (s *session) refreshCRDs(crds []member, isUpgrade bool) (areCurrent bool, err error) {
-	stale, err := s.announceCRDs(crds, isUpgrade)
-	switch {
-	case !s.Settings.UpgradeCRDs:
-		return err == nil && len(stale) == 0, nil // Helm needs no permission to read or write them
-	case err != nil || len(stale) == 0:
-		return err == nil, err
-	}
-	err = errors.Join(parallel.Each(stale, func(_ int, f Finding) error {
+// upgraded returns the written CRDs without those that Helm creates in an install.
+func (p crdPlan) upgraded(isUpgrade bool) []Finding {
+	return slices.DeleteFunc(slices.Clone(p.written), func(f Finding) bool { return f.Missing && !isUpgrade })
+}
+
+// isComplete reports whether the plan leaves the cluster with the crds folder as it is.
+func (p crdPlan) isComplete() bool { return p.unread == nil && len(p.left) == 0 }
+
+// writeCRDs upgrades or creates CRDs, and waits until they are served.
+func (s *session) writeCRDs(crds []Finding) error {
+	return errors.Join(parallel.Each(crds, func(_ int, f Finding) error {
 		written := s.convergeCRD(s.ctx, found{member: f.member, live: f.Live}, apply.ClientSide{})
 		served, err := s.Cluster.Resource(s.ctx, f.GVK)
 		if err = cmp.Or(written.Err, err); err == nil {
@@ -104,26 +191,28 @@ func (s *session) refreshCRDs(crds []member, isUpgrade bool) (areCurrent bool, e
 		}
 		return fmt.Errorf("%s: %w", f.Ref, err)
 	})...)
-	return err == nil, err
+}
+
+// planFolder begins the work on the crds folder of a release whose revision stays. A CRD is no template, so there is nothing to mask.
+func (r Release) planFolder(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision) (*session, crdPlan) {
+	s := r.begin(ctx, last, &masker{})
+	return s, s.planCRDs(r.crdsOf(c, render.ForHelm(values, r.Settings.Integers)), true, false)
 }
 
 // HasStaleCRDs reports whether the chart's crds folder differs from the cluster.
 func (r Release) HasStaleCRDs(ctx context.Context, c fetch.Chart, values doc.Object) (bool, error) {
-	crds := r.crdsOf(c, render.ForHelm(values, r.Settings.Integers))
-	if len(crds) == 0 {
-		return false, nil
-	}
-	stale, err := r.begin(ctx, nil, &masker{}).staleCRDs(ctx, crds) // a CRD is no template, so there is nothing to mask
-	return len(stale) > 0, err
+	_, p := r.planFolder(ctx, c, values, nil)
+	return len(p.written)+len(p.left) > 0, p.unread
 }
 
 // UpgradeCRDs applies the chart's crds folder with no new revision. In a preview it only says what would change.
-func (r Release) UpgradeCRDs(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision, isPreview bool) (err error) {
-	s, crds := r.begin(ctx, last, &masker{}), r.crdsOf(c, render.ForHelm(values, r.Settings.Integers))
-	if isPreview {
-		_, err = s.announceCRDs(crds, true)
-	} else {
-		_, err = s.refreshCRDs(crds, true)
+func (r Release) UpgradeCRDs(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision, isPreview bool) error {
+	s, p := r.planFolder(ctx, c, values, last)
+	if err := s.checkFolder(&p, helmplan.Transition{}); err != nil {
+		return err
 	}
-	return err
+	if s.announceCRDs(p, true); isPreview {
+		return nil
+	}
+	return s.writeCRDs(p.written)
 }

@@ -25,6 +25,8 @@ type draft struct {
 	// objects is the manifest, and crds the crds folder.
 	objects []manifest.Document
 	crds    []member
+	// crdPlan says what becomes of the crds folder.
+	crdPlan crdPlan
 	// kept holds the generated values to store with the revision.
 	kept generated.Set
 }
@@ -63,12 +65,31 @@ func (r Release) newDraft(c fetch.Chart, values doc.Object, last *Revision) (*dr
 		}
 	}
 	d := &draft{chart: c, template: t, crds: r.crdsOf(c, t.Values)}
-	if !d.isUpgrade() || r.Settings.UpgradeCRDs {
+	if !d.isUpgrade() || r.Settings.CRDs == CRDsAlways {
 		for _, m := range d.crds {
 			d.template.Coming = append(d.template.Coming, m.Rendered)
 		}
 	}
 	return d, err
+}
+
+// planDraftsCRDs decides about the crds folder before the templates are rendered, since they see the kinds that it brings.
+func (r Release) planDraftsCRDs(ctx context.Context, d *draft, last *Revision) error {
+	if len(d.crds) == 0 {
+		return nil
+	}
+	past, err := r.pastOf(last)
+	isNewChart := false
+	if d.isUpgrade() && past.base != nil {
+		_, version, _ := past.base.Chart()
+		isNewChart = version != d.chart.Version()
+	}
+	if d.crdPlan = r.begin(ctx, last, &masker{}).planCRDs(d.crds, d.isUpgrade(), isNewChart); d.crdPlan.isNewChart {
+		for _, f := range d.crdPlan.written {
+			d.template.Coming = append(d.template.Coming, f.Rendered)
+		}
+	}
+	return err
 }
 
 // maskRenderError masks an error that comes before any object exists to tell what it quotes.

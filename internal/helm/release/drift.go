@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -140,6 +141,9 @@ func (r Release) Mend(ctx context.Context, last *Revision, chart func() fetch.Ch
 		if f.Err == nil && f.MovedTo == "" && (f.IsRestored() || !f.HasDrifted()) {
 			awaited = append(awaited, f.member)
 		}
+	}
+	if err := errors.Join(c.checkCRDs(restored, t)...); err != nil {
+		return c.fail(err)
 	}
 	if len(drifted) > 0 {
 		c.exact.Info(listed(fmt.Sprintf("these objects go back to revision %d, with no new revision and no hook:", last.Number()), DriftLines(restored), ""))

@@ -35,6 +35,9 @@ func (f SureFailure) Unwrap() error { return f.Err }
 // even along with an error. remakes says that the release is uninstalled first.
 func (r Release) Preview(ctx context.Context, c fetch.Chart, values doc.Object, last *Revision, remakes bool) ([]manifest.Document, error) {
 	d, err := r.newDraft(c, values, last)
+	if err == nil {
+		err = r.planDraftsCRDs(ctx, d, last)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +56,7 @@ func (r Release) Preview(ctx context.Context, c fetch.Chart, values doc.Object, 
 		return d.objects, err
 	}
 	p := previewer{converger: converger, isUpgrade: d.isUpgrade(), remakes: remakes, changing: map[schema.GroupKind]bool{}}
-	return d.objects, cmp.Or(p.preview(d.objects, p.hooksToRun(d.rendered.Hooks), d.crds), r.checkLock(last, time.Now()))
+	return d.objects, cmp.Or(p.preview(d, p.hooksToRun(d.rendered.Hooks)), r.checkLock(last, time.Now()))
 }
 
 // A previewer sends only dry runs.
@@ -82,12 +85,12 @@ func (p *previewer) hooksToRun(hooks []manifest.Document) []member {
 	return p.place(objects)
 }
 
-func (p *previewer) preview(objects []manifest.Document, hooks, crds []member) error {
-	t, err := p.transition(p.ctx, p.objectsOf(p.past.base), objects)
+func (p *previewer) preview(d *draft, hooks []member) error {
+	t, err := p.transition(p.ctx, p.objectsOf(p.past.base), d.objects)
 	if err != nil {
 		return p.fail(err)
 	}
-	crdErr := p.previewCRDs(crds)
+	crdErr := p.previewCRDs(d, t)
 	findings := make([]Finding, len(t.Target))
 	live := p.readSome(p.ctx, t.Target, func(m member) bool { return t.Earlier[m.Ref] != nil })
 	if err := cmp.Or(parallel.Each(live, func(i int, f found) error {
@@ -96,7 +99,8 @@ func (p *previewer) preview(objects []manifest.Document, hooks, crds []member) e
 	})...); err != nil {
 		return p.fail(err)
 	}
-	p.describe(t, p.sides().mask(findings), hooks, crds)
+	crdErr = errors.Join(append(p.checkCRDs(findings, t), crdErr)...)
+	p.describe(t, p.sides().mask(findings), hooks, d.crds)
 	if p.Forecast == nil { // the plans have the cascades
 		crdErr = cmp.Or(crdErr, p.remover().checkDropped(p.ctx, t))
 	}
@@ -107,23 +111,15 @@ func (p *previewer) preview(objects []manifest.Document, hooks, crds []member) e
 }
 
 // previewCRDs says what becomes of the crds folder, and notes the kinds that it brings or changes.
-func (p *previewer) previewCRDs(crds []member) error {
-	var existing []member
-	for _, f := range p.readEach(p.ctx, crds) {
-		kind, _ := object.DefinedKind(f.Rendered)
-		if p.changing[kind] = f.live == nil && !p.isUpgrade; !p.changing[kind] {
-			existing = append(existing, f.member)
-		} else {
-			p.tellCRDs([]Finding{{Name: f.Ref.String(), Declared: f.Body(), member: f.member}})
-		}
+func (p *previewer) previewCRDs(d *draft, t helmplan.Transition) error {
+	err := p.checkFolder(&d.crdPlan, t)
+	if err == nil {
+		p.announceCRDs(d.crdPlan, p.isUpgrade)
 	}
-	stale, err := p.announceCRDs(existing, p.isUpgrade)
-	for _, m := range existing {
+	mayWriteAll := d.crdPlan.unread != nil && (!p.isUpgrade || p.Settings.CRDs == CRDsAlways)
+	for _, m := range d.crds {
 		kind, _ := object.DefinedKind(m.Rendered)
-		p.changing[kind] = p.Settings.UpgradeCRDs && (err != nil || slices.ContainsFunc(stale, func(f Finding) bool { return f.Ref == m.Ref }))
-	}
-	if !p.Settings.UpgradeCRDs {
-		return nil // Helm needs no permission to read or write them
+		p.changing[kind] = mayWriteAll || slices.ContainsFunc(d.crdPlan.written, func(f Finding) bool { return f.Ref == m.Ref })
 	}
 	return err
 }

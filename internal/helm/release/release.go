@@ -29,8 +29,8 @@ type Settings struct {
 	Driver string
 	// Integers has templates see a whole number as an integer. Helm's own floats print 20161216 as 2.0161216e+07.
 	Integers bool
-	// UpgradeCRDs has a release's upgrade apply the chart's crds folder, which Helm never does.
-	UpgradeCRDs bool
+	// CRDs says when an upgrade applies the chart's crds folder, which Helm never does.
+	CRDs CRDPolicy
 	// Mending says which drift is undone.
 	Mending helmplan.Mending
 	// KeepGenerated has an upgrade keep the passwords and certificates that the templates generate.

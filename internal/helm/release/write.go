@@ -44,6 +44,9 @@ func (r Release) Write(ctx context.Context, c fetch.Chart, values doc.Object, la
 		return Written{}, err
 	}
 	d, err := r.newDraft(c, values, last)
+	if err == nil {
+		err = r.planDraftsCRDs(ctx, d, last)
+	}
 	if err != nil {
 		return Written{}, err
 	}
@@ -85,11 +88,13 @@ func (w *writer) write() (areCRDsCurrent bool, err error) {
 		err = w.unlock(cfg, w.last)
 	}
 	if err == nil {
-		areCRDsCurrent, err = w.refreshCRDs(w.draft.crds, w.draft.isUpgrade())
+		w.announceCRDs(w.draft.crdPlan, w.draft.isUpgrade())
+		err = w.writeCRDs(w.draft.crdPlan.upgraded(w.draft.isUpgrade()))
 	}
 	if err != nil {
 		return false, err
 	}
+	areCRDsCurrent = w.draft.crdPlan.isComplete()
 	standIn, functions := w.draft.standIn()
 	if cfg.CustomTemplateFuncs = functions; w.draft.isUpgrade() {
 		attempt, err := w.upgrade(cfg).Run(w.Name, standIn, w.draft.template.Values)
@@ -99,13 +104,16 @@ func (w *writer) write() (areCRDsCurrent bool, err error) {
 	return areCRDsCurrent, explainDeadlock(attempt, releasev1.HookPostInstall, c.withCauses(err))
 }
 
-// admit refuses a kind that is not served, a delete that would take too much with it, and an object that is somebody else's.
+// admit refuses a kind that is not served, a delete that would take too much with it, a CRD that does not fit its objects, and an object that is somebody else's.
 // It notes the objects that the user has asked to take over.
 func (w *writer) admit(remover *remover) error {
 	d := w.draft
 	t, err := w.transition(w.ctx, w.objectsOf(w.past.base), d.objects)
 	if err == nil {
 		err = cmp.Or(w.checkServed(t.Target, d.crds), remover.checkDropped(w.ctx, t))
+	}
+	if err == nil {
+		err = errors.Join(w.checkTemplatedCRDs(t), w.checkFolder(&d.crdPlan, t))
 	}
 	if err != nil {
 		return err

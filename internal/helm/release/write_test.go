@@ -23,7 +23,7 @@ func TestAnAnnotationThatIsNoStringIsRefused(t *testing.T) {
 
 func TestAnUpgradeThatCannotBeMadeChangesNoCRD(t *testing.T) {
 	b := newBench(t)
-	b.release.Settings.UpgradeCRDs = true
+	b.release.Settings.CRDs = CRDsAlways
 	Must(t, b.write(b.mapChart("", Files{"crds/widgets.yaml": widgets("old")}), ""))
 	b.Object("v1", "ConfigMap", "theirs").Create("stranger", "{}")
 	for want, template := range map[string]string{"broken": `{{ fail "broken" }}`, "already exists": "{apiVersion: v1, kind: ConfigMap, metadata: {name: theirs}}"} {

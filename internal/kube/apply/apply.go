@@ -44,6 +44,8 @@ type Job struct {
 	WillExpand func(class string) bool
 	// ResizesInRelease lets Upgrade make a StatefulSet again for the sake of its claim templates. A search for drift does not.
 	ResizesInRelease bool
+	// Redeclared, if set, gives what a CRD's own chart declares for one of its objects in this run, or nil if the chart deletes it.
+	Redeclared func(object.Ref) (declared doc.Object, isCharts bool)
 	// Lenient has TryCreate judge an object as Helm would send it: an unknown field is then only a warning.
 	Lenient bool
 }

@@ -70,6 +70,9 @@ func (u *updater) carryOut(ctx context.Context, r cluster.Resource, live doc.Obj
 	if len(u.plan.Conflicts) > 0 {
 		return errors.New(u.explainer().Conflicts(u.plan.Conflicts))
 	}
+	if err := u.checkCRD(ctx, live); err != nil {
+		return err
+	}
 	u.announce()
 	if u.isWholeSet() && resize.Differs(live, u.plan.Body) {
 		return u.resize(ctx, r, live)

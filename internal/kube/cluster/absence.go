@@ -37,7 +37,7 @@ func (c *Cluster) confirmNoObjects(ctx context.Context, kind schema.GroupKind) e
 		crd, err := c.definitionOf(ctx, kind)
 		if FaultOf(err).Forbidden() {
 			return struct{}{}, nil
-		} else if err != nil || !isEstablished(crd) {
+		} else if err != nil || !IsEstablished(crd) {
 			return struct{}{}, err
 		}
 		text := fmt.Sprintf("the cluster does not serve kind %s, but its CustomResourceDefinition %s exists, and so may the object: ", kind.Kind, object.RefOf(crd).Name)
@@ -49,7 +49,8 @@ func (c *Cluster) confirmNoObjects(ctx context.Context, kind schema.GroupKind) e
 	return err
 }
 
-func isEstablished(crd doc.Object) bool {
+// IsEstablished reports whether the server has begun to serve a CRD.
+func IsEstablished(crd doc.Object) bool {
 	return slices.ContainsFunc(doc.List(crd, "status", "conditions"), func(c any) bool {
 		return doc.String(c, "type") == "Established" && doc.String(c, "status") == "True"
 	})

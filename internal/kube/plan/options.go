@@ -59,6 +59,8 @@ type Options struct {
 	Restart string
 	// MayAdopt is set if the user has asked for existing objects to be taken over.
 	MayAdopt bool
+	// AllowsCRDChange, if set, reports whether the CRD of that name may get a schema that does not fit its objects.
+	AllowsCRDChange func(name string) bool
 	// Predecessors names the managers of the stack's earlier resources for an object that is being adopted.
 	Predecessors []string
 }

@@ -15,6 +15,7 @@ import (
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/helper"
 	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
@@ -102,6 +103,7 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 			r.Record.KeptWhole.Add(object.RefOf(child.Inputs.Object))
 		}
 	}
+	noteCustomResources(r, children)
 	if c.hooks != nil {
 		children = c.hooks.WithHooks(children)
 	}
@@ -189,4 +191,19 @@ func (c *construction) buildDirectory(ctx context.Context) ([]manifest.Document,
 	return kustomize(manifest.Kustomization{
 		Target: doc.String(c.inputs.Object, "directory"), OnMove: refuseMoves(ctx, c.run), Find: liveFinder(ctx, c.run, c.namespace(), c.log),
 	}, true)
+}
+
+// noteCustomResources records the children whose CRD is a child too. That is written first, and its check judges them as they are declared now.
+func noteCustomResources(r *run.Run, children []wire.Child) {
+	defined := map[string]bool{}
+	for _, child := range children {
+		if kind, isCRD := object.DefinedKind(child.Inputs.Object); isCRD {
+			defined[kind.String()] = true
+		}
+	}
+	for _, child := range children {
+		if ref := object.RefOf(child.Inputs.Object); defined[ref.GroupKind.String()] {
+			r.Redeclared.Put(ref, state.ToCluster(child.Inputs.Object))
+		}
+	}
 }

@@ -26,7 +26,7 @@ func (o *Object) job(declared doc.Object, stored state.State) (apply.Job, error)
 		Options: options, Secrets: o.req.News.Secrets, StoredSecrets: o.req.Outputs.Secrets,
 		Annotate: resource.AnnotateHint(o.req.URN), Began: time.Now(), Timeout: o.timeout(declared),
 		ConfirmAbsence: func(ctx context.Context) error { return o.run.ConfirmAbsence(ctx, stored.Cluster) },
-		Holder:         stored.Holder, FreshSchema: o.run.Record.CRDWrites.Has(object.RefOf(declared).GroupKind),
+		Holder:         stored.Holder, FreshSchema: o.run.Record.CRDWrites.Has(object.RefOf(declared).GroupKind), Redeclared: o.run.Redeclared.Get,
 	}, err
 }
 

@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -150,7 +151,7 @@ func (r Release) repairs(ctx context.Context, stored state.Release) (entries []w
 	if r.mends(stored) {
 		entries = append(entries, wire.DiffEntry{At: doc.Keys(state.DriftKey), Kind: pulumirpc.PropertyDiff_DELETE})
 	}
-	if !r.run.Settings.Helm.UpgradeCRDs || stored.CRDsCurrent || r.run.Cluster == nil || r.ignores(crdsPath) {
+	if r.run.Settings.Helm.CRDs != helmrelease.CRDsAlways || stored.CRDsCurrent || r.run.Cluster == nil || r.ignores(crdsPath) {
 		return entries
 	}
 	in, err := parseRelease(r.req.News.Object)
@@ -181,14 +182,14 @@ func (r Release) needsOnlyRepairs(ctx context.Context, in releaseInputs, stored 
 // repair carries the repairs out. After a failure the state stays as it is, so the next update tries again.
 func (r Release) repair(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, stored state.Release) (resource.Outcome, error) {
 	var err error
-	if h.Settings.UpgradeCRDs && !stored.CRDsCurrent && !r.ignores(crdsPath) {
+	if h.Settings.CRDs == helmrelease.CRDsAlways && !stored.CRDsCurrent && !r.ignores(crdsPath) {
 		err, stored.CRDsCurrent = h.UpgradeCRDs(ctx, chart, doc.Map(r.req.News.Object, "values"), last, r.req.Preview), true
 	}
 	if err == nil && r.mends(stored) {
 		err = h.Mend(ctx, last, func() fetch.Chart { return chart }, r.req.Preview)
 		stored.Drift, stored.DriftIsRestored = nil, false
 	}
-	if err != nil && !r.req.Preview {
+	if _, isSure := errors.AsType[helmrelease.SureFailure](err); isSure || err != nil && !r.req.Preview {
 		return resource.Outcome{}, err
 	} else if err != nil {
 		r.warnUnconfirmed(err)

@@ -70,7 +70,7 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 	helm := r.run.Settings.Helm
 	return helmrelease.Release{
 		Settings: helmrelease.Settings{
-			Driver: helm.Driver, Integers: helm.Integers, UpgradeCRDs: helm.UpgradeCRDs, Mending: r.mending(), KeepGenerated: helm.KeepGenerated,
+			Driver: helm.Driver, Integers: helm.Integers, CRDs: helm.CRDs, Mending: r.mending(), KeepGenerated: helm.KeepGenerated,
 			Adopt: r.run.Settings.Adopt, Ownership: r.run.Settings.Plan,
 			AwaitAll: r.run.Settings.AwaitAll, HealthRows: r.run.Settings.HealthRows,
 		},

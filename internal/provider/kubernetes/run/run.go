@@ -34,6 +34,8 @@ type Run struct {
 	Cluster   *cluster.Cluster
 	NoCluster error
 	Charts    fetch.Store
+	// Redeclared holds the objects that a component declares together with their CRD.
+	Redeclared Table[object.Ref, doc.Object]
 
 	// ProviderID is the ID of the provider's own resource. Stacks of one name in two backends have different ones.
 	ProviderID string

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tenon/internal/helm/release"
 	"tenon/internal/provider/wire"
 )
 
@@ -14,7 +15,9 @@ import (
 type Helm struct {
 	Plugins, RegistryConfig, RepositoryConfig, RepositoryCache string
 	Driver                                                     string
-	Integers, UpgradeCRDs                                      bool
+	Integers                                                   bool
+	// CRDs says when a Release upgrades its crds folder.
+	CRDs release.CRDPolicy
 	// Drift says what is done about changes that others make to a Release's objects.
 	Drift HelmDrift
 	// Hooks selects the v4 Charts all of whose hooks run, or none.
@@ -24,6 +27,9 @@ type Helm struct {
 	// KeepGenerated has a Chart or a Release keep the values that its templates make anew on each render.
 	KeepGenerated bool
 }
+
+// crdPolicies has the values of the setting helmUpgradeCrds.
+var crdPolicies = map[string]release.CRDPolicy{"": release.CRDsWithChart, "true": release.CRDsAlways, "false": release.CRDsNever}
 
 // HelmDrift is a value of the setting helmDrift.
 type HelmDrift string
@@ -102,7 +108,7 @@ func (s *Settings) readHelmSettings(in *wire.Settings) {
 		RepositoryCache:  inner.Text("repositoryCache", "PULUMI_K8S_HELM_REPOSITORY_CACHE"),
 		Driver:           inner.Text("driver", "PULUMI_K8S_HELM_DRIVER"),
 		Integers:         in.Flag("helmIntegers", "TENON_HELM_INTEGERS"),
-		UpgradeCRDs:      in.Flag("helmUpgradeCrds", "TENON_HELM_UPGRADE_CRDS"),
+		CRDs:             crdPolicies[in.Text("helmUpgradeCrds", "TENON_HELM_UPGRADE_CRDS")],
 		KeepGenerated:    in.Text("helmKeepGenerated", "TENON_HELM_KEEP_GENERATED") != "false",
 		Drift:            HelmDrift(in.Text("helmDrift", "TENON_HELM_DRIFT")),
 	}

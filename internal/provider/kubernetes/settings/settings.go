@@ -4,6 +4,7 @@ package settings
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -96,6 +97,11 @@ func read(in *wire.Settings) (Settings, []wire.SettingError) {
 	in.Check("giveBack", err)
 	s.HealthRows, err = ParseHealthRules("the text", []byte(in.Text("healthRules", HealthRulesVariable)))
 	in.Check("healthRules", err)
+	crds, err := parseCharts(in.Text("allowCrdChanges", "TENON_ALLOW_CRD_CHANGES"))
+	if err != nil {
+		in.Check("allowCrdChanges", errors.New(`it is neither true, false nor a list of CRDs' names such as ["widgets.example.com"]`))
+	}
+	s.Plan.AllowsCRDChange = crds.Has
 	s.readClientLimits(in)
 	s.readHelmSettings(in)
 	return s, in.Faults

@@ -30,7 +30,7 @@ func TestSettingsFromTheStack(t *testing.T) {
 		Equal(t, c.provider, []any{JSON(t, doc.Overlay(doc.Object{}, added)), len(faults)}, []any{JSON(t, Parse(t, c.want)), 0})
 	}
 	for config, want := range map[string]string{
-		`{"other": {"deleteGaurd": true}}`: "other.deleteGaurd is none of awaitAll, deleteGuard, giveBack",
+		`{"other": {"deleteGaurd": true}}`: "other.deleteGaurd is none of allowCrdChanges, awaitAll, deleteGuard, giveBack",
 		`{"east": {"kubeconfig": "x"}}`:    "Give any other setting in the program",
 		`{"deleteGuard": true}`:            "must be a provider's name",
 		`east`:                             "is not JSON",
