@@ -125,10 +125,10 @@ func TestAKilledFirstRestartIsNotUndone(t *testing.T) {
 	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
 	c.up("data: {a: first}", false)
 	c.source.up("data: {a: second}")
-	c.web.killedIn(c.program)
+	c.web.killedIn("metadata: {labels: {added: x}}\n" + c.program)
 	restarted := c.revision()
 	c.web.up(c.program) // as under --target, so that the source is not known
-	Equal(t, "the pod template", c.revision(), restarted)
+	Equal(t, "the pod template and the labels", []any{c.revision(), c.web.live.At("metadata labels")}, []any{restarted, nil})
 }
 
 func TestAResumedCreateGetsTheDataOfToday(t *testing.T) {
