@@ -28,9 +28,9 @@ func TestRotatedDataReachesThePods(t *testing.T) {
 	p.pulumi("up")
 
 	program("second")
-	preview := p.pulumi("preview", "--diff")
-	t.Log(preview)
-	Mentions(t, preview, "2 to update", "rolling restart")
+	Mentions(t, p.pulumi("preview"), "2 to update", "rolling restart")
+	page, _ := p.fails("tenon", "preview")
+	Mentions(t, page, "Deployment "+p.Name+"/web", "has new data")
 	p.pulumi("up", "--target", "**::app")
 	Equal(t, "generation", live.At("metadata generation"), int64(1))
 
@@ -62,6 +62,8 @@ func TestAChartsDatabaseGrowsAndRestartsOnRequest(t *testing.T) {
 	preview := p.pulumi("preview")
 	Mentions(t, preview, "1 to update", "data-db-0 from 8Gi to 20Gi")
 	Omits(t, preview, "replace")
+	page, _ := p.fails("tenon", "preview")
+	Mentions(t, page, "its claims grow in place")
 	p.pulumi("up")
 	Equal(t, "the pod and the size", []any{pod.UID(), claim.At("spec resources requests storage")}, []any{uid, "20Gi"})
 

@@ -11,13 +11,17 @@ import (
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/resize"
+	"tenon/internal/kube/restart"
 )
 
 // RunsPods reports whether the object is a workload that has pods, and makes new ones when its template changes.
 func RunsPods(obj doc.Object) bool {
-	ref := object.RefOf(obj)
-	return ref.Group == "apps" && slices.Contains([]string{"DaemonSet", "Deployment", "StatefulSet"}, ref.Kind) && doc.At(obj, "spec", "replicas") != int64(0)
+	return restart.Rolls(obj) && doc.At(obj, "spec", "replicas") != int64(0)
 }
+
+// NewData is the note for a workload whose pods restart for a ConfigMap or a Secret.
+var NewData = change.Note{Topic: change.Restart, Text: "a ConfigMap or Secret that it reads has new data"}
 
 // Effects says what an update does to a workload's pods and claims. after may lack the object's identity.
 func Effects(before, after doc.Object) (notes []change.Note) {
@@ -28,9 +32,14 @@ func Effects(before, after doc.Object) (notes []change.Note) {
 	if RunsPods(before) && spec["replicas"] != int64(0) && !reflect.DeepEqual(doc.At(before, "spec", "template"), spec["template"]) {
 		if isHeld(spec) {
 			notes = append(notes, change.Note{Topic: change.Info, Text: "its pods keep their old template, since it is paused or updates only on delete"})
+		} else if trigger := doc.String(after, restart.TriggerKeys...); trigger != "" && trigger != doc.String(before, restart.TriggerKeys...) {
+			notes = append(notes, NewData)
 		} else {
 			notes = append(notes, change.Note{Topic: change.Restart, Text: "the pod template changes"})
 		}
+	}
+	if resize.Differs(before, after) {
+		notes = append(notes, change.Note{Topic: change.Warning, Text: "it is made again around its running pods, and its claims grow in place if they are smaller than the new size"})
 	}
 	replicas, isKnown := spec["replicas"].(int64)
 	if fewer := doc.Int(before, "spec", "replicas") - replicas; isKnown && fewer > 0 && doc.String(spec, "persistentVolumeClaimRetentionPolicy", "whenScaled") == "Delete" {
