@@ -87,7 +87,10 @@ func readHealthRules(file string, noStack bool) (rows kinds.HealthRows, err erro
 	} else if noStack {
 		name, text = settings.HealthRulesVariable, []byte(os.Getenv(settings.HealthRulesVariable))
 	}
-	return settings.ParseHealthRules(name, text)
+	if rows, err = settings.ParseHealthRules(name, text); err == nil && file != "" && len(rows) == 0 {
+		err = fmt.Errorf("--rules: %s has no rules", file)
+	}
+	return rows, err
 }
 
 func readFileOrInput(cmd *cobra.Command, file string) (name string, data []byte, err error) {

@@ -29,6 +29,10 @@ func OfFile(name string, data []byte, rows kinds.HealthRows) (Report, error) {
 		} else if doc.String(d.Object, "apiVersion") == "" || doc.String(d.Object, "kind") == "" {
 			return Report{}, fmt.Errorf("%s: this is no Kubernetes object, since it lacks apiVersion or kind", d.Source)
 		}
+		generation := doc.At(d.Object, "metadata", "generation")
+		if _, isNumber := generation.(int64); generation != nil && !isNumber {
+			return Report{}, fmt.Errorf("%s: metadata.generation is not a whole number, so a stale status could not be told", d.Source)
+		}
 		waitFor, err := ready.ParseWaitFor(object.Annotation(d.Object, plan.WaitForAnnotation))
 		if err != nil {
 			return Report{}, fmt.Errorf("%s: annotation %s: %w", d.Source, plan.WaitForAnnotation, err)

@@ -46,7 +46,8 @@ func TestAFileWithNothingToJudgeIsAnError(t *testing.T) {
 	for file, complaint := range map[string]string{
 		"": "file has no objects",
 		"{apiVersion: v1, kind: List, items: []}": "file has no objects",
-		"\n\nname: x":        "lacks apiVersion or kind",
+		"\n\nname: x": "lacks apiVersion or kind",
+		"{apiVersion: v1, kind: Pod, metadata: {generation: n/a}}": "metadata.generation is not a whole number",
 		`{"deployment": {}}`: "--export",
 	} {
 		_, err := health.OfFile("file", []byte(file), nil)
