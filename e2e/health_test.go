@@ -23,7 +23,7 @@ func TestUpAndHealthNameWhatDoesNotWork(t *testing.T) {
 		  properties:
 		    metadata: {name: job}
 		    spec: {backoffLimit: 0, template: {spec: {restartPolicy: Never, containers: [{name: c, image: "c:crash"}]}}}`)
-	out := p.pulumiFails("up", "--continue-on-error")
+	out := p.pulumiFails("up", "--continue-on-error", "--diff")
 	Mentions(t, out, "these are not healthy", "Widget "+p.Name+"/w: it has no status yet")
 
 	job := p.Object("batch/v1", "Job", "job")
