@@ -35,7 +35,7 @@ func TestAKilledReleaseIsResumedUnderTheSQLDriver(t *testing.T) {
 	once := []any{doc.Object{"v": "first"}}
 
 	killedIn(program + "{v: first}")
-	r.up(program + "{v: first}")
+	Must(t, r.tryUp(program+"{v: first}"))
 	Equal(t, "what is installed", installed(), once)
 	r.host.End()
 
