@@ -13,7 +13,8 @@ func TestASavedPlanAppliesToComponents(t *testing.T) {
 	p.env = append(p.env, "PULUMI_EXPERIMENTAL=true")
 	p.program(`
 		file: {type: "kubernetes:yaml/v2:ConfigFile", properties: {file: app.yaml}, options: {customTimeouts: {create: 7m}}}
-		release: {type: "kubernetes:helm.sh/v3:Release", properties: {chart: "` + p.Chart("empty", nil) + `"}}`)
+		release: {type: "kubernetes:helm.sh/v3:Release", properties: {chart: "` + p.Chart("empty", nil) + `"}}
+		chart: {type: "kubernetes:helm.sh/v4:Chart", properties: {chart: "` + p.Chart("noted", Files{"templates/NOTES.txt": "{{ now }}", "templates/b.yaml": configMap("b")}) + `"}}`)
 	const service = "---\n{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}"
 	for _, objects := range []string{
 		configMap("a"),

@@ -40,7 +40,9 @@ func (d driftRun) revert(stacks []drift.Stack, yes bool) error {
 		}
 	}
 	reverted, failure := revert.Apply(ctx)
-	fmt.Fprintf(talk, "\nObjects reverted: %d.\n\n", len(reverted))
+	if fmt.Fprintln(talk); !revert.IsEmpty() {
+		fmt.Fprintf(talk, "Objects reverted: %d.\n\n", len(reverted))
+	}
 	for i, source := range d.sources {
 		if urns := revert.Outdated(i); len(urns) > 0 {
 			err := d.refresh(source, urns)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"tenon/internal/kube/finding"
+	"tenon/internal/textdiff"
 )
 
 // A Report is the result of a scan. It holds no secret. Its JSON is the command's.
@@ -153,6 +155,10 @@ func fieldOf(f finding.Field) Field {
 	}
 	if !f.Secret {
 		out.Ours, out.Live = f.Ours, f.Theirs
+	}
+	// The sentence cuts a long value short, and the end of an added container can be what matters.
+	if out.Change == Added && !f.Secret && f.Fate != finding.Yielded && strings.HasSuffix(finding.Quote(f.Theirs), "...") {
+		out.Diff = textdiff.All("", finding.AsText(f.Theirs))
 	}
 	if f.Beside != "" {
 		out.Note = "it cannot stand beside " + f.Beside

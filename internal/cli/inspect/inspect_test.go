@@ -93,7 +93,7 @@ func TestTheMembersOfAStack(t *testing.T) {
 	Equal(t, "members", members, []string{
 		"ConfigMap shop/a false", "ConfigMap shop/b false", "ConfigMap shop/c false", "ConfigMap hidden false", "Release shop/app-1 false", "ConfigMap shop/d true",
 	})
-	Equal(t, "other resources", stack.Others, 1)
+	Equal(t, "other resources", len(stack.Elsewhere), 1)
 }
 
 func TestAScanOfAnUnreachableClusterSaysSoForEachMember(t *testing.T) {

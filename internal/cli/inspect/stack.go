@@ -27,9 +27,7 @@ import (
 // A Stack is the Kubernetes part of a stack.
 type Stack struct {
 	Providers []*Provider
-	// Others counts the resources that are on no cluster: those of other providers, and rendered files.
-	Others int
-	// Elsewhere lists those resources.
+	// Elsewhere lists the resources that are on no cluster: those of other providers, and rendered files.
 	Elsewhere []Stored
 }
 
@@ -123,7 +121,6 @@ func Open(stored []Stored, access Access) (Stack, error) {
 		case p == nil && err == nil && token.Extension == "":
 			return s, fmt.Errorf("%s: the state does not have its provider", r.URN)
 		case p == nil || p.Run.Settings.RenderTo != "":
-			s.Others++
 			s.Elsewhere = append(s.Elsewhere, r)
 		case err != nil:
 			return s, fmt.Errorf("%s: %w", r.URN, err)

@@ -35,7 +35,7 @@ func (r *run) revert(settings string, resources ...*resource) string {
 	return shown
 }
 
-const debugContainer = "spec: {template: {spec: {containers: [{name: debug, image: shell, securityContext: {privileged: true}}]}}}"
+const debugContainer = "spec: {template: {spec: {containers: [{name: debug, image: shell, command: [sleep, a-very-long-time-to-come], args: [and, some, more, words], securityContext: {privileged: true}}]}}}"
 
 func TestRevertEndsWhereTheLastUpdateDid(t *testing.T) {
 	for _, settings := range []string{"enableServerSideApply: true", "enableServerSideApply: false"} {
@@ -63,7 +63,7 @@ func TestRevertEndsWhereTheLastUpdateDid(t *testing.T) {
 				}
 				writes := web.live.Writes()
 				revert, shown := r.planRevert(settings, web)
-				Mentions(t, shown, "containers[name=debug] is", `"privileged":true`, "and is removed", `and becomes "web:1"`)
+				Mentions(t, shown, "containers[name=debug] is", "+   privileged: true", "and is removed", `and becomes "web:1"`)
 				Omits(t, shown, "will stay")
 				Equal(t, "writes of the plan, and whether it needs a refresh", []any{web.live.Writes(), len(revert.Outdated(0)) > 0}, []any{writes, isRefreshed})
 
