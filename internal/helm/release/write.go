@@ -59,6 +59,9 @@ func (r Release) Write(ctx context.Context, c fetch.Chart, values doc.Object, la
 	}
 	w := &writer{converger: converger, draft: d, last: last, adopting: adopting}
 	areCRDsCurrent, err := w.write()
+	if err == nil {
+		w.showNotes()
+	}
 	isNamedBySecret := func(o manifest.Document) bool { return w.masker.found().InName(o.Object) }
 	return Written{CRDsCurrent: areCRDsCurrent, SecretNames: d.template.HasSecrets() && slices.ContainsFunc(d.objects, isNamedBySecret)}, w.fail(err)
 }

@@ -41,3 +41,28 @@ func TestAnErrorsAdviceHasTheCommand(t *testing.T) {
 	res.live.Create("someone", "data: {k: v}")
 	Mentions(t, res.tryUp("data: {k: v}"), "pulumi config set kubernetes:upsertExistingObjects true --stack "+res.Name)
 }
+
+func TestAReleasesNotesAreShownOnceAndMasked(t *testing.T) {
+	r := start(t)
+	app := r.release()
+	r.Object("v1", "Secret", "theirs").Create("someone", "stringData: {key: hidden-looked-up}")
+	chart := "chart: " + webChart(r.Space, greeting, Files{
+		"templates/db.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: {{ .Values.plain }} }}",
+		"templates/NOTES.txt": `Visit {{ .Values.site }} now.
+			{{ .Values.token }} {{ upper .Values.token }} {{ trunc 8 .Values.token }} hidden{{ randAlphaNum 12 }} {{ .Values.plain }}
+			{{ (lookup "v1" "Secret" .Release.Namespace "theirs").data.key | b64dec }}`,
+	})
+	up := func(values string) string {
+		app.run = configure(r.Space)
+		program := chart + "\nvalues: {token: {SECRET: hidden-token}, plain: hidden-in-a-secret, " + values + "}"
+		Must(t, app.tryPreview(program))
+		Omits(t, app.logged(), "Visit")
+		app.up(program)
+		said := app.logged()
+		Omits(t, said, "hidden", "HIDDEN")
+		return said
+	}
+	Mentions(t, up("site: shop.example"), "Visit shop.example now.", "[secret]")
+	Omits(t, up("site: shop.example, greeting: hi"), "Visit")
+	Mentions(t, up("site: store.example"), "Visit store.example now.")
+}
