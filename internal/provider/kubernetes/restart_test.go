@@ -7,9 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"tenon/internal/change"
 	"tenon/internal/dev/engine"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/kube/describe"
+	"tenon/internal/provider/kubernetes"
 )
 
 // A configured is a stack with a ConfigMap or a Secret named app, and a Deployment that reads it.
@@ -245,6 +248,30 @@ func TestAPreviewOfUnknownDataWarnsOfDowntime(t *testing.T) {
 	c.web.wantDiff(c.program, "UPDATE spec.template.metadata.annotations.tenon/restartedFor")
 	Mentions(t, c.web.logged(), "downtime", "Recreate", `tenon/restartOnChange: "false"`)
 	Mentions(t, c.web.tryPreview("metadata: {annotations: {tenon/restartOnChange: nope}}\n"+c.program), `neither "true" nor "false"`)
+}
+
+func TestARestartIsReportedThoughTheWorkloadHasUnknownInputs(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("", "", fromConfigMap))
+	c.up("data: {a: first}", false)
+	run, provider, notes := newRun(c.web.Space), kubernetes.New(), make(chan change.Note, 10)
+	provider.Engine.SendPlansTo(func(p change.Plan) error {
+		for _, note := range p.Notes {
+			notes <- note
+		}
+		return nil
+	})
+	plugin, err := run.host.Serve(provider)
+	Must(t, err)
+	Must(t, plugin.SetUp(t.Context(), run.providerURN("default"), "provider-of-"+run.Name, run.settingsBag(nil)))
+	run.provider = plugin
+	Must(t, c.source.in(run).tryPreview("data: {a: second}"))
+	Must(t, c.web.in(run).tryPreview("metadata: {labels: {a: UNKNOWN}}\n"+c.program))
+	close(notes)
+	var all []change.Note
+	for note := range notes {
+		all = append(all, note)
+	}
+	Equal(t, "the notes", all, []change.Note{describe.NewData})
 }
 
 func TestAMissingDependencyIsNamedUntilThePodsRestart(t *testing.T) {

@@ -50,7 +50,7 @@ func (o *Object) reportWrite(ctx context.Context, stored state.State, declared d
 		p = o.describeWrite(ctx, stored, before, after)
 	}
 	if result.Live == nil && stored.Live != nil && o.isWorkload() && p.Notes == nil && o.run.Record.Sources.Plan(o.workload(declared, stored)).Causes != nil {
-		p.Note(change.Restart, "the configuration that it reads changes")
+		p.Notes = append(p.Notes, describe.NewData)
 	}
 	if rules := &o.run.Record.Rules; cluster.FaultOf(doubt) == cluster.Rejected && !rules.Has("") && !rules.Has(object.RefOf(declared).Namespace) {
 		p.Note(change.Refusal, doubt.Error())

@@ -8,10 +8,8 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"tenon/internal/change"
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
-	"tenon/internal/kube/describe"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/restart"
@@ -103,7 +101,6 @@ func (o *Object) planRestart(w restart.Workload) restart.Plan {
 // writeWithRestarts is write. Around it, a workload waits for its sources and plans its restart, and a source gets its revision.
 func (o *Object) writeWithRestarts(ctx context.Context, before state.State, send func(apply.Job, doc.Object, state.State) (apply.Result, error)) (resource.Outcome, error) {
 	defer o.beginSourceWrite(before)()
-	o.reportUntriedRestart(before)
 	return o.write(ctx, before, func(job apply.Job, declared doc.Object, stored state.State) (apply.Result, error) {
 		if o.isWorkload() {
 			w := o.workload(declared, stored)
@@ -139,16 +136,5 @@ func (o *Object) restartExisting(job *apply.Job, declared, live doc.Object, sinc
 		w := o.workload(declared, state.State{Live: live})
 		w.Since = since
 		o.restartIn(job, w)
-	}
-}
-
-// reportUntriedRestart tells `tenon preview` of a restart that no dry run will show, because some input is not known yet.
-func (o *Object) reportUntriedRestart(stored state.State) {
-	if !o.req.Preview || !o.req.Log.WantsPlans() || !o.isWorkload() || !doc.HasUnknown(o.req.News.Object) {
-		return
-	}
-	p := o.run.Record.Sources.Plan(o.workload(o.Declared(stored), stored))
-	if p.Causes != nil && (p.Effect == restart.Rolling || p.Effect.IsDowntime()) {
-		o.report(change.Plan{Notes: []change.Note{describe.NewData}}, stored.Live)
 	}
 }
