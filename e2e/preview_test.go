@@ -75,14 +75,19 @@ func TestPreviewOfADestroyShowsEachOutcomeFirst(t *testing.T) {
 		kept: {type: 'kubernetes:core/v1:ConfigMap', properties: {metadata: {name: kept}}, options: {retainOnDelete: true}}
 		tuning:
 		  type: kubernetes:core/v1:ConfigMapPatch
-		  properties: {metadata: {name: shared, annotations: {pulumi.com/patchForce: "true"}}, data: {mode: fast}}`)
+		  properties: {metadata: {name: shared, annotations: {pulumi.com/patchForce: "true"}}, data: {mode: fast}}
+		more:
+		  type: kubernetes:core/v1:ConfigMapPatch
+		  properties: {metadata: {name: shared, annotations: {pulumi.com/patchForce: "true"}}, data: {mode: faster}}
+		  options: {dependsOn: ["${tuning}"]}`)
 	p.pulumi("up")
 	theirs.Apply("argocd-controller", "data: {a: b}")
 
 	state, writes := p.export(), shared.Writes()
 	page := p.page(3, "--destroy")
 	Mentions(t, page, "PersistentVolumeClaim NS/disk: its volume", "Namespace NS-shop is not deleted", "ConfigMap NS-shop/theirs", "tenon/deleteGuard=false",
-		`~ ConfigMap NS/shared data.mode: "fast" => "slow"`, "ConfigMap NS/kept: it is not deleted, because of retainOnDelete")
+		`~ ConfigMap NS/shared data.mode: "faster" => "slow"`, "ConfigMap NS/kept: it is not deleted, because of retainOnDelete")
+	Omits(t, page, "has not used Tenon")
 	order := []int{strings.Index(page, "Data that will be lost"), strings.Index(page, "Refusals"), strings.Index(page, "Changes")}
 	Equal(t, "the worst comes first", order[0] == 0 && slices.IsSorted(order), true)
 	Mentions(t, p.page(2, "--destroy", "--preview-only=false", "--yes"), "only previews")

@@ -28,7 +28,7 @@ type entry struct {
 	// short is its one line, and long its lines with all values.
 	short string
 	long  []string
-	// isCut says that even long leaves something out.
+	// isCut says that even long leaves out a part of some value.
 	isCut bool
 }
 
@@ -120,7 +120,7 @@ func (w *Writer) fill(e *entry, fields []change.Field) {
 	if len(e.names) == 2 {
 		title += " and " + doc.Printable(e.names[1])
 	} else if len(e.names) > 2 {
-		title, e.isCut = fmt.Sprintf("%s and %d other objects", title, len(e.names)-1), !w.Full
+		title, w.Shortened = fmt.Sprintf("%s and %d other objects", title, len(e.names)-1), !w.Full
 	}
 	e.short = title + " " + pathsOf(fields)
 	for _, f := range fields {
@@ -163,27 +163,31 @@ func (w *Writer) fold(entries []*entry, most int) []*entry {
 	return entries
 }
 
-// expand chooses the entries that are shown with their values: the shortest first, and new objects last, if they are few and small.
+// expand chooses the entries that are shown with their values. Those whose values fit whole come first, the
+// shortest of them first. A new object is shown last, and only if it is small and there are few.
 func (w *Writer) expand(entries []*entry, spare int) map[*entry]bool {
-	const newObjects, mostNew = 1 << 20, 3
-	cost := func(e *entry) int {
-		if e.mark == marks[change.Create] && len(e.long) > 1 {
-			return newObjects + len(e.long)
+	const mostNew, mostCut = 3, 5
+	const fits, cut, fresh = 0, 1, 2
+	rank := func(e *entry) int {
+		switch {
+		case e.mark == marks[change.Create] && len(e.long) > 1:
+			return fresh
+		case e.isCut:
+			return cut
 		}
-		return len(e.long)
+		return fits
 	}
-	expanded, created := map[*entry]bool{}, 0
+	size := func(e *entry) int { return len(strings.Join(e.long, "")) }
+	total, shown, expanded := map[int]int{}, map[int]int{}, map[*entry]bool{}
 	for _, e := range entries {
-		if e.mark == marks[change.Create] {
-			created++
-		}
+		total[rank(e)]++
 	}
-	for _, e := range slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int { return cmp.Compare(cost(a), cost(b)) }) {
-		if !w.Full && cost(e) > newObjects && (created > mostNew || e.isCut) {
-			continue
-		}
-		if more := len(e.long) - 1; e.long != nil && (w.Full || more <= max(spare, 0)) {
+	for _, e := range slices.SortedStableFunc(slices.Values(entries), func(a, b *entry) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(size(a), size(b))) }) {
+		more := len(e.long) - 1
+		isWanted := rank(e) == fits || rank(e) == cut && shown[cut] < mostCut || rank(e) == fresh && total[fresh] <= mostNew && !e.isCut
+		if e.long != nil && (w.Full || isWanted && more <= max(spare, 0)) {
 			expanded[e], spare = true, spare-more
+			shown[rank(e)]++
 		}
 	}
 	return expanded

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 
@@ -14,6 +15,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/cascade"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/parallel"
@@ -54,9 +56,19 @@ func PlanDeletes(ctx context.Context, stored []Stored, events Events, written []
 	}
 	defer stack.Close()
 
+	var mu sync.Mutex
 	var tasks []*deleteTask
 	for _, p := range stack.Providers {
-		p.foresee(going, staying, events.Steps, written)
+		p.Run.Outlook = outlookOf(p, going, staying, events.Steps, written)
+		p.Run.Engine.SendPlansTo(func(handedBack change.Plan) error { // a Release that stays reports through this one
+			mu.Lock()
+			defer mu.Unlock()
+			deletes.Plans = append(deletes.Plans, handedBack)
+			return nil
+		})
+		if err := p.noteStaying(events.Steps, written); err != nil {
+			return deletes, err
+		}
 		tasks = append(tasks, p.tasksFor(going, events.Steps)...)
 	}
 	for i, err := range parallel.Each(tasks, func(_ int, t *deleteTask) error { return t.preview(ctx) }) {
@@ -98,7 +110,8 @@ func departures(stored []Stored, events Events) (going []departure, staying []St
 		if replaced >= 0 && r.Managed {
 			r.URN = own[replaced].URN // an alias may give it another
 		}
-		going = append(going, departure{r, replaced >= 0 && r.Managed, deleted < replaced && r.Managed})
+		isDeclared := slices.ContainsFunc(own, Step.keeps) // this is an old copy, which an interrupted replacement has left
+		going = append(going, departure{r, replaced >= 0 || isDeclared, deleted < replaced && r.Managed})
 	}
 	return going, staying
 }
@@ -111,7 +124,7 @@ func withNewSettings(stored []Stored, steps []Step) []Stored {
 			continue
 		}
 		for _, s := range steps {
-			if s.URN != r.URN || s.Op != "update" && s.Op != "same" {
+			if s.URN != r.URN || !s.keeps() {
 				continue
 			}
 			stored[i].Inputs = doc.Overlay(s.Inputs, nil)
@@ -125,9 +138,12 @@ func withNewSettings(stored []Stored, steps []Step) []Stored {
 	return stored
 }
 
-// foresee tells the provider's run what the update will have done by the time of its deletes.
-func (p *Provider) foresee(going []departure, staying []Stored, steps []Step, written []change.Plan) {
-	outlook := &run.Outlook{Stack: cascade.NewStack(journal.Source{Stack: p.Stack, ProviderID: p.Run.ProviderID}), Adopted: map[string]bool{}}
+// outlookOf returns what the update will have done by the time of its deletes.
+func outlookOf(p *Provider, going []departure, staying []Stored, steps []Step, written []change.Plan) *run.Outlook {
+	outlook := &run.Outlook{
+		Stack:   cascade.NewStack(journal.Source{Stack: p.Stack, ProviderID: p.Run.ProviderID}),
+		Adopted: map[string]bool{}, Leaving: map[string][]plan.Memory{},
+	}
 	isEarly := map[string]bool{}
 	for _, r := range staying {
 		outlook.Stack.Add(string(r.URN.Type()), r.Outputs, true)
@@ -135,6 +151,10 @@ func (p *Provider) foresee(going []departure, staying []Stored, steps []Step, wr
 	for _, d := range going {
 		isEarly[string(d.URN)] = d.isFirst
 		outlook.Stack.Add(string(d.URN.Type()), d.Outputs, false)
+		if uid := object.UID(d.Outputs); uid != "" && strings.HasSuffix(string(d.URN.Type()), "Patch") {
+			patch, _ := state.Decode(d.Outputs, d.Inputs) // its own delete reports state that cannot be read
+			outlook.Leaving[uid] = append(outlook.Leaving[uid], patch.Memory)
+		}
 	}
 	for _, w := range written {
 		if w.Action == change.Adopt && !isEarly[w.URN] {
@@ -142,21 +162,42 @@ func (p *Provider) foresee(going []departure, staying []Stored, steps []Step, wr
 			outlook.Stack.Keep(w.ID)
 		}
 	}
-	isDeclared := map[urn.URN]bool{}
 	for _, s := range steps {
 		if s.Op == "create" || s.Op == "update" || s.Op == "create-replacement" {
 			outlook.Written = append(outlook.Written, s.Inputs)
 		}
-		if s.Op == "same" || s.Op == "update" {
-			isDeclared[cmp.Or(s.OldURN, s.URN)] = true
+	}
+	return outlook
+}
+
+// noteStaying records in the provider's run the resources that the program still has, as the engine's calls would.
+func (p *Provider) noteStaying(steps []Step, written []change.Plan) error {
+	stays, uids := map[urn.URN]urn.URN{}, map[object.Ref]string{}
+	for _, s := range steps {
+		if s.keeps() {
+			stays[cmp.Or(s.OldURN, s.URN)] = s.URN
 		}
 	}
 	for _, m := range p.Members {
-		if isDeclared[m.URN] && m.Scope() == plan.Whole {
-			p.Run.Record.Declared.Put(m.Ref(), run.Declaration{URN: m.URN})
+		uids[m.Ref()] = object.UID(m.Outputs.Object)
+	}
+	for _, m := range p.Members {
+		if stays[m.URN] == "" || m.Scope() != plan.Whole {
+			continue
+		}
+		if p.Run.Record.Declared.Put(m.Ref(), run.Declaration{URN: m.URN}); !m.IsRelease() {
+			continue
+		}
+		// An upgrade reports a plan for the release itself, and one for each object that it keeps.
+		own := slices.DeleteFunc(slices.Clone(written), func(w change.Plan) bool { return w.URN != string(stays[m.URN]) })
+		isUpgraded := slices.ContainsFunc(own, func(w change.Plan) bool { return w.Via == "" })
+		if err := release.New(p.Run, m.Request).NoteStaying(func(ref object.Ref) bool {
+			return !isUpgraded || slices.ContainsFunc(own, func(w change.Plan) bool { return w.ID != "" && w.ID == uids[ref] })
+		}); err != nil {
+			return fmt.Errorf("%s: %w", m.URN, err)
 		}
 	}
-	p.Run.Outlook = outlook
+	return nil
 }
 
 // A deleteTask is the delete of one resource, or of one item of a List.

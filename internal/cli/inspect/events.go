@@ -47,6 +47,9 @@ type Step struct {
 // Deletes reports whether the step ends a stored resource.
 func (s Step) Deletes() bool { return s.Op == "delete" || s.Op == "delete-replaced" }
 
+// keeps reports whether the program still has the stored resource.
+func (s Step) keeps() bool { return s.Op == "same" || s.Op == "update" }
+
 // Replaces reports whether the step brings a resource in place of a stored one.
 func (s Step) Replaces() bool {
 	return s.Op == "create-replacement" || s.Op == "replace" || s.Op == "import-replacement"
@@ -109,7 +112,7 @@ func stepOf(step doc.Object) Step {
 	switch detailed := doc.Map(step, "detailedDiff"); {
 	case doc.Map(step, "new") == nil:
 		s.Inputs = old
-	case s.Op == "same" || s.Op == "refresh":
+	case s.Op == "same" || s.Op == "refresh" || s.Op == "import" && len(detailed) == 0:
 	case len(detailed) > 0:
 		outputs := valuesOf(step, "old", "outputs")
 		for _, path := range slices.Sorted(maps.Keys(detailed)) {

@@ -51,10 +51,23 @@ func Run(ctx context.Context, o Options) (Page, error) {
 	if in.Events, err = o.runPulumi(ctx, dir); err != nil {
 		return Page{}, err
 	}
-	if in.Plans, err = ReadPlans(dir); err != nil {
+	if in.Plans, err = readPlans(dir); err != nil {
 		return Page{}, err
 	}
+	if !usesTenon(dir, in.Events.Steps) {
+		in.Events.Messages = append(in.Events.Messages, inspect.Message{Severity: "warning", Text: anotherProvider})
+	}
 	return Make(ctx, in)
+}
+
+const anotherProvider = "Pulumi has not used Tenon's kubernetes provider, so this page has only Pulumi's own diffs, and no delete will be refused or give anything back. " +
+	"To use it, run `tenon install`, or put `tenon run --` before this command and the update."
+
+// usesTenon reports whether Tenon's provider has run, if the steps have needed one.
+func usesTenon(plansDir string, steps []inspect.Step) bool {
+	files, _ := os.ReadDir(plansDir) // readPlans has read it
+	return slices.ContainsFunc(files, func(f os.DirEntry) bool { return strings.Contains(f.Name(), "kubernetes") }) ||
+		!slices.ContainsFunc(steps, func(s inspect.Step) bool { return s.URN.Type().Package() == "kubernetes" })
 }
 
 // runPulumi returns events that have an error among them unless the preview has come to its end and succeeded.
@@ -103,8 +116,8 @@ func interrupt(p *os.Process) error {
 
 func isError(m inspect.Message) bool { return m.Severity == "error" }
 
-// ReadPlans reads what providers have written to the folder that change.DirVariable names.
-func ReadPlans(dir string) (plans []change.Plan, err error) {
+// readPlans reads what providers have written to the folder that change.DirVariable names.
+func readPlans(dir string) (plans []change.Plan, err error) {
 	files, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err

@@ -112,6 +112,9 @@ func (r *resource) changes(early map[string]bool) (all []change.Plan) {
 		if p.Action == change.Create && early[p.ID] {
 			p.Notes = slices.DeleteFunc(slices.Clone(p.Notes), func(n change.Note) bool { return n.Topic == change.Refusal })
 		}
+		if p.Action == change.Adopt && p.Via == "" && actionOf(r.step) == change.Replace {
+			p.Via = "the replacement of " + r.step.URN.Name()
+		}
 		switch key := [2]string{p.Via, p.Object}; {
 		case p.Via == "":
 			own = merge(own, p)
@@ -188,8 +191,8 @@ func (r *resource) complete(p change.Plan, isShown bool) change.Plan {
 		}
 	case p.Action == "":
 		p.Action, p.Fields = action, fieldsOf(s)
-	case p.Action == change.Update && p.Fields == nil:
-		p.Action = change.None
+	case action == change.Adopt:
+		p.Action = action
 	}
 	if p.Action == change.Delete && r.isRetained {
 		p.Action = change.Forget

@@ -132,7 +132,9 @@ func (h *history) judgeForecast(f forecast, o *outcome) {
 		}
 	}
 	for _, p := range f.Changes {
-		if kind, _, _ := strings.Cut(p.Object, " "); (p.Action == change.Create || p.Action == change.Replace) && kind != "Release" && !strings.HasSuffix(kind, "Patch") {
+		isResumed := slices.ContainsFunc(f.Changes, func(other change.Plan) bool { return other.URN == p.URN && other.Action == change.Adopt })
+		makes := p.Action == change.Create || p.Action == change.Replace && !isResumed
+		if kind, _, _ := strings.Cut(p.Object, " "); makes && kind != "Release" && !strings.HasSuffix(kind, "Patch") {
 			made[kind]--
 		}
 	}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"tenon/internal/change"
+	"tenon/internal/change/summary"
 	"tenon/internal/doc"
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
@@ -134,11 +136,11 @@ func crdLines(crds []Finding, verb string) []string {
 	var lines []string
 	for _, f := range crds {
 		f.Plan = f.Plan.Masked(helmplan.Secrecy{Repeats: func(any) bool { return false }})
-		summary := cmp.Or(crdSummary(f), "only its metadata changes")
+		what := cmp.Or(crdSummary(f), "only its metadata changes")
 		if f.Missing {
-			summary = "the cluster lacks it"
+			what = "the cluster lacks it"
 		}
-		lines = append(lines, f.Name+verb+": "+summary)
+		lines = append(lines, f.Name+verb+": "+what)
 	}
 	return lines
 }
@@ -164,8 +166,8 @@ func crdSummary(f Finding) string {
 			name := doc.String(version, "name")
 			if old := before[name]; old == nil {
 				parts = append(parts, name+" is added")
-			} else if len(doc.Compare(old, doc.Map(version))) > 0 {
-				parts = append(parts, name+" changes")
+			} else if fields := change.Compare("", old, doc.Map(version)); len(fields) > 0 {
+				parts = append(parts, name+" changes in "+summary.Count(len(fields), "field"))
 			}
 			delete(before, name)
 		}

@@ -176,10 +176,14 @@ func (r Release) TakeBack(ctx context.Context, last *Revision, chart func() fetc
 		return c.fail(err)
 	}
 	f := c.readEach(c.ctx, t.Target)[0]
-	if f.err != nil || f.live == nil || plan.IsAdopted(f.live) || c.rules().IsAnothers(f.live) {
+	isPreview := r.Forecast != nil // the resource has not let go yet
+	if f.err != nil || f.live == nil || plan.IsAdopted(f.live) && !isPreview || c.rules().IsAnothers(f.live) {
 		return c.fail(f.err)
 	}
-	c.taken = map[object.Ref]bool{f.Ref: true}
+	if c.taken = map[object.Ref]bool{f.Ref: true}; isPreview {
+		c.tell(f.Ref, planOf(c.sides().mask([]Finding{c.converge(c.ctx, t, f, dryRun)})[0]))
+		return nil
+	}
 	err = c.mend(t, f, apply.ClientSide{})
 	if fault := cluster.FaultOf(err); fault.BadContent() || fault == cluster.Rejected { // such as a claim that has grown
 		c.Report.Warn("the object keeps the values of the resource that had it: " + c.fail(err).Error())

@@ -130,7 +130,7 @@ func (r *remover) planOfRemoval(ctx context.Context, f found, secrets render.Sec
 	p := change.Plan{Object: nameIn(secrets, f.Rendered), ID: object.UID(f.live), Action: change.Forget}
 	switch {
 	case r.rules().HasMoved(f.live), r.Forecast != nil && r.Forecast.WillAdopt(f.live):
-		p.Action = change.None
+		p.ID, p.Action = "", change.None
 	case r.spared[f.liveRef()]:
 		p.Note(change.Info, "it is not deleted, because another resource needs it")
 	case isKept || plan.HasKeepPolicy(f.live):

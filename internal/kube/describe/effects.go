@@ -8,6 +8,7 @@ import (
 
 	"tenon/internal/change"
 	"tenon/internal/doc"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -82,4 +83,20 @@ func Volume(volume doc.Object) change.Note {
 		return change.Note{Topic: change.Warning, Text: name + " keeps its data, but no new claim gets it by itself"}
 	}
 	return change.Note{Topic: change.DataLoss, Text: name + " is deleted"}
+}
+
+// Unwind follows a value that a Patch gives back down through the Patches under it that are deleted too, and returns
+// what the lowest of them took. That has no value if the field was absent. It reports whether there was any such Patch.
+func Unwind(taken plan.Taken, leaving []plan.Memory) (original plan.Taken, isUnwound bool) {
+	for range leaving {
+		i := slices.IndexFunc(leaving, func(m plan.Memory) bool { return len(taken.Owners) == 1 && taken.Owners[0].Name == m.Manager })
+		if i < 0 {
+			break
+		}
+		lower := journal.Find(leaving[i].Taken, taken.Path)
+		if taken, isUnwound = (plan.Taken{Path: taken.Path}), true; lower != nil {
+			taken = *lower
+		}
+	}
+	return taken, isUnwound
 }

@@ -3,7 +3,7 @@ package wire
 import (
 	"encoding/json"
 	"os"
-	"sync"
+	"path/filepath"
 
 	"tenon/internal/change"
 )
@@ -26,11 +26,10 @@ func (l *Log) Plan(p change.Plan) {
 	}
 }
 
-// planFile returns a function that adds a plan to a file of this process in the folder.
+// planFile returns a function that adds a plan to a file of this process in the folder. The file shows that the provider has run, even if it stays empty.
 func planFile(dir string) func(change.Plan) error {
-	open := sync.OnceValues(func() (*os.File, error) { return os.CreateTemp(dir, "plans-*.jsonl") })
+	file, err := os.CreateTemp(dir, filepath.Base(os.Args[0])+"-*.jsonl")
 	return func(p change.Plan) error {
-		file, err := open()
 		if err != nil {
 			return err
 		}

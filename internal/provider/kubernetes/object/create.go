@@ -43,6 +43,9 @@ func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 			o.restartExisting(&job, declared, exists.Live, plan.CreateEntry(exists.Live, job.Source).Created)
 			result, err = job.Resume(ctx, declared, exists.Live)
 			o.run.Record.Resumed.Add(object.UID(result.Live))
+			if result.Live == nil && err == nil {
+				o.reportRemake(ctx, exists.Live)
+			}
 			return result, err
 		case o.req.Preview && o.run.Record.Diffed.Has(o.req.URN): // the object that is to be replaced is still there
 			return apply.Result{}, o.previewReplacement(ctx, job, declared)

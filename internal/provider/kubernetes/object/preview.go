@@ -61,6 +61,16 @@ func (o *Object) reportWrite(ctx context.Context, stored state.State, declared d
 	o.report(p, declared)
 }
 
+// reportRemake reports the delete of what an interrupted create has left, which the program no longer fits.
+func (o *Object) reportRemake(ctx context.Context, left doc.Object) {
+	if o.req.Log.WantsPlans() {
+		o.req.Log.Plan(change.Plan{
+			Object: object.RefOf(left).String(), Via: "an interrupted create", ID: object.UID(left), Action: change.Delete,
+			Notes: o.run.Consequences(ctx, o.req, run.Removal{Live: left, Replaced: true}),
+		})
+	}
+}
+
 // predict stands in for a dry run. It returns nothing if the object does not exist, or cannot be planned for.
 func (o *Object) predict(ctx context.Context, stored state.State, declared doc.Object) (before, after doc.Object) {
 	job, err := o.job(declared, stored)
@@ -113,6 +123,9 @@ func (o *Object) report(p change.Plan, obj doc.Object) {
 	if p.Object = ref.String(); o.isPatch() || o.isItem() {
 		p.Via = string(o.req.URN.Type().Name()) + " " + o.req.URN.Name()
 	}
+	if p.Action == change.Update && p.Fields == nil {
+		p.Action = change.None
+	}
 	o.req.Log.Plan(p)
 }
 
@@ -124,7 +137,9 @@ func (o *Object) PreviewDelete(ctx context.Context, isReplaced bool) error {
 	if err == nil {
 		err = o.withDelete(ctx, func(job apply.Job, d apply.DeleteRequest) (err error) {
 			job.Report, d.Cascade = &said, nil // the consequences have all of it
-			found, err = job.PreviewDelete(ctx, d)
+			if found, err = job.PreviewDelete(ctx, d); err == nil && d.Needed != "" {
+				err = o.run.HandBack(ctx, d.Stored, d.Last.Declared, &said)
+			}
 			return err
 		})
 	}
@@ -143,7 +158,7 @@ func (o *Object) PreviewDelete(ctx context.Context, isReplaced bool) error {
 			Live: found.Live, Declared: stored.Memory.Declared, Replaced: isReplaced, Orphans: found.Propagation == metav1.DeletePropagationOrphan,
 		})
 	case found.Outcome == plan.Withdraw:
-		p = o.describeWrite(ctx, stored, found.Live, o.withWritten(ctx, found.Live, found.After))
+		p = o.describeWrite(ctx, stored, found.Live, o.withRestOfRun(ctx, stored.Memory, found.Live, found.After))
 		if p.Notes = append(p.Notes, said...); len(p.Fields) > 0 {
 			p.Note(change.Info, "a deleted resource withdraws its fields, and gives back what it took")
 		}
@@ -155,13 +170,25 @@ func (o *Object) PreviewDelete(ctx context.Context, isReplaced bool) error {
 	return nil
 }
 
-// withWritten puts back into the result of a withdrawal the fields that other resources will have taken by then.
-func (o *Object) withWritten(ctx context.Context, live, after doc.Object) doc.Object {
+// withRestOfRun completes the result of a withdrawal. Patches under this one that are deleted too give
+// back what they took, and the fields that other resources will have taken by then stay.
+func (o *Object) withRestOfRun(ctx context.Context, own plan.Memory, live, after doc.Object) doc.Object {
 	if o.run.Outlook == nil {
 		return after
 	}
 	kind, _ := o.run.KindOf(ctx, live) // with no schema, a list is taken as a whole
 	target, tree, after := object.RefOf(live), kind.Shape.Tree(live), doc.Clone(after)
+	for _, taken := range own.Taken {
+		switch original, isUnwound := describe.Unwind(taken, o.run.Outlook.Leaving[object.UID(live)]); {
+		case !isUnwound || original.Lost:
+		case original.Value == nil:
+			kind.Shape.Remove(after, taken.Path)
+		case original.Secret || taken.Secret:
+			kind.Shape.Put(after, taken.Path, change.Secret)
+		default:
+			kind.Shape.Put(after, taken.Path, original.Value)
+		}
+	}
 	for _, declared := range o.run.Outlook.Written {
 		if ref := object.RefOf(declared); ref.GroupKind != target.GroupKind || ref.Name != target.Name || ref.Namespace != target.Namespace && ref.Namespace != "" {
 			continue

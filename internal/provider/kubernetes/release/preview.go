@@ -2,12 +2,15 @@ package release
 
 import (
 	"context"
+	"slices"
 
 	"tenon/internal/change"
 	"tenon/internal/doc"
 	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/report"
 	"tenon/internal/kube/state"
+	"tenon/internal/memo"
 	"tenon/internal/provider/kubernetes/run"
 )
 
@@ -60,6 +63,31 @@ func (r Release) PreviewDelete(ctx context.Context, isReplaced bool) error {
 		r.req.Log.Plan(p)
 	}
 	return r.run.AfterDelete(r.req, err)
+}
+
+// NoteStaying tells the run of a stored Release that the program still has, so that resources hand its objects back to it.
+// keeps says whether it still has an object of its newest revision afterwards.
+func (r Release) NoteStaying(keeps func(object.Ref) bool) error {
+	in, err := parseRelease(r.req.OldInputs.Object)
+	r.req.News = r.req.OldInputs
+	var read memo.Memo[struct{}, []object.Ref]
+	r.run.Record.Releases.Put(r.req.URN, run.Release{
+		Objects: func(ctx context.Context) []object.Ref {
+			refs, _ := read.Get(struct{}{}, func() ([]object.Ref, error) { // a release that cannot be read keeps nothing
+				h, last, err := r.find(ctx, in, state.Release{})
+				if err != nil || !last.Exists() {
+					return nil, err
+				}
+				objects, err := last.Objects()
+				return slices.DeleteFunc(h.Refs(objects), func(ref object.Ref) bool { return !keeps(ref) }), err
+			})
+			return refs
+		},
+		TakeBack: func(ctx context.Context, declared doc.Object, log report.Reporter) error {
+			return r.takeBack(ctx, in, declared, log)
+		},
+	})
+	return err
 }
 
 // reportExisting reports a create that has found a release of its name. refusal says why it may not go on with that one, if it may not.

@@ -25,6 +25,8 @@ type Outlook struct {
 	Adopted map[string]bool
 	// Written holds what the program declares for the objects that it creates or updates.
 	Written []doc.Object
+	// Leaving holds, by the UIDs of their targets, the Patches that are deleted.
+	Leaving map[string][]plan.Memory
 }
 
 // WillAdopt reports whether the outlook has another resource take over a live object.
