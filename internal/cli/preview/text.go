@@ -19,8 +19,13 @@ type section struct {
 	lines   []string
 }
 
-// The lines that the changes may take, unless the page is full, and the names that may share one line.
-const room, graveRoom, mostNames, mostGraveNames = 110, 60, 3, 20
+// The bounds of a page that is not full.
+const (
+	// room is the lines that the page aims at. Each list of changes may take leastRoom, whatever the rest needs.
+	room, leastRoom = 120, 60
+	// mostNames is how many objects a line names, and mostGraveNames is that for a loss or a restart.
+	mostNames, mostGraveNames = 3, 20
+)
 
 // sections returns those that have lines, worst first, and the sentences that sum them up.
 func (p Page) sections(full bool) ([]section, string) {
@@ -39,12 +44,17 @@ func (p Page) sections(full bool) ([]section, string) {
 		{"Data that will be lost", true, w.Notes(p.Changes, change.DataLoss, mostGraveNames)},
 		{"Refusals", true, w.Notes(p.Changes, change.Refusal, mostNames)},
 		{"Errors", true, linesOf(p.Errors)},
-		{"Replacements", true, slices.Concat(w.Changes(replaced, graveRoom), w.Notes(replaced, change.Info, mostNames))},
+		{"Replacements", true, slices.Concat(w.Changes(replaced, leastRoom), w.Notes(replaced, change.Info, mostNames))},
 		{"Pods that will restart", false, w.Notes(p.Changes, change.Restart, mostGraveNames)},
-		{"Others' changes that will be overwritten", true, w.Changes(overwritten, graveRoom)},
+		{"Others' changes that will be overwritten", true, w.Changes(overwritten, leastRoom)},
 		{"Warnings", false, slices.Concat(w.Notes(p.Changes, change.Warning, mostNames), linesOf(p.Warnings))},
-		{"Changes", false, slices.Concat(p.unwritten(w), w.Changes(rest, room), w.Notes(rest, change.Info, mostNames))},
 	}
+	unwritten, notes := p.unwritten(w), w.Notes(rest, change.Info, mostNames)
+	spare := room - len(unwritten) - len(notes)
+	for _, s := range all {
+		spare -= len(s.lines)
+	}
+	all = append(all, section{"Changes", false, slices.Concat(unwritten, w.Changes(rest, max(spare, leastRoom)), notes)})
 	verdict := p.verdict()
 	if w.Shortened {
 		verdict += " Some names and values are left out: `tenon preview --full` shows all."

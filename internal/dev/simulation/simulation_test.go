@@ -83,7 +83,7 @@ func TestHistories(t *testing.T) {
 // previewed lists the histories in which each run is compared with `tenon preview`.
 const previewed = `
 	1 2 3 4 5 6 11/write-3/ctrl-c 21/write-1/404 42/write-3/kill-after 98/write-1/ctrl-c
-	release-0 release-1 release-2 release-3 release-6/write-5/kill-after release-23/read-25/404`
+	release-0 release-1 release-2 release-29 release-6/write-5/kill-after release-23/read-25/404`
 
 func TestARunDoesWhatTenonPreviewHasShown(t *testing.T) {
 	world := simulation.NewWorld(t, "")

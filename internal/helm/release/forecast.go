@@ -11,6 +11,7 @@ import (
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/describe"
+	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/manifest"
@@ -93,6 +94,22 @@ func fieldsOf(c helmplan.Change) []change.Field {
 		}
 	}
 	return fields
+}
+
+// fieldsUndone lists what a resource has declared for an object that it had adopted, and the manifest lacks. Its delete takes that back.
+func fieldsUndone(f Finding) []change.Field {
+	owners, _ := field.ReadOwners(f.Live) // the dry run has read them
+	adopters := owners.Of(plan.HolderPath)
+	held := owners.HeldBy(func(m field.Manager) bool { return slices.ContainsFunc(adopters, m.Is) })
+	declared, after := doc.Clone(f.Declared), doc.Clone(f.Live)
+	object.FoldStringData(declared)
+	kept := f.Kind.Shape.Tree(declared)
+	for leaf := range f.Kind.Shape.Tree(object.Content(f.Live)).Leaves() {
+		if held.Has(leaf.Path) && !leaf.IsKey() && kept.Find(leaf.Path) == nil && field.Spell(leaf.Path) != "spec.replicas" { // an upgrade never drops those
+			f.Kind.Shape.Remove(after, leaf.Path)
+		}
+	}
+	return describe.Write{Kind: f.Kind, Before: f.Live, After: after, MayBeSecret: journal.SecretPaths(f.Live), IsOthers: func(field.Manager) bool { return false }}.Fields()
 }
 
 // tellMending sends the plans of an update that only undoes drift.

@@ -192,7 +192,9 @@ func (p *previewer) describe(t helmplan.Transition, findings []Finding, hooks, c
 			planned.Note(change.Refusal, "it already exists, and "+ErrUnaskedMove.Error())
 		case f.Plan.Before != nil && !t.IsCarriedOver(f.Ref, f.Live) && (!p.rules().Owns(f.Live) || plan.HasResource(f.Live)):
 			planned.Action = change.Adopt
-			adopted++
+			if adopted++; plan.IsAdopted(f.Live) && !p.IsDeclared(f.Ref) {
+				planned.Fields = append(planned.Fields, fieldsUndone(f)...)
+			}
 		}
 		if cluster.FaultOf(f.Err) == cluster.Rejected {
 			planned.Note(change.Refusal, p.fail(f.Err).Error())

@@ -55,6 +55,10 @@ func TestFieldsShowNoSecret(t *testing.T) {
 			before: "{data: {a: hush, b: c}}", after: "{data: {a: plain}}", mayBeSecret: []doc.Path{doc.Keys("data", "a")},
 			want: []string{`data.a ["[secret]","plain"]`, `data.b ["c",null]`},
 		},
+		"no key of another resource's secret map": {
+			before: "{data: {hush: a, mine: b}}", after: "{data: {mine: b}}", mayBeSecret: []doc.Path{doc.Keys("data")},
+			want: []string{`data ["[secret]","[secret]"]`},
+		},
 		"none of Tenon's marks": {before: "{}", after: "{metadata: {annotations: {tenon/holder: x, tenon/journal-1234abcd: z}}}"},
 	} {
 		after := parse(t, c.after)

@@ -59,10 +59,11 @@ func (w Write) tree(obj doc.Object) *field.Node {
 	return w.Kind.Shape.Tree(content)
 }
 
-// contentOf returns an object without its identity and Tenon's own marks.
+// contentOf returns an object without its identity, Tenon's own marks and the server's count of a DaemonSet's templates.
 func contentOf(obj doc.Object) doc.Object {
 	obj = doc.Overlay(journal.Without(obj), doc.Object{"metadata": doc.Object{"annotations": doc.Object{plan.HolderAnnotation: ""}}}) // a copy to edit
 	doc.Delete(obj, "metadata", "annotations", plan.HolderAnnotation)
+	doc.Delete(obj, "metadata", "annotations", "deprecated.daemonset.template.generation")
 	return object.Content(obj)
 }
 
@@ -148,6 +149,12 @@ func sharedItems(list, peer *field.Node) (keys []any) {
 
 func (c *comparison) add(old, now *field.Node, isSecret bool) {
 	n := cmp.Or(now, old)
+	if around := c.aroundSecretKey(n); around != nil {
+		if f := (change.Field{Path: field.Spell(around.Path), Old: change.Secret, New: change.Secret}); !slices.ContainsFunc(c.fields, func(g change.Field) bool { return g.Path == f.Path }) {
+			c.fields = append(c.fields, f)
+		}
+		return
+	}
 	before, after := c.shown(old, isSecret), c.shown(now, isSecret)
 	fields := change.Compare(field.Spell(n.Path), before, after)
 	if fields == nil {
@@ -159,6 +166,18 @@ func (c *comparison) add(old, now *field.Node, isSecret bool) {
 		f.Overwrites, f.SetBy = isRestored || others != nil, finding.Names(others)
 		c.fields = append(c.fields, f)
 	}
+}
+
+// aroundSecretKey returns the map or the list around a node whose path has a key that no declaration has, and that may be secret. Otherwise it returns nil.
+func (c *comparison) aroundSecretKey(n *field.Node) (around *field.Node) {
+	for ; n.Parent != nil; n = n.Parent {
+		isInside := slices.ContainsFunc(c.MayBeSecret, func(at doc.Path) bool { return n.Parent.At.HasPrefix(at.UpToList()) })
+		isDeclared := slices.ContainsFunc(c.declared, func(tree *field.Node) bool { return tree.Find(n.Path) != nil })
+		if isInside && !isDeclared && !n.Parent.IsStruct() && !slices.ContainsFunc(object.SecretPaths(c.Before), n.At.HasPrefix) {
+			around = n.Parent
+		}
+	}
+	return around
 }
 
 // othersIn returns the managers of others that have given a live value, or a part of it, another value than we did.
