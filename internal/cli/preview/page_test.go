@@ -135,3 +135,12 @@ func TestOnlyHarmlessFlagsArePassedOn(t *testing.T) {
 		Equal(t, flag, unsafeFlag.MatchString(flag), isUnsafe)
 	}
 }
+
+func TestAReadOnlyAccountGetsOneWarning(t *testing.T) {
+	var events []string
+	for _, name := range []string{"a", "b"} {
+		events = append(events, "diagnosticEvent: {severity: warning, urn: 'urn:pulumi:dev::shop::kubernetes:core/v1:ConfigMap::"+name+
+			"', message: 'the server could not confirm this change; as things stand, `pulumi up` would say: permission refused: "+name+" is forbidden'}")
+	}
+	Mentions(t, textOf(t, pageOf(t, nil, events...), false), "ConfigMap a, ConfigMap b: this account may not write it")
+}

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,6 +89,8 @@ func weight(s inspect.Step) int {
 
 func (r *resource) isStack() bool { return r.step.URN.Type() == "pulumi:pulumi:Stack" }
 
+var lacksPermission = regexp.MustCompile(`^the server could not confirm[^\n]*: permission refused: `)
+
 // hear takes a diagnostic. isOurs says that it comes from the planning of a delete.
 func (r *resource) hear(severity, text string, isOurs bool) {
 	switch {
@@ -95,6 +98,8 @@ func (r *resource) hear(severity, text string, isOurs bool) {
 		r.said = append(r.said, change.Note{Topic: change.Warning, Text: text})
 	case severity == "error":
 		r.said = append(r.said, change.Note{Topic: change.Refusal, Text: strings.TrimPrefix(text, "Preview failed: ")})
+	case severity == "warning" && lacksPermission.MatchString(text): // with a read-only account, each object has this in words of its own
+		r.said = append(r.said, change.Note{Topic: change.Warning, Text: "this account may not write it, so the server has not checked the change"})
 	case severity == "warning":
 		r.said = append(r.said, change.Note{Topic: change.Warning, Text: text})
 	case severity == "info" && actionOf(r.step) != "":

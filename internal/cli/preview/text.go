@@ -40,6 +40,10 @@ func (p Page) sections(full bool) ([]section, string) {
 		c.Fields = slices.DeleteFunc(slices.Clone(c.Fields), overwrites)
 		overwritten, rest = append(overwritten, theirs), append(rest, c)
 	}
+	warnings := slices.Concat(linesOf(p.Warnings), w.Notes(p.Changes, change.Warning, mostNames))
+	if more := len(warnings) - leastRoom; more > 0 && !full {
+		warnings, w.Shortened = append(warnings[:leastRoom], "... and "+summary.Count(more, "more line")), true
+	}
 	all := []section{
 		{"Data that will be lost", true, w.Notes(p.Changes, change.DataLoss, mostGraveNames)},
 		{"Refusals", true, w.Notes(p.Changes, change.Refusal, mostNames)},
@@ -47,7 +51,7 @@ func (p Page) sections(full bool) ([]section, string) {
 		{"Replacements", true, slices.Concat(w.Changes(replaced, leastRoom), w.Notes(replaced, change.Info, mostNames))},
 		{"Pods that will restart", false, w.Notes(p.Changes, change.Restart, mostGraveNames)},
 		{"Others' changes that will be overwritten", true, w.Changes(overwritten, leastRoom)},
-		{"Warnings", false, slices.Concat(w.Notes(p.Changes, change.Warning, mostNames), linesOf(p.Warnings))},
+		{"Warnings", false, warnings},
 	}
 	unwritten, notes := p.unwritten(w), w.Notes(rest, change.Info, mostNames)
 	spare := room - len(unwritten) - len(notes)
