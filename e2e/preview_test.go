@@ -58,6 +58,12 @@ func TestPreviewShowsWhatAReleaseHidesAndWhatAMoveDoes(t *testing.T) {
 	page = p.page(1, "-o", "markdown")
 	Mentions(t, page, "2 objects adopted", "~ Secret NS/login data.password: [secret] => [secret]", "- Release NS/site")
 	Omits(t, page, "- ConfigMap", "- Secret", "+ ConfigMap", "hidden", "aGlkZGVu")
+
+	t.Log("so does the move back")
+	p.pulumi("up")
+	p.pulumi("config", "rm", "kubernetes:upsertExistingObjects")
+	declare("v3:Release", "three")
+	Equal(t, "times that pulumi gives the command", strings.Count(p.pulumiFails("preview"), allow), 1)
 }
 
 func TestPreviewOfADestroyShowsEachOutcomeFirst(t *testing.T) {

@@ -8,6 +8,7 @@
 //	go test                                                              # the regular histories, as in CI
 //	TENON_SIM_HISTORIES=2000 go test -timeout 0                          # a sweep
 //	TENON_SIM_HISTORIES=400 TENON_SIM_RELEASES=true go test -timeout 0   # a sweep of Releases
+//	TENON_SIM_HISTORIES=200 TENON_SIM_PREVIEWS=true go test -timeout 0   # a sweep that also checks `tenon preview`
 //	TENON_SIM_REPLAY=18/write-2/kill-after go test -v                    # one history, step by step
 //
 // A failure prints the broken property, the history's steps and the command that repeats it. A history takes about
@@ -56,6 +57,8 @@
 //     whether as text, in base64 or as a digest.
 //  7. No claim is lost. One goes only when the program gives up the claim or its StatefulSet, and somebody else's
 //     never goes with a Namespace.
+//  8. A run does just what `tenon preview` has shown before it: the same deletes, creates and fields, and a failure
+//     only after a refusal or a warning. This is checked in some histories of its own, and in a sweep that asks for it.
 //
 // A history such as release-4/write-3/504 has one Release of up to three objects. Its seed chooses helmDrift, and
 // may move the objects to plain resources and back. The same properties hold by a Release's rules: an upgrade may
