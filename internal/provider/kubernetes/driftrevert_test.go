@@ -142,7 +142,7 @@ func TestRevertWritesOnlyWhatItShowed(t *testing.T) {
 func TestRevertLeavesWhatItCannotOrMustNotUndo(t *testing.T) {
 	r := start(t)
 	sealed, job := r.resource("v1", "Secret", "sealed"), r.resource("batch/v1", "Job", "once")
-	web, scaler := r.resource("apps/v1", "Deployment", "web"), r.resource("autoscaling/v2", "HorizontalPodAutoscaler", "web")
+	web, scaler := r.resource("apps/v1", "Deployment", "web"), r.resource("autoscaling/v1", "HorizontalPodAutoscaler", "web")
 	sealed.up("stringData: {k: hidden-first}")
 	job.up(notWaiting + "\nspec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}")
 	web.up(notWaiting + "\n" + deployment("", "", ""))

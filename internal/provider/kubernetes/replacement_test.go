@@ -310,7 +310,7 @@ func TestWhatTheDeployingAccountNeedsIsNotDeletedToMakeRoom(t *testing.T) {
 }
 
 func TestAStatefulSetsClaimsOutliveItsReplacementButNotItsDelete(t *testing.T) {
-	Since(t, "1.27", "persistentVolumeClaimRetentionPolicy")
+	Since(t, retentionPolicySince, "persistentVolumeClaimRetentionPolicy")
 	r := start(t).resource("apps/v1", "StatefulSet", "db")
 	program := func(replicas, service string) string {
 		return deployment("replicas: "+replicas+", serviceName: "+service+`, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},
@@ -340,7 +340,7 @@ func TestAStatefulSetsClaimsOutliveItsReplacementButNotItsDelete(t *testing.T) {
 }
 
 func TestAStatefulSetsClaimsOutliveTheReplacementOfItsRelease(t *testing.T) {
-	Since(t, "1.27", "persistentVolumeClaimRetentionPolicy")
+	Since(t, retentionPolicySince, "persistentVolumeClaimRetentionPolicy")
 	r := start(t).release()
 	chart := "chart: " + webChart(r.Space, greeting, Files{"templates/db.yaml": "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\n" +
 		strings.ReplaceAll(deployment(`persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},

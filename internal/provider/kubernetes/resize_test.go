@@ -19,9 +19,14 @@ type database struct {
 	program func(size string) string
 }
 
+const retentionPolicySince = "1.27"
+
 // databaseProgram has extra entries for the set's spec and for its claim template's.
-func databaseProgram(size, spec, claim string) string {
-	return deployment(`replicas: 1, persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}, `+spec+` volumeClaimTemplates: [{metadata: {name: data},
+func databaseProgram(t *testing.T, size, spec, claim string) string {
+	if IsAtLeast(t, retentionPolicySince) {
+		spec += " persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},"
+	}
+	return deployment(`replicas: 1, `+spec+` volumeClaimTemplates: [{metadata: {name: data},
 		spec: {accessModes: [ReadWriteOnce], `+claim+` resources: {requests: {storage: "`+size+`"}}}}]`, "", "")
 }
 
@@ -31,7 +36,7 @@ var databaseSorts = []string{"resource", "Release"}
 func newDatabase(t *testing.T, sort, claim string) database {
 	run := start(t)
 	run.Object("storage.k8s.io/v1", "StorageClass", "$NS").Create("admin", "provisioner: tenon/sandbox")
-	db := database{run.resource("apps/v1", "StatefulSet", "db"), run.Object("apps/v1", "StatefulSet", "db"), func(size string) string { return databaseProgram(size, "", claim) }}
+	db := database{run.resource("apps/v1", "StatefulSet", "db"), run.Object("apps/v1", "StatefulSet", "db"), func(size string) string { return databaseProgram(t, size, "", claim) }}
 	if sort == "Release" {
 		chart := run.Chart("db", Files{"templates/db.yaml": "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\n" +
 			strings.ReplaceAll(db.program("{{ .Values.size }}"), "\n", " ")})
@@ -63,7 +68,9 @@ func (db database) want(template, claims string, parts []any) {
 	const size = "spec resources requests storage"
 	Equal(db.T, "the sizes", []any{Find(doc.List(db.set.At("spec volumeClaimTemplates"))[0], size), db.claim(0).At(size), db.claim(1).At(size)}, []any{template, claims, claims})
 	Equal(db.T, "replicas", []any{db.set.At("spec replicas"), db.set.At("status readyReplicas"), db.set.At("status updatedReplicas")}, []any{int64(2), int64(2), int64(2)})
-	Equal(db.T, "the retention policy", db.set.At("spec persistentVolumeClaimRetentionPolicy whenDeleted"), "Delete")
+	if IsAtLeast(db.T, retentionPolicySince) {
+		Equal(db.T, "the retention policy", db.set.At("spec persistentVolumeClaimRetentionPolicy whenDeleted"), "Delete")
+	}
 	Equal(db.T, "the pods and the claims", db.parts(), parts)
 }
 
@@ -119,7 +126,7 @@ func TestAClassCanLearnToExpandInTheSameRun(t *testing.T) {
 	db := newDatabase(t, "resource", "storageClassName: $NS,")
 	parts, class := db.parts(), db.run.resource("storage.k8s.io/v1", "StorageClassPatch", "$NS")
 	Mentions(t, db.tryPreview("metadata: {labels: {a: UNKNOWN}}\n"+db.program("20Gi")), "cannot grow")
-	Mentions(t, db.tryPreview(databaseProgram("20Gi", "serviceName: other,", "storageClassName: $NS,")), "cannot grow")
+	Mentions(t, db.tryPreview(databaseProgram(t, "20Gi", "serviceName: other,", "storageClassName: $NS,")), "cannot grow")
 	Must(t, class.tryPreview("allowVolumeExpansion: true"))
 	Must(t, db.tryPreview(db.program("20Gi")))
 	Must(t, class.tryUp("allowVolumeExpansion: true"))
@@ -130,11 +137,11 @@ func TestAClassCanLearnToExpandInTheSameRun(t *testing.T) {
 func TestAResizeThatCannotEndDoesNotBegin(t *testing.T) {
 	db := newDatabase(t, "resource", "")
 	parts, uid := db.parts(), db.set.UID()
-	Mentions(t, db.tryUp(databaseProgram("20Gi", "updateStrategy: {type: Sideways},", "")), "updateStrategy")
+	Mentions(t, db.tryUp(databaseProgram(t, "20Gi", "updateStrategy: {type: Sideways},", "")), "updateStrategy")
 	Mentions(t, db.anotherRun("kubeconfig: "+db.Account("get", "list", "watch", "patch", "delete")).tryUp(db.program("20Gi")), "left as it is", "cannot create")
 
 	db.ignoreChanges = []string{"spec.volumeClaimTemplates"}
-	db.up(databaseProgram("20Gi", "updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 1} },", ""))
+	db.up(databaseProgram(t, "20Gi", "updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 1} },", ""))
 	Equal(t, "the set", db.set.UID(), uid)
 	db.want("8Gi", "8Gi", parts)
 }
@@ -146,6 +153,9 @@ var resizeWrites = []string{"freeing the claims", "the delete", "the create", "r
 func (db database) killedBefore(write string) {
 	proxy := db.Proxy()
 	var sent atomic.Int64
+	if !IsAtLeast(db.T, retentionPolicySince) {
+		sent.Add(1) // no claim has to be freed
+	}
 	proxy.Inject(onlyFor(func(req *http.Request) bool {
 		if isWrite(req) && !req.URL.Query().Has("dryRun") && strings.Contains(req.URL.Path, "/statefulsets") {
 			sent.Add(1)
