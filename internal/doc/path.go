@@ -77,3 +77,8 @@ func (p Path) String() string {
 	}
 	return b.String()
 }
+
+// Overlaps reports whether the path lies inside one of the others, or has one inside it.
+func (p Path) Overlaps(others ...Path) bool {
+	return slices.ContainsFunc(others, func(other Path) bool { return p.HasPrefix(other) || other.HasPrefix(p) })
+}

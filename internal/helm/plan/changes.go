@@ -146,7 +146,7 @@ func (u *upgrader) mask(c *Change, s Secrecy) {
 		if n == nil {
 			return
 		}
-		c.Secret = c.Secret || len(n.Path) == len(c.Path) && overlaps(secrets, n.At)
+		c.Secret = c.Secret || len(n.Path) == len(c.Path) && n.At.Overlaps(secrets...)
 		for ; n.Parent != nil; n = n.Parent {
 			isSecret := func(n *field.Node) bool { return slices.ContainsFunc(secrets, n.At.HasPrefix) }
 			if isSecret(n) { // the keys inside it may be secret too
@@ -159,7 +159,7 @@ func (u *upgrader) mask(c *Change, s Secrecy) {
 	}
 	look(u.root.now, c.spot.now, s.Now)
 	look(u.root.last(), c.spot.last(), s.Last)
-	c.Secret = c.Secret || overlaps(object.SecretPaths(u.in.Live), c.At) || s.Repeats(c.Ours) || s.Repeats(c.Theirs)
+	c.Secret = c.Secret || c.At.Overlaps(object.SecretPaths(u.in.Live)...) || s.Repeats(c.Ours) || s.Repeats(c.Theirs)
 	for n := range c.spot.live.All() {
 		c.Secret = c.Secret || u.rules.IsOwnersSecret(n)
 	}
@@ -176,11 +176,6 @@ func (u *upgrader) mask(c *Change, s Secrecy) {
 		path = fieldpath.MakePathOrDie("stringData", c.At[1].Key)
 	}
 	c.Shown = field.Spell(path)
-}
-
-// overlaps reports whether the position lies inside one of the paths, or has one inside it.
-func overlaps(paths []doc.Path, at doc.Path) bool {
-	return slices.ContainsFunc(paths, func(path doc.Path) bool { return at.HasPrefix(path) || path.HasPrefix(at) })
 }
 
 // HelmsPart returns the fields of a live object's spec that Helm has written. It stands in for an earlier manifest that is not known.

@@ -32,7 +32,7 @@ func Create(d Declaration) change.Plan {
 
 func hide(v any, at doc.Path, secrets []doc.Path) any {
 	switch {
-	case v == nil || !overlaps(secrets, at):
+	case v == nil || !at.Overlaps(secrets...):
 		return v
 	case slices.ContainsFunc(secrets, at.HasPrefix):
 		return change.Secret

@@ -204,7 +204,7 @@ func (c *comparison) shown(n *field.Node, isSecret bool) any {
 		peer := tree.Find(n.Path)
 		return peer != nil && reflect.DeepEqual(peer.Value, n.Value)
 	})
-	if isSecret || overlaps(c.alwaysSecret(), n.At) || c.mayBeSecret(n) && !isDeclared && !n.IsDefault() {
+	if isSecret || n.At.Overlaps(c.alwaysSecret()...) || c.mayBeSecret(n) && !isDeclared && !n.IsDefault() {
 		return change.Secret
 	}
 	return n.Value
@@ -215,13 +215,9 @@ func (c *comparison) alwaysSecret() []doc.Path {
 }
 
 func (c *comparison) mayBeSecret(n *field.Node) bool {
-	return overlaps(c.alwaysSecret(), n.At) || slices.ContainsFunc(c.MayBeSecret, func(at doc.Path) bool {
-		return overlaps([]doc.Path{at.UpToList()}, n.At) // the live list may have another order
+	return n.At.Overlaps(c.alwaysSecret()...) || slices.ContainsFunc(c.MayBeSecret, func(at doc.Path) bool {
+		return n.At.Overlaps(at.UpToList()) // the live list may have another order
 	})
-}
-
-func overlaps(paths []doc.Path, at doc.Path) bool {
-	return slices.ContainsFunc(paths, func(path doc.Path) bool { return at.HasPrefix(path) || path.HasPrefix(at) })
 }
 
 func valueOf(n *field.Node) any {

@@ -3,7 +3,6 @@ package plan
 import (
 	"slices"
 
-	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
@@ -14,7 +13,7 @@ import (
 func (p *planner) contested(leaf *field.Node) finding.Field {
 	return finding.Field{
 		Path: leaf.Path, At: leaf.At, Ours: leaf.Value, Theirs: valueOf(p.live.Find(leaf.Path)), Owners: p.others(leaf.Path),
-		Secret: overlaps(p.Secrets, leaf.At) || p.isOwnersSecret(leaf),
+		Secret: leaf.At.Overlaps(p.Secrets...) || p.isOwnersSecret(leaf),
 	}
 }
 
@@ -23,17 +22,17 @@ func (p *planner) contested(leaf *field.Node) finding.Field {
 func (p *planner) contestedLive(n *field.Node) finding.Field {
 	return finding.Field{
 		Path: n.Path, At: n.At, Theirs: n.Value, Owners: slices.DeleteFunc(p.found.Of(n.Path), p.isUs),
-		Secret: overlaps(slices.Concat(p.Secrets, p.StoredSecrets), n.At.UpToList()) || p.isOwnersSecret(n),
+		Secret: n.At.UpToList().Overlaps(slices.Concat(p.Secrets, p.StoredSecrets)...) || p.isOwnersSecret(n),
 	}
 }
 
 // isOwnersSecret reports whether a field's live value is secret by its kind, or by the journal of one of its owners.
 func (p *planner) isOwnersSecret(n *field.Node) bool {
-	return overlaps(object.SecretPaths(p.Live), n.At) || slices.ContainsFunc(p.found.Of(n.Path), func(m field.Manager) bool {
+	return n.At.Overlaps(object.SecretPaths(p.Live)...) || slices.ContainsFunc(p.found.Of(n.Path), func(m field.Manager) bool {
 		return slices.ContainsFunc(p.entries, func(e journal.Entry) bool {
 			// A Release writes its entry under one of Helm's names, and a field may be under another.
 			isOwners := e.Manager == m.Name || isHelms(m) && isHelms(field.Manager{Name: e.Manager})
-			return isOwners && overlaps(e.SecretPaths(), n.At)
+			return isOwners && n.At.Overlaps(e.SecretPaths()...)
 		})
 	})
 }
@@ -44,9 +43,4 @@ func (p *planner) mayBeSecret(c finding.Field) bool {
 	return c.Secret || slices.ContainsFunc(c.Owners, func(m field.Manager) bool {
 		return IsPulumis(m) && journal.Of(p.entries, m.Name) == nil
 	})
-}
-
-// overlaps reports whether the position lies inside one of the paths, or has one inside it.
-func overlaps(paths []doc.Path, at doc.Path) bool {
-	return slices.ContainsFunc(paths, func(path doc.Path) bool { return at.HasPrefix(path) || path.HasPrefix(at) })
 }

@@ -61,8 +61,8 @@ func (v View) Undeclared(n *field.Node) finding.Field { return v.p.contestedLive
 
 // WasEverSecret reports whether a field is secret, or another resource has written it as a secret, whoever has changed it since.
 func (v View) WasEverSecret(f finding.Field) bool {
-	return v.p.mayBeSecret(f) || overlaps(v.p.StoredSecrets, f.At) || slices.ContainsFunc(v.p.entries, func(e journal.Entry) bool {
-		return e.Manager != v.p.Manager && overlaps(e.SecretPaths(), f.At)
+	return v.p.mayBeSecret(f) || f.At.Overlaps(v.p.StoredSecrets...) || slices.ContainsFunc(v.p.entries, func(e journal.Entry) bool {
+		return e.Manager != v.p.Manager && f.At.Overlaps(e.SecretPaths()...)
 	})
 }
 

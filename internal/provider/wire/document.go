@@ -154,9 +154,7 @@ func (d Document) Sub(at doc.Path) Document {
 }
 
 // HasSecret reports whether the value at a path is secret, or holds a secret.
-func (d Document) HasSecret(at doc.Path) bool {
-	return slices.ContainsFunc(d.Secrets, func(secret doc.Path) bool { return at.HasPrefix(secret) || secret.HasPrefix(at) })
-}
+func (d Document) HasSecret(at doc.Path) bool { return at.Overlaps(d.Secrets...) }
 
 // SecretsAt returns the secret paths as they would be with the document at a path in another.
 func (d Document) SecretsAt(at doc.Path) []doc.Path {
