@@ -60,6 +60,16 @@ func (p Path) Get(v any) any {
 	return v
 }
 
+// Replace stores a value at a path in v. It does nothing unless the map or the list item is there to hold it.
+func (p Path) Replace(v, value any) {
+	switch parent, last := p[:len(p)-1].Get(v), p[len(p)-1]; {
+	case last.IsIndex && last.Index < len(List(parent)):
+		List(parent)[last.Index] = value
+	case !last.IsIndex && Map(parent) != nil:
+		Map(parent)[last.Key] = value
+	}
+}
+
 // String writes the path in the syntax of Pulumi's property paths.
 func (p Path) String() string {
 	var b strings.Builder

@@ -68,7 +68,7 @@ func masked(live doc.Object) doc.Object {
 		if len(path) == 0 {
 			return object.Stub(live)
 		} else if path.Get(live) != nil {
-			doc.Map(path[:len(path)-1].Get(live))[path[len(path)-1].Key] = secret
+			path.Replace(live, secret)
 		}
 	}
 	return live

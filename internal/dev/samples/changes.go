@@ -76,14 +76,10 @@ func (m models) resolve(schema doc.Object) doc.Object {
 func (m models) changes(schema, obj doc.Object, depth int) (all []Change) {
 	add := func(verb string, obj doc.Object, at doc.Path, value any) doc.Object {
 		after := doc.Clone(obj)
-		parent, last := at[:len(at)-1].Get(after), at[len(at)-1]
-		switch {
-		case last.IsIndex:
-			doc.List(parent)[last.Index] = value
-		case value == nil:
-			delete(doc.Map(parent), last.Key)
-		default:
-			doc.Map(parent)[last.Key] = value
+		if value == nil {
+			delete(doc.Map(at[:len(at)-1].Get(after)), at[len(at)-1].Key)
+		} else {
+			at.Replace(after, value)
 		}
 		all = append(all, Change{verb, at, obj, after})
 		return after

@@ -183,12 +183,8 @@ func (s Set) Hold(objects []doc.Object) {
 	}
 	for _, obj := range objects {
 		for _, at := range doc.Where(obj, func(v any) bool { return doc.String(v) != "" }) {
-			text, isHeld := held[Place{object.RefOf(obj).String(), at.String()}]
-			switch parent, last := at[:len(at)-1].Get(obj), at[len(at)-1]; {
-			case isHeld && last.IsIndex:
-				doc.List(parent)[last.Index] = text
-			case isHeld:
-				doc.Map(parent)[last.Key] = text
+			if text, isHeld := held[Place{object.RefOf(obj).String(), at.String()}]; isHeld {
+				at.Replace(obj, text)
 			}
 		}
 	}

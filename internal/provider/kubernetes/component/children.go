@@ -78,7 +78,7 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 			Retain:   object.Annotation(m.Object, "helm.sh/resource-policy") == "keep",
 		}
 		for _, at := range unsettled[ref] {
-			setUnknown(children[i].Inputs.Object, at)
+			at.Replace(children[i].Inputs.Object, doc.Unknown{})
 		}
 		if placed[ref] && ref.Namespace != "" && !kinds.BuiltIn(ref.Group) {
 			children[i].OldName = prefix + ref.Name // from a run that did not know its scope

@@ -144,14 +144,3 @@ func (c *construction) markGenerated(ctx context.Context, r *rendering) {
 		c.unsettled = c.unsettled.With(renderWithout(r.fresh))
 	}
 }
-
-// setUnknown makes an existing value unknown.
-func setUnknown(obj doc.Object, at doc.Path) {
-	last := at[len(at)-1]
-	switch parent := at[:len(at)-1].Get(obj).(type) {
-	case doc.Object:
-		parent[last.Key] = doc.Unknown{}
-	case []any:
-		parent[last.Index] = doc.Unknown{}
-	}
-}
