@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -17,6 +16,7 @@ import (
 
 	"tenon/internal/dev/samples"
 	"tenon/internal/doc"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/sandbox"
 )
 
@@ -146,17 +146,10 @@ func try(ctx context.Context, client dynamic.ResourceInterface, c samples.Change
 	if createErr == nil {
 		return result{c, refused}, nil
 	}
-	for _, cause := range causes(updateErr) {
-		if saysImmutable.MatchString(cause.Message) && !slices.Contains(causes(createErr), cause) {
+	for _, cause := range cluster.Causes(updateErr) {
+		if saysImmutable.MatchString(cause.Message) && !slices.Contains(cluster.Causes(createErr), cause) {
 			return result{c, refused}, nil
 		}
 	}
 	return result{c, invalid}, nil
-}
-
-func causes(err error) []metav1.StatusCause {
-	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && status.ErrStatus.Details != nil {
-		return status.ErrStatus.Details.Causes
-	}
-	return nil
 }

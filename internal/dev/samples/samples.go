@@ -13,10 +13,7 @@ import (
 var samples []byte
 
 // All returns the samples.
-func All() (objects []doc.Object, err error) {
+func All() ([]doc.Object, error) {
 	documents, err := manifest.Decode("samples.yaml", samples)
-	for _, d := range documents {
-		objects = append(objects, d.Object)
-	}
-	return objects, err
+	return manifest.Objects(documents), err
 }

@@ -39,21 +39,13 @@ func (s Shape) put(into any, path fieldpath.Path, v any) any {
 		item := doc.Object{}
 		if element, _ := unnumbered(element); element.Key != nil {
 			for _, key := range *element.Key {
-				item[key.Name] = wholeNumber(key.Value.Unstructured())
+				item[key.Name] = doc.Whole(key.Value.Unstructured()) // the numbers in managedFields are decoded as floats
 			}
 		}
 		list, i = append(list, item), len(list)
 	}
 	list[i] = s.item().put(list[i], rest, v)
 	return list
-}
-
-// wholeNumber turns a whole float64 back into an int64. The numbers in managedFields are decoded as floats.
-func wholeNumber(v any) any {
-	if f, ok := v.(float64); ok && f == float64(int64(f)) {
-		return int64(f)
-	}
-	return v
 }
 
 // Remove deletes the value at the path, and each map or list that this leaves empty. Applying an empty map or

@@ -62,7 +62,7 @@ func (s Shape) equal(a, b any, partial bool) bool {
 			return x.Cmp(y) == 0
 		}
 	}
-	return wholeNumber(a) == wholeNumber(b)
+	return doc.Whole(a) == doc.Whole(b)
 }
 
 func (s Shape) equalMaps(a, b doc.Object, partial bool) bool {
@@ -98,7 +98,7 @@ func (s Shape) vacant(key string, v any) bool {
 		}
 		return zeroIsAbsent(s.name(), key) && child.equalMaps(v, nil, false)
 	}
-	return (v == "" || v == false || wholeNumber(v) == int64(0)) && zeroIsAbsent(s.name(), key)
+	return (v == "" || v == false || doc.Whole(v) == int64(0)) && zeroIsAbsent(s.name(), key)
 }
 
 func (s Shape) isDefault(key string, v any) bool {

@@ -85,15 +85,7 @@ func ReadManager(raw any) Manager {
 }
 
 // Encode is the reverse of ReadManager.
-func (m Manager) Encode() doc.Object {
-	raw := doc.Object{"manager": m.Name, "operation": string(m.Operation), "apiVersion": m.APIVersion}
-	for key, v := range map[string]string{"subresource": m.Subresource, "time": m.Time} {
-		if v != "" {
-			raw[key] = v
-		}
-	}
-	return raw
-}
+func (m Manager) Encode() doc.Object { return doc.From(m) }
 
 // Encode is the reverse of ReadOwners.
 func (o Owners) Encode() ([]any, error) {

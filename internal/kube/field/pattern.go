@@ -184,7 +184,7 @@ var (
 // quotes where it can, since users paste the result into strings.
 func Spell(path fieldpath.Path) string {
 	word := func(v any) string {
-		text := fmt.Sprint(wholeNumber(v))
+		text := fmt.Sprint(doc.Whole(v))
 		if !plainBracket.MatchString(text) {
 			return strconv.Quote(text)
 		}

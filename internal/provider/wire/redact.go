@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -36,12 +37,7 @@ func NewRedactor(documents ...Document) Redactor {
 }
 
 func redactorOf(texts []string) Redactor {
-	slices.SortFunc(texts, func(a, b string) int {
-		if len(a) != len(b) {
-			return len(b) - len(a)
-		}
-		return strings.Compare(a, b)
-	})
+	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	return Redactor{slices.DeleteFunc(slices.Compact(texts), func(text string) bool { return strings.TrimSpace(text) == "" })}
 }
 

@@ -52,7 +52,7 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 	}
 	if t := r.template; len(steadyHooks[hook.PreUpgrade])+len(steadyHooks[hook.PostUpgrade]) > 0 {
 		program := digestOf(r.chart.Checksum(), t.Name, t.Namespace, t.Values, t.CRDs, t.Integers, t.PostRenderer)
-		chart.Digests.Objects = digestOf(objectsOf(steady.Objects), steadyHooks[hook.PreUpgrade], steadyHooks[hook.PostUpgrade])
+		chart.Digests.Objects = digestOf(manifest.Objects(steady.Objects), steadyHooks[hook.PreUpgrade], steadyHooks[hook.PostUpgrade])
 		if err != nil { // the chart insists on real values
 			chart.Digests.Objects = program
 		}
@@ -98,7 +98,7 @@ func (r *rendering) hooksOf(ctx context.Context, asInstall render.Rendered, sour
 		hook.PreInstall: asInstall, hook.PostInstall: asInstall, hook.PreUpgrade: asUpgrade, hook.PostUpgrade: asUpgrade,
 		hook.PreDelete: asInstall, hook.PostDelete: asInstall,
 	} {
-		hooks[event] = hook.At(event, objectsOf(rendered.Hooks))
+		hooks[event] = hook.At(event, manifest.Objects(rendered.Hooks))
 	}
 	return hooks
 }

@@ -55,7 +55,7 @@ func (c *construction) renderWithKeptValues(ctx context.Context, r *rendering) (
 		c.log.Warn("some of the chart's generated values are new and are not kept, as happens if --target leaves out the children that keep them")
 	}
 	r.steadyChecksums(ctx, kept)
-	kept.Hold(objectsOf(r.rendered.All()))
+	kept.Hold(manifest.Objects(r.rendered.All()))
 	return nil
 }
 
@@ -67,7 +67,7 @@ func (c *construction) updater(ctx context.Context, r *rendering, functions []st
 		var renderErr error
 		keeper.Render = func(source render.Source) ([]doc.Object, error) {
 			last, renderErr = render.With(ctx, r.chart, r.template, source, nil)
-			return objectsOf(last.All()), renderErr
+			return manifest.Objects(last.All()), renderErr
 		}
 		if !renew {
 			keeper.Find = func(obj doc.Object) (doc.Object, error) { return c.findLive(ctx, obj) }
@@ -139,7 +139,7 @@ func (c *construction) markGenerated(ctx context.Context, r *rendering) {
 		}
 		return rendered.All()
 	}
-	c.templated = c.templated.With(renderWithout(r.tape.Used.Confidential(objectsOf(r.rendered.All()))))
+	c.templated = c.templated.With(renderWithout(r.tape.Used.Confidential(manifest.Objects(r.rendered.All()))))
 	if c.preview && len(r.fresh) > 0 {
 		c.unsettled = c.unsettled.With(renderWithout(r.fresh))
 	}

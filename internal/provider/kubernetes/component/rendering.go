@@ -48,11 +48,3 @@ func (r *rendering) mask(ctx context.Context, rendered render.Rendered, err erro
 	redact := chartinput.Redactor(render.SecretData(rendered.Objects)) // a post-renderer's complaint may quote them
 	return errors.New(redact(render.MaskError(ctx, r.chart, r.template, err).Error()))
 }
-
-func objectsOf(documents []manifest.Document) []doc.Object {
-	objects := make([]doc.Object, len(documents))
-	for i, d := range documents {
-		objects[i] = d.Object
-	}
-	return objects
-}
