@@ -62,14 +62,23 @@ func ParsePattern(text string) (Pattern, error) {
 	return p, nil
 }
 
-// MustParsePatterns is ParsePattern for the tables in Tenon's own source.
-func MustParsePatterns(texts ...string) []Pattern {
+// ParsePatterns reads several patterns, and stops at the first that it cannot.
+func ParsePatterns(texts ...string) ([]Pattern, error) {
 	patterns := make([]Pattern, len(texts))
 	for i, text := range texts {
 		var err error
 		if patterns[i], err = ParsePattern(text); err != nil {
-			panic(err)
+			return nil, err
 		}
+	}
+	return patterns, nil
+}
+
+// MustParsePatterns is ParsePatterns for the tables in Tenon's own source.
+func MustParsePatterns(texts ...string) []Pattern {
+	patterns, err := ParsePatterns(texts...)
+	if err != nil {
+		panic(err)
 	}
 	return patterns
 }

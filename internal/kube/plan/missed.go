@@ -36,4 +36,4 @@ func (m Memory) MayHaveMissedWrite(metadata doc.Object) bool {
 }
 
 // YieldAll leaves every field that another manager has set as it is.
-var YieldAll = YieldRules{rules: []yieldRule{{"*", field.MustParsePatterns("*")[0]}}}
+var YieldAll = YieldRules{rules: []yieldRule{{"*", field.MustParsePatterns("*")}}}

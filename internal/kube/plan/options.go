@@ -86,14 +86,7 @@ func parsePaths(text string) ([]field.Pattern, error) {
 	if text != "" && json.Unmarshal([]byte(text), &paths) != nil {
 		return nil, fmt.Errorf(`%q is not JSON such as ["metadata.labels.x"]`, text)
 	}
-	patterns := make([]field.Pattern, len(paths))
-	for i, path := range paths {
-		var err error
-		if patterns[i], err = field.ParsePattern(path); err != nil {
-			return nil, err
-		}
-	}
-	return patterns, nil
+	return field.ParsePatterns(paths...)
 }
 
 // ParseNoGiveBack reads the giveBack setting or annotation, and returns its opposite.
@@ -116,7 +109,7 @@ type YieldRules struct {
 
 type yieldRule struct {
 	manager string
-	path    field.Pattern
+	paths   []field.Pattern
 }
 
 // With returns the rules with a setting or annotation laid over them: "false",
@@ -125,33 +118,25 @@ func (r YieldRules) With(text string) (YieldRules, error) {
 	if text == "" {
 		return r, nil
 	}
-	r.Off = text == "false"
-	byManager, err := parseYield(text)
-	if err != nil {
-		return r, err
+	if r.Off = text == "false"; r.Off || text == "true" {
+		return r, nil
+	}
+	var byManager map[string][]string
+	if json.Unmarshal([]byte(text), &byManager) != nil {
+		return r, fmt.Errorf(`%q is not "true", "false" or JSON such as {"my-operator": ["spec.replicas"]}`, text)
 	}
 	for _, manager := range slices.Sorted(maps.Keys(byManager)) {
-		for _, path := range byManager[manager] {
-			pattern, err := field.ParsePattern(path)
-			if err != nil {
-				return r, err
-			}
-			r.rules = append(slices.Clip(r.rules), yieldRule{manager, pattern})
+		paths, err := field.ParsePatterns(byManager[manager]...)
+		if err != nil {
+			return r, err
 		}
+		r.rules = append(slices.Clip(r.rules), yieldRule{manager, paths})
 	}
 	return r, nil
 }
 
-func parseYield(text string) (map[string][]string, error) {
-	var byManager map[string][]string
-	if text == "" || text == "true" || text == "false" || json.Unmarshal([]byte(text), &byManager) == nil {
-		return byManager, nil
-	}
-	return nil, fmt.Errorf(`%q is not "true", "false" or JSON such as {"my-operator": ["spec.replicas"]}`, text)
-}
-
 func (r YieldRules) covers(m field.Manager, leaf *field.Node) bool {
 	return slices.ContainsFunc(r.rules, func(rule yieldRule) bool {
-		return (rule.manager == "*" || rule.manager == m.Name) && rule.path.Covers(leaf)
+		return (rule.manager == "*" || rule.manager == m.Name) && covered(rule.paths, leaf)
 	})
 }
