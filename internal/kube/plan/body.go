@@ -142,20 +142,31 @@ func (p *planner) mayOverwrite(m field.Manager, leaf *field.Node, ours bool) boo
 // apply sets it. A Patch names only some items, so it follows the live order unless
 // the program has changed its own.
 func (p *planner) order(body doc.Object) {
+	p.keepLiveOrder(body, func(list *field.Node) bool {
+		edited := reordered(p.last.Find(list.Path), list)
+		p.valuesDiffer = p.valuesDiffer || edited
+		return !edited && (!p.Scope.addedItsItems() || field.Within(p.ignored, list.Path))
+	})
+}
+
+// orderReturns does the same for the items that the body names only to give values back.
+// The order of variables or init containers has a meaning.
+func (p *planner) orderReturns(body doc.Object) {
+	if len(p.plan.Returns) > 0 {
+		p.keepLiveOrder(body, func(list *field.Node) bool { return !reordered(p.last.Find(list.Path), p.now.Find(list.Path)) })
+	}
+}
+
+// keepLiveOrder asks about each keyed list of the body that is not in its live order, and sorts those that are chosen.
+func (p *planner) keepLiveOrder(body doc.Object, chosen func(list *field.Node) bool) {
 	for list := range p.shape.Tree(doc.Clone(body)).All() {
 		if doc.List(list.Value) == nil || !list.Divisible() {
 			continue
 		}
-		live := p.live.Find(list.Path)
-		if !reordered(live, list) {
-			continue
-		}
-		edited := reordered(p.last.Find(list.Path), list)
-		if !edited && (!p.Scope.addedItsItems() || field.Within(p.ignored, list.Path)) {
+		if live := p.live.Find(list.Path); reordered(live, list) && chosen(list) {
 			// Lists further in are found by key, so they may be sorted later.
 			p.shape.Put(body, list.Path, inOrderOf(live, p.shape.Tree(body).Find(list.Path)))
 		}
-		p.valuesDiffer = p.valuesDiffer || edited
 	}
 }
 
