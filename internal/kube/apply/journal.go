@@ -28,7 +28,7 @@ func (j Job) warnOfNoJournal() {
 }
 
 // storeNotes writes journal entries, each as its own manager, and changes nothing else.
-func storeNotes(ctx context.Context, r cluster.Resource, live doc.Object, notes []plan.Note) error {
+func storeNotes(ctx context.Context, r cluster.Resource, live doc.Object, notes []journal.Entry) error {
 	for _, note := range notes {
 		patch, err := json.Marshal(doc.Object{"metadata": doc.Object{
 			"resourceVersion": object.ResourceVersion(live), "annotations": doc.Object{journal.Key(note.Manager): note.Encode()},

@@ -46,9 +46,9 @@ func Authors(live doc.Object, source journal.Source) []Author {
 	for _, m := range object.Managers(live) {
 		a := Author{Manager: m, Entry: journal.Of(entries, m.Name)}
 		switch e := a.Entry; {
-		case m.Subresource != "" || (e == nil || isHelms(m)) && !IsPulumis(m):
+		case m.Subresource != "" || (e == nil || IsHelms(m)) && !IsPulumis(m):
 			continue
-		case isHelms(m): // a Release's entry says only which fields are secret
+		case IsHelms(m): // a Release's entry says only which fields are secret
 			a.Entry = nil
 		case IsNameOf(m.Name, source.Stack, object.RefOf(live)):
 			a.Stack = ThisStack

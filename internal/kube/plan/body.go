@@ -135,7 +135,7 @@ func (p *planner) leaveOut(body doc.Object, path fieldpath.Path) {
 
 // mayOverwrite reports whether a field can be taken from m without patchForce.
 func (p *planner) mayOverwrite(m field.Manager, leaf *field.Node, ours bool) bool {
-	return p.Options.Overwrite || IsKeeper(m) || p.addsAgain(m, leaf) || isPerson(m) && p.Scope.mayUndoPerson(p.last.Find(leaf.Path) != nil, ours)
+	return p.Options.Overwrite || IsKeeper(m) || p.addsAgain(m, leaf) || IsPerson(m) && p.Scope.mayUndoPerson(p.last.Find(leaf.Path) != nil, ours)
 }
 
 // order settles the order of the items in keyed lists. Nobody owns an order, but an

@@ -9,7 +9,6 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
-	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -87,10 +86,7 @@ func (p *planner) noteUnseen(c finding.Field) {
 	if p.Last.Seen == nil || p.isAsSeen(c.Path) {
 		return
 	}
-	c.Owners = p.found.Of(c.Path)
-	if p.ref.GroupKind == kinds.Secret && len(c.Path) == 2 && c.At[0].Key == "data" {
-		c.Owners = append(p.found.Of(fieldpath.MakePathOrDie("stringData", c.At[1].Key)), c.Owners...)
-	}
+	c.Owners = p.ownersOf(c.Path)
 	if others := slices.DeleteFunc(slices.Clone(c.Owners), p.isUs); len(others) > 0 {
 		c.Owners = others
 	}

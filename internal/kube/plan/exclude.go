@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
-
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
 )
@@ -15,7 +13,7 @@ func (p *planner) clearExcluded(sent *field.Node) {
 			continue
 		}
 		for _, n := range p.live.Find(parent.Path).Children() {
-			by := excluderOf(n, parent)
+			by := ExcluderOf(n, parent)
 			if by == nil || parent.Peer(n) != nil || n.Vacant() || field.Within(p.ignored, n.Path) {
 				continue
 			}
@@ -27,8 +25,8 @@ func (p *planner) clearExcluded(sent *field.Node) {
 	}
 }
 
-// excluderOf returns the field of parent that rules n out, or nil. The two can be of different trees.
-func excluderOf(n, parent *field.Node) *field.Node {
+// ExcluderOf returns the field of parent that rules n out, or nil. The two can be of different trees.
+func ExcluderOf(n, parent *field.Node) *field.Node {
 	for _, sibling := range parent.Children() {
 		if !sibling.Vacant() && kinds.Excludes(parent.BuiltInType(), sibling.Name(), sibling.Value, n.Name()) {
 			return sibling
@@ -39,12 +37,9 @@ func excluderOf(n, parent *field.Node) *field.Node {
 
 // displace plans the removal of a live field that is in the way of one of ours. That is allowed exactly if overwriting it would be.
 func (p *planner) displace(n, by *field.Node) {
-	ours, fields, isShared := p.ours(), fieldpath.NewSet(), false
-	for inside := range n.All() {
-		fields.Insert(inside.Path)
-		isShared = isShared || len(p.others(inside.Path)) > 0
-	}
-	if !isShared && !ours.Intersection(fields).Empty() {
+	ours, fields := p.ours(), pathsIn(n)
+	others := p.owners.HeldBy(func(m field.Manager) bool { return !m.Is(p.me) })
+	if others.Intersection(fields).Empty() && !ours.Intersection(fields).Empty() {
 		return // the apply prunes it, along with the defaults in it
 	}
 	for leaf := range n.Leaves() {
@@ -71,7 +66,7 @@ func (p *planner) displace(n, by *field.Node) {
 func (p *planner) blockerOf(t Taken, tree *field.Node) *field.Node {
 	for n := p.recorded(t); n != nil && n.Parent != nil; n = n.Parent {
 		if parent := tree.Find(n.Parent.Path); parent != nil && kinds.HasExclusions(parent.BuiltInType()) {
-			if by := excluderOf(n, parent); by != nil {
+			if by := ExcluderOf(n, parent); by != nil {
 				return by
 			}
 		}

@@ -53,11 +53,11 @@ func IsAdopted(live doc.Object) bool {
 func HasResource(live doc.Object) bool {
 	return IsAdopted(live) || slices.ContainsFunc(object.Managers(live), func(m field.Manager) bool {
 		return strings.HasPrefix(m.Name, ClientSideManager)
-	}) || slices.ContainsFunc(journal.Read(live), func(e journal.Entry) bool { return !isHelms(field.Manager{Name: e.Manager}) })
+	}) || slices.ContainsFunc(journal.Read(live), func(e journal.Entry) bool { return !IsHelms(field.Manager{Name: e.Manager}) })
 }
 
-// isHelms reports whether m is the helm command or a Release.
-func isHelms(m field.Manager) bool {
+// IsHelms reports whether m is the helm command or a Release.
+func IsHelms(m field.Manager) bool {
 	return isHelmCommand(m) || m.Subresource == "" && slices.Contains(binaryNames, m.Name)
 }
 
@@ -71,13 +71,13 @@ func (p *planner) isAdopting() bool { return p.Holder != "" && p.Last.Declared =
 // adoptsFrom reports whether this write takes the object over from the release for which m wrote. That
 // includes hooks and the crds folder, which have none of Helm's marks. If Helm writes again later, it is a rival.
 func (p *planner) adoptsFrom(m field.Manager) bool {
-	return p.isAdopting() && isHelms(m) || p.takesBackFrom(m)
+	return p.isAdopting() && IsHelms(m) || p.takesBackFrom(m)
 }
 
 // takesBackFrom reports whether m is a Release that took the object from this resource, in a move that the program has
 // since given up. The user must allow existing objects to be taken over, as for a move in the other direction.
 func (p *planner) takesBackFrom(m field.Manager) bool {
-	return p.Options.MayAdopt && p.Scope == Whole && isHelms(m) && !isHelmCommand(m) && isReleaseHolder(object.Annotation(p.Live, HolderAnnotation))
+	return p.Options.MayAdopt && p.Scope == Whole && IsHelms(m) && !isHelmCommand(m) && isReleaseHolder(object.Annotation(p.Live, HolderAnnotation))
 }
 
 // takenByRelease reports whether a release has taken the object over since the resource got it.
@@ -124,7 +124,7 @@ func (in DeleteInput) isMarkedAgain() bool {
 	before, _ := field.ReadOwners(in.Stored) // owners that cannot be read show nothing
 	now, _ := field.ReadOwners(in.Live)
 	return len(before) > 0 && slices.ContainsFunc(now.Of(releaseNamePath), func(m field.Manager) bool {
-		return isHelms(m) && !slices.ContainsFunc(before.Of(releaseNamePath), func(old field.Manager) bool { return old.Name == m.Name })
+		return IsHelms(m) && !slices.ContainsFunc(before.Of(releaseNamePath), func(old field.Manager) bool { return old.Name == m.Name })
 	})
 }
 
@@ -140,7 +140,7 @@ func HandOverPatch(in DeleteInput) (doc.Object, error) {
 	ours := owners.HeldBy(leaves)
 	owners = owners.Revoke(leaves, ours)
 	// A Helm that applies server-side owns all that it declares already, and would prune the rest if it were given it.
-	if i := slices.IndexFunc(owners, func(e field.Entry) bool { return isHelms(e.Manager) && e.Operation == field.Update }); i >= 0 {
+	if i := slices.IndexFunc(owners, func(e field.Entry) bool { return IsHelms(e.Manager) && e.Operation == field.Update }); i >= 0 {
 		owners = owners.Grant(owners[i].Manager, ours)
 	}
 	entries, err := owners.Encode()

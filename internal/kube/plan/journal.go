@@ -23,9 +23,6 @@ type Stamp struct {
 	Creating bool
 }
 
-// A Note is an entry that must be stored, under its own manager's name, before a plan can be carried out.
-type Note = journal.Entry
-
 // Entry returns the journal entry for a write of declared. secrets are the positions of its secret inputs.
 func (s Stamp) Entry(manager string, last journal.Mark, declared doc.Object, secrets []doc.Path) journal.Entry {
 	byKind := object.SecretPaths(declared)

@@ -26,7 +26,7 @@ func KeptEntry(declared, live doc.Object, origin journal.Origin) *journal.Entry 
 	}
 	owners, err := field.ReadOwners(live)
 	if err != nil || !all(owners.Of(HolderPath), func(m field.Manager) bool { return m.Name == newest.Manager }) ||
-		slices.ContainsFunc(owners.Of(releaseNamePath), isHelms) {
+		slices.ContainsFunc(owners.Of(releaseNamePath), IsHelms) {
 		return nil
 	}
 	return newest

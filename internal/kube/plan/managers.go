@@ -40,7 +40,7 @@ func IsKeeper(m field.Manager) bool {
 
 // StandsForPerson reports whether m's fields are known to be a person's work, even if they have been released since.
 func StandsForPerson(m field.Manager) bool {
-	return isPerson(m) && m.Name != "before-first-apply" || strings.HasPrefix(m.Name, personsKeeper)
+	return IsPerson(m) && m.Name != "before-first-apply" || strings.HasPrefix(m.Name, personsKeeper)
 }
 
 // ClientSideManager is the name that a new resource writes under without server-side apply.
@@ -73,8 +73,8 @@ var personsTools = []string{
 	"before-first-apply",
 }
 
-// isPerson reports whether m is a tool that a person runs by hand.
-func isPerson(m field.Manager) bool {
+// IsPerson reports whether m is a tool that a person runs by hand.
+func IsPerson(m field.Manager) bool {
 	return slices.Contains(personsTools, strings.TrimSuffix(m.Name, ".exe"))
 }
 
@@ -87,7 +87,7 @@ func isDeployer(m field.Manager) bool {
 
 // DeclaresObjects reports whether m is a person's tool, or one besides Pulumi that applies what somebody has declared.
 func DeclaresObjects(m field.Manager) bool {
-	return m.Subresource == "" && !IsPulumis(m) && !IsKeeper(m) && m.Name != "before-first-apply" && (isPerson(m) || isDeployer(m))
+	return m.Subresource == "" && !IsPulumis(m) && !IsKeeper(m) && m.Name != "before-first-apply" && (IsPerson(m) || isDeployer(m))
 }
 
 // A generated name has the official provider's form, eight hex digits after a

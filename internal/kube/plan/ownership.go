@@ -104,7 +104,7 @@ func (p *planner) claim(fields *fieldpath.Set, from func(field.Manager) bool) {
 }
 
 // mayRemoveFrom reports whether a whole resource may remove m's fields.
-func mayRemoveFrom(m field.Manager) bool { return IsKeeper(m) || isPerson(m) }
+func mayRemoveFrom(m field.Manager) bool { return IsKeeper(m) || IsPerson(m) }
 
 // claimDropped makes sure that what the program dropped is pruned even if we do
 // not own it, as after an import, unless another tool or controller still wants it.

@@ -16,6 +16,7 @@ import (
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -73,8 +74,8 @@ type Plan struct {
 	// Lost lists the values that cannot be given back.
 	Lost []Taken
 
-	// Notes, if there are any, are written in place of the rest of the plan. A new plan is then made.
-	Notes []Note
+	// Notes, if there are any, are stored under their own managers' names, in place of the rest of the plan. A new plan is then made.
+	Notes []journal.Entry
 
 	// Owners, if not nil, replaces managedFields before the apply. No value changes.
 	Owners field.Owners
@@ -203,6 +204,15 @@ func (p *planner) others(path fieldpath.Path) []field.Manager {
 		}
 	}
 	return others
+}
+
+// ownersOf returns a field's owners on the cluster. For a Secret's data those include whoever applied it as stringData.
+func (p *planner) ownersOf(path fieldpath.Path) []field.Manager {
+	owners := p.found.Of(path)
+	if p.ref.GroupKind == kinds.Secret && len(path) == 2 && path[0].Equals(fieldpath.FieldNameElement("data")) {
+		owners = append(owners, p.found.Of(fieldpath.MakePathOrDie("stringData", path[1]))...)
+	}
+	return owners
 }
 
 // ownVersion is the version that our manager's paths are written in.

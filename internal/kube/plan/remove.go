@@ -28,10 +28,6 @@ func (p *planner) claimRemoved() {
 
 // recordRemovals records the removed values, so that they can be given back.
 func (p *planner) recordRemovals() {
-	if !p.Scope.givesBack(p.Options) {
-		p.valuesDiffer = p.valuesDiffer || len(p.removed) > 0
-		return
-	}
 	for _, n := range p.removed {
 		p.valuesDiffer = true
 		for leaf := range n.Leaves() {

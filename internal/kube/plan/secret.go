@@ -31,7 +31,7 @@ func (p *planner) isOwnersSecret(n *field.Node) bool {
 	return n.At.Overlaps(object.SecretPaths(p.Live)...) || slices.ContainsFunc(p.found.Of(n.Path), func(m field.Manager) bool {
 		return slices.ContainsFunc(p.entries, func(e journal.Entry) bool {
 			// A Release writes its entry under one of Helm's names, and a field may be under another.
-			isOwners := e.Manager == m.Name || isHelms(m) && isHelms(field.Manager{Name: e.Manager})
+			isOwners := e.Manager == m.Name || IsHelms(m) && IsHelms(field.Manager{Name: e.Manager})
 			return isOwners && n.At.Overlaps(e.SecretPaths()...)
 		})
 	})

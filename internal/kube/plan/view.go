@@ -8,7 +8,6 @@ import (
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
 	"tenon/internal/kube/journal"
-	"tenon/internal/kube/kinds"
 )
 
 // A View is an object as Make sees it before it decides anything. The plan of a Helm
@@ -34,13 +33,7 @@ func ViewOf(in Input) (View, error) {
 }
 
 // OwnersOf returns the owners of a live field. For a Secret's data those include whoever applied it as stringData.
-func (v View) OwnersOf(n *field.Node) []field.Manager {
-	owners := v.Owners.Of(n.Path)
-	if v.p.ref.GroupKind == kinds.Secret && len(n.At) == 2 && n.At[0].Key == "data" {
-		owners = append(owners, v.Owners.Of(fieldpath.MakePathOrDie("stringData", n.Name()))...)
-	}
-	return owners
-}
+func (v View) OwnersOf(n *field.Node) []field.Manager { return v.p.ownersOf(n.Path) }
 
 // IsUs reports whether m is the resource's own manager.
 func (v View) IsUs(m field.Manager) bool { return v.p.isUs(m) }
@@ -87,12 +80,3 @@ func (v View) IsReplicas(path fieldpath.Path) bool { return v.p.isReplicas(path)
 
 // Gives reports whether the user's own rules leave a field to m.
 func (r YieldRules) Gives(m field.Manager, n *field.Node) bool { return !r.Off && r.covers(m, n) }
-
-// IsPerson reports whether m is a tool that a person runs by hand.
-func IsPerson(m field.Manager) bool { return isPerson(m) }
-
-// IsHelms reports whether m is the helm command or a Release.
-func IsHelms(m field.Manager) bool { return isHelms(m) }
-
-// ExcluderOf returns the field of parent that rules n out, or nil.
-func ExcluderOf(n, parent *field.Node) *field.Node { return excluderOf(n, parent) }

@@ -46,10 +46,10 @@ func (p *planner) claimImported() {
 	if hasWritten {
 		return
 	}
-	p.claim(field.Filter(p.owners.HeldBy(isHelms), func(path fieldpath.Path) bool {
+	p.claim(field.Filter(p.owners.HeldBy(IsHelms), func(path fieldpath.Path) bool {
 		imported := p.last.Find(path)
 		return imported != nil && (!imported.IsLeaf() || imported.Equal(p.live.Find(path)))
-	}), isHelms)
+	}), IsHelms)
 }
 
 func (whole) addedItsItems() bool { return true }

@@ -31,7 +31,7 @@ func (p *planner) yields(leaf, live *field.Node, unchanged bool, others []field.
 
 // isExpected reports whether m is a controller to which one of the rows leaves the field.
 func isExpected(rows []kinds.Yield, m field.Manager, leaf, live *field.Node) bool {
-	return !isPerson(m) && !isDeployer(m) && slices.ContainsFunc(rows, func(y kinds.Yield) bool {
+	return !IsPerson(m) && !isDeployer(m) && slices.ContainsFunc(rows, func(y kinds.Yield) bool {
 		return (y.Manager == "" || y.Manager == m.Name) &&
 			(y.Subresource == "" || y.Subresource == m.Subresource) &&
 			(y.Value == "" || y.Value == valueOf(live)) &&
