@@ -11,19 +11,10 @@ import (
 // dropDerived removes the fields that the cluster has filled in from a value which the write changes, so that it fills them in again.
 func (u *upgrader) dropDerived() {
 	shape := u.in.Kind.Shape
-	after := shape.Tree(u.plan.After)
-	for parent := range u.root.live.All() {
-		for _, d := range kinds.DerivationsOf(parent.BuiltInType()) {
-			next := after.Find(parent.Path)
-			if d.Replaces || next == nil || !d.Changes(doc.At(parent.Value, d.From), doc.At(next.Value, d.From)) {
-				continue
-			}
-			for _, n := range d.Field.Select(parent) {
-				if !isSet(u.root.now.Find(n.Path)) && all(slices.Collect(n.Leaves()), u.isFilledIn) {
-					u.plan.After = doc.Clone(u.plan.After) // it shares its unchanged parts with the live object
-					shape.Remove(u.plan.After, n.Path)
-				}
-			}
+	for _, n := range kinds.Outdated(u.root.live, shape.Tree(u.plan.After)) {
+		if !isSet(u.root.now.Find(n.Path)) && all(slices.Collect(n.Leaves()), u.isFilledIn) {
+			u.plan.After = doc.Clone(u.plan.After) // it shares its unchanged parts with the live object
+			shape.Remove(u.plan.After, n.Path)
 		}
 	}
 }

@@ -115,18 +115,9 @@ func (u *undoer) moveIntoPlace(item *field.Node) {
 
 // dropDerived removes what the server has filled in from a value that changes, so that it fills that in again.
 func (u *undoer) dropDerived() {
-	after := u.shape.Tree(doc.Clone(u.after))
-	for parent := range u.live.All() {
-		for _, d := range kinds.DerivationsOf(parent.BuiltInType()) {
-			next := after.Find(parent.Path)
-			if d.Replaces || next == nil || !d.Changes(doc.At(parent.Value, d.From), doc.At(next.Value, d.From)) {
-				continue
-			}
-			for _, n := range d.Field.Select(parent) {
-				if u.declared.Find(n.Path) == nil && u.isSpent(n) {
-					u.remove(n)
-				}
-			}
+	for _, n := range kinds.Outdated(u.live, u.shape.Tree(u.after)) {
+		if u.declared.Find(n.Path) == nil && u.isSpent(n) {
+			u.remove(n)
 		}
 	}
 }

@@ -51,6 +51,20 @@ func (d Derivation) Changes(before, after any) bool {
 	return !reflect.DeepEqual(before, after)
 }
 
+// Outdated returns the fields of a live object that the cluster would fill in differently after a write.
+// It leaves out those that no update can change.
+func Outdated(live, after *field.Node) (fields []*field.Node) {
+	for parent := range live.All() {
+		for _, d := range DerivationsOf(parent.BuiltInType()) {
+			next := after.Find(parent.Path)
+			if !d.Replaces && next != nil && d.Changes(doc.At(parent.Value, d.From), doc.At(next.Value, d.From)) {
+				fields = append(fields, d.Field.Select(parent)...)
+			}
+		}
+	}
+	return fields
+}
+
 func derived(filled, from string, basis func(any) any) Derivation {
 	return Derivation{Field: paths(filled)[0], From: from, basis: basis}
 }
