@@ -1,6 +1,8 @@
 package doc
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -31,4 +33,12 @@ func PrintableLines(text string) string {
 		}
 	}
 	return b.String()
+}
+
+// FirstFew shortens a list for a message.
+func FirstFew(items []string, most int) []string {
+	if len(items) <= most {
+		return items
+	}
+	return append(slices.Clip(items[:most]), fmt.Sprintf("and %d more", len(items)-most))
 }

@@ -119,7 +119,7 @@ func (s *session) objection(f Finding) error {
 	case len(upgrade.Unserved) > 0:
 		return errors.New("the chart's no longer serves " + strings.Join(upgrade.Unserved, " and "))
 	case len(upgrade.Dropped) > 0:
-		return errors.New("the chart's drops " + strings.Join(crdcheck.FirstFew(upgrade.Dropped, 3), ", "))
+		return errors.New("the chart's drops " + strings.Join(doc.FirstFew(upgrade.Dropped, 3), ", "))
 	}
 	return nil
 }

@@ -50,14 +50,14 @@ func (j Job) CheckCRD(ctx context.Context, live, next doc.Object) error {
 	case ctx.Err() != nil || fault.Offline() || fault == cluster.Unanswered:
 		return errors.Join(err, ctx.Err())
 	case err != nil && len(upgrade.Dropped) > 0:
-		lines = append(lines, fmt.Sprintf("it drops %s, and the objects could not be read: %v", strings.Join(crdcheck.FirstFew(upgrade.Dropped, 3), ", "), err))
+		lines = append(lines, fmt.Sprintf("it drops %s, and the objects could not be read: %v", strings.Join(doc.FirstFew(upgrade.Dropped, 3), ", "), err))
 	case err != nil: // no data is at stake, and this upgrade may be what repairs a conversion webhook
 		j.Report.Warn("its objects could not be checked against the new schema: " + err.Error())
 	}
 	if len(lines) == 0 {
 		return nil
 	}
-	harm := &CRDHarm{name, crdcheck.FirstFew(lines, 20)}
+	harm := &CRDHarm{name, doc.FirstFew(lines, 20)}
 	if allows := j.Options.AllowsCRDChange; allows == nil || !allows(name) {
 		return harm
 	}
@@ -82,10 +82,10 @@ func (j Job) harms(ctx context.Context, crd doc.Object, checks []*crdcheck.Check
 		for _, obj := range objects {
 			harm := check.Harm(ctx, obj)
 			if harm.Lost != nil {
-				note(fmt.Sprintf("%s would lose %s", object.RefOf(obj), strings.Join(crdcheck.FirstFew(harm.Lost, 5), ", ")))
+				note(fmt.Sprintf("%s would lose %s", object.RefOf(obj), strings.Join(doc.FirstFew(harm.Lost, 5), ", ")))
 			}
 			if harm.Invalid != nil {
-				note(fmt.Sprintf("%s would become invalid: %s", object.RefOf(obj), strings.Join(crdcheck.FirstFew(harm.Invalid, 3), "; ")))
+				note(fmt.Sprintf("%s would become invalid: %s", object.RefOf(obj), strings.Join(doc.FirstFew(harm.Invalid, 3), "; ")))
 			}
 		}
 	}

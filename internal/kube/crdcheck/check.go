@@ -2,7 +2,6 @@ package crdcheck
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -188,12 +187,4 @@ func schemaOfItems(s *schema.Structural) *schema.Structural {
 		return nil
 	}
 	return s.Items
-}
-
-// FirstFew shortens a list for a message.
-func FirstFew(items []string, most int) []string {
-	if len(items) <= most {
-		return items
-	}
-	return append(slices.Clip(items[:most]), fmt.Sprintf("and %d more", len(items)-most))
 }

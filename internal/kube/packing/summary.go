@@ -2,7 +2,6 @@ package packing
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -27,13 +26,8 @@ func Summary(old, now any) string {
 		verb  string
 		names []string
 	}{{"loses", removed}, {"gains", added}, {"has other rules for", changed}} {
-		const shown = 10
 		slices.Sort(part.names)
-		names := slices.Compact(part.names)
-		if len(names) > shown {
-			names = append(names[:shown], fmt.Sprintf("and %d more", len(names)-shown))
-		}
-		if len(names) > 0 {
+		if names := doc.FirstFew(slices.Compact(part.names), 10); len(names) > 0 {
 			lines = append(lines, part.verb+" "+strings.Join(names, ", "))
 		}
 	}

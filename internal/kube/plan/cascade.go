@@ -51,13 +51,8 @@ func (c Cascade) Lines() []string {
 	if len(c.Unsure) > 0 {
 		lines = append(lines, count(c.Unsure)+" that this or another Pulumi stack made: "+sample(c.Unsure))
 	}
-	if n := len(c.Unlisted); n > 0 {
-		const shown = 3
-		line := "whatever could not be listed: " + strings.Join(c.Unlisted[:min(n, shown)], "; ")
-		if n > shown {
-			line += fmt.Sprintf("; and %d more", n-shown)
-		}
-		lines = append(lines, line)
+	if len(c.Unlisted) > 0 {
+		lines = append(lines, "whatever could not be listed: "+strings.Join(doc.FirstFew(c.Unlisted, 3), "; "))
 	}
 	return lines
 }
@@ -72,28 +67,13 @@ func count(refs []object.Ref) string {
 // Sample returns at most limit of the objects, in their order. It takes them from each
 // kind in turn, so that a hundred ConfigMaps do not hide one PersistentVolumeClaim.
 func Sample(refs []object.Ref, limit int) []object.Ref {
-	share, total := map[string]int{}, map[string]int{}
+	turns, seen := map[object.Ref]int{}, map[string]int{}
 	for _, ref := range refs {
-		total[ref.Kind]++
+		turns[ref] = seen[ref.Kind]
+		seen[ref.Kind]++
 	}
-	for left := min(limit, len(refs)); left > 0; {
-		served := map[string]bool{}
-		for _, ref := range refs {
-			if left > 0 && !served[ref.Kind] && share[ref.Kind] < total[ref.Kind] {
-				served[ref.Kind] = true
-				share[ref.Kind]++
-				left--
-			}
-		}
-	}
-	var chosen []object.Ref
-	for _, ref := range refs {
-		if share[ref.Kind] > 0 {
-			share[ref.Kind]--
-			chosen = append(chosen, ref)
-		}
-	}
-	return chosen
+	chosen := slices.SortedStableFunc(slices.Values(refs), func(a, b object.Ref) int { return turns[a] - turns[b] })[:min(limit, len(refs))]
+	return slices.DeleteFunc(slices.Clone(refs), func(ref object.Ref) bool { return !slices.Contains(chosen, ref) })
 }
 
 func sample(refs []object.Ref) string {
