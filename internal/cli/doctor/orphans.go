@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kballard/go-shellquote"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"tenon/internal/kube/cluster"
@@ -91,6 +90,6 @@ func orphan(ref object.Ref) Finding {
 		Problem: Orphan, Object: ref.String(),
 		Summary: "this stack created it, but its state does not have it: a run was interrupted, or the resource was retained on delete",
 		Cure: fmt.Sprintf("if the program still declares it, the next `pulumi up` goes on with an interrupted create; otherwise adopt it with the resource option import: %q, or remove it with: %s",
-			ref.ID(), shellquote.Join(append([]string{"kubectl", "delete"}, ref.Args()...)...)),
+			ref.ID(), ref.Command("kubectl", "delete")),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
@@ -50,6 +51,11 @@ func (r Ref) Args() []string {
 		args = append(args, "-n", r.Namespace)
 	}
 	return args
+}
+
+// Command returns a shell command that ends with the object's Args, quoted for pasting.
+func (r Ref) Command(words ...string) string {
+	return shellquote.Join(slices.Concat(words, r.Args())...)
 }
 
 // UID returns the server's own identifier of a live object.

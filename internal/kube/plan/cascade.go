@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
@@ -136,10 +134,9 @@ func (c Cascade) Refusal(ref object.Ref, g Guard) string {
 	if len(c.Kept)+len(c.Unsure) > 0 {
 		order = fmt.Sprintf(" If this stack deletes one of them anyway, give its resource a dependsOn on the %s, so that it goes first.", ref.Kind)
 	}
-	annotate := append(append([]string{"kubectl", "annotate", "--overwrite"}, ref.Args()...), DeleteGuardAnnotation+"=false")
 	return fmt.Sprintf("%s, so %s is not deleted. That would also delete:%s\n"+
 		"To go on, move or delete those objects first.%s Or, to let them go with it, run this and then the same command again:\n  %s",
-		cause, ref, c.list(), order, shellquote.Join(annotate...))
+		cause, ref, c.list(), order, ref.Command("kubectl", "annotate", "--overwrite")+" "+DeleteGuardAnnotation+"=false")
 }
 
 func (c Cascade) list() string { return "\n  - " + strings.Join(c.Lines(), "\n  - ") }

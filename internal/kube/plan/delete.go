@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"tenon/internal/doc"
@@ -83,7 +82,7 @@ func (whole) delete(in DeleteInput) DeletePlan {
 		}
 		return DeletePlan{Outcome: HandOver, Reason: "a Helm release has taken the object over, so it is not deleted"}
 	case strings.HasPrefix(in.Holder, KeptHolderPrefix):
-		return DeletePlan{Outcome: Spare, Reason: "it is not deleted, because this resource found it there, kept by helm.sh/resource-policy. If nobody needs it, run: " + deleteCommand(in.Live)}
+		return DeletePlan{Outcome: Spare, Reason: "it is not deleted, because this resource found it there, kept by helm.sh/resource-policy. If nobody needs it, run: " + object.RefOf(in.Live).Command("kubectl", "delete")}
 	case holder == "" || holder == in.Holder:
 		return in.removeOrRefuse()
 	}
@@ -124,7 +123,7 @@ func (in DeleteInput) removeOrRefuse() DeletePlan {
 		return DeletePlan{Outcome: Refuse, Reason: WantedReason}
 	case in.isDataOfUnknownHook():
 		return DeletePlan{Outcome: Spare, Warning: "it is not deleted, because it can hold data, and the chart may have left it out only since its hook event " +
-			"is one that Helm does not know. If nobody needs it, run: " + deleteCommand(in.Live)}
+			"is one that Helm does not know. If nobody needs it, run: " + object.RefOf(in.Live).Command("kubectl", "delete")}
 	case in.Needed != "":
 		return DeletePlan{Outcome: HandOver, Reason: "the object is not deleted, because " + in.Needed}
 	case in.Objection != "":
@@ -141,10 +140,6 @@ func (in DeleteInput) removeOrRefuse() DeletePlan {
 // A chart's render drops those, as Helm's does, though the chart still has them.
 func (in DeleteInput) isDataOfUnknownHook() bool {
 	return kinds.Of(object.RefOf(in.Live).GroupKind).HoldsData && object.HasUnknownHookEvent(in.Last.Declared)
-}
-
-func deleteCommand(live doc.Object) string {
-	return shellquote.Join(append([]string{"kubectl", "delete"}, object.RefOf(live).Args()...)...)
 }
 
 // removal follows the annotations that the object was declared with.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
@@ -27,7 +26,7 @@ func refuseMoves(ctx context.Context, r *run.Run) func(doc.Object, string) error
 			if _, left, err = r.Cluster.Find(ctx, object.GVK(obj), now); err == nil && left == nil {
 				return fmt.Errorf("%s would be deleted and made anew in %s, because a kustomization's namespace now applies to its helmCharts too. Nothing was changed."+
 					"\n  - to leave it where it is, set the kustomization's namespace to %s, or give the chart a kustomization of its own with none"+
-					"\n  - to move it and lose what it holds, run `kubectl delete %s` first", old, now.Namespace, old.Namespace, strings.Join(old.Args(), " "))
+					"\n  - to move it and lose what it holds, run `%s` first", old, now.Namespace, old.Namespace, old.Command("kubectl", "delete"))
 			}
 		}
 		if fault := cluster.FaultOf(err); fault.Forbidden() || fault.Offline() { // an account that may not read it has not made it
