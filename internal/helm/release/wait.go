@@ -119,7 +119,7 @@ func (s *session) recreatePods(updated []member) error {
 		all, err := pods.ListLabelled(ctx, object.RefOf(live).Namespace, selector.String())
 		for _, pod := range ready.PodsOf(live, all) {
 			if err == nil {
-				_, err = pods.Delete(ctx, pod, metav1.DeletePropagationBackground, false)
+				_, err = pods.StartDelete(ctx, pod, metav1.DeletePropagationBackground, false)
 			}
 		}
 		return err

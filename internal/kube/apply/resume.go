@@ -36,7 +36,7 @@ func (j Job) Resume(ctx context.Context, declared, live doc.Object) (Result, err
 			err = j.KeepClaims(ctx, r, live)
 		}
 		if err == nil {
-			_, err = r.Delete(ctx, live, metav1.DeletePropagationForeground, false)
+			_, err = r.StartDelete(ctx, live, metav1.DeletePropagationForeground, false)
 		}
 		return err
 	})

@@ -151,7 +151,7 @@ func meaning(shape field.Shape, obj doc.Object) doc.Object {
 // remove deletes the object. If the next one has its name, it waits for that.
 func (s *subject) remove(r cluster.Resource) {
 	ref := object.RefOf(s.last.Live)
-	_, err := r.Delete(s.T.Context(), s.last.Live, metav1.DeletePropagationBackground, false)
+	_, err := r.StartDelete(s.T.Context(), s.last.Live, metav1.DeletePropagationBackground, false)
 	Must(s.T, err)
 	Eventually(s.T, "the name is free", func() bool {
 		if !strings.Contains(ref.Name, ".") {

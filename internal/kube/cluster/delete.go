@@ -52,9 +52,3 @@ func (r Resource) confirmDelete(ctx context.Context, deleted doc.Object) (doc.Ob
 	}
 	return nil, r.cluster.foreign("the delete of "+ref.String(), "a success, though the object stays")
 }
-
-// Delete is StartDelete for a caller that does not wait. It reports whether the object is already gone.
-func (r Resource) Delete(ctx context.Context, live doc.Object, propagation metav1.DeletionPropagation, lock bool) (bool, error) {
-	going, err := r.StartDelete(ctx, live, propagation, lock)
-	return going == nil && err == nil, err
-}
