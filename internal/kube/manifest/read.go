@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -84,14 +85,27 @@ func Load(ctx context.Context, location string) ([]Document, error) {
 	return Decode(Display(req.URL), data)
 }
 
-// Expand returns the files that a pattern matches, sorted. A URL or a plain path is returned as it is.
-func Expand(pattern string) ([]string, error) {
+// ErrNoMatch says that a pattern matches no file.
+var ErrNoMatch = errors.New("no file matches")
+
+// LoadAll is Load for a location that may also be a pattern. It takes the files that match in the order of their names.
+func LoadAll(ctx context.Context, pattern string) ([]Document, error) {
 	if isURL(pattern) || !strings.ContainsAny(pattern, "*?[") {
-		return []string{pattern}, nil
+		return Load(ctx, pattern)
 	}
-	matches, err := filepath.Glob(pattern)
+	files, err := filepath.Glob(pattern)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
+	} else if len(files) == 0 {
+		return nil, fmt.Errorf("%w %s", ErrNoMatch, pattern)
 	}
-	return matches, nil
+	var all []Document
+	for _, file := range files {
+		documents, err := Load(ctx, file)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, documents...)
+	}
+	return all, nil
 }

@@ -163,19 +163,13 @@ func (c *construction) readGroup(ctx context.Context) ([]manifest.Document, erro
 	}
 	var all []manifest.Document
 	for _, pattern := range in.Files {
-		files, err := manifest.Expand(pattern)
-		if err != nil {
+		documents, err := manifest.LoadAll(ctx, pattern)
+		if errors.Is(err, manifest.ErrNoMatch) {
+			c.log.Warn(err.Error())
+		} else if err != nil {
 			return nil, err
-		} else if len(files) == 0 {
-			c.log.Warn("no file matches " + pattern)
 		}
-		for _, file := range files {
-			documents, err := manifest.Load(ctx, file)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, documents...)
-		}
+		all = append(all, documents...)
 	}
 	documents, err := manifest.Decode("yaml", []byte(in.YAML))
 	for _, d := range documents {

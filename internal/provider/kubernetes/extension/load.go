@@ -18,15 +18,19 @@ import (
 	"tenon/internal/provider/kubernetes/settings"
 )
 
-// load returns the CRDs that the arguments name.
+// load returns the CRDs that the arguments name. It passes over a file's other objects.
 func load(ctx context.Context, args arguments) ([]manifest.Document, error) {
 	var crds []manifest.Document
 	for _, pattern := range args.manifests {
-		found, err := loadFiles(ctx, pattern)
+		found, err := manifest.LoadAll(ctx, pattern)
 		if err != nil {
 			return nil, fmt.Errorf("crd-manifest: %w", err)
 		}
-		crds = append(crds, found...)
+		for _, d := range manifest.Items(found) {
+			if object.RefOf(d.Object).GroupKind == kinds.CRD {
+				crds = append(crds, d)
+			}
+		}
 	}
 	if len(args.fromCluster) > 0 {
 		found, err := loadLive(ctx, args.target, args.fromCluster)
@@ -34,30 +38,6 @@ func load(ctx context.Context, args arguments) ([]manifest.Document, error) {
 			return nil, fmt.Errorf("from-cluster: %w", err)
 		}
 		crds = append(crds, found...)
-	}
-	return crds, nil
-}
-
-// loadFiles reads a file, a URL or the files that a pattern matches, and passes over their other objects.
-func loadFiles(ctx context.Context, pattern string) ([]manifest.Document, error) {
-	locations, err := manifest.Expand(pattern)
-	if err != nil {
-		return nil, err
-	}
-	if len(locations) == 0 {
-		return nil, fmt.Errorf("no file matches %s", pattern)
-	}
-	var crds []manifest.Document
-	for _, location := range locations {
-		documents, err := manifest.Load(ctx, location)
-		if err != nil {
-			return nil, err
-		}
-		for _, d := range manifest.Items(documents) {
-			if object.RefOf(d.Object).GroupKind == kinds.CRD {
-				crds = append(crds, d)
-			}
-		}
 	}
 	return crds, nil
 }
