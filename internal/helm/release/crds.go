@@ -14,6 +14,7 @@ import (
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/await"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/crdcheck"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
@@ -155,7 +156,9 @@ func (s *session) announceCRDs(p crdPlan, isUpgrade bool) {
 	notable := slices.DeleteFunc(slices.Clone(p.left), func(f Finding) bool { return !f.Missing && !changesSpec(f) })
 	lines := crdLines(notable, " is stale")
 	for i, f := range notable {
-		if f.Err != nil {
+		if cluster.FaultOf(f.Err) == cluster.Denied { // a preview may run under another account than its update
+			lines[i] += ". Only an account with more permissions upgrades it:\n    " + f.Err.Error()
+		} else if f.Err != nil {
 			lines[i] += ". It is not upgraded because:\n    " + f.Err.Error()
 		}
 	}

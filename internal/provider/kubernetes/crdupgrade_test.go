@@ -117,7 +117,7 @@ func TestAReleaseUpgradesItsCRDsWithItsChart(t *testing.T) {
 		"another tool's": {next: widgets(added), left: "kustomize-controller has set its spec.versions", before: func(r *resource, _ *Proxy) {
 			r.crd().live.Edit("kustomize-controller", crd("v1: "+size))
 		}},
-		"no permission to write": {next: widgets(added), left: "permission refused", before: func(_ *resource, proxy *Proxy) {
+		"no permission to write": {next: widgets(added), left: "Only an account with more permissions", before: func(_ *resource, proxy *Proxy) {
 			proxy.Inject(onlyFor(func(req *http.Request) bool {
 				return req.Method != http.MethodGet && pathHas("customresourcedefinitions")(req)
 			}, forbidden))
