@@ -1,15 +1,10 @@
 package main
 
 import (
-	"archive/tar"
-	"archive/zip"
-	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,67 +12,28 @@ import (
 	"strings"
 
 	"tenon/internal/doc"
+	"tenon/internal/sandbox/parts"
 )
 
 // readArchive reads AWS's CloudformationSchema.zip, or the same files in a .tar.gz.
-func readArchive(file string) (schemas, error) {
-	data, err := os.ReadFile(file)
+func readArchive(name string) (schemas, error) {
+	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
-	found, read := schemas{}, readZip
-	if !strings.HasSuffix(file, ".zip") {
-		read = readTarball
-	}
-	if err := read(data, found); err != nil {
-		return nil, err
-	}
-	if len(found) == 0 {
-		return nil, errors.New("it holds no resource schema")
-	}
-	return found, nil
-}
-
-func readZip(data []byte, into schemas) error {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return err
-	}
-	for _, entry := range archive.File {
-		if !isSchemaFile(entry.Name) {
-			continue
-		}
-		text, err := fs.ReadFile(archive, entry.Name)
-		if err == nil {
-			err = into.add(entry.Name, text)
-		}
-		if err != nil {
+	defer file.Close()
+	found := schemas{}
+	err = parts.EachIn(file, func(entry string, content io.Reader) error {
+		text, err := io.ReadAll(content)
+		if err != nil || !isSchemaFile(entry) {
 			return err
 		}
+		return found.add(entry, text)
+	})
+	if err == nil && len(found) == 0 {
+		err = errors.New("it holds no resource schema")
 	}
-	return nil
-}
-
-func readTarball(data []byte, into schemas) error {
-	unpacked, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return err
-	}
-	for archive := tar.NewReader(unpacked); ; {
-		entry, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		text, err := io.ReadAll(archive)
-		if err == nil && isSchemaFile(entry.Name) {
-			err = into.add(entry.Name, text)
-		}
-		if err != nil {
-			return err
-		}
-	}
+	return found, err
 }
 
 // isSchemaFile passes over the hidden files that macOS adds to an archive.

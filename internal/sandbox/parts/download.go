@@ -1,10 +1,7 @@
 package parts
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -115,13 +112,7 @@ func (f published) install(ctx context.Context, base, work string, keep func(nam
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	switch {
-	case strings.HasSuffix(name, ".tar.gz"):
-		return eachInTar(file, keep)
-	case strings.HasSuffix(name, ".zip"):
-		return eachInZip(file.Name(), keep)
-	}
-	return keep(name, file)
+	return EachIn(file, keep)
 }
 
 // checksumOf finds a file's checksum in the output of sha256sum, or in a text that is one checksum alone.
@@ -175,44 +166,4 @@ type postpone struct{ timer *time.Timer }
 func (p postpone) Write(data []byte) (int, error) {
 	p.timer.Reset(silenceLimit)
 	return len(data), nil
-}
-
-func eachInTar(file io.Reader, visit func(name string, content io.Reader) error) error {
-	plain, err := gzip.NewReader(file)
-	if err != nil {
-		return err
-	}
-	for archive := tar.NewReader(plain); ; {
-		entry, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil && entry.Typeflag == tar.TypeReg {
-			err = visit(entry.Name, archive)
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-func eachInZip(file string, visit func(name string, content io.Reader) error) error {
-	archive, err := zip.OpenReader(file)
-	if err != nil {
-		return err
-	}
-	defer archive.Close()
-	for _, entry := range archive.File {
-		if !entry.Mode().IsRegular() {
-			continue
-		}
-		content, err := entry.Open()
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(visit(entry.Name, content), content.Close()); err != nil {
-			return err
-		}
-	}
-	return nil
 }
