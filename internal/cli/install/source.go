@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"tenon/internal/sandbox/parts"
 )
 
 // FindRelease reads the checksums at the URL or in the folder that --from names. The note, if any, says what
@@ -83,15 +85,7 @@ func download(ctx context.Context, address string, login *url.Userinfo) ([]byte,
 		password, _ := login.Password()
 		request.SetBasicAuth(login.Username(), password)
 	}
-	client := http.Client{Timeout: time.Minute, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-		switch {
-		case request.URL.Scheme == "https" && next.URL.Scheme != "https":
-			return errors.New("the server redirects to plain http, where the checksums could be forged")
-		case len(earlier) >= 10:
-			return errors.New("the server redirects too many times")
-		}
-		return nil
-	}}
+	client := http.Client{Timeout: time.Minute, CheckRedirect: parts.CheckRedirect}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, errors.Unwrap(err) // the outer error quotes the URL, which after a redirect may be a signed one

@@ -128,15 +128,16 @@ func checksumOf(name, checksums string) string {
 	return ""
 }
 
-var downloader = http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+// CheckRedirect is an http.Client's policy for fetching checksums, and the files that they vouch for.
+func CheckRedirect(next *http.Request, earlier []*http.Request) error {
 	if earlier[0].URL.Scheme == "https" && next.URL.Scheme != "https" {
-		return errors.New("the server redirects from https to plain http")
+		return errors.New("the server redirects to plain http, where the checksums could be forged")
 	}
 	if len(earlier) >= 10 {
 		return errors.New("the server redirects too often")
 	}
 	return nil
-}}
+}
 
 // httpGet copies a response's body. Its errors leave the URL out, since a mirror's may hold a credential.
 func httpGet(ctx context.Context, address string, to io.Writer) error {
@@ -148,7 +149,7 @@ func httpGet(ctx context.Context, address string, to io.Writer) error {
 	if err != nil {
 		return errors.Unwrap(err)
 	}
-	response, err := downloader.Do(request)
+	response, err := (&http.Client{CheckRedirect: CheckRedirect}).Do(request)
 	if err != nil {
 		return errors.Unwrap(err)
 	}
