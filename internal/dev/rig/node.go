@@ -28,7 +28,7 @@ func InstallModules(ctx context.Context, source string) (Node, error) {
 	if err != nil {
 		return Node{}, fmt.Errorf("TypeScript programs need Node.js 20 or later, with npm: %w", err)
 	}
-	dir, err := once(source, func(work string) error {
+	dir, err := once(ctx, source, func(work string) error {
 		if err := os.CopyFS(work, os.DirFS(Path(source))); err != nil {
 			return err
 		}

@@ -14,8 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"tenon/internal/sandbox/parts"
 	"tenon/internal/userdir"
 )
@@ -69,7 +67,7 @@ func UseParts(ctx context.Context, wanted ...parts.Part) error {
 // binary, which has the given name.
 func Program(ctx context.Context, module, name string) (string, error) {
 	name = parts.Executable(name)
-	dir, err := once(module, func(work string) error {
+	dir, err := once(ctx, module, func(work string) error {
 		fmt.Fprintf(os.Stderr, "Building %s (once; it is kept for later runs)\n", module)
 		return build(ctx, Path(module), filepath.Join(work, name), ".")
 	})
@@ -89,7 +87,7 @@ func Peer(ctx context.Context) (string, error) {
 
 // once returns a folder in Tenon's cache that fill has made from source, a folder in the checkout. It calls fill
 // again only when the files in source have changed.
-func once(source string, fill func(work string) error) (string, error) {
+func once(ctx context.Context, source string, fill func(work string) error) (string, error) {
 	digest, files := sha256.New(), os.DirFS(Path(source))
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -103,26 +101,12 @@ func once(source string, fill func(work string) error) (string, error) {
 		return "", err
 	}
 	dir, err := userdir.Cache("rig", fmt.Sprintf("%s-%.6x", filepath.Base(source), digest.Sum(nil)))
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(dir), 0o755)
-	}
 	if err != nil {
 		return "", err
 	}
-	lock := flock.New(dir + ".lock")
-	if err := lock.Lock(); err != nil {
-		return "", err
+	exists := func() bool {
+		_, err := os.Stat(dir)
+		return err == nil
 	}
-	defer lock.Close()
-	if _, err := os.Stat(dir); err == nil {
-		return dir, nil
-	}
-	work := dir + ".partial"
-	if err := os.RemoveAll(work); err != nil {
-		return "", err
-	}
-	if err := fill(work); err != nil {
-		return "", err
-	}
-	return dir, os.Rename(work, dir)
+	return dir, parts.Fill(ctx, dir, exists, func(_, result string) error { return fill(result) })
 }

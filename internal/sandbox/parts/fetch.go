@@ -14,13 +14,9 @@ import (
 	"tenon/tools"
 )
 
-// fetch downloads or builds the part into dir. The folder appears complete or not at all, and a lock keeps two
-// processes from doing the same long build.
-func (p Part) fetch(ctx context.Context, dir string, progress io.Writer) error {
-	base, err := p.downloadBase()
-	if err != nil {
-		return err
-	}
+// Fill makes a folder of the cache, unless it is complete. The folder appears whole or not at all, and a lock keeps two
+// processes from doing the same long work. fill writes into result, and may use scratch for anything else.
+func Fill(ctx context.Context, dir string, isComplete func() bool, fill func(scratch, result string) error) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return err
 	}
@@ -29,35 +25,45 @@ func (p Part) fetch(ctx context.Context, dir string, progress io.Writer) error {
 		return err
 	}
 	defer lock.Close()
-	if p.missingFrom(dir) == "" {
+	if isComplete() {
 		return nil
 	}
 
-	work := dir + ".partial"
-	bin := filepath.Join(work, "bin")
-	if err := os.RemoveAll(work); err != nil {
+	scratch := dir + ".partial"
+	result := filepath.Join(scratch, "result")
+	if err := os.RemoveAll(scratch); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(bin, 0o755); err != nil {
+	if err := os.MkdirAll(result, 0o755); err != nil {
 		return err
 	}
-	defer os.RemoveAll(work)
+	defer os.RemoveAll(scratch)
+	if err := fill(scratch, result); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	return os.Rename(result, dir)
+}
 
-	downloaded := p.download(ctx, base, work, bin, progress)
-	if err := ctx.Err(); err != nil {
+// fetch downloads or builds the part into dir.
+func (p Part) fetch(ctx context.Context, dir string, progress io.Writer) error {
+	base, err := p.downloadBase()
+	if err != nil {
 		return err
 	}
-	if !downloaded && !p.fetchReadyMade(ctx, work, bin, progress) {
+	return Fill(ctx, dir, func() bool { return p.missingFrom(dir) == "" }, func(work, bin string) error {
+		if p.download(ctx, base, work, bin, progress) || ctx.Err() != nil || p.fetchReadyMade(ctx, work, bin, progress) {
+			return ctx.Err()
+		}
 		for _, prog := range p.programs {
 			if err := prog.build(ctx, work, bin, p.quick, progress); err != nil {
 				return err
 			}
 		}
-	}
-	if err := os.RemoveAll(dir); err != nil {
-		return err
-	}
-	return os.Rename(bin, dir)
+		return nil
+	})
 }
 
 // fetchReadyMade takes the part from conda-forge, which needs seconds where a
