@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
+	"tenon/internal/cli/install"
 	"tenon/internal/version"
 )
 
@@ -39,9 +39,6 @@ func archivesCommand() *cobra.Command {
 	platforms := cmd.Flags().StringSlice("platform",
 		strings.Fields("linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64"), "those to build for")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := os.MkdirAll(*out, 0o755); err != nil {
-			return err
-		}
 		var sums bytes.Buffer
 		for _, name := range *platforms {
 			system, arch, valid := strings.Cut(name, "/")
@@ -53,7 +50,7 @@ func archivesCommand() *cobra.Command {
 			}
 		}
 		fmt.Print(&sums)
-		return publish(filepath.Join(*out, "checksums.txt"), &sums)
+		return install.WriteFile(filepath.Join(*out, "checksums.txt"), sums.Bytes(), 0o644)
 	}
 	return cmd
 }
@@ -74,7 +71,7 @@ func (p platform) release(ctx context.Context, out string, sums *bytes.Buffer) e
 		}
 		name := fmt.Sprintf("%s-%s-%s.tar.gz", a.name, p.os, p.arch)
 		fmt.Fprintf(sums, "%x  %s\n", sha256.Sum256(packed.Bytes()), name)
-		if err := publish(filepath.Join(out, name), packed); err != nil {
+		if err := install.WriteFile(filepath.Join(out, name), packed.Bytes(), 0o644); err != nil {
 			return err
 		}
 	}
@@ -116,11 +113,4 @@ func (p platform) pack(ctx context.Context, built string, programs []string) (*b
 		}
 	}
 	return &packed, errors.Join(entries.Close(), zipped.Close())
-}
-
-func publish(path string, content *bytes.Buffer) error {
-	if err := atomic.WriteFile(path, content); err != nil {
-		return err
-	}
-	return os.Chmod(path, 0o644)
 }

@@ -14,8 +14,6 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/natefinch/atomic"
-
 	"tenon/internal/sandbox/parts"
 	"tenon/internal/userdir"
 )
@@ -85,19 +83,12 @@ func (providers Providers) copyBinaries(from, to string) error {
 			return fmt.Errorf("%s exists and is not Tenon's: move it away first", binary(to, provider))
 		}
 	}
-	if err := os.MkdirAll(to, 0o755); err != nil {
-		return err
-	}
 	for _, provider := range providers {
-		source, err := os.Open(binary(from, provider))
+		program, err := os.ReadFile(binary(from, provider))
 		if err != nil {
 			return err
 		}
-		err = errors.Join(atomic.WriteFile(binary(to, provider), source), source.Close())
-		if err != nil {
-			return err
-		}
-		if err := os.Chmod(binary(to, provider), 0o755); err != nil {
+		if err := WriteFile(binary(to, provider), program, 0o755); err != nil {
 			return err
 		}
 	}
