@@ -28,18 +28,18 @@ func run(root string, past func() (api.Types, error)) error {
 	if err != nil {
 		return err
 	}
-	if types, err = withCurrent(types); err != nil {
+	current, err := readCurrent()
+	if err != nil {
 		return err
 	}
 	var model bytes.Buffer
 	zip, _ := gzip.NewWriterLevel(&model, gzip.BestCompression) // the level is valid
-	linked, err := loadCompiled()
-	if err := errors.Join(err, json.NewEncoder(zip).Encode(types), zip.Close()); err != nil {
+	if err := errors.Join(json.NewEncoder(zip).Encode(overlay(types, current.types)), zip.Close()); err != nil {
 		return err
 	}
 	return errors.Join(
 		os.WriteFile(filepath.Join(root, modelFile), model.Bytes(), 0o644),
-		os.WriteFile(filepath.Join(root, plainFieldsFile), plainFields(linked), 0o644))
+		os.WriteFile(filepath.Join(root, plainFieldsFile), current.plainFields(), 0o644))
 }
 
 func main() {

@@ -14,10 +14,11 @@ func TestTheModelIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, err := withCurrent(committed)
+	current, err := readCurrent()
 	if err != nil {
 		t.Fatal(err)
 	}
+	want := overlay(committed, current.types)
 	for name := range want {
 		if JSON(t, committed[name]) != JSON(t, want[name]) {
 			t.Errorf("%s is out of date in %s: run go generate ./...", name, modelFile)
@@ -26,11 +27,11 @@ func TestTheModelIsCurrent(t *testing.T) {
 }
 
 func TestThePlainFieldsAreCurrent(t *testing.T) {
-	linked, err := loadCompiled()
+	current, err := readCurrent()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if have, err := os.ReadFile("../../../" + plainFieldsFile); err != nil || !bytes.Equal(have, plainFields(linked)) {
+	if have, err := os.ReadFile("../../../" + plainFieldsFile); err != nil || !bytes.Equal(have, current.plainFields()) {
 		t.Errorf("%s is out of date (%v): run go generate ./...", plainFieldsFile, err)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	_ "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1" // so that go.mod names the version to read
+
 	"tenon/internal/provider/kubernetes/api"
 )
 
@@ -35,15 +37,14 @@ func readOldReleases() (api.Types, error) {
 		if err != nil {
 			return nil, err
 		}
-		types = overlay(types, newer)
+		types = overlay(types, newer.types)
 	}
 	return types, nil
 }
 
-// withCurrent adds the types of the modules that Tenon is built with.
-func withCurrent(past api.Types) (api.Types, error) {
-	current, err := readModules("api", "apimachinery", "apiextensions-apiserver", "kube-aggregator")
-	return overlay(past, current), err
+// readCurrent reads the modules that Tenon is built with.
+func readCurrent() (*source, error) {
+	return readModules("api", "apimachinery", "apiextensions-apiserver", "kube-aggregator")
 }
 
 // overlay returns the newer types, with the types and fields that only the older have.
@@ -63,7 +64,7 @@ func overlay(older, newer api.Types) api.Types {
 }
 
 // readModules reads modules under k8s.io. One with no version is read in the version that go.mod names.
-func readModules(modules ...string) (api.Types, error) {
+func readModules(modules ...string) (*source, error) {
 	s := newSource()
 	for _, module := range modules {
 		out, err := exec.Command("go", "mod", "download", "-json", "k8s.io/"+module).Output()
@@ -81,5 +82,5 @@ func readModules(modules ...string) (api.Types, error) {
 			}
 		}
 	}
-	return s.model()
+	return s, s.addKinds()
 }

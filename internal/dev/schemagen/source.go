@@ -24,6 +24,8 @@ type source struct {
 	// groups holds each package's API group.
 	groups map[string]string
 	types  api.Types
+	// plain holds, for each struct of the model, the fields that pass isPlain.
+	plain  map[goName][]string
 	faults []error
 }
 
@@ -42,7 +44,7 @@ type declaration struct {
 const metaPackage = "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 func newSource() *source {
-	return &source{declarations: map[goName]declaration{}, groups: map[string]string{}, types: api.Types{}}
+	return &source{declarations: map[goName]declaration{}, groups: map[string]string{}, types: api.Types{}, plain: map[goName][]string{}}
 }
 
 var (
@@ -101,8 +103,8 @@ func (s *source) declare(pkg string, file *ast.File, text string) {
 	}
 }
 
-// model returns the kinds that can be resources, and all that they refer to.
-func (s *source) model() (api.Types, error) {
+// addKinds adds to the model the kinds that can be resources, and all that they refer to.
+func (s *source) addKinds() error {
 	for name, d := range s.declarations {
 		_, listed := s.declarations[goName{name.pkg, name.name + "List"}]
 		// The SDKs have these two as resources, although a cluster stores neither.
@@ -116,7 +118,7 @@ func (s *source) model() (api.Types, error) {
 			s.types[object.Name] = t
 		}
 	}
-	return s.types, errors.Join(s.faults...)
+	return errors.Join(s.faults...)
 }
 
 func isStruct(d declaration) bool {
@@ -148,14 +150,14 @@ func (s *source) object(d declaration) api.Value {
 	name := api.NameOf(s.groups[d.pkg], path.Base(d.pkg), d.name)
 	if _, added := s.types[name]; !added {
 		s.types[name] = api.Type{Description: prose(d.comment), Fields: map[string]api.Value{}}
-		s.addFields(s.types[name].Fields, d)
+		s.addFields(d.goName, s.types[name].Fields, d)
 	}
 	return api.Value{Form: api.Object, Name: name}
 }
 
-func (s *source) addFields(fields map[string]api.Value, d declaration) {
+func (s *source) addFields(of goName, fields map[string]api.Value, d declaration) {
 	if !isStruct(d) { // it is another name for one
-		s.addFields(fields, s.declarations[d.resolve(d.definition)])
+		s.addFields(of, fields, s.declarations[d.resolve(d.definition)])
 		return
 	}
 	for _, f := range d.definition.(*ast.StructType).Fields.List {
@@ -165,8 +167,11 @@ func (s *source) addFields(fields map[string]api.Value, d declaration) {
 		}
 		switch name, _, _ := strings.Cut(reflect.StructTag(tag).Get("json"), ","); {
 		case name == "" && f.Names == nil:
-			s.addFields(fields, s.declarations[d.resolve(f.Type)])
+			s.addFields(of, fields, s.declarations[d.resolve(f.Type)])
 		case name != "" && name != "-":
+			if s.isPlain(d, f.Type) {
+				s.plain[of] = append(s.plain[of], name)
+			}
 			if strings.HasPrefix(name, "x-kubernetes-") {
 				name = strings.ReplaceAll(name, "-", "_")
 			}
