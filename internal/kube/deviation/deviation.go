@@ -133,12 +133,7 @@ func (s *search) changedBy(change plan.Change, lingering []finding.Field) []find
 // outermostLacking returns the outermost chosen node around a leaf that another tree lacks, or else the leaf.
 // If that node has only one value besides its keys, as a variable does, it returns that value.
 func outermostLacking(leaf, other *field.Node, chosen func(*field.Node) bool) *field.Node {
-	outermost := leaf
-	for n := leaf; n.Parent != nil && other.Find(n.Path) == nil; n = n.Parent {
-		if chosen(n) {
-			outermost = n
-		}
-	}
+	outermost := leaf.OutermostLacking(other, chosen)
 	if values := slices.DeleteFunc(slices.Collect(outermost.Leaves()), (*field.Node).IsKey); len(values) == 1 {
 		return values[0]
 	}

@@ -141,6 +141,17 @@ func (n *Node) Nearest(path fieldpath.Path) *Node {
 // Peer returns the child of n that has the same name or key as a node of another tree.
 func (n *Node) Peer(other *Node) *Node { return n.Find(other.Path[len(other.Path)-1:]) }
 
+// OutermostLacking returns the outermost chosen node at or around n that another tree lacks, or else n.
+func (n *Node) OutermostLacking(other *Node, chosen func(*Node) bool) *Node {
+	outermost := n
+	for ; n.Parent != nil && other.Find(n.Path) == nil; n = n.Parent {
+		if chosen(n) {
+			outermost = n
+		}
+	}
+	return outermost
+}
+
 // All yields n and every node below it that is not Inner, parents first.
 func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) { n.walk(yield) }

@@ -28,7 +28,7 @@ func (p *planner) reconstructLast() *field.Node {
 			old := inputs.Find(leaf.Path)
 			refreshed := old != nil && old.Equal(live) && !p.writtenByUs.Has(leaf.Path) && len(p.found.Of(leaf.Path)) > 0
 			if !leaf.Equal(old) && !refreshed {
-				p.shape.Copy(last, inputs, newest(leaf, p.live).Path)
+				p.shape.Copy(last, inputs, leaf.OutermostLacking(p.live, (*field.Node).IsItem).Path)
 			}
 		}
 	}
@@ -60,16 +60,4 @@ func (p *planner) displaced(inputs *field.Node) []*field.Node {
 		}
 	}
 	return leaves
-}
-
-// newest returns the outermost list item around the leaf that the live object
-// lacks, or else the leaf.
-func newest(leaf, live *field.Node) *field.Node {
-	outermost := leaf
-	for n := leaf; n.Parent != nil && live.Find(n.Path) == nil; n = n.Parent {
-		if n.IsItem() {
-			outermost = n
-		}
-	}
-	return outermost
 }
