@@ -33,6 +33,9 @@ type Options struct {
 // unsafeFlag matches the flags with which `pulumi destroy` would do more than a preview, or Pulumi would show secrets.
 var unsafeFlag = regexp.MustCompile(`^(--(preview-only|yes|skip-preview|remove|show-secrets|json)(=|$)|-[dejQ]*[yf])`)
 
+// unsafeVariable matches the environment variables that stand for those flags. CI often sets them for its updates.
+var unsafeVariable = regexp.MustCompile(`^PULUMI_(SKIP_CONFIRMATIONS|OPTION_(PREVIEW_ONLY|YES|SKIP_PREVIEW|REMOVE|SHOW_SECRETS))=`)
+
 // Run previews the stack. A preview that fails is part of the page, and no error.
 func Run(ctx context.Context, o Options) (Page, error) {
 	if i := slices.IndexFunc(o.Flags, unsafeFlag.MatchString); i >= 0 {
@@ -82,7 +85,7 @@ func (o Options) runPulumi(ctx context.Context, plansDir string) (inspect.Events
 	var complaints bytes.Buffer
 	cmd := exec.CommandContext(ctx, "pulumi", append(args, o.Flags...)...)
 	cmd.Dir, cmd.Stdin, cmd.Stderr = o.Dir, o.Stdin, io.MultiWriter(&complaints, o.Stderr)
-	cmd.Env = append(os.Environ(), "PULUMI_ENABLE_STREAMING_JSON_PREVIEW=true", change.DirVariable+"="+plansDir)
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), unsafeVariable.MatchString), "PULUMI_ENABLE_STREAMING_JSON_PREVIEW=true", change.DirVariable+"="+plansDir)
 	cmd.Cancel = func() error { return interrupt(cmd.Process) }
 	stream, err := cmd.StdoutPipe()
 	if err == nil {
