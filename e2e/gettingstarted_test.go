@@ -8,11 +8,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kballard/go-shellquote"
+
 	"tenon/internal/dev/rig"
 	. "tenon/internal/dev/testbed"
 )
 
-var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+var (
+	shellBlock  = regexp.MustCompile("(?s)```sh\n(.*?)```")
+	sampleBlock = regexp.MustCompile("(?s)```text\n(.*?)```")
+	exitLine    = regexp.MustCompile(`(?m)^exited with (\d+)$`)
+)
 
 // TestGettingStarted runs the page's commands as they are written, in one shell, and checks what each section promises.
 func TestGettingStarted(t *testing.T) {
@@ -33,20 +39,39 @@ func TestGettingStarted(t *testing.T) {
 	const readPassword = `$(kubectl -n shop get secret cache -o jsonpath={.data.password})`
 	sections := []struct {
 		heading string
+		// exits has the exit codes of the section's commands that do not exit with 0.
+		exits []string
 		// check runs after the section's commands, and the output of both must have the phrases.
 		check   string
 		phrases []string
 	}{
-		{"Deploy a first stack", showImages + "; password=" + readPassword + `; test -n "$password"`,
-			[]string{"using pulumi-resource-kubernetes from $PATH", "cache:generated/values", "images: valkey/valkey:8.0 nginx:1.29."}},
-		{"Switch a stack", "pulumi preview --expect-no-changes; cat Pulumi.yaml", []string{".tenon/bin"}},
-		{"Review a chart's upgrade", showImages + `; test "$password" = "` + readPassword + `"`,
-			[]string{`"valkey/valkey:8.0" => "valkey/valkey:8.1"`, "post-upgrade hooks will run: Job cache-check", "images: valkey/valkey:8.1 nginx:1.29."}},
-		{"Undo a hot-fix", showImages, []string{"set by kubectl-set", "something has drifted", "No drift", "images: valkey/valkey:8.1 nginx:1.29."}},
-		{"Set up a team", "pulumi preview --expect-no-changes; cat Pulumi.yaml", []string{"path: .tenon-launcher"}},
-		{"Set up CI", "", []string{"No drift"}},
-		{"Go back", "cmp Pulumi.yaml " + rig.Path("examples/chart-and-app-yaml/Pulumi.yaml") + "; test ! -e .tenon-launcher; test ! -e .tenon", nil},
-		{"Clean up", "", []string{"The sandbox is down."}},
+		{
+			heading: "Deploy a first stack",
+			check:   showImages + "; password=" + readPassword + `; test -n "$password"`,
+			phrases: []string{"using pulumi-resource-kubernetes from $PATH", "cache:generated/values", "images: valkey/valkey:8.0 nginx:1.29."},
+		},
+		{heading: "Switch a stack", check: "cat Pulumi.yaml", phrases: []string{"8 unchanged", "Findings: 0", "path: .tenon/bin"}},
+		{
+			heading: "Review a chart's upgrade",
+			exits:   []string{"1", "3"},
+			check:   showImages + `; test "$password" = "` + readPassword + `"`,
+			phrases: []string{"images: valkey/valkey:8.1 nginx:1.29."},
+		},
+		{
+			heading: "Undo a hot-fix",
+			exits:   []string{"1"},
+			check:   showImages + `; kubectl -n shop get deployment web -o jsonpath='variables: {..env[*].name}.'`,
+			phrases: []string{"set by kubectl-set", "env[name=DEBUG]", "images: valkey/valkey:8.1 nginx:1.29.", "variables: CACHE_ADDRESS CACHE_PASSWORD."},
+		},
+		{heading: "Set up a team", check: "cat Pulumi.yaml", phrases: []string{"10 unchanged", "path: .tenon-launcher"}},
+		{heading: "Set up CI", phrases: []string{"No drift"}},
+		{
+			heading: "Go back",
+			check: "cmp Pulumi.yaml " + shellquote.Join(rig.Path("examples/chart-and-app-yaml/Pulumi.yaml")) +
+				`; test ! -e .tenon-launcher; test ! -e .tenon; pulumi stack export | grep -o -m1 '"managedFields"'`,
+			phrases: []string{`"managedFields"`},
+		},
+		{heading: "Clean up", phrases: []string{"The sandbox is down."}},
 	}
 
 	page, err := os.ReadFile(rig.Path("docs/getting-started.md"))
@@ -59,13 +84,27 @@ func TestGettingStarted(t *testing.T) {
 		heading, text, _ := strings.Cut(written[i], "\n")
 		Equal(t, "the heading", heading, section.heading)
 		for _, block := range shellBlock.FindAllStringSubmatch(text, -1) {
-			script.WriteString(block[1])
+			for line := range strings.Lines(block[1]) {
+				fmt.Fprintf(&script, "{ %s} || echo \"exited with $?\"\n", line)
+			}
 		}
 		fmt.Fprintf(&script, "%s\necho %s\n", section.check, endOfSection)
 	}
-	outputs := strings.Split(p.run("sh", "-e", "-c", script.String()), endOfSection)
+	shell := p.command("sh", "-e", "-c", script.String())
+	shell.Stdin = strings.NewReader("y\n")
+	output, err := rig.Output(shell)
+	Must(t, err)
+	outputs := strings.Split(output, endOfSection)
 	for i, section := range sections {
 		t.Log(section.heading, outputs[i])
+		var exits []string
+		for _, match := range exitLine.FindAllStringSubmatch(outputs[i], -1) {
+			exits = append(exits, match[1])
+		}
+		Equal(t, "exit codes", exits, section.exits)
 		Mentions(t, outputs[i], section.phrases...)
+		for _, sample := range sampleBlock.FindAllStringSubmatch(written[i], -1) {
+			Mentions(t, outputs[i], strings.Split(sample[1], "\n")...)
+		}
 	}
 }
