@@ -5,12 +5,15 @@ package deviation
 import (
 	"slices"
 
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/resize"
 )
 
 // A search holds the object while its deviations are listed.
@@ -69,11 +72,20 @@ func (s *search) add(fate finding.Fate, fields ...finding.Field) {
 			f.Ours, f.Forgotten, f.Note = nil, true, "a refresh under the official provider has stored this in place of the program's value"
 		}
 		isSealed := doc.Bool(s.in.Live, "immutable") && slices.Contains(facts.Data, f.At[0].Key)
-		if fate == finding.Restored && live != nil && (isSealed || slices.ContainsFunc(facts.Immutable, func(p field.Pattern) bool { return p.Covers(live) })) {
+		isImmutable := live != nil && (isSealed || slices.ContainsFunc(facts.Immutable, func(p field.Pattern) bool { return p.Covers(live) }))
+		if fate == finding.Restored && isImmutable && !s.isResized(f.Path) {
 			f.Fate, f.Note = finding.Conflicting, "the field is immutable"
 		}
 		s.found = append(s.found, f)
 	}
+}
+
+// isResized reports whether a field is a StatefulSet's claim templates, and differs only in sizes. An update restores those.
+func (s *search) isResized(path fieldpath.Path) bool {
+	if s.in.Scope != plan.Whole || !path.Equals(resize.TemplatesPath) || !resize.Differs(s.in.Live, s.in.Now) {
+		return false
+	}
+	return s.in.Kind.Shape.Tree(resize.WithSizesOf(s.in.Now, s.in.Live)).Find(path).PartOf(s.Live.Find(path))
 }
 
 // forgotten stands for a declared value that is known only to differ from the live one.

@@ -216,3 +216,21 @@ func TestADestroyInTheMiddleOfAResizeNamesThePods(t *testing.T) {
 	db.destroy()
 	Mentions(t, db.logged(), "kubectl delete -n "+db.Name+" pod/db-0 pod/db-1 controllerrevision.apps/db-")
 }
+
+func TestDriftInASizeIsReportedAsWhatUpRestores(t *testing.T) {
+	db := newDatabase(t, "resource", "")
+	parts := db.parts()
+	db.Kubectl("delete", "statefulset", "db", "--cascade=orphan")
+	db.set.Create("kubectl-create", strings.Replace(db.program("4Gi"), "replicas: 1", "replicas: 2", 1))
+	db.refresh()
+	report := db.scan(db.stackOf("", db.resource))
+	var actions []string
+	for _, f := range report.Objects[0].Fields {
+		if strings.HasPrefix(f.Path, "spec.volumeClaimTemplates") {
+			actions = append(actions, fmt.Sprint(f.Action))
+		}
+	}
+	Equal(t, "what the report says of the templates", actions, []string{"restore"})
+	db.up(strings.Replace(db.program("8Gi"), "replicas: 1", "replicas: 2", 1))
+	db.want("8Gi", "8Gi", parts)
+}
