@@ -67,14 +67,19 @@ func entriesOf(ctx context.Context, r inspect.Reading) []Entry {
 		return nil
 	}
 	var entries []Entry
+	findings := r.Survey.Objects
 	if status := r.Survey.Status; status != helmrelease.Deployed {
 		state := NotReady
 		if status == "failed" {
 			state = Failed
 		}
 		entries = own(state, fmt.Sprintf("its revision %d is %s: %s", r.Survey.Revision, status, r.Survey.Description))
+		var err error
+		if findings, err = r.Survey.Attempted(); err != nil {
+			entries[0].Reason += "\nits objects could not be read: " + err.Error()
+		}
 	}
-	for _, f := range r.Survey.Objects {
+	for _, f := range findings {
 		switch {
 		case f.Live == nil && f.Err != nil:
 			entries = append(entries, Entry{Object: f.Name, State: Unknown, Reason: f.Err.Error()})

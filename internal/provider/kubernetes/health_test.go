@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"tenon/internal/cli/health"
+	"tenon/internal/cli/inspect"
 	. "tenon/internal/dev/testbed"
 )
 
@@ -109,4 +111,20 @@ func TestAHooksLogIsPrintedByItsPolicyWithSecretsMasked(t *testing.T) {
 	err := r.preInstall(60, nil, hook("c", "c:crash", deleted))
 	Mentions(t, err, "give the hook the annotation helm.sh/hook-output-log-policy")
 	Omits(t, err, "logs in")
+}
+
+func TestHealthExplainsAFailedReleaseAndAcceptsAnExpiredJob(t *testing.T) {
+	r := start(t)
+	done, release := r.resource("batch/v1", "Job", "done"), r.release()
+	done.up(strings.Replace(job("c:1", ""), "backoffLimit: 0", "ttlSecondsAfterFinished: 3600", 1))
+	r.Kubectl("delete", "job", "done") // as its TTL would
+	Mentions(t, release.tryUp("timeout: 1\nvalues: {image: 'web:missing'}\nchart: "+webChart(r.Space, greeting, nil)), "web")
+
+	report, err := health.OfStack(t.Context(), r.stackOf("", done, release), inspect.Access{}, nil)
+	Must(t, err)
+	isReady := map[string]bool{}
+	for _, e := range report.Objects {
+		isReady[strings.Fields(e.Object)[0]] = e.Ready
+	}
+	Equal(t, "what is ready", isReady, map[string]bool{"Release": false, "Deployment": false, "ConfigMap": true, "Job": true})
 }

@@ -35,6 +35,8 @@ type Survey struct {
 	ByTenon                  bool
 	// Objects has a finding for each object of the newest revision, if that has succeeded.
 	Objects []helmrelease.Finding
+	// Attempted is set otherwise, and reads the objects of that revision.
+	Attempted func() ([]helmrelease.Finding, error)
 	// Departures lists where the newest revision's values and chart version (Old) are not the program's (New). The next update is then an upgrade.
 	Departures []doc.Difference
 }
@@ -61,6 +63,8 @@ func (r Release) Survey(ctx context.Context) (Survey, error) {
 		_, seen.Version, _ = last.Chart()
 		s.Departures = slices.DeleteFunc(releaseDrift(seen, r.req.OldInputs.Object), func(d doc.Difference) bool { return r.ignores(d.At) })
 		s.Objects, err = h.Survey(ctx, last, r.storedChart(ctx, stored))
+	} else {
+		s.Attempted = func() ([]helmrelease.Finding, error) { return h.Survey(ctx, last, r.storedChart(ctx, stored)) }
 	}
 	return s, err
 }
