@@ -10,15 +10,19 @@ import (
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/ready"
 	"tenon/internal/parallel"
 )
 
-// A controller gets firstLook to answer a write, since until then a status may be about the earlier spec.
-// An object that is not ready by then has until secondLook.
-const firstLook, secondLook = time.Second, 2 * time.Second
+// looks lists the times after its write at which an object is read, until its status answers that write.
+// Without them the report would name whatever was written a moment ago, or go by the status of the earlier spec.
+var looks = []time.Duration{0, 100 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond, shortWait, 2 * time.Second}
+
+// shortWait is the last of the looks, except for a custom resource that a controller is working on.
+const shortWait = time.Second
 
 // Written holds the objects that a run has written, and whose health it reports when it ends. It is safe for concurrent use.
 type Written struct {
@@ -75,14 +79,19 @@ func (all *Written) Unhealthy(ctx context.Context, w Waiter) (lines []string, un
 
 // look counts an object that has gone as ready: a later step of the run has deleted it.
 func (o written) look(ctx context.Context, w Waiter) (v ready.Verdict, err error) {
-	for _, age := range []time.Duration{firstLook, secondLook} {
+	for i, age := range looks {
+		if i+1 < len(looks) && time.Since(o.at) >= looks[i+1] {
+			continue
+		}
 		time.Sleep(age - time.Since(o.at))
-		isLast := time.Since(o.at) >= secondLook
 		_, live, err := w.Cluster.Find(ctx, object.GVK(o.stub), object.RefOf(o.stub))
 		if err != nil || live == nil {
 			return ready.Verdict{}, err
 		}
-		if v = w.Examine(ctx, o.stub, live); v.State != ready.Waiting || isLast {
+		v = w.Examine(ctx, o.stub, live)
+		isSettled := v.State != ready.Waiting && ready.IsStatusCurrent(live)
+		isUnderWay := v.State == ready.Waiting && live["status"] != nil && !kinds.BuiltIn(object.RefOf(live).Group)
+		if isSettled || age >= shortWait && !isUnderWay {
 			break
 		}
 	}

@@ -65,6 +65,14 @@ func (around Surroundings) NeedsLastLook(obj doc.Object, wasAwaited bool) bool {
 	return around.ruleFor(obj) != nil
 }
 
+// IsStatusCurrent reports whether an object's status is known to be about its present spec.
+func IsStatusCurrent(obj doc.Object) bool {
+	isCurrent := func(report any) bool {
+		return doc.At(report, "observedGeneration") != nil && !stale(obj, doc.Map(report))
+	}
+	return doc.Int(obj, "metadata", "generation") <= 1 || isCurrent(obj["status"]) || slices.ContainsFunc(doc.List(obj, "status", "conditions"), isCurrent)
+}
+
 // ChildKind names the kind that Surroundings.Children should hold, if any.
 func (around Surroundings) ChildKind(obj doc.Object) string {
 	row, _ := around.rowFor(object.RefOf(obj).GroupKind)

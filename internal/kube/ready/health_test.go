@@ -152,3 +152,15 @@ func TestTheLogIsThatOfTheContainerThatFailed(t *testing.T) {
 		}
 	}
 }
+
+func TestWhenAStatusIsKnownToBeCurrent(t *testing.T) {
+	for text, want := range map[string]bool{
+		"{metadata: {generation: 1}, status: {phase: Ready}}":                          true,
+		"{metadata: {generation: 2}, status: {phase: Ready}}":                          false,
+		"{metadata: {generation: 2}, status: {observedGeneration: 1}}":                 false,
+		"{metadata: {generation: 2}, status: {observedGeneration: '2'}}":               true,
+		"{metadata: {generation: 2}, status: {conditions: [{observedGeneration: 2}]}}": true,
+	} {
+		Equal(t, text, ready.IsStatusCurrent(Parse(t, text)), want)
+	}
+}
