@@ -14,7 +14,6 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	"tenon/internal/kube/restart"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/wire"
 )
@@ -73,7 +72,6 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 			Type: state.Token{GroupVersionKind: object.GVK(m.Object)}.String(), Name: prefix + ref.ID(), Needs: m.Needs,
 			Inputs:   wire.Document{Object: state.Exact(m.Object), Secrets: append(c.secretsIn(m.Document), templated[ref]...)},
 			OldTypes: otherVersions(object.GVK(m.Object)),
-			Follows:  sourcesOf(m.Object, refs[:i]),
 			Defers:   isBulky[i],
 			Retain:   object.Annotation(m.Object, "helm.sh/resource-policy") == "keep",
 		}
@@ -84,17 +82,8 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 			children[i].OldName = prefix + ref.Name // from a run that did not know its scope
 		}
 	}
+	followSources(children, refs)
 	return children, nil
-}
-
-// sourcesOf returns the positions of the earlier children whose data a workload reads. It can restart for them only if they come first.
-func sourcesOf(workload doc.Object, earlier []object.Ref) (positions []int) {
-	for _, r := range restart.Reads(workload) {
-		if i := slices.Index(earlier, r.Ref); i >= 0 {
-			positions = append(positions, i)
-		}
-	}
-	return positions
 }
 
 // place gives an object the component's namespace, if its kind has namespaces.

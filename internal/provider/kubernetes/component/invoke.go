@@ -63,7 +63,7 @@ func forSDK(ctx context.Context, r *run.Run, documents []manifest.Document, name
 		return doc.String(d.Object, "kind") == "" || doc.String(d.Object, "apiVersion") == ""
 	})
 	objects := make([]any, len(documents))
-	for i, d := range documents {
+	for i, d := range readersLast(documents) {
 		if namespace != "" && object.RefOf(d.Object).Namespace == "" {
 			namespaced, err := r.ScopeOf(ctx, d.Object)
 			if err != nil && !isScopeUnknown(err) {
