@@ -74,3 +74,21 @@ func TestAChartsDatabaseGrowsAndRestartsOnRequest(t *testing.T) {
 	Equal(t, "it is the same pod", pod.UID() == uid, false)
 	p.unchanged("up", "--refresh")
 }
+
+func TestAComponentsWorkloadsRestartWithTheirData(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.env = append(p.env, "PULUMI_EXPERIMENTAL=true")
+	p.program(`file: {type: "kubernetes:yaml/v2:ConfigFile", properties: {file: app.yaml}}`)
+	write := func(password string) {
+		p.write("app.yaml", `{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: web}, spec: {`+readsApp+"}}\n---\n"+
+			`{apiVersion: v1, kind: Secret, stringData: {password: `+password+`},
+				metadata: {name: app, annotations: {config.kubernetes.io/depends-on: /namespaces/$NS/ConfigMap/first}}}`+"\n---\n"+configMap("first"))
+	}
+	write("first")
+	p.pulumi("up")
+	write("second")
+	Mentions(t, p.pulumi("preview", "--save-plan", "plan.json"), "2 to update", "rolling restart")
+	Omits(t, p.pulumi("up", "--plan", "plan.json"), "dependsOn")
+	Equal(t, "generation", p.Object("apps/v1", "DaemonSet", "web").At("metadata generation"), int64(2))
+}

@@ -16,7 +16,8 @@ func (t Transition) HasNewData(m Member) bool {
 }
 
 // Restart plans the restart of a release's workload, if that or one of its sources asks for restarts.
-func (t Transition) Restart(m Member, live doc.Object, now time.Time) restart.Plan {
+// isOverwritten reports whether a source has been given other data than it had on the cluster.
+func (t Transition) Restart(m Member, live doc.Object, isOverwritten func(object.Ref) bool, now time.Time) restart.Plan {
 	if t.Earlier[m.Ref] == nil || !restart.Rolls(m.Rendered) {
 		return restart.Plan{}
 	}
@@ -28,7 +29,7 @@ func (t Transition) Restart(m Member, live doc.Object, now time.Time) restart.Pl
 			continue
 		}
 		source := t.Target[i].Rendered
-		if t.Base[r.Ref] == nil || t.HasNewData(t.Target[i]) {
+		if t.Base[r.Ref] == nil || t.HasNewData(t.Target[i]) || isOverwritten(r.Ref) {
 			revision := restart.Revision{At: now.UnixMilli(), IsFirst: t.Base[r.Ref] == nil}
 			sources[r.Ref] = restart.Source{Revision: revision, Choice: object.Annotation(source, restart.Annotation)}
 		}

@@ -34,6 +34,9 @@ type converger struct {
 	sides func() sides
 	// isNewRevision is false while drift is sought or mended.
 	isNewRevision bool
+	// restarts is set if workloads are to restart for new data. overwritten then has the references of the sources whose drift was undone.
+	restarts    bool
+	overwritten sync.Map
 }
 
 // A past holds the revisions that may have left something on the cluster.
@@ -71,7 +74,7 @@ func (r Release) beginDraft(ctx context.Context, d *draft, last *Revision) (*con
 	}
 	m.see(d.rendered.All())
 	m.seeGenerated(last.generated(), d.kept)
-	c := &converger{session: r.begin(ctx, last, m), keeps: r.Settings.Mending.KeepsInUpgrade, taken: map[object.Ref]bool{}, isNewRevision: true}
+	c := &converger{session: r.begin(ctx, last, m), keeps: r.Settings.Mending.KeepsInUpgrade, taken: map[object.Ref]bool{}, isNewRevision: true, restarts: true}
 	if d.isUpgrade() && r.Options.ForceUpdate {
 		c.keeps, c.replaces = helmplan.MendAll.KeepsInUpgrade, true
 	}
@@ -170,6 +173,8 @@ func (c *converger) converge(ctx context.Context, t helmplan.Transition, f found
 	job := c.job(f.member, writer)
 	if c.isNewRevision {
 		job.ResizesInRelease, job.WillExpand = true, c.willExpand(t)
+	}
+	if c.restarts {
 		if err := c.addRestart(ctx, t, f, &in, job.Report); err != nil {
 			return Finding{member: f.member, Declared: in.Now, Err: err}
 		}
@@ -184,6 +189,9 @@ func (c *converger) converge(ctx context.Context, t helmplan.Transition, f found
 			job.Report.Warn("what others have changed in it stays, because the server refuses the chart's values: " + err.Error())
 			out, err = second, nil
 		}
+	}
+	if c.restarts && err == nil {
+		err = c.noteOverwrite(ctx, t, f, in.Now, out)
 	}
 	if debuglog.On() {
 		debuglog.Printf("plan for a %s of release %s: %d changes, %d yields, created: %t", f.Ref.Kind, c.ID(), len(out.Plan.Changes), len(out.Plan.Yields), out.Created)

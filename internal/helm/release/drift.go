@@ -19,6 +19,7 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/restart"
 	"tenon/internal/parallel"
 )
 
@@ -131,11 +132,16 @@ func (r Release) Mend(ctx context.Context, last *Revision, chart func() fetch.Ch
 	var restored []Finding
 	var drifted []found
 	var awaited []member
-	for _, f := range c.sides().mask(c.survey(t)) {
+	findings := c.sides().mask(c.survey(t))
+	c.restarts = slices.ContainsFunc(findings, func(f Finding) bool { return f.IsRestored() && restart.IsSource(f.Rendered) })
+	for _, f := range findings {
+		mayTakePart := c.restarts && f.Err == nil && f.MovedTo == "" && !f.Missing && (restart.IsSource(f.Rendered) || restart.Rolls(f.Rendered))
 		if f.Err != nil && !cluster.FaultOf(f.Err).Forbidden() {
 			return fmt.Errorf("%s could not be read: %w", f.Name, f.Err)
 		} else if f.IsRestored() {
 			restored, drifted = append(restored, f), append(drifted, found{member: f.member, live: f.Live})
+		} else if mayTakePart { // it is written only if it restarts
+			drifted = append(drifted, found{member: f.member, live: f.Live})
 		}
 		// An earlier run may have mended an object, and failed in the wait.
 		if f.Err == nil && f.MovedTo == "" && (f.IsRestored() || !f.HasDrifted()) {

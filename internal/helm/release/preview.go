@@ -22,7 +22,6 @@ import (
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
-	"tenon/internal/parallel"
 )
 
 // A SureFailure is an error of Preview that nothing else in the run can cure.
@@ -93,10 +92,7 @@ func (p *previewer) preview(d *draft, hooks []member) error {
 	crdErr := p.previewCRDs(d, t)
 	findings := make([]Finding, len(t.Target))
 	live := p.readSome(p.ctx, t.Target, func(m member) bool { return t.Earlier[m.Ref] != nil })
-	if err := cmp.Or(parallel.Each(live, func(i int, f found) error {
-		findings[i] = p.try(t, f)
-		return nil
-	})...); err != nil {
+	if err := sourcesFirst(live, func(i int, f found) { findings[i] = p.try(t, f) }); err != nil {
 		return p.fail(err)
 	}
 	crdErr = errors.Join(append(p.checkCRDs(findings, t), crdErr)...)

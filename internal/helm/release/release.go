@@ -75,8 +75,8 @@ type Release struct {
 	NoteWritten func(named, declared doc.Object, mask func(string) string)
 	// IsComing reports whether the run that a preview is of creates a Namespace, or writes the CRD of a kind, which has no name then.
 	IsComing func(object.Ref) bool
-	// PlanRestart, if set, is given each object of a new revision, and plans its restart for sources outside the release.
-	// hasNewData is set for a ConfigMap or Secret whose data the revision changes.
+	// PlanRestart, if set, is given each workload, ConfigMap and Secret of a write, and plans its restart for sources outside the release.
+	// hasNewData is set for a ConfigMap or Secret whose data the write changes.
 	PlanRestart func(ctx context.Context, declared, live doc.Object, hasNewData bool) (restart.Plan, error)
 	// WillExpand, if set, reports whether the run gives a StorageClass allowVolumeExpansion.
 	WillExpand func(class string) bool

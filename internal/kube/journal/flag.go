@@ -16,7 +16,7 @@ var Stored = Flag{"tenon-stored", "tenon/stored"}
 
 // WantedIn says that, in the run of the engine at an address, the program declares the object under a resource
 // whose create has failed. It is how one provider of the run tells the others. The next such flag replaces it.
-func WantedIn(engine string) Flag { return Flag{"tenon-wanted", "tenon/wanted-" + digest(engine, 4)} }
+func WantedIn(engine string) Flag { return Flag{"tenon-wanted", "tenon/wanted-" + RunOf(engine)} }
 
 // IsOn reports whether a live object has the flag. It goes by the field, since the server merges old managers into one.
 func (f Flag) IsOn(live doc.Object) bool {

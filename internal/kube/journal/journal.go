@@ -45,11 +45,23 @@ type Entry struct {
 	Patch bool `json:"patch,omitempty"`
 	// Secrets lists the fields in which the resource has secret values, each as a list of keys.
 	Secrets [][]string `json:"secrets,omitempty"`
+	// NewData is set once an update has changed the data of a ConfigMap or a Secret.
+	NewData DataChange `json:"data,omitzero"`
 	// Taken lists all that a Patch has to give back.
 	Taken []Taken `json:"-"`
 	// Overflow is set if Taken did not fit, even without its values.
 	Overflow bool `json:"overflow,omitempty"`
 }
+
+// A DataChange says when an object last got new data, and in which run.
+type DataChange struct {
+	// At is in milliseconds since 1970.
+	At  int64  `json:"at"`
+	Run string `json:"run"`
+}
+
+// RunOf identifies the run of the engine at an address. All its providers get the same answer.
+func RunOf(engine string) string { return digest(engine, 4) }
 
 // encoded is an Entry as JSON has it.
 type encoded struct {

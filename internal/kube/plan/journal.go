@@ -85,13 +85,19 @@ func (p *planner) nextEntry(body doc.Object, current *journal.Entry) (journal.En
 	gains := !p.Last.showsGains(p.Live, p.entries) && !p.shape.Tree(body).Fields().Difference(p.found.HeldBy(p.wroteForUs)).Empty()
 	// A kept object must name its resource, which takes it up again after a destroy.
 	unnamed := HasKeepPolicy(p.Now) && (current == nil || current.Resource != next.Resource)
+	hasNewData := p.valuesDiffer && p.Options.NewData.At != 0
+	if hasNewData {
+		next.NewData = p.Options.NewData
+	} else if current != nil {
+		next.NewData = current.NewData
+	}
 	if current == nil {
-		return next, next.New || p.isRenaming() || p.tookMore || p.valuesDiffer && (gains || len(next.Secrets) > 0 || unnamed)
+		return next, next.New || p.isRenaming() || p.tookMore || hasNewData || p.valuesDiffer && (gains || len(next.Secrets) > 0 || unnamed)
 	}
 	newSecrets := !slices.EqualFunc(current.Secrets, next.Secrets, slices.Equal)
 	// A record that has been given back must leave the entry, or a deleted Patch could pass it on again.
 	isStale := len(current.Taken) > len(p.plan.Memory.Taken)
-	return next, next.New && current.At < p.Stamp.At || p.tookMore || p.valuesDiffer && (gains || newSecrets || isStale || unnamed)
+	return next, next.New && current.At < p.Stamp.At || p.tookMore || hasNewData || p.valuesDiffer && (gains || newSecrets || isStale || unnamed)
 }
 
 func (p *planner) isRenaming() bool { return p.Last.Manager != "" && p.Last.Manager != p.Manager }

@@ -9,6 +9,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/finding"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 )
 
@@ -57,6 +58,8 @@ type Options struct {
 	MutableData bool
 	// Restart, if set, is written to a workload's restart.Trigger.
 	Restart string
+	// NewData, if set, goes into the journal with a write that changes some value.
+	NewData journal.DataChange
 	// MayAdopt is set if the user has asked for existing objects to be taken over.
 	MayAdopt bool
 	// AllowsCRDChange, if set, reports whether the CRD of that name may get a schema that does not fit its objects.

@@ -4,6 +4,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/restart"
 )
 
@@ -26,4 +27,23 @@ func (p *planner) triggerRestart(body doc.Object) {
 // isTrigger reports whether a path is that annotation, or the map that holds it.
 func isTrigger(path fieldpath.Path) bool {
 	return path.Equals(restart.TriggerPath) || path.Equals(restart.TriggerPath[:len(restart.TriggerPath)-1])
+}
+
+// UnstoredRevision returns the revision that our journal has on a ConfigMap or a Secret, if that is later than the memory's.
+func (m Memory) UnstoredRevision(live doc.Object) (_ restart.Revision, isLater bool) {
+	e := journal.Of(journal.Read(live), m.Manager)
+	if e == nil || e.Created != m.Journal.Created || e.NewData.At <= m.Restart.Revision.At {
+		return restart.Revision{}, false
+	}
+	return restart.Revision{At: e.NewData.At}, true
+}
+
+// DataChangeBy returns the last change that a resource of a stack has made to the data of a live ConfigMap or Secret.
+func DataChangeBy(stack journal.Source, live doc.Object) (last journal.DataChange) {
+	for _, a := range Authors(live, stack) {
+		if a.Stack == ThisStack && a.Entry != nil && a.Entry.NewData.At > last.At {
+			last = a.Entry.NewData
+		}
+	}
+	return last
 }

@@ -115,6 +115,15 @@ func (w Workload) Plan(sources map[object.Ref]Source) Plan {
 	return p
 }
 
+// MayRestart reports whether the workload would restart for new data in a source that has no say in it.
+func (w Workload) MayRestart() bool { return w.Live != nil && w.restartsFor(Source{}) }
+
+// HasNewTemplate reports whether the program has changed the pod template, so that the pods restart anyway.
+// A release keeps too little of its workloads to tell.
+func (w Workload) HasNewTemplate() bool {
+	return w.Release == "" && len(doc.Compare(doc.Map(w.Last, "spec", "template"), doc.Map(w.Now, "spec", "template"))) > 0
+}
+
 // After returns the workload as it is once the plan has been carried out.
 func (w Workload) After(p Plan) Workload {
 	w.Last, w.Marks = w.Now, p.Marks

@@ -195,6 +195,26 @@ func TestWhatCountsAsNewData(t *testing.T) {
 			c.source.live.Edit("kubectl-edit", "data: {a: fixed}")
 			c.up("{metadata: {labels: {a: b}}, data: {a: first}}", true)
 		},
+		"a hot-fix that the program takes over after a refresh": func(c *configured) {
+			c.up("data: {a: first}", false)
+			c.source.live.Edit("kubectl-edit", "data: {a: fixed}")
+			c.source.refresh()
+			c.up("data: {a: fixed}", true)
+		},
+		"not a value that becomes secret": func(c *configured) {
+			c.up("data: {a: first}", false)
+			c.up("data: {a: {SECRET: first}}", false)
+		},
+		"not a key that somebody adds": func(c *configured) {
+			c.up("data: {a: first}", false)
+			c.source.live.Edit("kubectl-edit", "data: {b: added}")
+			c.source.refresh()
+			c.up("{metadata: {labels: {a: b}}, data: {a: first}}", false)
+		},
+		"a dropped key": func(c *configured) {
+			c.up("data: {a: first, b: x}", false)
+			c.up("data: {a: first}", true)
+		},
 		"an edit, though the template's annotations are ignored": func(c *configured) {
 			c.web.ignoreChanges = []string{"spec.template.metadata.annotations"}
 			c.up("data: {a: first}", false)
@@ -245,7 +265,7 @@ func TestAPreviewOfUnknownDataWarnsOfDowntime(t *testing.T) {
 	c := newConfigured(t, "ConfigMap", deployment("strategy: {type: Recreate}", "", fromConfigMap))
 	c.up("data: {a: first}", false)
 	Must(t, c.source.tryPreview("data: {a: UNKNOWN}"))
-	c.web.wantDiff(c.program, "UPDATE spec.template.metadata.annotations.tenon/restartedFor")
+	c.web.wantDiff(c.program, restartEntry)
 	Mentions(t, c.web.logged(), "downtime", "Recreate", `tenon/restartOnChange: "false"`)
 	Mentions(t, c.web.tryPreview("metadata: {annotations: {tenon/restartOnChange: nope}}\n"+c.program), `neither "true" nor "false"`)
 }
@@ -274,16 +294,88 @@ func TestARestartIsReportedThoughTheWorkloadHasUnknownInputs(t *testing.T) {
 	Equal(t, "the notes", all, []change.Note{describe.NewData})
 }
 
-func TestAMissingDependencyIsNamedUntilThePodsRestart(t *testing.T) {
+func TestWithNoDependencyTheNextUpdateRestartsThePods(t *testing.T) {
 	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
 	c.up("data: {a: first}", false)
-	for range 2 {
+	c.nextRun()
+	c.web.wantDiff(c.program)
+	c.source.up("data: {a: second}")
+	Mentions(t, c.web.logged(), "Deployment "+c.web.Name+"/web reads ConfigMap", "dependsOn")
+
+	c.nextRun()
+	c.web.wantDiff(c.program, restartEntry)
+	c.web.up(c.program)
+	c.source.wantDiff("data: {a: second}")
+	Omits(t, c.web.logged(), "dependsOn")
+	Mentions(t, c.revision(), "restartedFor")
+	c.up("data: {a: second}", false)
+}
+
+const restartEntry = "UPDATE spec.template.metadata.annotations.tenon/restartedFor"
+
+func TestASourceUnderAnotherProvider(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	up := func(source string) (pods, logged string) {
 		c.nextRun()
-		c.web.wantDiff(c.program)
-		c.source.up("data: {a: second}")
-		Mentions(t, c.web.logged(), "Deployment "+c.web.Name+"/web reads ConfigMap", "dependsOn")
+		c.source.run = c.web.sibling("other")
+		c.source.up(source)
+		c.web.up(c.program)
+		return c.revision(), c.web.logged()
 	}
-	Omits(t, c.up("data: {a: second}", true), "dependsOn")
+	first, _ := up("data: {a: first}")
+	pods, _ := up("{metadata: {labels: {a: b}}, data: {a: first}}")
+	Equal(t, "the pods after a new label", pods, first)
+
+	t.Log("no preview can show the restart, so it is left to the next update")
+	pods, logged := up("data: {a: second}")
+	Equal(t, "the pods", pods, first)
+	Mentions(t, logged, "another provider instance", "dependsOn")
+	second, _ := up("data: {a: second}")
+	Mentions(t, second, "restartedFor")
+	c.web.wantDiff(c.program)
+
+	t.Log("pods that restart anyway do so once")
+	c.program = deployment("replicas: 0", "", fromConfigMap+", args: [new]")
+	up("data: {a: third}")
+	c.nextRun()
+	c.web.wantDiff(c.program)
+}
+
+func TestAnotherStacksDataRestartsNothing(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	c.source.urn = strings.Replace(c.source.urn, "::test::", "::platform::", 1)
+	c.source.run = c.web.sibling("other")
+	c.source.up("data: {a: first}")
+	c.web.up(c.program)
+	c.source.up("data: {a: second}")
+	c.nextRun()
+	c.web.wantDiff(c.program)
+}
+
+func TestAKillInTheSourcesOwnWriteIsMended(t *testing.T) {
+	c := newConfigured(t, "Secret", deployment("replicas: 0", "", "envFrom: [{secretRef: {name: app}}]"))
+	c.up("stringData: {a: first}", false)
+
+	t.Log("the program goes back")
+	c.source.killedIn("stringData: {a: second}")
+	c.up("stringData: {a: first}", true)
+	Equal(t, "the data", c.source.live.At("data a"), "Zmlyc3Q=")
+
+	t.Log("a refresh comes before the retry")
+	c.source.killedIn("stringData: {a: third}")
+	c.source.refresh()
+	c.up("stringData: {a: third}", true)
+
+	t.Log("the pods have restarted, and the state has neither write")
+	c.nextRun()
+	c.source.killedIn("stringData: {a: fourth}")
+	c.web.killedIn(c.program)
+	restarted := c.revision()
+	c.nextRun()
+	c.source.up("stringData: {a: fourth}")
+	c.web.up(c.program)
+	Equal(t, "the pod template", c.revision(), restarted)
+	c.up("stringData: {a: fourth}", false)
 }
 
 func TestARestartWaitsForASourceThatItDoesNotDependOn(t *testing.T) {
@@ -306,14 +398,14 @@ func TestARestartWaitsForASourceThatItDoesNotDependOn(t *testing.T) {
 	Equal(t, "the data at the restart", dataAtRestart, "second")
 }
 
-func TestAnUnchangedReaderCostsNoRequest(t *testing.T) {
+func TestAnUnchangedReaderCostsNoRequestOfItsOwn(t *testing.T) {
 	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
 	c.up("data: {a: first}", false)
 	c.up("data: {a: second}", true)
 	before := len(c.web.Requests())
 	c.nextRun()
 	Equal(t, "steps", []engine.Op{c.source.plan("data: {a: second}").Op, c.web.plan(c.program).Op}, []engine.Op{engine.OpSame, engine.OpSame})
-	Equal(t, "requests", c.web.Requests()[before:], []string{"list"})
+	Equal(t, "requests", c.web.Requests()[before:], []string{"list", "list"})
 }
 
 func TestAReleaseRestartsTheWorkloadsThatAskForIt(t *testing.T) {
@@ -372,4 +464,42 @@ func TestTheProgramsWorkloadRestartsForAReleasesData(t *testing.T) {
 	t.Log("a kill between the two writes")
 	c.source.up(chart + "values: {greeting: hey}")
 	c.up(chart+"values: {greeting: hey}", true)
+}
+
+func TestAReleaseThatPutsDataBackRestartsItsReaders(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	data, asks := c.source.live, c.web.Object("apps/v1", "Deployment", "asks")
+	c.source = c.source.release()
+	chart := "chart: " + webChart(c.web.Space, greeting, Files{
+		"templates/asks.yaml": "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: asks, annotations: {tenon/restartOnChange: 'true'}}\n" +
+			strings.ReplaceAll(c.program, "\n", " "),
+	}) + "\n"
+	c.up(chart, false)
+
+	t.Log("drift that is not in the data")
+	asks.Edit("kubectl-set", hotFix)
+	c.source.refresh()
+	c.up(chart, false)
+	Omits(t, JSON(t, asks.At("spec template")), "web:fix", "restartedFor")
+
+	for _, program := range []string{chart, chart + "values: {other: 1}"} { // with no new revision, and in an upgrade
+		before := JSON(t, asks.At("spec template"))
+		data.Edit("kubectl-edit", "data: {greeting: edited}")
+		c.source.refresh()
+		Mentions(t, c.up(program, true), "Deployment "+c.web.Name+"/asks: the data of ConfigMap")
+		Equal(t, "the data, and the release's own reader is as it was", []any{data.At("data greeting"), JSON(t, asks.At("spec template")) == before}, []any{"hello", false})
+	}
+}
+
+func TestListsRestartTheirItems(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", "items: [{metadata: {name: web}, "+strings.ReplaceAll(deployment("replicas: 0", "", fromConfigMap), "\n", " ")+"}]")
+	live := c.web.live
+	c.source, c.web = c.source.run.resource("v1", "ConfigMapList", ""), c.web.run.resource("apps/v1", "DeploymentList", "")
+	c.web.live = live
+	items := func(app, other string) string {
+		return "items: [{metadata: {name: other}, data: {a: " + other + "}}, {metadata: {name: app}, data: {a: " + app + "}}]"
+	}
+	c.up(items("first", "first"), false)
+	c.up(items("first", "second"), false)
+	c.up(items("second", "second"), true)
 }

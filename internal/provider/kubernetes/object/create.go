@@ -40,7 +40,7 @@ func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 			return result, err
 		case exists.Outcome == plan.Resume:
 			o.run.NoteInterruption(o.req)
-			o.restartExisting(&job, declared, exists.Live, plan.CreateEntry(exists.Live, job.Source).Created)
+			o.restartExisting(ctx, &job, declared, exists.Live, plan.CreateEntry(exists.Live, job.Source).Created)
 			result, err = job.Resume(ctx, declared, exists.Live)
 			o.run.Record.Resumed.Add(object.UID(result.Live))
 			if result.Live == nil && err == nil {
@@ -50,7 +50,7 @@ func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 		case o.req.Preview && o.run.Record.Diffed.Has(o.req.URN): // the object that is to be replaced is still there
 			return apply.Result{}, o.previewReplacement(ctx, job, declared)
 		case exists.Outcome == plan.Adopt:
-			o.restartExisting(&job, declared, exists.Live, o.run.Record.Sources.Began())
+			o.restartExisting(ctx, &job, declared, exists.Live, o.run.Record.Sources.Began())
 			return o.adopt(ctx, job, declared, exists.Live)
 		}
 		if kept := plan.KeptEntry(declared, exists.Live, job.Source.Origin()); kept != nil && !o.run.Record.Diffed.Has(o.req.URN) {

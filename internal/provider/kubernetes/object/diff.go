@@ -57,7 +57,7 @@ func (o *Object) Diff(ctx context.Context) (resource.Difference, error) {
 		at := doc.Keys("metadata", "annotations", plan.ReplaceUnreadyAnnotation)
 		d.Entries = append(d.Entries, wire.DiffEntry{At: at, Kind: pulumirpc.PropertyDiff_UPDATE, Replaces: true})
 	}
-	d.Entries = append(d.Entries, o.restartEntries(d, declared, stored)...)
+	d.Entries = append(d.Entries, o.restartEntries(ctx, d, declared, stored)...)
 	if err := o.checkGrowth(ctx, d, declared, stored); err != nil {
 		return d, err
 	}

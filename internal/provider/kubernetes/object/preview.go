@@ -49,7 +49,7 @@ func (o *Object) reportWrite(ctx context.Context, stored state.State, declared d
 	default:
 		p = o.describeWrite(ctx, stored, before, after)
 	}
-	if result.Live == nil && stored.Live != nil && o.isWorkload() && p.Notes == nil && o.run.Record.Sources.Plan(o.workload(declared, stored)).Causes != nil {
+	if result.Live == nil && stored.Live != nil && o.isWorkload() && p.Notes == nil && o.run.PlanRestart(ctx, o.req, o.workload(declared, stored)).Causes != nil {
 		p.Notes = append(p.Notes, describe.NewData)
 	}
 	if rules := &o.run.Record.Rules; cluster.FaultOf(doubt) == cluster.Rejected && !rules.Has("") && !rules.Has(object.RefOf(declared).Namespace) {

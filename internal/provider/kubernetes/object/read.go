@@ -78,6 +78,9 @@ func (o *Object) refresh(ctx context.Context, stored state.State) (resource.Outc
 	} else if live == nil {
 		return o.refreshAbsent(ctx, before)
 	}
+	if revision, isLater := stored.Memory.UnstoredRevision(live); isLater {
+		stored.Memory.Restart.Revision = revision
+	}
 	declared := stored.Memory.Declared
 	stored.Cluster = o.run.Here(ctx)
 

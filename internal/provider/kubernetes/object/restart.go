@@ -5,11 +5,13 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
+	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/restart"
@@ -22,7 +24,7 @@ import (
 // A source tells the run its revision, and a workload compares that with its marks. A Patch does neither.
 
 // restartEntries does both for a Diff that has found d so far. It returns the change that restarts a workload's pods, if one is due.
-func (o *Object) restartEntries(d resource.Difference, declared doc.Object, stored state.State) []wire.DiffEntry {
+func (o *Object) restartEntries(ctx context.Context, d resource.Difference, declared doc.Object, stored state.State) []wire.DiffEntry {
 	switch {
 	case !o.run.Record.Checked.Has(o.req.URN): // a refresh writes nothing
 	case o.isSource() && (!d.Replaces() || d.DeleteFirst):
@@ -33,7 +35,7 @@ func (o *Object) restartEntries(d resource.Difference, declared doc.Object, stor
 		}
 		o.publish(revision, changes)
 	case o.isWorkload() && !d.Replaces():
-		if p := o.planRestart(o.workload(declared, stored)); p.Causes != nil {
+		if p := o.planRestart(ctx, o.workload(declared, stored)); p.Causes != nil {
 			return []wire.DiffEntry{{At: doc.Keys(restart.TriggerKeys...), Kind: pulumirpc.PropertyDiff_UPDATE, FromInputs: true}}
 		}
 	}
@@ -68,14 +70,29 @@ func (o *Object) beginSourceWrite(stored state.State) (end func()) {
 	}
 }
 
+// pendingChange returns the change of a source's data that its diff has found, for the journal.
+// Under the settings that turn restarts off there is none, since a reader's provider may lack them.
+func (o *Object) pendingChange() journal.DataChange {
+	source, _, isPending := o.run.Record.Sources.Get(object.RefOf(o.req.News.Object))
+	if !isPending || source.Revision.IsFirst || source.IsMutable && source.Choice != "true" {
+		return journal.DataChange{}
+	}
+	return o.run.DataChange(source.Revision)
+}
+
 // revisionAfter returns a source's revision after a write, which may have found other data than the state has.
 func (o *Object) revisionAfter(last restart.Revision, written apply.Result) restart.Revision {
 	expected, isKnown, isPending := o.run.Record.Sources.Get(object.RefOf(o.req.News.Object))
 	isAdopted := isPending && expected.Revision.IsFirst && written.Before != nil && !o.run.Record.Resumed.Has(object.UID(written.Live))
 	isAnnounced := isPending && !expected.Revision.IsFirst
+	memory := written.Memory
+	memory.Restart.Revision = last
+	journaled, isJournaled := memory.UnstoredRevision(written.Live)
 	switch {
 	case written.Before != nil && !restart.SameData(written.Before, written.Live) && !isAnnounced:
 		return o.run.Record.Sources.Next(last)
+	case isJournaled: // an interrupted run may have written the data, and restarted some pods for it
+		return journaled
 	case isAdopted, !isKnown:
 		return last
 	}
@@ -86,14 +103,15 @@ func (o *Object) workload(declared doc.Object, stored state.State) restart.Workl
 	namespace := cmp.Or(object.RefOf(declared).Namespace, object.RefOf(stored.Live).Namespace)
 	return restart.Workload{
 		Now:  doc.Overlay(declared, doc.Object{"metadata": doc.Object{"namespace": namespace}}),
-		Last: stored.Memory.Declared, Live: stored.Live, Marks: stored.Memory.Restart.Marks, Since: o.run.Record.Sources.Began(),
+		Last: stored.Memory.Declared, Live: stored.Live, Marks: stored.Memory.Restart.Marks,
+		Since:   time.Now().UnixMilli() - 1, // before any revision that is still to come
 		InChart: strings.HasPrefix(string(resource.ComponentOf(o.req.URN)), "kubernetes:helm.sh/"),
 	}
 }
 
 // planRestart also tells the user of the restart.
-func (o *Object) planRestart(w restart.Workload) restart.Plan {
-	p := o.run.Record.Sources.Plan(w)
+func (o *Object) planRestart(ctx context.Context, w restart.Workload) restart.Plan {
+	p := o.run.PlanRestart(ctx, o.req, w)
 	p.Announce(o.req.Log)
 	return p
 }
@@ -109,7 +127,9 @@ func (o *Object) writeWithRestarts(ctx context.Context, before state.State, send
 					return apply.Result{}, err
 				}
 			}
-			o.restartIn(&job, w)
+			o.restartIn(ctx, &job, w)
+		} else if o.isSource() {
+			job.Options.NewData = o.pendingChange()
 		}
 		written, err := send(job, declared, stored)
 		memory := stored.Memory.Restart
@@ -125,16 +145,16 @@ func (o *Object) writeWithRestarts(ctx context.Context, before state.State, send
 }
 
 // restartIn has a job restart a workload's pods, if that is due.
-func (o *Object) restartIn(job *apply.Job, w restart.Workload) {
-	p := o.planRestart(w)
+func (o *Object) restartIn(ctx context.Context, job *apply.Job, w restart.Workload) {
+	p := o.planRestart(ctx, w)
 	job.Options.Restart, o.marks = p.Trigger, p.Marks
 }
 
 // restartExisting is restartIn for a create that has found its object there, with pods that are up to date as of some time.
-func (o *Object) restartExisting(job *apply.Job, declared, live doc.Object, since int64) {
+func (o *Object) restartExisting(ctx context.Context, job *apply.Job, declared, live doc.Object, since int64) {
 	if o.isWorkload() {
 		w := o.workload(declared, state.State{Live: live})
 		w.Since = since
-		o.restartIn(job, w)
+		o.restartIn(ctx, job, w)
 	}
 }

@@ -30,14 +30,14 @@ type writtenRestarts struct {
 }
 
 // restartsDue tells the run of the release's sources, and returns a change if the pods of some reader are older than one of theirs.
-func (r Release) restartsDue(stored state.Release) (entries []wire.DiffEntry) {
+func (r Release) restartsDue(ctx context.Context, stored state.Release) (entries []wire.DiffEntry) {
 	if !r.run.Record.Checked.Has(r.req.URN) { // a refresh writes nothing
 		return nil
 	}
 	r.publish(stored.Restart)
 	for _, reader := range stored.Restart.Readers {
 		w := restart.Workload{Now: reader.Outline, Last: reader.Outline, Live: reader.Outline, Marks: reader.Marks, Release: string(r.req.URN)}
-		if r.run.Record.Sources.Plan(w).Causes != nil {
+		if r.run.PlanRestart(ctx, r.req, w).Causes != nil {
 			entries = []wire.DiffEntry{{At: podsPath, Kind: pulumirpc.PropertyDiff_UPDATE}}
 		}
 	}
@@ -68,7 +68,7 @@ func (r Release) planRestart(ctx context.Context, declared, live doc.Object, has
 		if !r.req.Preview {
 			err = sources.AwaitWrites(ctx, w)
 		}
-		p = sources.Plan(w)
+		p = r.run.PlanRestart(ctx, r.req, w)
 		next.Readers = map[string]restart.Reader{name: {Outline: restart.Outline(declared), Marks: p.Marks}}
 	}
 	r.written.add(next)

@@ -8,10 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"tenon/internal/doc"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/restart"
-	"tenon/internal/provider/kubernetes/resource"
 )
 
 // Sources connects the program's ConfigMaps and Secrets with the workloads that read them. The engine
@@ -58,17 +56,6 @@ func (s *Sources) Get(ref object.Ref) (source restart.Source, isKnown, isPending
 	return source, isKnown, s.writes[ref] != nil
 }
 
-// PublishSource tells the run the revision of a source that a request's resource declares. isPending says that it is still to be written.
-func (r *Run) PublishSource(req *resource.Request, declared doc.Object, revision restart.Revision, isPending bool) {
-	source := restart.Source{
-		Revision: revision, Choice: object.Annotation(declared, restart.Annotation), IsMutable: r.Settings.MutableData(declared), Resource: string(req.URN),
-	}
-	for _, reader := range r.Record.Sources.put(object.RefOf(declared), source, isPending) {
-		req.Log.Warn(fmt.Sprintf("%s reads %s but does not depend on this resource, so its pods may keep the old data. "+
-			"Add this resource to the dependsOn option of that one, and the next `pulumi up` restarts them", reader, object.RefOf(declared)))
-	}
-}
-
 // put records a source. It returns the workloads that should restart for it, but have been planned already.
 func (s *Sources) put(ref object.Ref, source restart.Source, isPending bool) (missed []object.Ref) {
 	s.lock()
@@ -89,12 +76,18 @@ func (s *Sources) put(ref object.Ref, source restart.Source, isPending bool) (mi
 	return missed
 }
 
-// Plan plans a workload's restart. A pending write counts as made.
-func (s *Sources) Plan(w restart.Workload) restart.Plan {
+// plan plans a workload's restart. A pending write counts as made. It adds to sources those that the run knows.
+func (s *Sources) plan(w restart.Workload, sources map[object.Ref]restart.Source) restart.Plan {
 	s.lock()
 	defer s.mu.Unlock()
-	p := w.Plan(s.known)
-	for _, r := range restart.Reads(w.Now) {
+	reads := restart.Reads(w.Now)
+	for _, r := range reads {
+		if source, isKnown := s.known[r.Ref]; isKnown {
+			sources[r.Ref] = source
+		}
+	}
+	p := w.Plan(sources)
+	for _, r := range reads {
 		if s.readers[r.Ref] == nil {
 			s.readers[r.Ref] = map[object.Ref]restart.Workload{}
 		}
