@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [peer, slow]
+  build-tags: [peer, proof, slow]
 linters:
   default: standard
   enable:
