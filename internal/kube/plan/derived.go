@@ -14,12 +14,19 @@ import (
 
 // claimDerived makes ours the fields that were filled in from a value which now changes. The apply prunes them, and the cluster fills them in again.
 func (p *planner) claimDerived() {
-	stale := fieldpath.NewSet()
+	var stale *fieldpath.Set
+	stale, p.replacingSources = p.derived()
+	p.claim(stale, func(field.Manager) bool { return true })
+}
+
+// derived returns the fields that were filled in from a value which now changes, and the changing values that only a new object can follow.
+func (p *planner) derived() (stale *fieldpath.Set, replacing []fieldpath.Path) {
+	stale = fieldpath.NewSet()
 	for parent := range p.live.All() {
 		for _, d := range kinds.DerivationsOf(parent.BuiltInType()) {
 			source := append(slices.Clip(parent.Path), fieldpath.FieldNameElement(d.From))
 			if d.Replaces && p.editsSource(d, source) {
-				p.replacingSources = append(p.replacingSources, source)
+				replacing = append(replacing, source)
 			}
 			if d.Replaces || p.dropsItem(parent) || !d.Changes(doc.At(parent.Value, d.From), p.valueAfter(source)) {
 				continue
@@ -31,7 +38,7 @@ func (p *planner) claimDerived() {
 			}
 		}
 	}
-	p.claim(stale, func(field.Manager) bool { return true })
+	return stale, replacing
 }
 
 // dropsItem reports whether the apply removes a list item as a whole. Nothing in it needs claiming then. And if

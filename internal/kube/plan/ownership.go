@@ -70,10 +70,28 @@ func (p *planner) divide(entry field.Entry) {
 	if entry.APIVersion == doc.String(p.Live, "apiVersion") {
 		rest = field.Filter(rest, func(path fieldpath.Path) bool { return p.live.Find(path) != nil })
 	}
+	if p.isLeftByUnfinishedWrite(entry.Manager, rest) {
+		rest = fieldpath.NewSet()
+	}
 	me := p.me
 	me.APIVersion, me.Time = entry.APIVersion, entry.Time
 	p.owners = p.owners.Revoke(entry.Is, entry.Fields).Grant(me, mine).
 		Grant(KeeperAt(entry.APIVersion), rest.Union(p.supports(rest, mine)))
+}
+
+// isLeftByUnfinishedWrite reports whether a Patch's undeclared fields are only defaults that an interrupted write has left
+// with it: those that claimDerived took, or that came with a revert's edit. With the keeper they would outlast the Patch.
+func (p *planner) isLeftByUnfinishedWrite(m field.Manager, undeclared *fieldpath.Set) bool {
+	if p.Scope == Whole || m.Name != p.Manager || undeclared.Empty() {
+		return false
+	} else if m.Operation == field.Apply {
+		stale, _ := p.derived()
+		return undeclared.Difference(stale).Empty()
+	}
+	return field.Filter(undeclared, func(path fieldpath.Path) bool {
+		n := p.live.Find(path)
+		return n == nil || !n.IsUsualDefault()
+	}).Empty()
 }
 
 // supports returns those of our fields whose removal would take the kept ones with it:

@@ -227,3 +227,18 @@ func TestRevertOfARelease(t *testing.T) {
 		app.wantDiff(program)
 	}
 }
+
+func TestAPatchsContainerGoesAfterARevertThatWasKilledBetweenItsWrites(t *testing.T) {
+	r := start(t)
+	target := r.Object("apps/v1", "Deployment", "theirs")
+	target.Apply("installer", deployment("", "", ""))
+	original := target.At("spec")
+	patch := r.resource("apps/v1", "DeploymentPatch", "theirs")
+	const sidecar = `spec: {template: {spec: {containers: [{name: sidecar, image: "proxy:1", ports: [{containerPort: 80}]}]}}}`
+	patch.up(notWaiting + "\n" + sidecar)
+	manager, _, _ := strings.Cut(target.Owners(`spec template spec containers sidecar image`)[0], " ")
+	target.Edit("kubectl-edit", "spec: {template: {spec: {containers: [{name: sidecar, $patch: delete}]}}}")
+	target.Edit(manager, sidecar) // the revert's first write
+	patch.destroy()
+	Equal(t, "spec after the Patch's delete", target.At("spec"), original)
+}
