@@ -193,10 +193,10 @@ func TestDoctor(t *testing.T) {
 		}
 		return found
 	}
-	all := []string{"gone missing-object", "lost orphan", "old leftover-manager", "twice shared-object"}
+	all := []string{"lost orphan", "old leftover-manager", "twice shared-object"} // what is gone is for tenon drift
 	Equal(t, "from the current stack", problems(), all)
 	Equal(t, "from an export", problems("--file", "export.json"), all)
-	Equal(t, "after --fix", problems("--fix"), slices.Delete(all, 2, 3))
+	Equal(t, "after --fix", problems("--fix"), slices.Delete(all, 1, 2))
 	Equal(t, "the mended object", []any{old.At("data extra"), old.Owners("data extra")}, []any{"kept", []string{"tenon-keeper"}})
 	Equal(t, "the orphan exists", p.Object("v1", "ConfigMap", "lost").Exists(), true)
 

@@ -103,6 +103,6 @@ func printReport(out io.Writer, report doctor.Report) {
 	for _, text := range report.Unchecked {
 		line("not checked: %s", strings.ReplaceAll(text, "\n", "; "))
 	}
-	line("For values that somebody has changed or added, run `tenon drift`.")
+	line("For what somebody has changed, added or deleted, run `tenon drift`.")
 	line("Kubernetes resources: %d. Findings: %d. Fixed: %d.", report.Resources, len(report.Findings), fixed)
 }

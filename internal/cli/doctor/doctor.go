@@ -25,13 +25,9 @@ const (
 	SharedObject    Problem = "shared-object"
 	Orphan          Problem = "orphan"
 	UnservedVersion Problem = "unserved-version"
-	MissingObject   Problem = "missing-object"
 
-	MissingRelease    Problem = "missing-release"
-	OtherRelease      Problem = "other-release"
 	UnfinishedRelease Problem = "unfinished-release"
 	LeftoverRecord    Problem = "leftover-record"
-	OutsideRevision   Problem = "outside-revision"
 )
 
 // A Finding is one thing that is wrong. It never holds a field's value.

@@ -29,7 +29,7 @@ func examineObject(ctx context.Context, r inspect.Reading, fix bool) (findings [
 			p.Reading = r.Provider.Read(ctx, r.Member)
 		}
 		if isFirst = false; p.Err != nil || p.Input.Live == nil || p.Creating {
-			findings = p.withoutObject()
+			findings = p.unfinishedCreate()
 			return p.Err
 		}
 		var mended field.Owners
@@ -55,18 +55,14 @@ func (p subject) setOwners(ctx context.Context, owners field.Owners) error {
 	return err
 }
 
-// withoutObject covers the cases in which the state and the cluster do not both have the object.
-func (p subject) withoutObject() []Finding {
-	switch live := p.Input.Live; {
-	case p.Creating && live != nil && p.Scope() == plan.Whole:
-		f := orphan(object.RefOf(live))
-		f.URNs = []string{string(p.URN)}
-		return []Finding{f}
-	case !p.Creating && live == nil:
-		return []Finding{p.finding(MissingObject, "the stack has it, but the cluster does not",
-			"run `pulumi refresh`; the next `pulumi up` then creates it again")}
+// unfinishedCreate returns the orphan of a create that the state has as pending. A missing object is for `tenon drift` to report.
+func (p subject) unfinishedCreate() []Finding {
+	if !p.Creating || p.Input.Live == nil || p.Scope() != plan.Whole {
+		return nil
 	}
-	return nil
+	f := orphan(object.RefOf(p.Input.Live))
+	f.URNs = []string{string(p.URN)}
+	return []Finding{f}
 }
 
 func (p subject) finding(problem Problem, summary, cure string) Finding {

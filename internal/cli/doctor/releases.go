@@ -9,35 +9,21 @@ import (
 
 	"tenon/internal/cli/drift"
 	"tenon/internal/cli/inspect"
-	"tenon/internal/kube/finding"
 	"tenon/internal/kube/plan"
 	"tenon/internal/provider/kubernetes/release"
 	"tenon/internal/provider/kubernetes/run"
-	"tenon/internal/provider/kubernetes/settings"
 )
 
 // addRelease adds what is wrong with a Helm release. It fails only if the provider leads to another cluster.
 func (report *Report) addRelease(r inspect.Reading) error {
-	unchecked := func(name string, err error) {
-		report.Unchecked = append(report.Unchecked, name+": "+r.Redactor.Redact(err.Error()))
-	}
 	report.Resources++
 	if errors.Is(r.Err, run.ErrOtherCluster) {
 		return fmt.Errorf("%s: %w", r.Name(), r.Err)
 	} else if r.Err != nil {
-		unchecked(r.Name(), r.Err)
+		report.Unchecked = append(report.Unchecked, r.Name()+": "+r.Redactor.Redact(r.Err.Error()))
 		return nil //nolint:nilerr // the report says what could not be read
 	}
 	report.Findings = append(report.Findings, diagnoseRelease(r.Member, r.Survey)...)
-	if r.Creating || r.Provider.Run.Settings.Helm.Drift == settings.DriftOff {
-		return nil
-	}
-	for _, f := range r.Survey.Objects {
-		if f.Err != nil {
-			unchecked(drift.NameOf(f), f.Err)
-		}
-	}
-	report.Findings = append(report.Findings, missingObjects(r.Member, r.Survey)...)
 	return nil
 }
 
@@ -67,7 +53,7 @@ func (report *Report) addLeftoverRecords(ctx context.Context, readings []inspect
 	}
 }
 
-// diagnoseRelease returns what is wrong with the release itself.
+// diagnoseRelease returns what an unfinished run has left of the release. What others have done to it is for `tenon drift` to report.
 func diagnoseRelease(m inspect.Member, s release.Survey) []Finding {
 	ref := m.Ref()
 	helm := func(verb string) string {
@@ -79,36 +65,10 @@ func diagnoseRelease(m inspect.Member, s release.Survey) []Finding {
 		f.Problem, f.Summary = Orphan, "this stack installed it, but its state does not have it: a run was interrupted"
 		f.Cure = "if the program still declares it, the next `pulumi up` goes on with the install; otherwise remove it with " + helm("uninstall")
 		return []Finding{f}
-	case m.Creating || event == nil:
+	case m.Creating || event == nil || event.Type != drift.Unfinished:
 		return nil
-	case event.Type == drift.Missing:
-		f.Problem, f.Cure = MissingRelease, "run `pulumi refresh`; the next `pulumi up` then installs it again"
-	case event.Type == drift.Unfinished:
-		f.Problem, f.Cure = UnfinishedRelease, "if no run is working on it, run `pulumi up --refresh`, or "+helm("rollback")+"; "+helm("history")+" says what went wrong"
-	case event.Type == drift.Revised:
-		f.Problem, f.Cure = OutsideRevision, "put the change into the program, or undo it with `pulumi up --refresh`; `tenon drift` shows which values differ"
-	default:
-		f.Problem = OtherRelease
-		f.Cure = "run `pulumi refresh`, which forgets the resource and leaves that release alone; then drop the resource from the program, or give it another name"
 	}
-	f.Summary = event.Summary
+	f.Problem, f.Summary = UnfinishedRelease, event.Summary
+	f.Cure = "if no run is working on it, run `pulumi up --refresh`, or " + helm("rollback") + "; " + helm("history") + " says what went wrong"
 	return []Finding{f}
-}
-
-// missingObjects returns the objects that the release has lost. Changed values are for `tenon drift` to report.
-func missingObjects(m inspect.Member, s release.Survey) []Finding {
-	var findings []Finding
-	for _, o := range s.Objects {
-		f := Finding{
-			Problem: MissingObject, Object: drift.NameOf(o), URNs: []string{string(m.URN)},
-			Summary: m.Name() + " has it, but the cluster does not", Cure: "run `pulumi up --refresh`",
-		}
-		if o.Fate == finding.Left {
-			f.Cure = "the next upgrade restores it; to do that now, run `TENON_HELM_DRIFT=mend pulumi up --refresh`"
-		}
-		if o.Err == nil && o.Missing {
-			findings = append(findings, f)
-		}
-	}
-	return findings
 }

@@ -62,7 +62,7 @@ func TestDriftReportOnAReleasesObjects(t *testing.T) {
 		return verb == "get" || verb == "list" || verb == "dry-run patch"
 	}), []string{})
 	r.wantDrift(r.stackOf("kubeconfig: "+reader, app), byDefault...)
-	Omits(t, r.wantProblems(reader, r.stackOf("", app), doctor.MissingObject), "hidden", "web:fix")
+	r.wantProblems(reader, r.stackOf("", app))
 	app.run = configure(r.Space, "helmDrift: report")
 	app.refresh()
 	app.up(program)
@@ -103,7 +103,7 @@ func TestDriftReportOnAReleaseItself(t *testing.T) {
 
 	r.Helm("upgrade", "app", chart, "--set", "greeting=hey")
 	Mentions(t, app.drifts("restore revised", "restore changed values.greeting"), `is "hey", and becomes "hi"`)
-	r.wantProblems(reader, encrypted, doctor.OutsideRevision)
+	r.wantProblems(reader, encrypted)
 	app.refresh()
 	app.drifts("restore revised", "restore changed values.greeting")
 	mended()
@@ -117,14 +117,15 @@ func TestDriftReportOnAReleaseItself(t *testing.T) {
 	app.refresh()
 	app.drifts("restore unfinished")
 	r.wantProblems(reader, r.stackOf("", app), doctor.UnfinishedRelease)
+	r.wantProblems(reader, encrypted, doctor.UnfinishedRelease)
 	mended()
 
 	r.Helm("uninstall", "app")
 	app.drifts("restore missing")
-	r.wantProblems(reader, r.stackOf("", app), doctor.MissingRelease)
+	r.wantProblems(reader, r.stackOf("", app))
 	r.Helm("install", "app", chart)
 	app.drifts("conflict namesake")
-	r.wantProblems(reader, r.stackOf("", app), doctor.OtherRelease)
+	r.wantProblems(reader, r.stackOf("", app))
 	app.refresh()
 	Equal(t, "the update works", app.tryUp(program) == nil, false)
 }
