@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"errors"
 	"os/exec"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
 )
 
 // page runs tenon preview, checks its exit code, and returns its standard output.
@@ -53,7 +55,7 @@ func TestPreviewShowsWhatAReleaseHidesAndWhatAMoveDoes(t *testing.T) {
 	declare("v4:Chart", "three")
 	const allow = "pulumi config set kubernetes:upsertExistingObjects true"
 	Equal(t, "times that pulumi gives the command", strings.Count(p.pulumiFails("preview"), allow), 1)
-	Equal(t, "times that the page gives it", strings.Count(p.page(2), allow), 1)
+	Equal(t, "times that the page gives it", strings.Count(p.page(4), allow), 1)
 	p.shell(allow)
 	page = p.page(1, "-o", "markdown")
 	Mentions(t, page, "2 objects adopted", "~ Secret NS/login data.password: [secret] => [secret]", "- Release NS/site")
@@ -90,7 +92,7 @@ func TestPreviewOfADestroyShowsEachOutcomeFirst(t *testing.T) {
 	theirs.Apply("argocd-controller", "data: {a: b}")
 
 	state, writes := p.export(), shared.Writes()
-	page := p.page(3, "--destroy")
+	page := p.page(4, "--destroy")
 	Mentions(t, page, "PersistentVolumeClaim NS/disk: its volume", "Namespace NS-shop is not deleted", "ConfigMap NS-shop/theirs", "tenon/deleteGuard=false",
 		`~ ConfigMap NS/shared data.mode: "faster" => "slow"`, "ConfigMap NS/kept: it is not deleted, because of retainOnDelete")
 	Omits(t, page, "has not used Tenon")
@@ -103,4 +105,103 @@ func TestPreviewOfADestroyShowsEachOutcomeFirst(t *testing.T) {
 	p.program("broken: {type: 'kubernetes:core/v1:ConfigMap', properties: {data: {a: '${missing}'}}}")
 	page = p.page(2, "-o", "json")
 	Mentions(t, page, `"verdict": "failed"`, "missing")
+}
+
+// hookedFiles is a chart whose hooks grant a role, hold a claim, and have what its templates make of a secret.
+var hookedFiles = Files{
+	"templates/page.yaml":  `{apiVersion: v1, kind: ConfigMap, metadata: {name: page}, data: {v: "{{ .Values.v }}", loud: "{{ upper .Values.token }}", tail: "{{ substr 0 9 .Values.token }}"}}`,
+	"templates/login.yaml": `{apiVersion: v1, kind: Secret, metadata: {name: login}, data: {url: "{{ printf "db://%s" .Values.token | b64enc }}"}}`,
+	"templates/hooks.yaml": `
+		{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: migrate, annotations: {helm.sh/hook: "pre-upgrade,pre-delete"}},
+		  roleRef: {kind: ClusterRole, name: cluster-admin}, subjects: [{kind: ServiceAccount, name: default}]}
+		---
+		{apiVersion: v1, kind: ConfigMap, metadata: {name: script, annotations: {helm.sh/hook: "post-install,post-upgrade,pre-delete"}},
+		  data: {run: migrate --all, loud: "{{ upper .Values.token }}", digest: "hidden{{ sha256sum .Values.token }}"}}
+		---
+		{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: scratch, annotations: {helm.sh/hook: "pre-install,pre-upgrade"}},
+		  spec: {accessModes: [ReadWriteOnce], storageClassName: none, resources: {requests: {storage: 1Gi}}}}`,
+}
+
+func TestPreviewShowsTheObjectsOfHooksAndNothingMadeOfAToken(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []string{"v3:Release", "v4:Chart"} {
+		t.Run(kind[3:], func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t)
+			chart := p.Chart("site", hookedFiles)
+			declare := func(v string) {
+				p.program("site: {type: 'kubernetes:helm.sh/" + kind + "', properties: {name: site, chart: " + chart +
+					", namespace: $NS, skipAwait: true, values: {v: " + v + ", token: {'fn::secret': hidden-" + v + "-token}}}}")
+			}
+			declare("one")
+			p.pulumi("config", "set", "kubernetes:helmHooks", "true") // a Chart runs delete hooks only if asked
+			p.pulumi("up")
+			p.Object("v1", "Secret", "login").Edit("kubectl-edit", "stringData: {url: hidden-by-hand}")
+			declare("two")
+			const grant = "RoleBinding NS/migrate: grants ClusterRole cluster-admin"
+			upgrade, destroy := p.page(3, "--full"), p.page(3, "--destroy", "--full")
+			Mentions(t, upgrade, grant, "migrate --all", "PersistentVolumeClaim NS/scratch: as a hook, it is deleted and made again")
+			Mentions(t, destroy, grant, "migrate --all")
+			Omits(t, upgrade+destroy, "hidden", "HIDDEN", "ZGI6Ly9o", "aGlkZGVu")
+		})
+	}
+}
+
+func TestPreviewShowsThatAV3ChartsHookStaysInAMove(t *testing.T) {
+	t.Parallel()
+	p := newTypeScript(t)
+	chart := p.Chart("site", Files{
+		"templates/page.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: page, namespace: $NS}}",
+		"templates/hook.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: seed, namespace: $NS, annotations: {helm.sh/hook: pre-install}}}",
+	})
+	p.script(`new k8s.helm.v3.Chart("site", {path: "` + chart + `", namespace: "$NS"});`)
+	p.pulumi("up")
+	p.pulumi("config", "set", "kubernetes:upsertExistingObjects", "true")
+	p.write("Pulumi.yaml", "name: $NS\nruntime: yaml\n"+plugins)
+	p.language = "yaml"
+	moved := "site4: {type: 'kubernetes:helm.sh/v4:Chart', properties: {name: site, chart: " + chart + ", namespace: $NS}"
+	p.program(moved + "}")
+	Mentions(t, p.page(3), "- Secret NS/seed") // the old provider does not hear of another's Chart
+	var version string
+	for _, r := range doc.List(p.export(), "deployment", "resources") {
+		version = cmp.Or(version, doc.String(r, "inputs", "version"))
+	}
+	p.program(moved + ", options: {version: " + version + "}}")
+	Mentions(t, p.page(1), "but not deleted: Secret NS/seed")
+	p.pulumi("up")
+	Equal(t, "the hook's object exists", p.Object("v1", "Secret", "seed").Exists(), true)
+}
+
+func TestPreviewsExitCodeTellsARoutineChangeFromARefusal(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	declare := func(v string) {
+		p.program(`
+			auto: {type: 'kubernetes:core/v1:ConfigMap', properties: {data: {a: ` + v + `}}}
+			named: {type: 'kubernetes:core/v1:ConfigMap', properties: {metadata: {name: named}, data: {a: x}}, options: {protect: true}}`)
+	}
+	declare("one")
+	p.pulumi("up")
+	declare("two")
+	Mentions(t, p.page(1), "± ConfigMap NS/auto-")
+	Mentions(t, p.page(4, "--destroy"), "it is protected")
+
+	named := p.Object("v1", "ConfigMap", "named")
+	named.Edit("kubectl-edit", "data: {a: edited}")
+	diff := p.pulumi("preview", "--refresh")
+	Mentions(t, diff, "edited")
+	Omits(t, diff, "fieldsV1", "f:data", "managedFields")
+	named.Edit("argocd-controller", "data: {a: theirs}")
+	Mentions(t, p.page(4, "--refresh"), "argocd-controller")
+	p.env = append(p.env, "KUBECONFIG="+p.Unreachable())
+	Mentions(t, p.page(2, "--refresh"), "unreachable")
+}
+
+func TestPreviewHidesANewAWSResourcesWriteOnlyValue(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.program("db: {type: 'aws-native:rds:DbInstance', properties: {engine: postgres, dbInstanceClass: db.t3.micro, masterUserPassword: hidden-password}}")
+	page := p.page(1, "--full")
+	Mentions(t, page, "+ AWS::RDS::DBInstance db", `engine: "postgres"`, "masterUserPassword: [secret]")
+	Omits(t, page, "hidden")
 }

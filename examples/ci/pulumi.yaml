@@ -56,7 +56,7 @@ jobs:
           case $code in
             0 | 1) ;; # no change, or a change
             3) echo "::warning::This change loses, replaces or overwrites something. Read the preview before you merge." ;;
-            *) exit "$code" ;;
+            *) exit "$code" ;; # the preview has failed, or the update would be refused
           esac
 
       - name: Update

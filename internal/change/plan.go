@@ -21,6 +21,8 @@ type Plan struct {
 	Action Action  `json:"action"`
 	Fields []Field `json:"fields,omitempty"`
 	Notes  []Note  `json:"notes,omitempty"`
+	// Hidden names the inputs whose values must be masked in Pulumi's own diff, though the program has not marked them as secret.
+	Hidden []string `json:"hidden,omitempty"`
 }
 
 // An Action is what happens to an object as a whole.

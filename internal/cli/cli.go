@@ -27,6 +27,7 @@ const (
 	exitFindings = 1
 	exitError    = 2
 	exitDanger   = 3
+	exitRefused  = 4
 )
 
 // errFindings is returned by a command that ran to its end and has printed the problems that it found.
@@ -59,6 +60,8 @@ func Main(args []string) (code int) {
 		return exitFindings
 	case errors.Is(err, errDanger):
 		return exitDanger
+	case errors.Is(err, errRefused):
+		return exitRefused
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "tenon:", doc.PrintableLines(err.Error()))
 		return exitError

@@ -10,11 +10,19 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"tenon/internal/change"
 	"tenon/internal/cli/preview"
 )
 
-// errDanger is returned by a preview that has printed a dangerous change.
-var errDanger = errors.New("danger")
+// A preview returns these once it has printed a dangerous change, or a refusal.
+var (
+	errDanger  = errors.New("danger")
+	errRefused = errors.New("refused")
+)
+
+var verdictErrors = map[preview.Verdict]error{
+	preview.Changed: errFindings, preview.Dangerous: errDanger, preview.Refused: errRefused, preview.Failed: errors.New("the preview failed"),
+}
 
 func previewCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -23,7 +31,7 @@ func previewCommand() *cobra.Command {
 		Long: "Show all that `pulumi up`, or `pulumi destroy`, would do: data that is lost, refusals, replacements, pods that restart,\n" +
 			"others' changes that are overwritten, and then the rest. Other flags go to Pulumi. Nothing is written.\n\n" +
 			"The exit code is 0 for no change, 1 for a change, and 2 if the preview failed.\n" +
-			"It is 3 for danger: data is lost, or something is refused, replaced or overwritten.",
+			"It is 3 for danger: data is lost, or something is replaced or overwritten. It is 4 if the run would be refused.",
 		Example:            "  tenon preview --refresh\n  tenon preview --destroy --stack staging\n  tenon preview -o markdown > comment.md",
 		DisableFlagParsing: true,
 	}
@@ -45,7 +53,7 @@ func previewCommand() *cobra.Command {
 		options.Stdin, options.Stderr = cmd.InOrStdin(), cmd.ErrOrStderr()
 		page, err := preview.Run(cmd.Context(), options)
 		if err != nil {
-			page = preview.Page{Verdict: preview.Failed, Errors: []string{err.Error()}}
+			page = preview.Page{Verdict: preview.Failed, Incomplete: true, Errors: []string{err.Error()}, Warnings: []string{}, Changes: []change.Plan{}}
 		}
 		switch *format {
 		case "json":
@@ -58,7 +66,7 @@ func previewCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return map[preview.Verdict]error{preview.Changed: errFindings, preview.Dangerous: errDanger, preview.Failed: errors.New("the preview failed")}[page.Verdict]
+		return verdictErrors[page.Verdict]
 	}
 	return cmd
 }

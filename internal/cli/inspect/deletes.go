@@ -178,8 +178,11 @@ func (p *Provider) noteStaying(steps []Step, written []change.Plan) error {
 			stays[cmp.Or(s.OldURN, s.URN)] = s.URN
 		}
 	}
+	isHook := p.stayingHooks(steps, written)
 	for _, m := range p.Members {
-		uids[m.Ref()] = object.UID(m.Outputs.Object)
+		if uids[m.Ref()] = object.UID(m.Outputs.Object); isHook[m.Ref().String()] {
+			p.Run.Record.Hooks.Add(m.Ref())
+		}
 	}
 	for _, m := range p.Members {
 		if stays[m.URN] == "" || m.Scope() != plan.Whole {
@@ -198,6 +201,22 @@ func (p *Provider) noteStaying(steps []Step, written []change.Plan) error {
 		}
 	}
 	return nil
+}
+
+// stayingHooks returns the names of the hooks that this provider will spare. It knows only those of its own Charts.
+func (p *Provider) stayingHooks(steps []Step, written []change.Plan) map[string]bool {
+	isOwn, names := map[string]bool{}, map[string]bool{}
+	for _, s := range steps {
+		if s.Provider == p.Run.ProviderURN.Name() {
+			isOwn[string(s.Parent)] = true
+		}
+	}
+	for _, w := range written {
+		if w.Via == run.ViaStayingHook && isOwn[w.URN] {
+			names[w.Object] = true
+		}
+	}
+	return names
 }
 
 // A deleteTask is the delete of one resource, or of one item of a List.
@@ -234,8 +253,7 @@ func (t *deleteTask) preview(ctx context.Context) error {
 	req.OpenLog(engine)
 	switch kind := req.Token.String(); {
 	case kind == helper.HooksType && !t.isReplaced:
-		helper.NewHooks(r, req).PreviewDelete()
-		return nil
+		return helper.NewHooks(r, req).PreviewDelete(ctx)
 	case kind == helper.HooksType, kind == helper.GeneratedType, req.Outputs.Object == nil:
 		return nil
 	case t.provider.Err != nil:

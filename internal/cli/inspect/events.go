@@ -36,6 +36,11 @@ type Step struct {
 	OldURN   urn.URN
 	OldID    string
 	Retained bool
+	// Provider is the name of the resource's provider, if it has one.
+	Provider string
+	Parent   urn.URN
+	// Unguards names the option against a delete that the program takes off the resource, if there is one.
+	Unguards string
 	// IsComponent is set for a resource that only groups others.
 	IsComponent bool
 	// Inputs are the new ones, or the old ones if the resource has no new ones.
@@ -86,7 +91,7 @@ func (e *Events) add(event doc.Object) {
 		e.Steps = append(e.Steps, stepOf(step))
 	}
 	if step := doc.Map(event, "resOutputsEvent", "metadata"); doc.String(step, "type") == "pulumi:pulumi:Stack" && doc.Map(step, "new") != nil {
-		e.Outputs = change.Compare("", doc.Overlay(valuesOf(step, "old", "outputs"), nil), doc.Overlay(valuesOf(step, "new", "outputs"), nil))
+		e.Outputs = differences(valuesOf(step, "old", "outputs"), valuesOf(step, "new", "outputs"))
 	}
 	if d := doc.Map(event, "diagnosticEvent"); d != nil && !doc.Bool(d, "ephemeral") {
 		severity, _, _ := strings.Cut(doc.String(d, "severity"), "#") // a program's standard error is info#err
@@ -108,6 +113,15 @@ func stepOf(step doc.Object) Step {
 		Op: doc.String(step, "op"), URN: urn.URN(doc.String(step, "urn")),
 		OldURN: urn.URN(doc.String(step, "old", "urn")), OldID: doc.String(step, "old", "id"), Retained: doc.Bool(step, "old", "retainOnDelete"),
 		IsComponent: !doc.Bool(step, "old", "custom") && !doc.Bool(step, "new", "custom"), Inputs: now,
+		Parent: urn.URN(doc.String(step, "new", "parent")),
+	}
+	if reference := doc.String(step, "provider"); strings.Contains(reference, "::") { // it is a URN and an ID
+		s.Provider = urn.URN(reference[:strings.LastIndex(reference, "::")]).Name()
+	}
+	for _, option := range []string{"retainOnDelete", "protect"} {
+		if s.keeps() && doc.Bool(step, "old", option) && !doc.Bool(step, "new", option) {
+			s.Unguards = option
+		}
 	}
 	switch detailed := doc.Map(step, "detailedDiff"); {
 	case doc.Map(step, "new") == nil:
@@ -127,11 +141,16 @@ func stepOf(step doc.Object) Step {
 			s.Fields = append(s.Fields, fieldsAt(doc.Keys(doc.String(key)).String(), old, now, slices.Contains(doc.List(step, "keys"), key))...)
 		}
 	default:
-		for _, f := range change.Compare("", doc.Overlay(old, nil), doc.Overlay(now, nil)) {
-			s.Fields = append(s.Fields, withOldMasked(f))
-		}
+		s.Fields = differences(old, now)
 	}
 	return s
+}
+
+func differences(old, now doc.Object) (fields []change.Field) {
+	for _, f := range change.Compare("", doc.Overlay(old, nil), doc.Overlay(now, nil)) {
+		fields = append(fields, withOldMasked(f))
+	}
+	return fields
 }
 
 // fieldsAt returns at least one field for a path that the engine says has changed. Two secrets look alike.

@@ -42,12 +42,17 @@ func isChartHelper(s inspect.Step) bool {
 	return strings.HasPrefix(string(s.URN.Type()), "kubernetes:helm.sh/v4:") && s.URN.Type().Name() != "Chart"
 }
 
-// fieldsOf leaves out the values of a provider's settings, since programs often fail to mark its credentials as secret.
-func fieldsOf(s inspect.Step) []change.Field {
+// fieldsOf returns the engine's diff without the values that the plans hide. It leaves out those of
+// a provider's settings too, since programs often fail to mark its credentials as secret.
+func fieldsOf(s inspect.Step, plans []change.Plan) []change.Field {
 	fields := slices.Clone(s.Fields)
-	for i := range fields {
+	for i, f := range fields {
+		input, _, _ := strings.Cut(strings.ReplaceAll(f.Path, "[", "."), ".")
+		isHidden := slices.ContainsFunc(plans, func(p change.Plan) bool { return slices.Contains(p.Hidden, input) })
 		for _, v := range []*any{&fields[i].Old, &fields[i].New} {
-			if _, isBool := (*v).(bool); isProvider(s) && *v != nil && !isBool && *v != "true" && *v != "false" {
+			_, isBool := (*v).(bool)
+			isSwitch := isBool || *v == "true" || *v == "false"
+			if *v != nil && (isHidden || isProvider(s) && !isSwitch) {
 				*v = change.Secret
 			}
 		}

@@ -81,13 +81,40 @@ func TestAResourceOfAnyProviderIsShown(t *testing.T) {
 			[]string{"resOutputsEvent: {metadata: {type: 'pulumi:pulumi:Stack', old: {outputs: {url: a}}, new: {outputs: {url: b}}}}"},
 			Changed, `Stack outputs url: "a" => "b"`,
 		},
+		"an output that becomes a secret": {
+			[]string{"resOutputsEvent: {metadata: {type: 'pulumi:pulumi:Stack', old: {outputs: {key: a}}, new: {outputs: {key: " + secretMark + "}}}}"},
+			Changed, "key: [secret] => [secret]",
+		},
+		"no longer protected": {[]string{step("same", database, "old: {custom: true, protect: true}, new: {custom: true}")}, Changed, "it loses the option protect"},
+		"a Job that runs again": {
+			[]string{step("delete-replaced", "kubernetes:batch/v1:Job", "old: {custom: true}"), step("replace", "kubernetes:batch/v1:Job", "new: {custom: true}")},
+			Changed, "± Job it",
+		},
+		"a Secret that is gone for a while": {
+			[]string{step("delete-replaced", "kubernetes:core/v1:Secret", "old: {custom: true}"), step("replace", "kubernetes:core/v1:Secret", "new: {custom: true}")},
+			Dangerous, "± Secret it",
+		},
+		"one name on two clusters": {
+			[]string{
+				step("create", "my:index:East$kubernetes:core/v1:Service", "new: {custom: true}, provider: 'urn:pulumi:dev::shop::pulumi:providers:kubernetes::east::1'"),
+				step("delete", "my:index:West$kubernetes:core/v1:Service", "old: {custom: true}, provider: 'urn:pulumi:dev::shop::pulumi:providers:kubernetes::west::2'"),
+			},
+			Changed, "- Service it (provider west)\n  + Service it (provider east)",
+		},
+		"a refresh that fails": {
+			[]string{
+				step("refresh", queue, "old: {custom: true}"),
+				"diagnosticEvent: {severity: error, urn: 'urn:pulumi:dev::shop::" + queue + "::it', message: the credentials have expired}",
+			},
+			Failed, "the credentials have expired",
+		},
 		"a failure with no step": {
 			[]string{"diagnosticEvent: {severity: 'info#err', message: no such variable}", "diagnosticEvent: {severity: error, message: it has failed}"},
 			Failed, "no such variable\n  it has failed",
 		},
 		"a policy": {
 			[]string{"policyEvent: {resourceUrn: 'urn:pulumi:dev::shop::" + queue + "::it', policyName: small, message: too large, enforcementLevel: mandatory}"},
-			Failed, "Refusals\n  cloud:index:Queue it: policy small: too large",
+			Refused, "Refusals\n  cloud:index:Queue it: policy small: too large",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -179,6 +179,8 @@ func merge(a, b change.Plan) change.Plan {
 	return merged
 }
 
+const deletedFirst = "it is deleted before its replacement is created"
+
 // complete adds what the engine knows to the resource's own plan. With isShown, other plans have its action.
 func (r *resource) complete(p change.Plan, isShown bool) change.Plan {
 	s, action := r.step, actionOf(r.step)
@@ -189,15 +191,19 @@ func (r *resource) complete(p change.Plan, isShown bool) change.Plan {
 		p.Action = change.None
 	case action == change.Replace:
 		if p.Action != change.Replace || p.Fields == nil {
-			p.Action, p.Fields = change.Replace, fieldsOf(s)
+			p.Action, p.Fields = change.Replace, fieldsOf(s, r.plans)
 		}
 		if r.deletesFirst && !r.isRetained {
-			p.Note(change.Info, "it is deleted before its replacement is created")
+			p.Note(change.Info, deletedFirst)
 		}
 	case p.Action == "":
-		p.Action, p.Fields = action, fieldsOf(s)
+		p.Action, p.Fields = action, fieldsOf(s, r.plans)
 	case action == change.Adopt:
 		p.Action = action
+	}
+	if s.Unguards != "" {
+		p.Action = cmp.Or(p.Action, change.None)
+		p.Note(change.Warning, "it loses the option "+s.Unguards+", so a later run can delete it")
 	}
 	if p.Action == change.Delete && r.isRetained {
 		p.Action = change.Forget

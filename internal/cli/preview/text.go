@@ -121,8 +121,10 @@ func (p Page) verdict() string {
 		return "The preview failed, so this page may not have all the changes."
 	case p.Verdict == Unchanged:
 		return "No change."
-	case slices.ContainsFunc(p.Changes, func(c change.Plan) bool { return has(c, change.Refusal) }):
-		return "Danger: " + totals + " The run would fail at a refusal, after making some of the other changes."
+	case p.Incomplete:
+		return "Refused: the preview stopped at a refusal, so this page may not have all the changes."
+	case p.Verdict == Refused:
+		return "Refused: " + totals + " The run would fail at a refusal, after making some of the other changes."
 	case p.Verdict == Dangerous:
 		return "Danger: " + totals
 	case counts == nil:

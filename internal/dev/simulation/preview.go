@@ -101,13 +101,13 @@ func (h *history) snapshot() map[string]doc.Object {
 // judgeForecast compares a page with what the command has done.
 func (h *history) judgeForecast(f forecast, o *outcome) {
 	j, after, text := h.oracle, h.snapshot(), encode(f.Page)
-	isRefused, hasFailed := f.Verdict == preview.Failed || strings.Contains(text, `"topic":"refusal"`), len(o.failures()) > 0
+	isRefused, hasFailed := f.Verdict == preview.Failed || f.Verdict == preview.Refused, len(o.failures()) > 0
 	switch {
 	case isRefused && !hasFailed && !o.skipPreview:
 		j.fail(pageHolds, "the page has a refusal, and the run has succeeded")
 	case hasFailed && !isRefused && !strings.Contains(text, "could not confirm"):
 		j.fail(pageHolds, "the run has failed, and the page has no refusal")
-	case f.Verdict == preview.Failed:
+	case f.Incomplete:
 		return
 	}
 	h.world.count("page says " + string(f.Verdict))

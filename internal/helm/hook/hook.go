@@ -72,6 +72,12 @@ func isDeleted(hook doc.Object, when policy) bool {
 	return lists(hook, policyAnnotation, string(when)) || when == beforeCreation && doc.At(hook, "metadata", "annotations", policyAnnotation) == nil
 }
 
+// LosesData reports whether a hook's run first deletes any claim or Namespace of its name.
+func LosesData(hook doc.Object) bool {
+	kind := object.RefOf(hook).GroupKind
+	return (kind == kinds.Claim || kind == kinds.Namespace) && isDeleted(hook, beforeCreation)
+}
+
 // isProcess reports whether a hook runs, so that it has to finish. Any other need only exist.
 func isProcess(hook doc.Object) bool {
 	kind := object.RefOf(hook).GroupKind

@@ -3,11 +3,11 @@ package release
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"tenon/internal/change"
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
+	"tenon/internal/helm/hook"
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/describe"
@@ -185,10 +185,20 @@ func (r Release) PreviewUninstall(ctx context.Context, last *Revision, chart fun
 	for _, f := range existing {
 		r.tell(f.liveRef(), remover.planOfRemoval(ctx, f, secrets, f.OutlivesUninstall(), nil))
 	}
-	for _, hook := range last.hooks() {
-		if len(remover.spared) == 0 && strings.Contains(object.Annotation(hook.Object, object.HookAnnotation), "-delete") {
-			hooks = append(hooks, nameIn(secrets, hook.Object))
+	for _, m := range remover.place(manifest.Items(last.hooks())) {
+		if len(remover.spared) == 0 && runsAt(m.Rendered, "-delete") {
+			hooks = append(hooks, nameIn(secrets, m.Rendered))
+			r.tellHook(found{member: m}, nameIn(secrets, m.Rendered), secrets.In(m.Rendered))
 		}
 	}
 	return hooks, nil
+}
+
+// tellHook sends the plan of a hook that will run.
+func (r Release) tellHook(f found, name string, secrets []doc.Path) {
+	p := describe.Hook(describe.Declaration{Object: f.Rendered, Secrets: secrets})
+	if p.Object = name; f.live != nil && hook.LosesData(f.Rendered) {
+		p.Notes = append(p.Notes, describe.HookLoss)
+	}
+	r.tell(f.Ref, p)
 }

@@ -16,6 +16,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/helm/fetch"
 	"tenon/internal/helm/generated"
+	"tenon/internal/helm/hook"
 	helmplan "tenon/internal/helm/plan"
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/cluster"
@@ -223,15 +224,13 @@ func (p *previewer) describe(t helmplan.Transition, findings []Finding, hooks, c
 func (p *previewer) tellTheRest(hooks, crds []member, takesOver bool) {
 	p.Forecast.Plan(change.Plan{Object: "Release " + p.ID()})
 	isHook := func(m member) bool { return helmplan.IsHook(m.Rendered) }
-	for _, f := range p.readSome(p.ctx, slices.Concat(crds, hooks), func(member) bool { return takesOver }) {
+	for _, f := range p.readSome(p.ctx, slices.Concat(crds, hooks), func(m member) bool { return takesOver || hook.LosesData(m.Rendered) }) {
 		name := nameIn(p.sides().now, f.Rendered)
 		switch {
-		case f.live != nil && plan.HasResource(f.live) && !p.IsDeclared(f.liveRef()):
+		case takesOver && f.live != nil && plan.HasResource(f.live) && !p.IsDeclared(f.liveRef()):
 			p.tell(f.Ref, change.Plan{Object: name, ID: object.UID(f.live), Action: change.Adopt})
 		case isHook(f.member):
-			planned := planOf(Finding{Name: name, Declared: f.Rendered, Secrets: p.sides().in(f.Rendered)})
-			planned.Note(change.Info, "it is a hook of the release")
-			p.tell(f.Ref, planned)
+			p.tellHook(f, name, p.sides().in(f.Rendered))
 		}
 	}
 }

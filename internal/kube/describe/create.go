@@ -76,3 +76,13 @@ func privilegesOf(obj doc.Object) (texts []string) {
 	}
 	return texts
 }
+
+// Hook returns the plan for the object of a chart's hook that will run.
+func Hook(d Declaration) change.Plan {
+	p := Create(d)
+	p.Note(change.Info, "it is a hook of the chart")
+	return p
+}
+
+// HookLoss is the note for a hook whose run deletes an object that holds data.
+var HookLoss = change.Note{Topic: change.DataLoss, Text: "as a hook, it is deleted and made again, without what it holds"}

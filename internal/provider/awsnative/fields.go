@@ -18,6 +18,21 @@ func (c *call) title() string {
 	return c.typeName + " " + c.id
 }
 
+// reportName leaves the action and the fields to Pulumi's diff, but for the inputs that hold a write-only value.
+func (c *call) reportName() {
+	if !c.log.WantsPlans() {
+		return
+	}
+	p := change.Plan{Object: c.title()}
+	for _, pointer := range c.kind.schema().WriteOnly {
+		at := c.kind.inputPath(pointer)
+		if len(at) > 0 && (at.Get(c.news.Object) != nil || at.Get(c.oldInputs.Object) != nil) {
+			p.Hidden = append(p.Hidden, at[0].Key)
+		}
+	}
+	c.log.Plan(p)
+}
+
 // fields spells a difference as the program does, part by part. If it holds a secret or a write-only value, it is one masked field.
 func (c *call) fields(d plan.Difference) []change.Field {
 	t, at := c.kind.schema(), c.kind.inputPath(d.Path)
@@ -56,7 +71,7 @@ func (c *call) spelled(path schema.Pointer, v any) any {
 // reportUpdate tells `tenon preview` what an update will change. It reads the resource, to show whose values are overwritten.
 func (u *update) reportUpdate(ctx context.Context) {
 	if u.isExtension && doc.IsUnknown(u.news.Object["properties"]) {
-		u.log.Plan(change.Plan{Object: u.title()})
+		u.reportName()
 		return
 	}
 	p := change.Plan{Object: u.title(), Action: change.Update}

@@ -12,7 +12,6 @@ import (
 	"tenon/internal/aws/cloudcontrol"
 	"tenon/internal/aws/plan"
 	"tenon/internal/aws/schema"
-	"tenon/internal/change"
 	"tenon/internal/doc"
 	"tenon/internal/provider/wire"
 )
@@ -31,7 +30,7 @@ func (p *Provider) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*p
 		return nil, c.fail(err)
 	}
 	if req.GetPreview() {
-		c.log.Plan(change.Plan{Object: c.title()}) // only the engine knows whether it is a replacement
+		c.reportName() // only the engine knows whether it is a replacement
 		return &pulumirpc.CreateResponse{Properties: c.preview().Encode()}, c.fail(c.foresee(ctx))
 	}
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())

@@ -96,7 +96,7 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 	}
 	for _, hook := range rendered.Hooks {
 		if !render.IsTest(hook.Object) {
-			c.run.NoteHook(hook.Object, c.namespace())
+			c.run.NoteHook(hook.Object, c.namespace(), c.log)
 		}
 	}
 	if c.runsHooks() {

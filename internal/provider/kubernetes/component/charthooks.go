@@ -7,12 +7,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+
+	"tenon/internal/change"
 	"tenon/internal/doc"
 	"tenon/internal/helm/hook"
 	"tenon/internal/helm/render"
+	"tenon/internal/kube/describe"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
 	"tenon/internal/provider/kubernetes/helper"
+	"tenon/internal/provider/kubernetes/run"
 )
 
 // runsHooks reports whether the Chart's hooks run. With no cluster to write to, none can.
@@ -78,9 +83,28 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 			chart.Labels[event] = append(chart.Labels[event], c.redactor.Redact(label))
 		}
 	}
+	if c.preview && c.log.WantsPlans() {
+		c.recordHookPlans(ctx, chart.Hooks)
+	}
 	slices.Sort(chart.Secrets)
 	chart.Secrets = slices.Compact(chart.Secrets)
 	return chart, ctx.Err()
+}
+
+// recordHookPlans masks the hooks while their secrets' positions are known. The children report those that will run.
+func (c *construction) recordHookPlans(ctx context.Context, hooks map[hook.Event][]doc.Object) {
+	chart := urn.URN(c.component.URN)
+	for event, objects := range hooks {
+		var plans []change.Plan
+		for _, one := range objects {
+			p := c.run.PlanHook(ctx, chart, c.namespace(), describe.Declaration{Object: one, Secrets: c.templated.In(one)})
+			if c.templated.InName(one) {
+				p.Object = object.RefOf(one).Kind + " " + change.Secret
+			}
+			plans = append(plans, p.Masked(c.redactor))
+		}
+		c.run.Record.HookPlans.Put(run.ChartEvent{Chart: chart, Event: event}, plans)
+	}
 }
 
 // hooksOf returns each event's hooks in order. The upgrade hooks come from a render as an upgrade, if the chart can tell

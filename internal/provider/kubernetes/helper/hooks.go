@@ -196,6 +196,10 @@ func (h Hooks) act(ctx context.Context, s start) (resource.Outcome, error) {
 		if h.role == before {
 			outputs["run"] = doc.Unknown{}
 		}
+		plans, _ := h.run.Record.HookPlans.Get(run.ChartEvent{Chart: h.chart, Event: event})
+		for _, p := range plans {
+			h.req.Log.Plan(p)
+		}
 		if action == resume && h.role == before && labels != "" {
 			h.req.Log.Info("the install is unfinished, so those of these pre-install hooks that are also pre-upgrade hooks will run again: " + labels)
 		} else if labels != "" {

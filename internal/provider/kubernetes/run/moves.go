@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,25 +9,26 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 
+	"tenon/internal/change"
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/report"
 	"tenon/internal/kube/state"
+	"tenon/internal/provider/wire"
 )
 
 // This file has what the run knows about objects that move from one resource to another.
 
 // NoteHook records an object that a v4 Chart renders as a hook. A v3 Chart has it as a child, which a move would otherwise delete.
-func (r *Run) NoteHook(hook doc.Object, namespace string) {
+func (r *Run) NoteHook(hook doc.Object, namespace string, log *wire.Log) {
 	if strings.Contains(object.Annotation(hook, "helm.sh/hook-delete-policy"), "hook-succeeded") {
 		return
 	}
 	ref := object.RefOf(hook)
-	r.Record.Hooks.Add(ref)
-	if ref.Namespace == "" { // whether its kind has namespaces is not worth a request
-		ref.Namespace = namespace
+	for _, ref.Namespace = range []string{ref.Namespace, cmp.Or(ref.Namespace, namespace)} { // whether its kind has namespaces is not worth a request
 		r.Record.Hooks.Add(ref)
+		log.Plan(change.Plan{Object: ref.String(), Via: ViaStayingHook, Action: change.None})
 	}
 }
 

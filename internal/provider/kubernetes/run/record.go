@@ -7,6 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"tenon/internal/change"
 	"tenon/internal/doc"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/report"
@@ -37,6 +38,8 @@ type Record struct {
 	Dropped Table[object.Ref, urn.URN]
 	// Hooks holds the objects that a v4 Chart renders as hooks, and that Helm would leave after they have run.
 	Hooks Set[object.Ref]
+	// HookPlans holds the plans of the Charts' hooks, if `tenon preview` has asked for plans.
+	HookPlans Table[ChartEvent, []change.Plan]
 	// namedRecords holds the Helm releases whose record a warning has dealt with, each with the resource that gave it.
 	namedRecords Table[string, *resource.Request]
 	// flaggedReleases holds those that FlagRelease has dealt with.
