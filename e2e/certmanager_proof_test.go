@@ -28,8 +28,7 @@ var (
 
 // This comes before the tests, which have a home folder of their own and so an empty build cache.
 func init() {
-	earlier := prepareSlow
-	prepareSlow = func(ctx context.Context) (err error) {
+	preparations = append(preparations, func(ctx context.Context) (err error) {
 		for _, version := range []string{olderCertManager, newerCertManager} {
 			download := exec.CommandContext(ctx, "go", "mod", "download", "-json", "github.com/cert-manager/cert-manager@"+version)
 			download.Dir = os.TempDir() // outside any module, whose go.sum it would change
@@ -39,11 +38,9 @@ func init() {
 			}
 			certManagerSources[version] = module.Dir
 		}
-		if certManagerBinary, err = rig.Program(ctx, "tools/certmanager", "certmanager"); err != nil {
-			return err
-		}
-		return earlier(ctx)
-	}
+		certManagerBinary, err = rig.Program(ctx, "tools/certmanager", "certmanager")
+		return err
+	})
 }
 
 // certManagerChart returns the chart of a version of cert-manager.

@@ -24,10 +24,10 @@ import (
 var peer string
 
 func init() {
-	alsoPrepare = func(ctx context.Context) (err error) {
+	preparations = append(preparations, func(ctx context.Context) (err error) {
 		peer, err = rig.Peer(ctx)
 		return err
-	}
+	})
 }
 
 // broadProject has the official provider on PATH, so that tenon install and uninstall switch between the two.

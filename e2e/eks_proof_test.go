@@ -75,13 +75,10 @@ func TestProofPulumiEKS(t *testing.T) {
 var eksNode rig.Node
 
 func init() {
-	earlier := prepareSlow
-	prepareSlow = func(ctx context.Context) (err error) {
-		if eksNode, err = rig.InstallModules(ctx, "tools/node-eks"); err != nil {
-			return err
-		}
-		return earlier(ctx)
-	}
+	preparations = append(preparations, func(ctx context.Context) (err error) {
+		eksNode, err = rig.InstallModules(ctx, "tools/node-eks")
+		return err
+	})
 }
 
 // classicAWS stands in for the provider aws. Every resource is what was asked for, and an EKS cluster is the sandbox.

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"context"
-	"errors"
 	"os"
 	"testing"
 
@@ -19,11 +18,9 @@ var (
 	node rig.Node
 	// registryServer and goExample are binaries. Only the build tag slow builds the second.
 	registryServer, goExample string
-	// alsoPrepare and prepareSlow are for the tests that the build tags peer and slow add.
-	alsoPrepare, prepareSlow = nothing, nothing
+	// preparations get what the tests behind a build tag need.
+	preparations []func(context.Context) error
 )
-
-func nothing(context.Context) error { return nil }
 
 func TestMain(m *testing.M) { testbed.Main(m, prepare) }
 
@@ -38,8 +35,10 @@ func prepare(ctx context.Context) (err error) {
 	if registryServer, err = rig.Program(ctx, "tools/registry", "registry"); err != nil {
 		return err
 	}
-	if err := errors.Join(alsoPrepare(ctx), prepareSlow(ctx)); err != nil {
-		return err
+	for _, prepareMore := range preparations {
+		if err := prepareMore(ctx); err != nil {
+			return err
+		}
 	}
 	node.Lean = true
 	os.Setenv("NODE_PATH", node.Modules)

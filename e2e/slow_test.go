@@ -17,7 +17,7 @@ var goEnv []string
 
 func init() {
 	corednsExamples = append(corednsExamples, "coredns-go")
-	prepareSlow = func(ctx context.Context) (err error) {
+	preparations = append(preparations, func(ctx context.Context) (err error) {
 		for _, key := range []string{"CGO_ENABLED", "GOCACHE", "GOENV", "GOMODCACHE"} {
 			value, err := exec.CommandContext(ctx, "go", "env", key).Output()
 			if err != nil {
@@ -27,7 +27,7 @@ func init() {
 		}
 		goExample, err = rig.Program(ctx, "examples/coredns-go", "coredns-go")
 		return err
-	}
+	})
 }
 
 func init() { addonExamples = append(addonExamples, "eks-addon-yaml") }

@@ -22,16 +22,13 @@ var (
 )
 
 func init() {
-	earlier := prepareSlow
-	prepareSlow = func(ctx context.Context) (err error) {
+	preparations = append(preparations, func(ctx context.Context) (err error) {
 		if languageHost, err = rig.Program(ctx, "tools/codegen", "codegen"); err != nil {
 			return err
 		}
-		if typedNode, err = rig.InstallModules(ctx, "tools/node-typed"); err != nil {
-			return err
-		}
-		return earlier(ctx)
-	}
+		typedNode, err = rig.InstallModules(ctx, "tools/node-typed")
+		return err
+	})
 }
 
 // providerPath is the source for `pulumi package add`, which looks for a name in its cache alone, and then on the network.

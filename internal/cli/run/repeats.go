@@ -40,7 +40,7 @@ func (d *repeatDropper) Write(chunk []byte) (int, error) {
 	return len(chunk), err
 }
 
-// startsProviders reports whether the command is one of Pulumi's that show a deployment's progress as text.
+// showsProgress reports whether the command is one of Pulumi's that show a deployment's progress as text.
 func showsProgress(command []string) bool {
 	isJSON := slices.Contains(command, "--json") || slices.Contains(command, "-j")
 	return isPulumi(command[0]) && !isJSON && slices.ContainsFunc(command[1:], func(word string) bool {
