@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -20,73 +21,84 @@ func (rs results) of(work string, s step, contender string) sample {
 		}
 	}
 	none := math.NaN()
-	return sample{Wall: none, ProviderCPU: none, PeakMemory: none, OwnMemory: none, Requests: none, Received: none}
+	return sample{Wall: none, ProviderCPU: none, PeakMemory: none, OwnMemory: none, Requests: none, Received: none, EngineCPU: none}
 }
 
-// A goal bounds one figure from above or from below.
-type goal struct {
-	work, figure string
-	// least is set if the bound is the least that the figure may be.
-	least           bool
-	bound, measured float64
-	// best is what the floor would score, or 0 if that says nothing.
-	best float64
+// A speedGoal says how many times as fast as the official provider a step must be.
+type speedGoal struct {
+	work  string
+	step  step
+	times float64
 }
 
-func (rs results) goals() []goal {
-	var goals []goal
-	faster := func(work string, s step, bound float64) {
-		theirs, figure := rs.of(work, s, official).Wall, "`"+s.name+"`: times as fast as the official provider"
-		goals = append(goals, goal{work, figure, true, bound, theirs / rs.of(work, s, tenon).Wall, theirs / rs.of(work, s, floor).Wall})
-	}
-	atMost := func(work string, s step, figure string, bound, measured float64) {
-		goals = append(goals, goal{work, "`" + s.name + "`: " + figure, false, bound, measured, 0})
-	}
-	commands := []step{up, preview, refresh, destroy}
-	for i, s := range commands {
-		faster(asChart, s, []float64{4, 4, 3.5, 4}[i])
+var speedGoals = []speedGoal{
+	{asChart, up, 4}, {asChart, preview, 4}, {asChart, refresh, 3.5}, {asChart, destroy, 4},
+	{upgraded, upWithPreview, 3}, {upgraded, upgrade, 3}, {onS3, up, 3},
+	{noServices, up, 1.3}, {noServices, preview, 1}, {noServices, refresh, 1}, {noServices, destroy, 2.2},
+	{manySmall, up, 5}, {manySmall, destroy, 2.5}, {distant, changedPreview, 1.5},
+}
+
+// A limit is the most that a ratio may be.
+type limit struct {
+	what           string
+	most, measured float64
+}
+
+func (rs results) limits() []limit {
+	var limits []limit
+	add := func(work string, s step, figure string, most, measured float64) {
+		limits = append(limits, limit{work + ", `" + s.name + "`: " + figure, most, measured})
 	}
 	for _, s := range []step{up, destroy} {
 		ours := rs.of(asRelease, s, tenon).Wall - rs.of(asRelease, s, floor).Wall
-		atMost(asRelease, s, "time above the floor, against `helm`", 1, ours/rs.of(asRelease, s, helm).Wall)
+		add(asRelease, s, "time above the floor, to `helm`", 1, ours/rs.of(asRelease, s, helm).Wall)
 	}
-	for i, s := range commands {
-		faster(noServices, s, []float64{1.3, 1, 1, 2.2}[i])
-	}
-	for i, s := range []step{up, destroy} {
-		ours, theirs, idle := rs.of(manySmall, s, tenon), rs.of(manySmall, s, official), rs.of(manySmall, s, floor)
-		faster(manySmall, s, []float64{5, 2.5}[i])
-		atMost(manySmall, s, "provider CPU above the floor's, against the official provider", 0.33, (ours.ProviderCPU-idle.ProviderCPU)/(theirs.ProviderCPU-idle.ProviderCPU))
-		atMost(manySmall, s, "own memory, against the official provider", 0.33, ours.OwnMemory/theirs.OwnMemory)
-	}
-	faster(distant, changedPreview, 1.5)
-	atMost(distant, changedPreview, "bytes received, against the official provider", 1, rs.of(distant, changedPreview, tenon).Received/rs.of(distant, changedPreview, official).Received)
 	for _, s := range []step{up, destroy} {
-		crowded, empty := rs.of(inCrowd, s, tenon), rs.of(alone, s, tenon)
-		atMost(inCrowd, s, "bytes received, against the stack alone", 1.5, crowded.Received/empty.Received)
-		atMost(inCrowd, s, "own memory, against the stack alone", 1.5, crowded.OwnMemory/empty.OwnMemory)
+		ours, theirs, idle := rs.of(manySmall, s, tenon), rs.of(manySmall, s, official), rs.of(manySmall, s, floor)
+		add(manySmall, s, "CPU above the floor, to official", 0.33, (ours.ProviderCPU-idle.ProviderCPU)/(theirs.ProviderCPU-idle.ProviderCPU))
+		add(manySmall, s, "own memory, to official", 0.33, ours.OwnMemory/theirs.OwnMemory)
 	}
-	return goals
+	add(distant, changedPreview, "bytes, to official", 1, rs.of(distant, changedPreview, tenon).Received/rs.of(distant, changedPreview, official).Received)
+	crowded, empty := rs.of(inCrowd, up, tenon), rs.of(alone, up, tenon)
+	add(inCrowd, up, "bytes, to the stack alone", 1.5, crowded.Received/empty.Received)
+	add(inCrowd, up, "own memory, to the stack alone", 1.5, crowded.OwnMemory/empty.OwnMemory)
+	return limits
 }
 
-// printGoals writes a Markdown table of the goals whose works have been run.
+// marked prints a figure, and says so if it has missed its goal.
+func marked(figure float64, isMet bool) string {
+	if isMet {
+		return fmt.Sprintf("%.2f", figure)
+	}
+	return fmt.Sprintf("**%.2f, missed**", figure)
+}
+
+// printGoals writes Markdown tables of the goals whose works have been run.
 func (rs results) printGoals(w io.Writer) {
-	fmt.Fprintln(w, "| Work | Figure | Goal | Measured | The floor's | |\n|---|---|--:|--:|--:|---|")
-	for _, g := range rs.goals() {
-		if math.IsNaN(g.measured) {
-			continue
+	fmt.Fprintln(w, "| Work | Command | Tenon, s | Official, s | Times as fast | Goal | The floor's |\n|---|---|--:|--:|--:|--:|--:|")
+	for _, g := range speedGoals {
+		ours, theirs := rs.of(g.work, g.step, tenon).Wall, rs.of(g.work, g.step, official).Wall
+		if times := theirs / ours; !math.IsNaN(times) {
+			best := strings.TrimSuffix(fmt.Sprintf("%.2f", theirs/rs.of(g.work, g.step, floor).Wall), "NaN")
+			fmt.Fprintf(w, "| %s | %s | %.1f | %.1f | %s | %g | %s |\n", g.work, g.step.name, ours, theirs, marked(times, times >= g.times), g.times, best)
 		}
-		sign, verdict, best := "≤", "**missed**", ""
-		if g.least {
-			sign = "≥"
+	}
+	fmt.Fprintln(w, "\n| Ratio | Measured | At most |\n|---|--:|--:|")
+	for _, l := range rs.limits() {
+		if !math.IsNaN(l.measured) {
+			fmt.Fprintf(w, "| %s | %s | %g |\n", l.what, marked(l.measured, l.measured <= l.most), l.most)
 		}
-		if g.least && g.measured >= g.bound || !g.least && g.measured <= g.bound {
-			verdict = "met"
+	}
+	fmt.Fprintln(w, "\n| Command | 200 objects, s | 2,000 objects, s | Growth of CPU time, at most 12 |\n|---|--:|--:|--:|")
+	for _, s := range atScale {
+		small, large := rs.of(scale(200).name, s, tenon), rs.of(scale(2000).name, s, tenon)
+		growth := large.ProviderCPU / small.ProviderCPU
+		if s.command != "" {
+			growth = large.EngineCPU / small.EngineCPU
 		}
-		if g.best > 0 {
-			best = fmt.Sprintf("%.2f", g.best)
+		if !math.IsNaN(growth) {
+			fmt.Fprintf(w, "| %s | %.1f | %.1f | %s |\n", s.name, small.Wall, large.Wall, marked(growth, growth <= 12))
 		}
-		fmt.Fprintf(w, "| %s | %s | %s %g | %.2f | %s | %s |\n", g.work, g.figure, sign, g.bound, g.measured, best, verdict)
 	}
 }
 
@@ -111,7 +123,8 @@ func printSetting(w io.Writer) {
 			processor = cores[0].ModelName
 		}
 	}
-	fmt.Fprintf(w, "One run on %d cores (%s), built with %s, with `-rounds %d`. The chart is %s.\n", runtime.NumCPU(), processor, runtime.Version(), *rounds, chartName())
+	fmt.Fprintf(w, "One run on %d cores (%s), built with %s, with `-rounds %d`. The chart is %s, and the second chart %s.\n",
+		runtime.NumCPU(), processor, runtime.Version(), *rounds, chartName(), filepath.Base(*upgradeFrom))
 }
 
 // fillIn replaces what a Markdown file has between <!-- bench: NAME --> and <!-- end --> with the figures of that name.
@@ -120,7 +133,7 @@ func (rs results) fillIn(file string) error {
 	if err != nil {
 		return err
 	}
-	for name, write := range map[string]func(io.Writer){"goals": rs.printGoals, "headline": rs.printHeadline, "figures": rs.print, "setting": printSetting} {
+	for name, write := range map[string]func(io.Writer){"goals": rs.printGoals, "headline": rs.printHeadline, "setting": printSetting} {
 		var block strings.Builder
 		fmt.Fprintf(&block, "<!-- bench: %s -->\n\n", name)
 		write(&block)

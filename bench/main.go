@@ -21,12 +21,13 @@ var (
 	rounds = flag.Int("rounds", 2, "how often each contender does each work, except those that run once")
 	works  = flag.String("work", "", "do only the works that this `pattern` matches")
 	under  = flag.String("under", "", "run only the contenders that this `pattern` matches")
-	chart  = flag.String("chart", "", "also draw the wall times into this SVG `file`")
 
-	helmChart  = flag.String("helm-chart", "", "the `folder` of a Helm chart; without it, the works that install one are left out")
-	helmValues = flag.String("helm-values", "", "a `file` of values for that chart")
-	profiles   = flag.String("profiles", "", "save CPU profiles of the engine and of Tenon in this `folder`, which slows both")
-	publish    = flag.Bool("publish", false, "write the figures into docs/performance.md, its chart and README.md")
+	helmChart   = flag.String("helm-chart", "", "the `folder` of a Helm chart; without it, the works that install one are left out")
+	helmValues  = flag.String("helm-values", "", "a `file` of values for that chart")
+	upgradeFrom = flag.String("upgrade-from", "", "the `folder` of a second chart, which is installed with its default values")
+	upgradeTo   = flag.String("upgrade-to", "", "the `folder` of a later version of the second chart")
+	profiles    = flag.String("profiles", "", "save CPU profiles of the engine and of Tenon in this `folder`, which slows both")
+	publish     = flag.Bool("publish", false, "write the figures into docs/performance.md and README.md")
 )
 
 func main() {
@@ -74,11 +75,6 @@ func run(ctx context.Context) (err error) {
 // report prints the results, and writes them where the flags say.
 func (b *bench) report() error {
 
-	if *chart != "" {
-		if err := os.WriteFile(*chart, b.results.chart(), 0o644); err != nil {
-			return err
-		}
-	}
 	if *publish {
 		if err := errors.Join(b.results.fillIn(rig.Path("docs/performance.md")), b.results.fillIn(rig.Path("README.md"))); err != nil {
 			return err
@@ -95,18 +91,17 @@ func (b *bench) report() error {
 
 // checkFlags makes the paths absolute, since the commands run in other folders, and finds mistakes before anything is run.
 func checkFlags() (err error) {
-	if *publish {
-		if *helmChart == "" || *works != "" || *under != "" || *profiles != "" {
-			return errors.New("-publish is for a whole run: give -helm-chart, and none of -work, -under and -profiles")
-		}
-		*chart = rig.Path("docs/performance.svg")
+	if *publish && (*helmChart == "" || *upgradeFrom == "" || *works+*under+*profiles != "") {
+		return errors.New("-publish is for a whole run: give -helm-chart and -upgrade-from, and none of -work, -under and -profiles")
+	} else if (*upgradeFrom == "") != (*upgradeTo == "") {
+		return errors.New("give both -upgrade-from and -upgrade-to, or neither")
 	}
 	if *profiles != "" {
 		if err := os.MkdirAll(*profiles, 0o755); err != nil {
 			return err
 		}
 	}
-	for _, path := range []*string{helmChart, helmValues, profiles} {
+	for _, path := range []*string{helmChart, helmValues, upgradeFrom, upgradeTo, profiles} {
 		if *path == "" {
 			continue
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -67,34 +66,4 @@ func (rs results) print(w io.Writer) {
 		fmt.Fprintf(w, "| %s | %s | %s | %.3g | %.2f | %.0f | %.0f | %.0f | %s | %.1f | %.1f | %.2f |\n",
 			r.Work, r.Step, r.Contender, m.Wall, m.ProviderCPU, m.PeakMemory, m.OwnMemory, m.Requests, received, m.EngineCPU, m.ClusterCPU, m.State)
 	}
-}
-
-var colours = map[string]string{tenon: "#1a7f37", official: "#bc4c00", floor: "#8c959f", kubectl: "#0969da", helm: "#0969da"}
-
-// chart draws an SVG bar chart of the wall times, each work on a scale of its own. It shows the works that are about time.
-func (rs results) chart() []byte {
-	const left, width, row = 100, 560, 17
-	together := func(a, b result) bool { return a.Work == b.Work && a.Step == b.Step }
-	shown := slices.DeleteFunc(slices.Clone(rs), func(r result) bool {
-		return !slices.Contains([]string{manySmall, asChart, asRelease}, r.Work) ||
-			!slices.ContainsFunc(rs, func(other result) bool { return together(r, other) && other.Contender != r.Contender })
-	})
-	longest := map[string]float64{}
-	for _, r := range shown {
-		longest[r.Work] = max(longest[r.Work], r.Median.Wall)
-	}
-	var body bytes.Buffer
-	y := 0
-	for i, r := range shown {
-		if i == 0 || !together(r, shown[i-1]) {
-			y += row + 8
-			fmt.Fprintf(&body, "<text x=\"10\" y=\"%d\" font-weight=\"bold\">%s: %s</text>\n", y, r.Work, r.Step)
-		}
-		y += row
-		bar := width * r.Median.Wall / longest[r.Work]
-		fmt.Fprintf(&body, "<text x=\"20\" y=\"%d\">%s</text><rect x=\"%d\" y=\"%d\" width=\"%.0f\" height=\"13\" fill=%q/><text x=\"%.0f\" y=\"%d\">%.1f s</text>\n",
-			y, r.Contender, left, y-11, bar, colours[r.Contender], left+bar+6, y, r.Median.Wall)
-	}
-	return fmt.Appendf(nil, "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" font-family=\"sans-serif\" font-size=\"12\">\n"+
-		"<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n%s</svg>\n", left+width+60, y+row, &body)
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// The contenders are the tools that the benchmark compares. The floor is a provider that does nothing.
+// The contenders are the tools that the benchmark compares. The floor is a provider that does no work, and returns the state that Tenon does.
 const (
 	tenon    = "Tenon"
 	official = "official"
@@ -23,6 +23,10 @@ func isTool(contender string) bool { return contender == kubectl || contender ==
 type step struct {
 	name, pulumi, tool string
 	env                []string
+	// command holds the arguments of the tenon command, for a step that runs it in place of pulumi.
+	command string
+	// upgrades is set for a step that has the chart's later version.
+	upgrades bool
 	// pause comes before the step.
 	pause time.Duration
 }
@@ -35,6 +39,10 @@ type work struct {
 	env        []string
 	steps      []step
 	contenders []string
+	// chart is the flag that gives the folder of the chart, for a work that installs one, and values the one for its values.
+	chart, values *string
+	// onS3 keeps the state in a bucket, and not in a file.
+	onS3 bool
 	// once is set for a work that gets one round only, and extra for one that runs only if -work names it.
 	once, extra bool
 	// linked is set if requests go through a link, and roundTrip is that link's delay.
@@ -67,14 +75,26 @@ var (
 	changedPreview = step{name: "preview, all changed", pulumi: "preview", env: []string{"BENCH_CHANGED=true"}}
 	update         = step{name: "up, all changed", pulumi: up.pulumi, env: changedPreview.env}
 
+	upWithPreview = step{name: "up, with its preview", pulumi: "up --yes"}
+	upgrade       = step{name: "upgrade", pulumi: up.pulumi, upgrades: true}
+
+	// atScale has the steps whose CPU time must grow no faster than the stack.
+	atScale = []step{
+		up, preview, refresh, tenonCommand("drift"), tenonCommand("doctor"), tenonCommand("health"), tenonCommand("preview --destroy"), destroy,
+	}
+
 	providers = []string{tenon, official, floor}
 	everyone  = []string{tenon, official, floor, kubectl}
 )
 
+func tenonCommand(args string) step { return step{name: "tenon " + args, command: args} }
+
 // The works that have goals.
 const (
 	asChart    = "the chart as a Chart"
-	asRelease  = "the chart as a Release, with a secret value"
+	asRelease  = "the chart as a Release"
+	upgraded   = "the second chart"
+	onS3       = "the second chart, state on S3"
 	manySmall  = "200 mixed objects"
 	noServices = "200 without Services"
 	distant    = "20 objects, 80 ms away"
@@ -87,19 +107,24 @@ const (
 var allWorks = []work{
 	{name: manySmall, program: "objects", objects: mixed(200, service), steps: []step{up, preview, refresh, destroy}, contenders: everyone},
 	{name: noServices, program: "objects", objects: mixed(200, account), steps: []step{up, preview, refresh, destroy}, contenders: providers, once: true},
-	{name: asChart, program: "chart", steps: []step{up, preview, refresh, lateDestroy}, contenders: []string{tenon, official}, once: true},
-	{name: asRelease, program: "chart", env: []string{"BENCH_RELEASE=true"}, steps: []step{install, uninstall}, contenders: []string{tenon, helm, floor}},
+	{name: asChart, program: "chart", chart: helmChart, values: helmValues, steps: []step{up, preview, refresh, lateDestroy}, contenders: providers, once: true},
+	{
+		name: asRelease, program: "chart", chart: helmChart, values: helmValues, env: []string{"BENCH_RELEASE=true"},
+		steps: []step{install, uninstall}, contenders: []string{tenon, helm, floor},
+	},
+	{name: upgraded, program: "chart", chart: upgradeFrom, steps: []step{upWithPreview, upgrade, destroy}, contenders: providers, once: true},
+	{name: onS3, program: "chart", chart: upgradeFrom, onS3: true, steps: []step{up, destroy}, contenders: providers, once: true},
 	far(distant, mixed(20, service), providers),
 	far("a List of 20, 80 ms away", repeat(20, configMap), []string{tenon, floor}, "BENCH_LIST=true"), // the official provider refuses a List
 	{name: "100 on aws-native", program: "aws", steps: []step{up, refresh, destroy}, contenders: []string{tenon}, extra: true},
-	scale(1250), scale(2500), scale(5000),
+	scale(200), scale(2000),
 	small(alone, "empty", nil),
 	small(inCrowd, "crowded", crowd),
 	{
 		name: "a Patch beside 300 CRDs", program: "objects", env: []string{"BENCH_SUFFIX=Patch"}, contenders: everyone, extra: true,
 		before: repeat(300, crd), beside: repeat(1, configMap),
 		objects: []string{`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings-0"}, "data": {"patched": "yes"}}`},
-		steps:   []step{{name: "up, with its preview", pulumi: "up --yes", tool: apply + " --field-manager=patch"}},
+		steps:   []step{{name: upWithPreview.name, pulumi: upWithPreview.pulumi, tool: apply + " --field-manager=patch"}},
 	},
 }
 
@@ -127,7 +152,7 @@ var crowd = slices.Concat(
 func scale(count int) work {
 	return work{
 		name: fmt.Sprint(count, " objects"), program: "objects", objects: mixed(count, service), env: []string{"PULUMI_SKIP_CHECKPOINTS=true"},
-		steps: []step{up, preview, destroy}, contenders: []string{tenon}, once: true, extra: true,
+		steps: atScale, contenders: []string{tenon}, once: true,
 	}
 }
 
