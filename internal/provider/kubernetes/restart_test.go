@@ -503,3 +503,19 @@ func TestListsRestartTheirItems(t *testing.T) {
 	c.up(items("first", "second"), false)
 	c.up(items("second", "second"), true)
 }
+
+func TestStringDataFromTheOfficialProviderRestartsNothingUntilItChanges(t *testing.T) {
+	const manager = "pulumi-kubernetes-00000000"
+	c := newConfigured(t, "Secret", deployment("replicas: 0", "", "envFrom: [{secretRef: {name: app}}]"))
+	c.source.live.Apply(manager, "stringData: {a: first}")
+	c.web.live.Apply(manager, c.program)
+	c.source.inherit("stringData: {a: first}", manager)
+	c.web.inherit(c.program, manager)
+	c.up("stringData: {a: {SECRET: first}}", false)
+	c.up("{metadata: {labels: {a: b}}, stringData: {a: first}}", false)
+	c.up("data: {a: Zmlyc3Q=}", false)
+
+	Must(t, c.source.tryPreview("stringData: UNKNOWN"))
+	c.web.wantDiff(c.program, restartEntry)
+	c.up("stringData: {a: second}", true)
+}
