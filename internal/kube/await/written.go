@@ -21,7 +21,8 @@ import (
 // Without them the report would name whatever was written a moment ago, or go by the status of the earlier spec.
 var looks = []time.Duration{0, 100 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond, shortWait, 2 * time.Second}
 
-// shortWait is the last of the looks, except for a custom resource that a controller is working on.
+// shortWait is the last of the looks, except for a custom resource that is not ready yet.
+// An operator can take longer to answer, as when its CRD has just changed.
 const shortWait = time.Second
 
 // Written holds the objects that a run has written, and whose health it reports when it ends. It is safe for concurrent use.
@@ -90,8 +91,8 @@ func (o written) look(ctx context.Context, w Waiter) (v ready.Verdict, err error
 		}
 		v = w.Examine(ctx, o.stub, live)
 		isSettled := v.State != ready.Waiting && ready.IsStatusCurrent(live)
-		isUnderWay := v.State == ready.Waiting && live["status"] != nil && !kinds.BuiltIn(object.RefOf(live).Group)
-		if isSettled || age >= shortWait && !isUnderWay {
+		mayNeedLonger := v.State == ready.Waiting && !kinds.BuiltIn(object.RefOf(live).Group)
+		if isSettled || age >= shortWait && !mayNeedLonger {
 			break
 		}
 	}
