@@ -92,10 +92,10 @@ func (k Keeper) source(own render.Source) render.Source {
 
 // render returns the values that a render uses, given some known ones.
 func (k Keeper) render(known Set) (Set, output, error) {
-	tape := NewTape(known)
-	objects, err := k.Render(k.source(tape.Answer))
+	recorder := NewRecorder(known)
+	objects, err := k.Render(k.source(recorder.Answer))
 	out := outputOf(objects)
-	return out.locate(tape.Used), out, err
+	return out.locate(recorder.Used), out, err
 }
 
 // isCurrent reports whether the chart asks only for known values, and puts them where it did. It generates nothing, which is quick.

@@ -64,10 +64,10 @@ func (s *stack) up(file, template string) map[string]string {
 	}
 
 	s.live = map[string]doc.Object{}
-	tape, data := NewTape(s.kept[:]...), map[string]string{}
-	objects, err := k.Render(tape.Answer)
+	recorder, data := NewRecorder(s.kept[:]...), map[string]string{}
+	objects, err := k.Render(recorder.Answer)
 	s.must(err)
-	s.check("every value is kept", !tape.Generated)
+	s.check("every value is kept", !recorder.Generated)
 	merged(s.kept[:]...).Hold(objects)
 	for _, obj := range objects {
 		object.FoldStringData(obj)

@@ -40,7 +40,7 @@ func Render(ctx context.Context, c fetch.Chart, t render.Template, old Set, find
 		maps.Copy(kept, some)
 		keeper.Others = kept
 	}
-	tape := NewTape(kept)
-	_, err = keeper.Render(tape.Answer)
-	return rendered, merged(kept, tape.Used), err
+	recorder := NewRecorder(kept)
+	_, err = keeper.Render(recorder.Answer)
+	return rendered, merged(kept, recorder.Used), err
 }

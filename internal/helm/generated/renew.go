@@ -23,10 +23,10 @@ type objectField struct {
 // affectedFields renders the chart with stand-ins for some values, and returns the fields of objects that then differ.
 // It returns none if the chart refuses the stand-ins, or makes other objects of them.
 func (k Keeper) affectedFields(used Set, objects []doc.Object, changed ...Value) []objectField {
-	tape := NewTape(used)
+	recorder := NewRecorder(used)
 	others, err := k.Render(k.source(func(call render.Call) (render.Result, error) {
 		if !slices.ContainsFunc(changed, func(v Value) bool { return v.CallID == call.CallID }) {
-			return tape.Answer(call)
+			return recorder.Answer(call)
 		} else if used[call.CallID].Result == call.StandIn {
 			return call.Generate()
 		}

@@ -95,7 +95,7 @@ func (p UpgradePlan) Presumed() UpgradePlan {
 	if u == nil {
 		return p
 	}
-	helms, strays := u.rules.Owners.HeldBy(kubeplan.IsHelms), u.in.Kind.Shape.Strays(doc.Map(u.root.now.Value))
+	helms, unknownFields := u.rules.Owners.HeldBy(kubeplan.IsHelms), u.in.Kind.Shape.UnknownFields(doc.Map(u.root.now.Value))
 	return p.without(func(c Change) bool {
 		n := c.spot.node()
 		if len(c.Owners) > 0 {
@@ -103,11 +103,11 @@ func (p UpgradePlan) Presumed() UpgradePlan {
 		} else if !isSet(c.spot.now) {
 			return !slices.ContainsFunc(c.spot.earlier, isSet) || n.IsDefault()
 		}
-		isEmpty := all(slices.Collect(n.Leaves()), (*field.Node).Vacant) && !n.Inner()
+		isEmpty := all(slices.Collect(n.Leaves()), (*field.Node).StoredAsAbsent) && !n.Inner()
 		for n.Inner() {
 			n = n.Parent
 		}
-		return c.Drift && (c.Order || isEmpty || helms.Has(n.Path) || slices.ContainsFunc(strays, c.At.HasPrefix))
+		return c.Drift && (c.Order || isEmpty || helms.Has(n.Path) || slices.ContainsFunc(unknownFields, c.At.HasPrefix))
 	})
 }
 

@@ -160,7 +160,7 @@ func (u *upgrader) merge(s spot) any {
 		}
 		return valueOf(s.live)
 	case !isSet(s.live):
-		if s.now.Vacant() || u.isPatchedAway(s.now) {
+		if s.now.StoredAsAbsent() || u.isPatchedAway(s.now) {
 			return nil
 		}
 	case hasEntries(s.now) && hasEntries(s.live) && (doc.Map(s.now.Value) == nil) == (doc.Map(s.live.Value) == nil):
@@ -231,7 +231,7 @@ func (u *upgrader) isPatchedAway(n *field.Node) bool {
 			}
 		}
 	}
-	return !removed.Empty() && all(slices.Collect(n.Leaves()), func(leaf *field.Node) bool { return leaf.Vacant() || removed.Has(leaf.Path) }) && !n.Inner()
+	return !removed.Empty() && all(slices.Collect(n.Leaves()), func(leaf *field.Node) bool { return leaf.StoredAsAbsent() || removed.Has(leaf.Path) }) && !n.Inner()
 }
 
 // drop returns what stays of a live value that the chart no longer declares, or nil.
@@ -309,7 +309,7 @@ func (u *upgrader) mergeEntries(s spot) any {
 
 // mergeEntry is merge, but it also removes a field that cannot stand beside one which the write sets.
 func (u *upgrader) mergeEntry(parent, s spot) any {
-	if isSet(s.now) || !isSet(s.live) || !isSet(parent.now) || !kinds.HasExclusions(parent.now.BuiltInType()) || s.live.Vacant() {
+	if isSet(s.now) || !isSet(s.live) || !isSet(parent.now) || !kinds.HasExclusions(parent.now.BuiltInType()) || s.live.StoredAsAbsent() {
 		return u.merge(s)
 	}
 	by := kubeplan.ExcluderOf(s.live, parent.now)

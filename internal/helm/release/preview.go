@@ -44,7 +44,7 @@ func (r Release) Preview(ctx context.Context, c fetch.Chart, values doc.Object, 
 	if err := r.render(ctx, d, last); err != nil {
 		masked := r.maskRenderError(ctx, d, err)
 		if r.Settings.KeepGenerated { // the same fault then has the same words
-			d.template.Generate = generated.NewTape(d.kept).Answer
+			d.template.Generate = generated.NewRecorder(d.kept).Answer
 		}
 		if ctx.Err() != nil || render.MayRenderLater(ctx, d.chart, d.template, err, r.IsDeclared) {
 			return nil, masked

@@ -108,7 +108,7 @@ func (c *comparison) compare(old, now *field.Node) {
 		c.add(old, now, true)
 	case isPair && old.Divisible() && now.Divisible(), !isPair && c.isShownByParts(n):
 		c.compareChildren(old, now)
-	case isPair && !now.Divisible() && now.Equal(old), !isPair && n.Vacant():
+	case isPair && !now.Divisible() && now.Equal(old), !isPair && n.StoredAsAbsent():
 	default:
 		c.add(old, now, !field.Below(c.secret, n.Path).Empty())
 	}

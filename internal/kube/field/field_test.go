@@ -174,10 +174,10 @@ func TestOwnersSurviveEncoding(t *testing.T) {
 	Mentions(t, err, "broken")
 }
 
-func TestStrays(t *testing.T) {
+func TestUnknownFields(t *testing.T) {
 	obj := Parse(t, "{metadata: {labels: {any: x}}, spec: {stray: {inner: 1}, template: {spec: {containers: [{name: a}, {name: b, envs: []}]}}}}")
-	Equal(t, "strays", fmt.Sprint(fieldtest.Deployment(t).Strays(obj)), "[spec.stray spec.template.spec.containers[1].envs]")
-	Equal(t, "strays with no schema", len(field.Shape{}.Strays(obj)), 0)
+	Equal(t, "unknown fields", fmt.Sprint(fieldtest.Deployment(t).UnknownFields(obj)), "[spec.stray spec.template.spec.containers[1].envs]")
+	Equal(t, "unknown fields with no schema", len(field.Shape{}.UnknownFields(obj)), 0)
 }
 
 func FuzzParsePattern(f *testing.F) {

@@ -15,7 +15,7 @@ const quantityModel = "io.k8s.apimachinery.pkg.api.resource.Quantity"
 // nil if that document has no such node, and some values mean the same as an absent one.
 func (n *Node) Equal(peer *Node) bool {
 	if peer == nil {
-		return n.Vacant()
+		return n.StoredAsAbsent()
 	}
 	if n.Divisible() && n.IsLeaf() { // an empty map says only that the map exists
 		return doc.Map(peer.Value) != nil
@@ -28,9 +28,9 @@ func (n *Node) PartOf(peer *Node) bool {
 	return n.Equal(peer) || peer != nil && n.shape.equal(n.Value, peer.Value, true)
 }
 
-// Vacant reports whether the server would store the node as if it were absent.
-func (n *Node) Vacant() bool {
-	return !n.IsItem() && n.Parent.shape.vacant(n.Name(), n.Value)
+// StoredAsAbsent reports whether the server would store the node as if it were absent.
+func (n *Node) StoredAsAbsent() bool {
+	return !n.IsItem() && n.Parent.shape.storedAsAbsent(n.Name(), n.Value)
 }
 
 // IsDefault reports whether the node holds what the server fills in by itself. An item does if its whole list does.
@@ -66,7 +66,7 @@ func (s Shape) equal(a, b any, partial bool) bool {
 }
 
 func (s Shape) equalMaps(a, b doc.Object, partial bool) bool {
-	implied := func(key string, v any) bool { return s.vacant(key, v) || s.isDefault(key, v) }
+	implied := func(key string, v any) bool { return s.storedAsAbsent(key, v) || s.isDefault(key, v) }
 	for key, v := range a {
 		if other, both := b[key]; both && !s.child(key).equal(v, other, partial) || !both && !implied(key, v) {
 			return false
@@ -80,8 +80,8 @@ func (s Shape) equalMaps(a, b doc.Object, partial bool) bool {
 	return true
 }
 
-// vacant reports whether the server stores a map of this shape in the same way with and without the entry.
-func (s Shape) vacant(key string, v any) bool {
+// storedAsAbsent reports whether the server stores a map of this shape in the same way with and without the entry.
+func (s Shape) storedAsAbsent(key string, v any) bool {
 	child := s.child(key)
 	if v == nil {
 		return !child.keepsNull()

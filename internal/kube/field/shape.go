@@ -165,20 +165,20 @@ func (s Shape) keepsNull() bool {
 	return s.ref.Nullable || s.types == nil || strings.HasPrefix(s.name(), "__untyped_")
 }
 
-// Strays returns the path of each key in obj that the schema does not allow, such as a misspelt field.
-func (s Shape) Strays(obj doc.Object) []doc.Path { return s.strays(obj, nil) }
+// UnknownFields returns the path of each key in obj that the schema does not allow, such as a misspelt field.
+func (s Shape) UnknownFields(obj doc.Object) []doc.Path { return s.unknownFields(obj, nil) }
 
-func (s Shape) strays(v any, at doc.Path) []doc.Path {
+func (s Shape) unknownFields(v any, at doc.Path) []doc.Path {
 	var found []doc.Path
 	for i, item := range doc.List(v) {
-		found = append(found, s.item().strays(item, at.Index(i))...)
+		found = append(found, s.item().unknownFields(item, at.Index(i))...)
 	}
 	m := s.atom().Map
 	for _, key := range slices.Sorted(maps.Keys(doc.Map(v))) {
 		if _, declared := s.structField(key); !declared && m != nil && len(m.Fields) > 0 && m.ElementType == (schema.TypeRef{}) {
 			found = append(found, at.Key(key))
 		} else {
-			found = append(found, s.child(key).strays(doc.Map(v)[key], at.Key(key))...)
+			found = append(found, s.child(key).unknownFields(doc.Map(v)[key], at.Key(key))...)
 		}
 	}
 	return found

@@ -24,8 +24,8 @@ func Canonical(obj doc.Object) doc.Object {
 	return doc.Map(respell(obj, converted))
 }
 
-// MayHaveStrays reports whether a built-in object has a field that its Go type lacks. A newer server may know it.
-func MayHaveStrays(obj doc.Object) bool {
+// MayHaveUnknownFields reports whether a built-in object has a field that its Go type lacks. A newer server may know it.
+func MayHaveUnknownFields(obj doc.Object) bool {
 	typed, err := scheme.Scheme.New(object.GVK(obj))
 	return err == nil && !doc.HasUnknown(obj) &&
 		runtime.IsStrictDecodingError(runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(obj, typed, true))

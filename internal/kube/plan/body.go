@@ -123,7 +123,7 @@ func (p *planner) emptyOut(body doc.Object, leaf, live *field.Node) {
 	if !kinds.BuiltIn(p.ref.Group) {
 		p.leaveOut(body, leaf.Path)
 		p.plan.Again = true
-	} else if p.Scope == Whole && !leaf.Vacant() {
+	} else if p.Scope == Whole && !leaf.StoredAsAbsent() {
 		p.mergeInstead()
 	}
 }

@@ -93,7 +93,7 @@ func (p *planner) matters(n *field.Node) bool {
 		return false // the item has this key either way
 	}
 	if n.Inner() {
-		return !n.Vacant() && !n.IsDefault()
+		return !n.StoredAsAbsent() && !n.IsDefault()
 	}
 	return p.Scope.matters(p, n)
 }

@@ -66,7 +66,7 @@ func (p *planner) valueAfter(path fieldpath.Path) any {
 	return valueOf(now)
 }
 
-// isFilledIn reports whether a live value comes from the cluster, and not from anybody's wish.
+// isFilledIn reports whether a live value is a default that the cluster chose, and not one that somebody set.
 func (p *planner) isFilledIn(n *field.Node) bool {
 	if field.Within(p.ignored, n.Path) {
 		return false

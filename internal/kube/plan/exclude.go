@@ -14,7 +14,7 @@ func (p *planner) clearExcluded(sent *field.Node) {
 		}
 		for _, n := range p.live.Find(parent.Path).Children() {
 			by := ExcluderOf(n, parent)
-			if by == nil || parent.Peer(n) != nil || n.Vacant() || field.Within(p.ignored, n.Path) {
+			if by == nil || parent.Peer(n) != nil || n.StoredAsAbsent() || field.Within(p.ignored, n.Path) {
 				continue
 			}
 			// If the server has accepted the two together, both may stay.
@@ -28,7 +28,7 @@ func (p *planner) clearExcluded(sent *field.Node) {
 // ExcluderOf returns the field of parent that rules n out, or nil. The two can be of different trees.
 func ExcluderOf(n, parent *field.Node) *field.Node {
 	for _, sibling := range parent.Children() {
-		if !sibling.Vacant() && kinds.Excludes(parent.BuiltInType(), sibling.Name(), sibling.Value, n.Name()) {
+		if !sibling.StoredAsAbsent() && kinds.Excludes(parent.BuiltInType(), sibling.Name(), sibling.Value, n.Name()) {
 			return sibling
 		}
 	}

@@ -41,7 +41,7 @@ func Import(shape field.Shape, live doc.Object) (doc.Object, error) {
 	inputs := object.Stub(live)
 	for leaf := range shape.Tree(object.Content(live)).Leaves() {
 		wanted := len(owners) == 0 || asked.Has(leaf.Path) || copied.Find(leaf.Path) != nil || isSecret && leaf.At[0].Key == "data"
-		if wanted && !covered(bookkeeping, leaf) && !leaf.Vacant() {
+		if wanted && !covered(bookkeeping, leaf) && !leaf.StoredAsAbsent() {
 			shape.Put(inputs, leaf.Path, leaf.Value)
 		}
 	}

@@ -51,7 +51,7 @@ func (p *planner) replacing() *fieldpath.Set {
 		}
 		// The server records no owner for a field that it lets no update change, as in a request for a certificate.
 		isOurs := wrote.Has(old.Path) || p.Last.Journal.Created != 0 && p.Holder == "" && len(p.found.Of(old.Path)) == 0
-		isSet := live != nil && !live.Vacant() && !live.IsDefault()
+		isSet := live != nil && !live.StoredAsAbsent() && !live.IsDefault()
 		if dropped && isOurs && isSet && !p.wasSetByAnother(old) && covered(patterns, old) {
 			set.Insert(old.Path)
 		}
@@ -63,7 +63,7 @@ func (p *planner) replacing() *fieldpath.Set {
 // The cluster may have filled the field in since the object was stored. The server then accepts the same value, and refuses any other.
 func (p *planner) isFirstValue(leaf *field.Node) bool {
 	return slices.ContainsFunc(kinds.Of(p.ref.GroupKind).SetOnce, func(pattern field.Pattern) bool {
-		isUnset := func(tree *field.Node) bool { return all(pattern.Select(tree), (*field.Node).Vacant) }
+		isUnset := func(tree *field.Node) bool { return all(pattern.Select(tree), (*field.Node).StoredAsAbsent) }
 		return pattern.Covers(leaf) && (isUnset(p.live) || isUnset(p.now) && (isUnset(p.last) || p.wasSetByAnother(leaf)))
 	})
 }

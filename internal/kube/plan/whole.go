@@ -61,11 +61,11 @@ func (whole) givesBack(Options) bool { return false }
 // matters ignores a value that only spells out an absence, such as an empty list.
 func (whole) matters(p *planner, n *field.Node) bool {
 	for leaf := range n.Leaves() {
-		if !leaf.Vacant() || !leaf.Equal(p.live.Find(leaf.Path)) {
+		if !leaf.StoredAsAbsent() || !leaf.Equal(p.live.Find(leaf.Path)) {
 			return true
 		}
 	}
-	return !n.Vacant() && doc.Map(n.Value) != nil && p.live.Find(n.Path) == nil
+	return !n.StoredAsAbsent() && doc.Map(n.Value) != nil && p.live.Find(n.Path) == nil
 }
 
 func (whole) replacedBy(p *planner) []field.Pattern {

@@ -58,7 +58,7 @@ func (p *planner) claimAddedTo() {
 		return
 	}
 	for old := range p.last.Leaves() {
-		if p.now.Find(old.Path) == nil && !old.Vacant() && !field.Within(p.ignored, old.Path) && p.isOnlyAddedTo(old, p.others(old.Path)) {
+		if p.now.Find(old.Path) == nil && !old.StoredAsAbsent() && !field.Within(p.ignored, old.Path) && p.isOnlyAddedTo(old, p.others(old.Path)) {
 			p.claim(fieldpath.NewSet(old.Path), func(field.Manager) bool { return true })
 		}
 	}

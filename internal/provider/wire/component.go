@@ -54,8 +54,8 @@ type Child struct {
 	LateInputs func(needed []Registered) Document
 	// DeletesFirst has the engine delete the child before it creates its replacement.
 	DeletesFirst bool
-	// GoesQuietly has the engine call the child's Delete only if the component stays.
-	GoesQuietly bool
+	// DeletedWithParent has the engine call the child's Delete only if the component stays.
+	DeletedWithParent bool
 }
 
 // Registered is the engine's answer about a child.
@@ -237,7 +237,7 @@ func (child Child) request(parent, version string) *pulumirpc.RegisterResourceRe
 	if child.DeletesFirst {
 		req.DeleteBeforeReplace, req.DeleteBeforeReplaceDefined = true, true
 	}
-	if child.GoesQuietly {
+	if child.DeletedWithParent {
 		req.DeletedWith = parent
 	}
 	if child.Helper { // or a run with its setting off would fail

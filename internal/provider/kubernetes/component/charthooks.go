@@ -34,7 +34,7 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 	crds = manifest.Items(crds)
 	chart := &helper.Chart{
 		Name: c.name, Source: r.chart.Loaded.Name(), Release: r.template.Name, Namespace: r.template.Namespace,
-		Hooks: r.hooksOf(ctx, r.rendered, r.tape.Answer, r.hidden), Labels: map[hook.Event][]string{}, Generations: r.generations,
+		Hooks: r.hooksOf(ctx, r.rendered, r.recorder.Answer, r.hidden), Labels: map[hook.Event][]string{}, Generations: r.generations,
 		IsCRDFile: func(ref object.Ref) bool {
 			return slices.ContainsFunc(crds, func(d manifest.Document) bool { return object.RefOf(d.Object) == ref })
 		},
@@ -45,12 +45,12 @@ func (c *construction) planHooks(ctx context.Context, r *rendering) (*helper.Cha
 		return nil, err
 	}
 	chart.History, chart.Choice, chart.Preview = c.history, c.run.Settings.Helm.HookChoices[c.name], c.preview
-	chart.Unsettled = c.preview && (r.tape.Generated || len(r.fresh) > 0)
+	chart.Unsettled = c.preview && (r.recorder.Generated || len(r.fresh) > 0)
 
 	// What counts as a change must not depend on a random value, nor on what the chart reads back from its own objects.
 	own := r.rendered.All()
 	steady, steadyHooks := r.rendered, chart.Hooks
-	if len(r.tape.Used) > 0 || render.HasAnyWord(r.chart, r.template, "lookup") {
+	if len(r.recorder.Used) > 0 || render.HasAnyWord(r.chart, r.template, "lookup") {
 		if steady, err = render.With(ctx, r.chart, r.template, render.StandIns, own); err == nil {
 			steadyHooks = r.hooksOf(ctx, steady, render.StandIns, own)
 		}

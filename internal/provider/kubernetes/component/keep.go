@@ -47,11 +47,11 @@ func (c *construction) renderWithKeptValues(ctx context.Context, r *rendering) (
 			r.generations[role] = doc.Unknown{}
 		}
 	}
-	r.tape = generated.NewTape(kept)
-	if r.rendered, err = render.With(ctx, r.chart, r.template, r.tape.Answer, nil); err != nil {
+	r.recorder = generated.NewRecorder(kept)
+	if r.rendered, err = render.With(ctx, r.chart, r.template, r.recorder.Answer, nil); err != nil {
 		return r.mask(ctx, r.rendered, err)
 	}
-	if r.tape.Generated {
+	if r.recorder.Generated {
 		c.log.Warn("some of the chart's generated values are new and are not kept, as happens if --target leaves out the children that keep them")
 	}
 	r.steadyChecksums(ctx, kept)
@@ -103,15 +103,15 @@ func (c *construction) findLive(ctx context.Context, obj doc.Object) (doc.Object
 // differs between the two ways, which would roll the pods in the second run. If nothing else differs, the first way is kept.
 func (r *rendering) steadyChecksums(ctx context.Context, kept generated.Set) {
 	unused := maps.Clone(kept)
-	maps.DeleteFunc(unused, func(id render.CallID, _ generated.Value) bool { return r.tape.Used[id].Function != "" })
+	maps.DeleteFunc(unused, func(id render.CallID, _ generated.Value) bool { return r.recorder.Used[id].Function != "" })
 	hidden := slices.DeleteFunc(r.rendered.All(), func(d manifest.Document) bool { return !unused.IsIn(d.Object) })
 	if len(hidden) == 0 || r.template.Lookup == nil {
 		return
 	}
-	tape := generated.NewTape(kept)
-	first, err := render.With(ctx, r.chart, r.template, tape.Answer, hidden)
-	if err == nil && !tape.Generated && differsOnlyInAnnotations(first, r.rendered, hidden) {
-		r.rendered, r.tape, r.hidden = first, tape, hidden
+	recorder := generated.NewRecorder(kept)
+	first, err := render.With(ctx, r.chart, r.template, recorder.Answer, hidden)
+	if err == nil && !recorder.Generated && differsOnlyInAnnotations(first, r.rendered, hidden) {
+		r.rendered, r.recorder, r.hidden = first, recorder, hidden
 	}
 }
 
@@ -127,19 +127,19 @@ func differsOnlyInAnnotations(a, b render.Rendered, same []manifest.Document) bo
 
 // markGenerated makes secret all that depends on a generated value. In a preview, what depends on a new one is unknown.
 func (c *construction) markGenerated(ctx context.Context, r *rendering) {
-	if len(r.tape.Used) == 0 {
+	if len(r.recorder.Used) == 0 {
 		return
 	}
 	renderWithout := func(left generated.Set) []manifest.Document {
-		known := maps.Clone(r.tape.Used)
+		known := maps.Clone(r.recorder.Used)
 		maps.DeleteFunc(known, func(id render.CallID, _ generated.Value) bool { return left[id].Function != "" })
 		rendered, err := render.With(ctx, r.chart, r.template, known.OrStandIns, r.hidden)
 		if err != nil { // the chart insists on real values; if it fails again, everything counts as different
-			rendered, _ = render.With(ctx, r.chart, r.template, generated.NewTape(known).Answer, r.hidden)
+			rendered, _ = render.With(ctx, r.chart, r.template, generated.NewRecorder(known).Answer, r.hidden)
 		}
 		return rendered.All()
 	}
-	c.templated = c.templated.With(renderWithout(r.tape.Used.Confidential(manifest.Objects(r.rendered.All()))))
+	c.templated = c.templated.With(renderWithout(r.recorder.Used.Confidential(manifest.Objects(r.rendered.All()))))
 	if c.preview && len(r.fresh) > 0 {
 		c.unsettled = c.unsettled.With(renderWithout(r.fresh))
 	}

@@ -17,7 +17,7 @@ type rendering struct {
 	chart    fetch.Chart
 	template render.Template
 	rendered render.Rendered
-	tape     *generated.Tape
+	recorder *generated.Recorder
 	// hidden holds the objects that the lookup function did not find.
 	hidden []manifest.Document
 	// generations is helper.Chart's Generations.
@@ -32,8 +32,8 @@ func (c *construction) render(ctx context.Context, r *rendering) (err error) {
 	case c.run.Settings.Helm.KeepGenerated:
 		return c.renderWithKeptValues(ctx, r)
 	case c.runsHooks():
-		r.tape = generated.NewTape()
-		r.rendered, err = render.With(ctx, r.chart, r.template, r.tape.Answer, nil)
+		r.recorder = generated.NewRecorder()
+		r.rendered, err = render.With(ctx, r.chart, r.template, r.recorder.Answer, nil)
 	default:
 		r.rendered, err = render.Render(ctx, r.chart, r.template)
 	}

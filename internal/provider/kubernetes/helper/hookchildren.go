@@ -97,7 +97,7 @@ func (c Chart) WithHooks(objects []wire.Child) []wire.Child {
 	children = append(children, first)
 
 	last := c.child(after)
-	last.Needs, last.Follows, last.GoesQuietly = []int{len(objects)}, all, true
+	last.Needs, last.Follows, last.DeletedWithParent = []int{len(objects)}, all, true
 	last.LateInputs = func(needed []wire.Registered) wire.Document {
 		outputs := needed[0].Outputs()
 		last.Inputs.Object["action"], last.Inputs.Object["run"] = outputs["action"], outputs["run"]

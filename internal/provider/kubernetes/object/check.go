@@ -37,7 +37,7 @@ func (o *Object) Check(ctx context.Context, n resource.Naming) (wire.Document, [
 		delete(obj, "status")
 	}
 	o.run.NoteScope(obj)
-	o.dropStrays(ctx, obj)
+	o.dropUnknownFields(ctx, obj)
 	o.dropOverriddenVariables(obj)
 	o.keepLegacyMarks(obj)
 	unnamed := object.RefOf(obj).Name == ""

@@ -49,21 +49,21 @@ func digest(text string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text)))
 }
 
-// A Tape answers calls with the values that it has, and records a new one for any other call.
-type Tape struct {
+// A Recorder answers calls with the values that it has, and records a new one for any other call.
+type Recorder struct {
 	values Set
 	// Used holds the values that were asked for, and Generated says that one of them was new.
 	Used      Set
 	Generated bool
 }
 
-// NewTape returns a tape that has the known values.
-func NewTape(known ...Set) *Tape {
-	return &Tape{values: merged(known...), Used: Set{}}
+// NewRecorder returns a recorder that has the known values.
+func NewRecorder(known ...Set) *Recorder {
+	return &Recorder{values: merged(known...), Used: Set{}}
 }
 
 // Answer is a render.Source.
-func (t *Tape) Answer(call render.Call) (render.Result, error) {
+func (t *Recorder) Answer(call render.Call) (render.Result, error) {
 	v, known := t.values.answer(call)
 	if !known {
 		result, err := call.Generate()
