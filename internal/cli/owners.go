@@ -74,7 +74,7 @@ func resourcesOf(cmd *cobra.Command, source inspect.Source, live doc.Object) (ma
 	if isNamed {
 		source.Stdin, source.Stderr = cmd.InOrStdin(), cmd.ErrOrStderr()
 	} else if _, err := install.FindProject("."); err != nil || !slices.ContainsFunc(object.Managers(live), plan.IsPulumis) {
-		return nil, nil //nolint:nilerr // there is no project here
+		return nil, nil // there is no project here
 	}
 	var stack inspect.Stack
 	stored, err := source.Read(cmd.Context())

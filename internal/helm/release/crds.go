@@ -80,7 +80,8 @@ func (s *session) planCRDs(crds []member, isUpgrade, isNewChart bool) crdPlan {
 			findings[i] = Finding{Name: f.Ref.String(), Declared: f.Body(), Missing: true, member: f.member}
 		default:
 			findings[i] = s.convergeCRD(s.ctx, f, dryRun)
-			if findings[i].Missing = f.live == nil; findings[i].Err != nil && !(p.isNewChart && findings[i].HasDrifted()) {
+			findings[i].Missing = f.live == nil
+			if isUpgrade := p.isNewChart && findings[i].HasDrifted(); findings[i].Err != nil && !isUpgrade {
 				return fmt.Errorf("%s: %w", f.Ref, findings[i].Err)
 			}
 		}

@@ -136,11 +136,12 @@ func (r Release) Mend(ctx context.Context, last *Revision, chart func() fetch.Ch
 	c.restarts = slices.ContainsFunc(findings, func(f Finding) bool { return f.IsRestored() && restart.IsSource(f.Rendered) })
 	for _, f := range findings {
 		mayTakePart := c.restarts && f.Err == nil && f.MovedTo == "" && !f.Missing && (restart.IsSource(f.Rendered) || restart.Rolls(f.Rendered))
-		if f.Err != nil && !cluster.FaultOf(f.Err).Forbidden() {
+		switch {
+		case f.Err != nil && !cluster.FaultOf(f.Err).Forbidden():
 			return fmt.Errorf("%s could not be read: %w", f.Name, f.Err)
-		} else if f.IsRestored() {
+		case f.IsRestored():
 			restored, drifted = append(restored, f), append(drifted, found{member: f.member, live: f.Live})
-		} else if mayTakePart { // it is written only if it restarts
+		case mayTakePart: // it is written only if it restarts
 			drifted = append(drifted, found{member: f.member, live: f.Live})
 		}
 		// An earlier run may have mended an object, and failed in the wait.

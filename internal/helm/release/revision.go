@@ -106,12 +106,10 @@ func decode(name string, text []byte) ([]manifest.Document, error) {
 	return flatten(documents)
 }
 
-// hooks returns the objects of the hooks that run at one of the events, or of all hooks if none is given.
-func (v *Revision) hooks(events ...releasev1.HookEvent) (objects []manifest.Document) {
+// hooks returns the objects of all the hooks.
+func (v *Revision) hooks() (objects []manifest.Document) {
 	for _, hook := range v.record.Hooks {
-		if events == nil || slices.ContainsFunc(hook.Events, func(e releasev1.HookEvent) bool { return slices.Contains(events, e) }) {
-			objects = append(objects, manifest.Salvage([]byte(hook.Manifest))...)
-		}
+		objects = append(objects, manifest.Salvage([]byte(hook.Manifest))...)
 	}
 	return objects
 }

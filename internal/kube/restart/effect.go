@@ -29,9 +29,6 @@ const (
 	NoPods
 )
 
-// IsDowntime reports whether there is a time with no pod in service.
-func (e Effect) IsDowntime() bool { return e == Recreated || e == Unavailable }
-
 func (w Workload) effect() Effect {
 	kind, spec := object.RefOf(w.Now).Kind, doc.Overlay(doc.Map(w.Live, "spec"), doc.Map(w.Now, "spec"))
 	replicas, isCounted := spec["replicas"].(int64)

@@ -62,7 +62,7 @@ const ChecksumKey = "checksum"
 // DriftKey is the output that holds a release's drift, if there is any.
 const DriftKey = "drift"
 
-// RestartKey, under TenonKey, holds what package restart keeps.
+// RestartKey holds, under TenonKey, what package restart keeps.
 const RestartKey = "restart"
 
 // DecodeRelease reads a release's outputs.

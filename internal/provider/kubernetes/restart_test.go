@@ -494,7 +494,7 @@ func TestAReleaseThatPutsDataBackRestartsItsReaders(t *testing.T) {
 func TestListsRestartTheirItems(t *testing.T) {
 	c := newConfigured(t, "ConfigMap", "items: [{metadata: {name: web}, "+strings.ReplaceAll(deployment("replicas: 0", "", fromConfigMap), "\n", " ")+"}]")
 	live := c.web.live
-	c.source, c.web = c.source.run.resource("v1", "ConfigMapList", ""), c.web.run.resource("apps/v1", "DeploymentList", "")
+	c.source, c.web = c.source.resource("v1", "ConfigMapList", ""), c.web.resource("apps/v1", "DeploymentList", "")
 	c.web.live = live
 	items := func(app, other string) string {
 		return "items: [{metadata: {name: other}, data: {a: " + other + "}}, {metadata: {name: app}, data: {a: " + app + "}}]"

@@ -73,7 +73,7 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 			Inputs:   wire.Document{Object: state.Exact(m.Object), Secrets: append(c.secretsIn(m.Document), templated[ref]...)},
 			OldTypes: otherVersions(object.GVK(m.Object)),
 			Defers:   isBulky[i],
-			Retain:   object.Annotation(m.Object, "helm.sh/resource-policy") == "keep",
+			Retain:   plan.HasKeepPolicy(m.Object),
 		}
 		for _, at := range unsettled[ref] {
 			at.Replace(children[i].Inputs.Object, doc.Unknown{})

@@ -97,12 +97,13 @@ func (o *Object) await(ctx context.Context, written apply.Result, next *state.St
 	if observeErr := o.observe(ctx, next, live); observeErr != nil && err == nil {
 		o.req.Log.Warn("it is ready, but its outputs are those from before the wait: " + observeErr.Error())
 	}
-	if err == nil {
+	switch {
+	case err == nil:
 		waiter.CheckBackends(ctx, live)
 		o.noteWritten(ctx, written.Memory.Declared, live)
-	} else if errors.Is(err, await.ErrFailed) {
+	case errors.Is(err, await.ErrFailed):
 		err = fmt.Errorf("%w%s", err, o.howToRerun(written.Memory.Declared, live))
-	} else if errors.Is(err, await.ErrNotReady) {
+	case errors.Is(err, await.ErrNotReady):
 		err = fmt.Errorf("%w\nFix the cause and run `pulumi up` again. The annotation %s sets the limit, and %s skips the wait",
 			err, plan.TimeoutAnnotation, plan.SkipAwaitAnnotation)
 	}
