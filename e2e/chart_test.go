@@ -106,7 +106,7 @@ func TestAV4Chart(t *testing.T) {
 			{{- $old := lookup "v1" "Secret" .Release.Namespace "guarded" }}
 			apiVersion: v1
 			kind: Secret
-			metadata: {name: guarded, annotations: {helm.sh/resource-policy: keep}}
+			metadata: {name: guarded, annotations: {helm.sh/resource-policy: Keep}}
 			data: {key: {{ if $old }}{{ $old.data.key }}{{ else }}{{ randAlphaNum 12 | b64enc }}{{ end }} }
 			---
 			apiVersion: v1

@@ -106,7 +106,7 @@ func TestAPatchThatHoldsUndeclaredFieldsNeverPrunesThem(t *testing.T) {
 		t.Run("cured by tenon "+cure, func(t *testing.T) {
 			p, proxy, original := robbedProxy(t, "")
 			report, code := p.fails("tenon", "doctor")
-			Equal(t, "exit code", code, 1)
+			Equal(t, "the exit code after "+report, code, 1)
 			Mentions(t, report, "stolen-fields", "spec.selector", "containers[name=kube-proxy].image")
 			Omits(t, report, "PROXY")
 			if cure == "release" {

@@ -57,7 +57,7 @@ func TestARotationRestartsThePodsOnceWhateverHappens(t *testing.T) {
 	program("second")
 	p.killAt(http.MethodPatch, "/secrets/app", true)
 	program("first")
-	up("2")
+	up("2", "--refresh")
 	Equal(t, "the data", secret.At("data password"), "Zmlyc3Q=")
 
 	t.Log("the same, and a retry")

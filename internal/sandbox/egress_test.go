@@ -48,7 +48,7 @@ func TestTheAPIServerReachesOnlyLoopback(t *testing.T) {
 		Eventually(t, "the webhook is in force", func() bool {
 			failure = core.RESTClient().Post().Namespace(s.Name).Resource("configmaps").Param("dryRun", metav1.DryRunAll).
 				Body([]byte(`{"metadata": {"name": "a", "labels": {"hook": "` + name + `"}}}`)).Do(t.Context()).Error()
-			return failure != nil
+			return failure != nil && !strings.Contains(failure.Error(), "not found") // the server learns of a new Service a moment later
 		})
 		return failure
 	}

@@ -356,8 +356,9 @@ func TestAKillInTheSourcesOwnWriteIsMended(t *testing.T) {
 	c := newConfigured(t, "Secret", deployment("replicas: 0", "", "envFrom: [{secretRef: {name: app}}]"))
 	c.up("stringData: {a: first}", false)
 
-	t.Log("the program goes back")
+	t.Log("the program goes back, with a refresh")
 	c.source.killedIn("stringData: {a: second}")
+	c.source.refresh()
 	c.up("stringData: {a: first}", true)
 	Equal(t, "the data", c.source.live.At("data a"), "Zmlyc3Q=")
 
@@ -405,7 +406,7 @@ func TestAnUnchangedReaderCostsNoRequestOfItsOwn(t *testing.T) {
 	before := len(c.web.Requests())
 	c.nextRun()
 	Equal(t, "steps", []engine.Op{c.source.plan("data: {a: second}").Op, c.web.plan(c.program).Op}, []engine.Op{engine.OpSame, engine.OpSame})
-	Equal(t, "requests", c.web.Requests()[before:], []string{"list", "list"})
+	Equal(t, "requests", c.web.Requests()[before:], []string{"list"})
 }
 
 func TestAReleaseRestartsTheWorkloadsThatAskForIt(t *testing.T) {

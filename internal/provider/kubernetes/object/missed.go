@@ -21,8 +21,8 @@ import (
 func (o *Object) missedWrite(ctx context.Context, declared doc.Object, stored state.State) ([]wire.DiffEntry, error) {
 	if !o.run.Record.Checked.Has(o.req.URN) || o.run.Cluster == nil { // a refresh checks nothing, and has just read the object
 		return nil, nil
-	} else if !o.waits(declared) {
-		return o.missedData(ctx, declared, stored)
+	} else if !o.waits(declared) { // its write and the engine's save are a moment apart, which is not worth a listing in every run
+		return nil, nil
 	}
 	ref := object.RefOf(stored.Live)
 	neighbours, err := o.run.Cluster.SharedMetadata(ctx, cluster.Listing{GVK: object.GVK(declared), Namespace: ref.Namespace})
@@ -43,22 +43,6 @@ func (o *Object) missedWrite(ctx context.Context, declared doc.Object, stored st
 		o.run.Engine.Log("", o.req.Redactor).Warn("what an interrupted run may have written could not be looked for: " + err.Error())
 	}
 	return nil, ctx.Err()
-}
-
-// missedData is missedWrite for the data of a ConfigMap or a Secret. Nothing waits for those, but new pods would start with it.
-func (o *Object) missedData(ctx context.Context, declared doc.Object, stored state.State) ([]wire.DiffEntry, error) {
-	if !o.isSource() || plan.Autonamed(declared) {
-		return nil, nil
-	}
-	ref := object.RefOf(stored.Live)
-	if _, isMissed := stored.Memory.UnstoredRevision(o.run.SourceMetadata(ctx, ref)); !isMissed {
-		return nil, ctx.Err()
-	}
-	live, err := o.run.Job(o.req.Log).Find(ctx, object.GVK(declared), ref)
-	if live == nil || object.UID(live) != object.UID(stored.Live) {
-		return nil, err
-	}
-	return o.rollBack(ctx, declared, stored, live)
 }
 
 // waits reports whether a write of the object is followed by a wait.

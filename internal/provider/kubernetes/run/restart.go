@@ -42,7 +42,7 @@ func (r *Run) PlanRestart(ctx context.Context, req *resource.Request, w restart.
 		if _, isKnown, _ := r.Record.Sources.Get(read.Ref); isKnown || !w.MayRestart() {
 			continue
 		}
-		live := r.SourceMetadata(ctx, read.Ref)
+		live := r.sourceMetadata(ctx, read.Ref)
 		change := plan.DataChangeBy(r.Source(req), live)
 		source := r.sourceOf(live, restart.Revision{At: change.At})
 		switch {
@@ -57,9 +57,9 @@ func (r *Run) PlanRestart(ctx context.Context, req *resource.Request, w restart.
 	return r.Record.Sources.plan(w, found)
 }
 
-// SourceMetadata returns the metadata of a ConfigMap or a Secret, from one read for all those of its namespace.
+// sourceMetadata returns the metadata of a ConfigMap or a Secret, from one read for all those of its namespace.
 // It returns nil if they cannot be listed: an account that deploys workloads need not be allowed to.
-func (r *Run) SourceMetadata(ctx context.Context, ref object.Ref) doc.Object {
+func (r *Run) sourceMetadata(ctx context.Context, ref object.Ref) doc.Object {
 	if r.Cluster == nil || ref.Namespace == "" {
 		return nil
 	}
