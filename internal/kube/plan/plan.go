@@ -168,7 +168,7 @@ func newPlanner(in Input) (*planner, error) {
 		return nil, err
 	}
 	p := &planner{
-		Input: in, shape: in.Kind.Shape, ref: object.RefOf(in.Now), found: found, owners: found,
+		Input: in, shape: in.Kind.Shape, ref: object.RefOf(in.Now), found: found, owners: found, ignored: fieldpath.NewSet(),
 		me: field.Manager{Name: in.Manager, Operation: field.Apply, APIVersion: doc.String(in.Now, "apiVersion")},
 	}
 	p.entries = journal.Read(in.Live)
