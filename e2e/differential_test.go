@@ -124,7 +124,7 @@ func TestDifferential(t *testing.T) { // the two stacks run in turn: there is on
 		p.pulumi("config", "set", "step", "2")
 		Omits(t, p.pulumi("up", "--diff")+p.pulumi("stack", "export"), "replaced", "hidden-password-2", "hidden-text") // the official provider left the first password in a Patch's outputs
 		Equal(t, "the image", p.Object("apps/v1", "Deployment", "web").At(podSpec+"containers web image"), "web:2")
-		Equal(t, "Tenon's key", Find(p.stored("deployment"), "outputs __tenon format"), int64(1))
+		Equal(t, "Tenon's key", Find(p.stored("deployment"), "outputs __tenon format"), int64(2))
 		sameObjects()
 		p.showsOnly(nil)
 
