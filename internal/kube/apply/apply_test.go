@@ -2,16 +2,19 @@ package apply_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/plan"
 )
 
 // behindProxy returns a resource for the ConfigMap c, which it has created with the key a.
@@ -131,4 +134,34 @@ func TestMetadataIsReadOnceForAllWhoAsk(t *testing.T) {
 
 	_, err := newSubject(s.Space, s.Unreachable()).job.Cluster.SharedMetadata(t.Context(), listing)
 	Equal(t, fmt.Sprint(err), cluster.FaultOf(err), cluster.Unreachable)
+}
+
+// The Deployment controller answers each change of an annotation with a write of the status.
+func TestAControllerThatAnswersEachWriteDoesNotKeepAValueFromBeingGivenBack(t *testing.T) {
+	t.Parallel()
+	space := Use(t)
+	proxy, live := space.Proxy(), space.Object("v1", "Service", "s")
+	live.Apply("vendor", "{metadata: {labels: {tier: theirs}}, spec: {type: ExternalName, externalName: example.com}}")
+	s := newSubject(space, proxy.Kubeconfig(nil))
+	s.job.Scope, s.job.Options.Force, s.job.Timeout = plan.Patch, true, 5*time.Second
+	patch := func(labels string) doc.Object {
+		return Parse(t, s.Expand("{apiVersion: v1, kind: Service, metadata: {name: s, namespace: $NS, labels: {"+labels+"}}}"))
+	}
+	var err error
+	s.last, err = s.job.CreatePatch(t.Context(), patch("tier: ours, team: ours"), false)
+	Must(t, err)
+
+	proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
+		before, answer := JSON(t, live.At("metadata annotations")), httptest.NewRecorder()
+		server.ServeHTTP(answer, req)
+		if now := live.Get(); JSON(t, Find(now, "metadata annotations")) != before {
+			live.Edit("controller", "status: {conditions: [{type: Seen, status: 'True', reason: Seen, lastTransitionTime: '2020-01-01T00:00:00Z', message: '"+
+				object.ResourceVersion(now)+"'}]}", "status")
+		}
+		maps.Copy(w.Header(), answer.Header())
+		w.WriteHeader(answer.Code)
+		_, _ = answer.Body.WriteTo(w)
+	})
+	Must(t, s.update(patch("team: ours")))
+	Equal(t, "the value and its owners", []any{live.At("metadata labels tier"), live.Owners("metadata labels tier")}, []any{"theirs", []string{"vendor"}})
 }

@@ -85,18 +85,27 @@ func (ServerSide) update(ctx context.Context, u *updater, r cluster.Resource, li
 	if live, err = u.applyBody(ctx, r, live); u.noteWrite(err) != nil {
 		return err
 	}
-	if len(p.Returns) > 0 {
-		u.finish(r, live, pending)
-		owners, err := p.GiveBack(live)
-		if err != nil {
-			return err
-		}
-		if live, err = r.SetOwners(ctx, live, owners, u.Manager); err != nil {
-			return err
-		}
+	if len(p.Returns) == 0 {
+		u.finish(r, live, p.Memory)
+		return nil
 	}
-	u.finish(r, live, p.Memory)
-	return nil
+	u.finish(r, live, pending)
+	return u.giveBack(ctx, r, live)
+}
+
+// giveBack sends the last write of a plan whose body has been applied.
+func (u *updater) giveBack(ctx context.Context, r cluster.Resource, applied doc.Object) error {
+	owners, err := u.plan.GiveBack(applied)
+	if err != nil {
+		return err
+	}
+	live, err := r.SetOwners(ctx, applied, owners, u.Manager)
+	if cluster.FaultOf(err) == cluster.Changed {
+		u.owesFor = applied
+	} else if err == nil {
+		u.finish(r, live, u.plan.Memory)
+	}
+	return err
 }
 
 // tryUpdate sends one dry run. Dry runs do not build on each other, so a plan that

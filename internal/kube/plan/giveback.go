@@ -137,3 +137,12 @@ func (plan Plan) GiveBack(applied doc.Object) (field.Owners, error) {
 	}
 	return returned, nil
 }
+
+// IsStillApplied reports whether a later copy of the object has all that the plan's apply wrote.
+// Whoever changes a field takes it from its manager.
+func (plan Plan) IsStillApplied(applied, later doc.Object) bool {
+	before, errBefore := field.ReadOwners(applied)
+	after, errAfter := field.ReadOwners(later)
+	isSameObject := object.UID(applied) == object.UID(later)
+	return errBefore == nil && errAfter == nil && isSameObject && before.HeldBy(plan.me.Is).Equals(after.HeldBy(plan.me.Is))
+}
