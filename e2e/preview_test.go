@@ -205,3 +205,25 @@ func TestPreviewHidesANewAWSResourcesWriteOnlyValue(t *testing.T) {
 	Mentions(t, page, "+ AWS::RDS::DBInstance db", `engine: "postgres"`, "masterUserPassword: [secret]")
 	Omits(t, page, "hidden")
 }
+
+func TestPreviewSeesAnOutputGoFromOneSecretToAnother(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	scratch := t.TempDir()
+	p.env = append(p.env, "TMPDIR="+scratch)
+	declare := func(v string) {
+		p.write("Pulumi.yaml", "name: $NS\nruntime: yaml\noutputs: {steady: {'fn::secret': hidden-steady}, "+
+			"token: {'fn::secret': hidden-"+v+"}, login: {user: admin, password: {'fn::secret': hidden-password-"+v+"}}}")
+	}
+	declare("one")
+	p.pulumi("up")
+	Equal(t, "the page for the same program", p.page(0), "No change.\n")
+
+	declare("two")
+	page := p.page(1, "--refresh")
+	Mentions(t, page, "Stack outputs token: [secret] => [secret]", "Stack outputs login: [secret] => [secret]")
+	Omits(t, page, "hidden", "steady")
+	Equal(t, "the page beside the user's own plan", p.page(1, "--save-plan", "plan.json"), page)
+	Mentions(t, p.run("cat", "plan.json"), "resourcePlans")
+	Omits(t, p.run("ls", scratch), "tenon")
+}

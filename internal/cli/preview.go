@@ -40,6 +40,7 @@ func previewCommand() *cobra.Command {
 	flags.BoolVar(&options.Destroy, "destroy", false, "Preview a destroy")
 	flags.StringVarP(&options.Dir, "cwd", "C", "", "The project's folder")
 	flags.StringVarP(&options.Stack, "stack", "s", "", "The stack (default: the current one)")
+	flags.StringVar(&options.PlanFile, "save-plan", "", "Have Pulumi save its plan to this file")
 	full := flags.Bool("full", false, "Leave nothing out")
 	format := flags.StringP("output", "o", "text", "text, json or markdown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {

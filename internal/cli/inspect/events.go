@@ -21,10 +21,13 @@ import (
 type Events struct {
 	Steps    []Step
 	Messages []Message
-	// Outputs lists the changes to the stack's outputs.
-	Outputs []change.Field
 	// Finished is set if the engine came to its summary.
 	Finished bool
+
+	// stack is the last step of the stack's own resource, which has its outputs.
+	stack doc.Object
+	// plannedOutputs has the names of the outputs that change. It is nil without the engine's plan.
+	plannedOutputs map[string]bool
 }
 
 // A Step is one thing that the engine would do to a resource.
@@ -39,8 +42,8 @@ type Step struct {
 	// Provider is the name of the resource's provider, if it has one.
 	Provider string
 	Parent   urn.URN
-	// Unguards names the option against a delete that the program takes off the resource, if there is one.
-	Unguards string
+	// Notes name the options against a delete that the resource gains or loses. The engine counts neither as a change.
+	Notes []change.Note
 	// IsComponent is set for a resource that only groups others.
 	IsComponent bool
 	// Inputs are the new ones, or the old ones if the resource has no new ones.
@@ -91,7 +94,7 @@ func (e *Events) add(event doc.Object) {
 		e.Steps = append(e.Steps, stepOf(step))
 	}
 	if step := doc.Map(event, "resOutputsEvent", "metadata"); doc.String(step, "type") == "pulumi:pulumi:Stack" && doc.Map(step, "new") != nil {
-		e.Outputs = differences(valuesOf(step, "old", "outputs"), valuesOf(step, "new", "outputs"))
+		e.stack = step
 	}
 	if d := doc.Map(event, "diagnosticEvent"); d != nil && !doc.Bool(d, "ephemeral") {
 		severity, _, _ := strings.Cut(doc.String(d, "severity"), "#") // a program's standard error is info#err
@@ -107,6 +110,41 @@ func (e *Events) add(event doc.Object) {
 	e.Finished = e.Finished || event["summaryEvent"] != nil
 }
 
+// ReadPlan takes what `pulumi preview --save-plan` has written. In the events all secrets look
+// alike, so only the plan tells whether an output goes from one secret to another.
+func (e *Events) ReadPlan(data []byte) {
+	var plan doc.Object
+	if kubejson.Unmarshal(data, &plan) != nil {
+		return
+	}
+	if diff := doc.Map(plan, "resourcePlans", doc.String(e.stack, "urn"), "goal", "outputDiff"); diff != nil {
+		e.plannedOutputs = map[string]bool{}
+		for name := range doc.Map(diff, "updates") {
+			e.plannedOutputs[name] = true
+		}
+	}
+}
+
+// Outputs lists the changes to the stack's outputs. Without the engine's plan, it lists each secret one as not known.
+func (e Events) Outputs() []change.Field {
+	step := blinded(doc.Clone(e.stack))
+	old, now := doc.Map(step, "old", "outputs"), doc.Map(step, "new", "outputs")
+	fields := differences(old, now)
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		isSecret := doc.Any(doc.At(e.stack, "new", "outputs", name), func(v any) bool { return v == sig.Secret })
+		f := change.Field{Path: doc.Keys(name).String(), Old: change.Secret, New: change.Secret}
+		switch {
+		case !isSecret || change.Compare("", old[name], now[name]) != nil: // the events show all that there is to show
+		case e.plannedOutputs == nil:
+			f.New = change.Unknown
+			fields = append(fields, f)
+		case e.plannedOutputs[name]:
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
 func stepOf(step doc.Object) Step {
 	old, now := valuesOf(step, "old", "inputs"), valuesOf(step, "new", "inputs")
 	s := Step{
@@ -119,8 +157,12 @@ func stepOf(step doc.Object) Step {
 		s.Provider = urn.URN(reference[:strings.LastIndex(reference, "::")]).Name()
 	}
 	for _, option := range []string{"retainOnDelete", "protect"} {
-		if s.keeps() && doc.Bool(step, "old", option) && !doc.Bool(step, "new", option) {
-			s.Unguards = option
+		switch had, has := doc.Bool(step, "old", option), doc.Bool(step, "new", option); {
+		case !s.keeps() || had == has:
+		case had:
+			s.Notes = append(s.Notes, change.Note{Topic: change.Warning, Text: "it loses the option " + option + ", so a later run can delete it"})
+		default:
+			s.Notes = append(s.Notes, change.Note{Topic: change.Info, Text: "it gains the option " + option})
 		}
 	}
 	switch detailed := doc.Map(step, "detailedDiff"); {

@@ -81,8 +81,8 @@ func compile(in Input, deletes inspect.Deletes) Page {
 		page.Changes = append(page.Changes, r.changes(deletes.Early)...)
 	}
 	tellNamesakesApart(page.Changes, resources)
-	if in.Events.Outputs != nil && len(errs) == 0 {
-		page.Changes = append(page.Changes, change.Plan{Object: "Stack outputs", Action: change.Update, Fields: in.Events.Outputs})
+	if outputs := in.Events.Outputs(); outputs != nil && len(errs) == 0 {
+		page.Changes = append(page.Changes, change.Plan{Object: "Stack outputs", Action: change.Update, Fields: outputs})
 	}
 	for i, p := range page.Changes {
 		page.Changes[i].Fields = p.Masked(secrets).Fields

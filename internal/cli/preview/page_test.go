@@ -85,6 +85,19 @@ func TestAResourceOfAnyProviderIsShown(t *testing.T) {
 			[]string{"resOutputsEvent: {metadata: {type: 'pulumi:pulumi:Stack', old: {outputs: {key: a}}, new: {outputs: {key: " + secretMark + "}}}}"},
 			Changed, "key: [secret] => [secret]",
 		},
+		"an output whose name Pulumi hides": {
+			[]string{"resOutputsEvent: {metadata: {type: 'pulumi:pulumi:Stack', old: {outputs: {__url: a}}, new: {outputs: {__url: b}}}}"},
+			Changed, `__url: "a" => "b"`,
+		},
+		"an output that becomes unknown": {
+			[]string{"resOutputsEvent: {metadata: {type: 'pulumi:pulumi:Stack', old: {outputs: {url: a}}, new: {outputs: {url: 04da6b54-80e4-46f7-96ec-b56ff0331ba9}}}}"},
+			Changed, `url: "a" => [not known yet]`,
+		},
+		"a secret output, with no plan that says whether it changes": {
+			[]string{"resOutputsEvent: {metadata: {type: 'pulumi:pulumi:Stack', old: {outputs: {key: " + secretMark + "}}, new: {outputs: {key: " + secretMark + "}}}}"},
+			Changed, "key: [secret] => [not known yet]",
+		},
+		"now protected":       {[]string{step("same", database, "old: {custom: true}, new: {custom: true, protect: true}")}, Changed, "it gains the option protect"},
 		"no longer protected": {[]string{step("same", database, "old: {custom: true, protect: true}, new: {custom: true}")}, Changed, "it loses the option protect"},
 		"a Job that runs again": {
 			[]string{step("delete-replaced", "kubernetes:batch/v1:Job", "old: {custom: true}"), step("replace", "kubernetes:batch/v1:Job", "new: {custom: true}")},

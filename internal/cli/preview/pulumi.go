@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,6 +27,8 @@ import (
 type Options struct {
 	inspect.Source
 	Destroy bool
+	// PlanFile, if set, is where the user wants Pulumi to save its plan.
+	PlanFile string
 	// Flags are passed on to Pulumi.
 	Flags []string
 }
@@ -45,31 +48,63 @@ func Run(ctx context.Context, o Options) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	dir, err := os.MkdirTemp("", "tenon-plans-")
+	in, err := o.gather(ctx, stored, slices.ContainsFunc(stored, hasSecretOutputs) && !o.Destroy)
+	if o.PlanFile == "" && slices.ContainsFunc(in.Events.Messages, blamesPlan) {
+		in, err = o.gather(ctx, stored, false)
+	}
 	if err != nil {
 		return Page{}, err
 	}
-	defer os.RemoveAll(dir)
+	return Make(ctx, in)
+}
+
+func hasSecretOutputs(r inspect.Stored) bool {
+	return r.URN.Type() == "pulumi:pulumi:Stack" && len(r.OutputSecrets) > 0
+}
+
+// unplannable matches the engine's errors for an update that it can preview but not make a plan of, such as one that migrates state.
+var unplannable = regexp.MustCompile(`generating an update plan|a new resource plan|no plan for resource|already have a plan`)
+
+func blamesPlan(m inspect.Message) bool { return isError(m) && unplannable.MatchString(m.Text) }
+
+// gather runs Pulumi's preview. With needsPlan the engine saves its own plan too, in which secrets are encrypted as they are in the state.
+func (o Options) gather(ctx context.Context, stored []inspect.Stored, needsPlan bool) (Input, error) {
 	in := Input{Stored: stored, Access: inspect.Access{Dir: o.Dir}}
+	dir, err := os.MkdirTemp("", "tenon-plans-")
+	if err != nil {
+		return in, err
+	}
+	defer os.RemoveAll(dir)
+	if needsPlan && o.PlanFile == "" {
+		o.PlanFile = filepath.Join(dir, "engine.json")
+	}
 	if in.Events, err = o.runPulumi(ctx, dir); err != nil {
-		return Page{}, err
+		return in, err
 	}
-	if in.Plans, err = readPlans(dir); err != nil {
-		return Page{}, err
+	if needsPlan {
+		if !filepath.IsAbs(o.PlanFile) {
+			o.PlanFile = filepath.Join(o.Dir, o.PlanFile)
+		}
+		plan, _ := os.ReadFile(o.PlanFile) // a preview that fails saves none
+		in.Events.ReadPlan(plan)
 	}
-	if !usesTenon(dir, in.Events.Steps) {
+	files, err := fs.Glob(os.DirFS(dir), "*.jsonl")
+	if err != nil {
+		return in, err
+	}
+	if !usesTenon(files, in.Events.Steps) {
 		in.Events.Messages = append(in.Events.Messages, inspect.Message{Severity: "warning", Text: anotherProvider})
 	}
-	return Make(ctx, in)
+	in.Plans, err = readPlans(dir, files)
+	return in, err
 }
 
 const anotherProvider = "Pulumi has not used Tenon's kubernetes provider, so this page has only Pulumi's own diffs, and no delete will be refused or give anything back. " +
 	"To use it, run `tenon install`, or put `tenon run --` before this command and the update."
 
 // usesTenon reports whether Tenon's provider has run, if the steps have needed one.
-func usesTenon(plansDir string, steps []inspect.Step) bool {
-	files, _ := os.ReadDir(plansDir) // readPlans has read it
-	return slices.ContainsFunc(files, func(f os.DirEntry) bool { return strings.Contains(f.Name(), "kubernetes") }) ||
+func usesTenon(files []string, steps []inspect.Step) bool {
+	return slices.ContainsFunc(files, func(name string) bool { return strings.Contains(name, "kubernetes") }) ||
 		!slices.ContainsFunc(steps, func(s inspect.Step) bool { return s.URN.Type().Package() == "kubernetes" })
 }
 
@@ -81,6 +116,9 @@ func (o Options) runPulumi(ctx context.Context, plansDir string) (inspect.Events
 	}
 	if args = append(args, "--json", "--color=never"); o.Stack != "" {
 		args = append(args, "--stack="+o.Stack)
+	}
+	if o.PlanFile != "" {
+		args = append(args, "--save-plan="+o.PlanFile)
 	}
 	var complaints bytes.Buffer
 	cmd := exec.CommandContext(ctx, "pulumi", append(args, o.Flags...)...)
@@ -120,13 +158,9 @@ func interrupt(p *os.Process) error {
 func isError(m inspect.Message) bool { return m.Severity == "error" }
 
 // readPlans reads what providers have written to the folder that change.DirVariable names.
-func readPlans(dir string) (plans []change.Plan, err error) {
-	files, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
+func readPlans(dir string, files []string) (plans []change.Plan, err error) {
 	for _, file := range files {
-		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
+		data, err := os.ReadFile(filepath.Join(dir, file))
 		if err != nil {
 			return nil, err
 		}

@@ -201,9 +201,8 @@ func (r *resource) complete(p change.Plan, isShown bool) change.Plan {
 	case action == change.Adopt:
 		p.Action = action
 	}
-	if s.Unguards != "" {
-		p.Action = cmp.Or(p.Action, change.None)
-		p.Note(change.Warning, "it loses the option "+s.Unguards+", so a later run can delete it")
+	if s.Notes != nil {
+		p.Action, p.Notes = cmp.Or(p.Action, change.None), slices.Concat(p.Notes, s.Notes)
 	}
 	if p.Action == change.Delete && r.isRetained {
 		p.Action = change.Forget
