@@ -41,7 +41,7 @@ func (u *upgrader) othersAt(n *field.Node) []field.Manager {
 // describe returns the change that gives a field the manifest's value.
 func (u *upgrader) describe(s spot) Change {
 	c := Change{spot: s, Field: finding.Field{
-		Path: s.node().Path, At: s.node().At, Ours: valueOf(s.now), Theirs: valueOf(s.live), Fate: finding.Restored, InRelease: true,
+		Path: s.node().Path, At: s.node().At, Ours: s.now.ValueOrNil(), Theirs: s.live.ValueOrNil(), Fate: finding.Restored, InRelease: true,
 	}}
 	c.Drift = isSet(s.now) && len(s.earlier) > 0 && all(s.earlier, func(n *field.Node) bool { return isSet(n) && s.now.Equal(n) })
 	for n := range s.live.All() {
@@ -77,7 +77,7 @@ func (p UpgradePlan) Confirmed(answer doc.Object) UpgradePlan {
 				path = n.Parent.Path
 			}
 		}
-		return reflect.DeepEqual(valueOf(after.Find(path)), valueOf(u.root.live.Find(path)))
+		return reflect.DeepEqual(after.Find(path).ValueOrNil(), u.root.live.Find(path).ValueOrNil())
 	})
 }
 

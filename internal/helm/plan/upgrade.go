@@ -147,7 +147,7 @@ func (s spot) node() *field.Node {
 }
 
 // isSet reports whether a node has a value. A null stands for none.
-func isSet(n *field.Node) bool { return valueOf(n) != nil }
+func isSet(n *field.Node) bool { return n.ValueOrNil() != nil }
 
 // merge returns the field's value after the write, or nil.
 func (u *upgrader) merge(s spot) any {
@@ -158,7 +158,7 @@ func (u *upgrader) merge(s spot) any {
 		if isSet(s.live) && (slices.ContainsFunc(s.earlier, isSet) || isNewNull || u.in.Replace && !isTenons(s.live.Path)) {
 			return u.drop(s)
 		}
-		return valueOf(s.live)
+		return s.live.ValueOrNil()
 	case !isSet(s.live):
 		if s.now.StoredAsAbsent() || u.isPatchedAway(s.now) {
 			return nil
@@ -355,13 +355,6 @@ func (u *upgrader) orderItems(s spot, now, live entries, woven []string) []strin
 	}
 	u.change(c)
 	return woven
-}
-
-func valueOf(n *field.Node) any {
-	if n == nil {
-		return nil
-	}
-	return n.Value
 }
 
 func all[T any](items []T, test func(T) bool) bool {

@@ -176,3 +176,19 @@ func (v *Revision) Has(live doc.Object, isSameChart bool) bool {
 	}
 	return slices.ContainsFunc(r.Refs(objects), func(declared object.Ref) bool { return declared == ref || isCRD && declared.GroupKind == kind })
 }
+
+// Declared returns one of the revision's objects, with a Secret's stringData among its data. It returns nil if v is nil or lacks the object.
+func (v *Revision) Declared(ref object.Ref) doc.Object {
+	if !v.Exists() {
+		return nil
+	}
+	objects, _ := v.Objects() // Helm wrote nothing of a manifest that cannot be read
+	for _, m := range helmplan.Merged(Release{Namespace: v.record.Namespace}.place(objects)) {
+		if m.Ref == ref || m.Ref.GroupKind == ref.GroupKind && m.Ref.Name == ref.Name && ref.Namespace == "" {
+			declared := doc.Clone(m.Rendered)
+			object.FoldStringData(declared)
+			return declared
+		}
+	}
+	return nil
+}

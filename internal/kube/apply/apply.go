@@ -38,6 +38,8 @@ type Job struct {
 	ConfirmAbsence func(context.Context) error
 	// Holder is the resource's token, if it adopted its object; see plan.HolderAnnotation.
 	Holder string
+	// Released, if set, returns an object that is being adopted as its Release declared it, or nil.
+	Released func(ctx context.Context, live doc.Object) (doc.Object, error)
 	// FreshSchema says that the kind's CRD was written in this run, and may not be in force yet.
 	FreshSchema bool
 	// WillExpand, if set, reports whether the run gives a StorageClass allowVolumeExpansion.

@@ -103,9 +103,15 @@ func (u *updater) makePlan(ctx context.Context, r cluster.Resource, live doc.Obj
 	if u.last, u.recovered = last, u.recovered || recovered; u.noJournal {
 		stamp = nil
 	}
+	var released doc.Object
+	if isAdopting := u.Holder != "" && u.last.Declared == nil; isAdopting && u.Released != nil {
+		if released, err = u.Released(ctx, live); err != nil {
+			return err
+		}
+	}
 	u.plan, err = plan.Make(plan.Input{
 		Kind: kind, Scope: u.Scope, Now: u.declared, Last: u.last, Live: live, Manager: u.Manager,
-		Options: u.Options, Holder: u.Holder, Secrets: u.Secrets, StoredSecrets: u.StoredSecrets,
+		Options: u.Options, Holder: u.Holder, Released: released, Secrets: u.Secrets, StoredSecrets: u.StoredSecrets,
 		Stamp: stamp, Leaving: u.leaving, KeepJournal: u.recovered, Keep: u.keep, UsableVersions: u.usableVersions,
 	})
 	if debuglog.On() && err == nil {

@@ -102,7 +102,7 @@ func (c *comparison) compare(old, now *field.Node) {
 	n := cmp.Or(now, old)
 	isPair := old != nil && now != nil
 	switch {
-	case reflect.DeepEqual(valueOf(old), valueOf(now)) && !doc.HasUnknown(valueOf(now)):
+	case reflect.DeepEqual(old.ValueOrNil(), now.ValueOrNil()) && !doc.HasUnknown(now.ValueOrNil()):
 	case !isPair && n.IsKey() && len(n.Parent.Children()) > 1: // the paths of its item's other fields have it
 	case n.Parent != nil && (c.all || c.secret.Has(n.Path)):
 		c.add(old, now, true)
@@ -198,7 +198,7 @@ func (c *comparison) othersIn(live *field.Node) (others []field.Manager) {
 // shown returns a node's value, or what stands for it.
 func (c *comparison) shown(n *field.Node, isSecret bool) any {
 	if n == nil || doc.IsUnknown(n.Value) {
-		return valueOf(n)
+		return n.ValueOrNil()
 	}
 	isDeclared := slices.ContainsFunc(c.declared, func(tree *field.Node) bool {
 		peer := tree.Find(n.Path)
@@ -218,11 +218,4 @@ func (c *comparison) mayBeSecret(n *field.Node) bool {
 	return n.At.Overlaps(c.alwaysSecret()...) || slices.ContainsFunc(c.MayBeSecret, func(at doc.Path) bool {
 		return n.At.Overlaps(at.UpToList()) // the live list may have another order
 	})
-}
-
-func valueOf(n *field.Node) any {
-	if n == nil {
-		return nil
-	}
-	return n.Value
 }

@@ -35,6 +35,14 @@ type Node struct {
 // Tree returns the root node of a document.
 func (s Shape) Tree(obj doc.Object) *Node { return &Node{Value: obj, shape: s} }
 
+// ValueOrNil returns the node's value, or nil if a lookup has found no node.
+func (n *Node) ValueOrNil() any {
+	if n == nil {
+		return nil
+	}
+	return n.Value
+}
+
 // Inner reports whether the node is inside an atomic list or map, which is owned as a whole.
 func (n *Node) Inner() bool { return n.inner }
 

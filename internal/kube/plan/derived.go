@@ -51,7 +51,7 @@ func (p *planner) dropsItem(n *field.Node) bool {
 func (p *planner) editsSource(d kinds.Derivation, source fieldpath.Path) bool {
 	parent := source[:len(source)-1]
 	isDeclared := len(d.Field.Select(p.now.Find(parent)))+len(d.Field.Select(p.last.Find(parent))) > 0
-	return !isDeclared && d.Changes(valueOf(p.last.Find(source)), valueOf(p.now.Find(source)))
+	return !isDeclared && d.Changes(p.last.Find(source).ValueOrNil(), p.now.Find(source).ValueOrNil())
 }
 
 // valueAfter returns what the plan leaves at a path, or nil.
@@ -59,11 +59,11 @@ func (p *planner) valueAfter(path fieldpath.Path) any {
 	now, last := p.now.Find(path), p.last.Find(path)
 	switch {
 	case field.Within(p.ignored, path), now == nil && (last == nil || len(p.others(path)) > 0), doc.IsUnknown(p.now.Nearest(path).Value):
-		return valueOf(p.live.Find(path))
+		return p.live.Find(path).ValueOrNil()
 	case now == nil && p.record(path) != nil:
 		return p.record(path).Value
 	}
-	return valueOf(now)
+	return now.ValueOrNil()
 }
 
 // isFilledIn reports whether a live value is a default that the cluster chose, and not one that somebody set.

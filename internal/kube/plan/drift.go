@@ -22,7 +22,7 @@ func (p *planner) isNormalizedByServer(path fieldpath.Path) bool {
 
 // isAsSeen reports whether a field's live value is the one that the state has.
 func (p *planner) isAsSeen(path fieldpath.Path) bool {
-	return reflect.DeepEqual(valueOf(p.seen.Find(path)), valueOf(p.live.Find(path)))
+	return reflect.DeepEqual(p.seen.Find(path).ValueOrNil(), p.live.Find(path).ValueOrNil())
 }
 
 // driftedAmong returns those declared fields that are still ours, but whose live value is neither ours nor what the server made of ours.
@@ -66,15 +66,16 @@ func (m Memory) Observe(kind Kind, scope Scope, live doc.Object) (Memory, error)
 	return m, nil
 }
 
-// addGained makes what an interrupted write added part of what was declared last time, so that
-// the plan removes it if the program has gone back since.
-func (p *planner) addGained() {
-	if len(p.Last.Gained) == 0 {
+// completeLast adds to what was declared last time the dropped fields that the state does not know of, so that the plan
+// removes them. Those are the ones that an interrupted write added, and the ones of the Release that the object comes from.
+func (p *planner) completeLast() {
+	if len(p.Last.Gained) == 0 && p.Released == nil {
 		return
 	}
-	last, gained := doc.Clone(doc.Map(p.last.Value)), fieldpath.NewSet(p.Last.Gained...)
+	last, gained, released := doc.Clone(doc.Map(p.last.Value)), fieldpath.NewSet(p.Last.Gained...), p.declaredTree(p.Released)
 	for leaf := range p.live.Leaves() {
-		if gained.Has(leaf.Path) && !isTrigger(leaf.Path) && p.writtenByUs.Has(leaf.Path) && p.last.Find(leaf.Path) == nil && p.now.Find(leaf.Path) == nil {
+		wasDeclared := gained.Has(leaf.Path) && p.writtenByUs.Has(leaf.Path) || released.Find(leaf.Path) != nil
+		if wasDeclared && !isTrigger(leaf.Path) && p.last.Find(leaf.Path) == nil && p.now.Find(leaf.Path) == nil {
 			p.shape.Put(last, leaf.Path, leaf.Value)
 		}
 	}
@@ -101,7 +102,7 @@ func (p *planner) noteUnseenRemovals(sent *field.Node) {
 		isNoted := slices.ContainsFunc(p.plan.Displaced, func(c finding.Field) bool { return c.Path.Equals(n.Path) })
 		if gone && !isNoted && !n.IsKey() && !n.Path.Equals(HolderPath) && !isTrigger(n.Path) && !n.Equal(sent.Find(n.Path)) {
 			c := p.contestedLive(n)
-			c.Ours = valueOf(sent.Find(n.Path))
+			c.Ours = sent.Find(n.Path).ValueOrNil()
 			p.noteUnseen(c)
 		}
 	}

@@ -36,6 +36,8 @@ type Input struct {
 	Options Options
 	// Holder, if set, is written to the object's HolderAnnotation.
 	Holder string
+	// Released is the object as a Release declared it, if this write adopts it from that Release.
+	Released doc.Object
 	// Secrets lists the positions of the secret values in Now, and StoredSecrets those in Last.Seen.
 	Secrets, StoredSecrets []doc.Path
 	// Stamp, if set, lets the plan write a new entry to the journal.
@@ -179,7 +181,7 @@ func newPlanner(in Input) (*planner, error) {
 		p.writtenByUs = found.HeldBy(p.wroteForUs)
 		p.last = p.reconstructLast()
 	}
-	p.addGained()
+	p.completeLast()
 	p.plan = Plan{Complete: true, me: p.me, shape: p.shape, Memory: Memory{Manager: in.Manager}}
 	return p, nil
 }
@@ -223,11 +225,4 @@ func (p *planner) ownVersion() string {
 		}
 	}
 	return p.me.APIVersion
-}
-
-func valueOf(n *field.Node) any {
-	if n == nil {
-		return nil
-	}
-	return n.Value
 }

@@ -12,7 +12,7 @@ import (
 // contested describes a declared field whose live value differs.
 func (p *planner) contested(leaf *field.Node) finding.Field {
 	return finding.Field{
-		Path: leaf.Path, At: leaf.At, Ours: leaf.Value, Theirs: valueOf(p.live.Find(leaf.Path)), Owners: p.others(leaf.Path),
+		Path: leaf.Path, At: leaf.At, Ours: leaf.Value, Theirs: p.live.Find(leaf.Path).ValueOrNil(), Owners: p.others(leaf.Path),
 		Secret: leaf.At.Overlaps(p.Secrets...) || p.isOwnersSecret(leaf),
 	}
 }

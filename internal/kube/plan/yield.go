@@ -34,9 +34,9 @@ func isExpected(rows []kinds.Yield, m field.Manager, leaf, live *field.Node) boo
 	return !IsPerson(m) && !isDeployer(m) && slices.ContainsFunc(rows, func(y kinds.Yield) bool {
 		return (y.Manager == "" || y.Manager == m.Name) &&
 			(y.Subresource == "" || y.Subresource == m.Subresource) &&
-			(y.Value == "" || y.Value == valueOf(live)) &&
+			(y.Value == "" || y.Value == live.ValueOrNil()) &&
 			covered(y.Paths, leaf) &&
-			(!y.Adds || holdsAll(valueOf(live), leaf.Value))
+			(!y.Adds || holdsAll(live.ValueOrNil(), leaf.Value))
 	})
 }
 

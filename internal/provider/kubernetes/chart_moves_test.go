@@ -121,6 +121,45 @@ func TestAChartTakesOverFromEachEarlierOwner(t *testing.T) {
 	}
 }
 
+func TestAMoveFromAReleaseRemovesWhatTheProgramDropsWithIt(t *testing.T) {
+	t.Parallel()
+	webProgram := func(container string) string {
+		return `metadata: {name: web, annotations: {pulumi.com/skipAwait: "true"}}` + "\n" + deployment("replicas: 1", "", container)
+	}
+	byRelease := func(r *run, folder string) { r.release().up("skipAwait: true\nchart: " + folder) }
+	for name, c := range map[string]struct {
+		install         func(r *run, folder string)
+		isPlain, isKept bool
+	}{
+		"into a Chart":          {install: byRelease},
+		"from the helm command": {install: func(r *run, folder string) { r.Helm("install", "app", folder) }, isKept: true},
+		// Such a resource may declare only a part of an object that stays in its release.
+		"into a plain resource": {install: byRelease, isPlain: true, isKept: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			old := start(t)
+			c.install(old, old.Chart("app", Files{
+				"templates/web.yaml":   "apiVersion: apps/v1\nkind: Deployment\n" + webProgram("env: [{name: A, value: x}], readinessProbe: {tcpSocket: {port: 80}}"),
+				"templates/login.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {kept: a, dropped: b, taken: c}}",
+			}))
+			r := configure(old.Space, upsert)
+			web, login := r.child("v4", "apps/v1", "Deployment", "web"), r.child("v4", "v1", "Secret", "login")
+			if c.isPlain {
+				web, login = r.resource("apps/v1", "Deployment", "web"), r.resource("v1", "Secret", "login")
+			}
+			login.live.Edit("operator", "stringData: {taken: theirs, added: theirs}")
+			web.up(webProgram(""))
+			login.up("stringData: {kept: a}")
+			for _, v := range []any{web.live.At(container + "env"), web.live.At(container + "readinessProbe"), login.live.At("data dropped")} {
+				Equal(t, "a dropped field stays", v != nil, c.isKept)
+			}
+			Equal(t, "the other keys", []any{login.live.At("data kept"), login.live.At("data taken"), login.live.At("data added")}, []any{"YQ==", "dGhlaXJz", "dGhlaXJz"})
+			web.settled(webProgram(""))
+			login.settled("stringData: {kept: a}")
+		})
+	}
+}
+
 func TestGoingBackFromAHalfDoneMoveBetweenChartsLosesNothing(t *testing.T) {
 	old := start(t).child("v3", "v1", "ConfigMap", "app")
 	old.up("data: {a: one}")

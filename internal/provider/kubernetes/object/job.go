@@ -27,6 +27,9 @@ func (o *Object) job(declared doc.Object, stored state.State) (apply.Job, error)
 		Annotate: resource.AnnotateHint(o.req.URN), Began: time.Now(), Timeout: o.timeout(declared),
 		ConfirmAbsence: func(ctx context.Context) error { return o.run.ConfirmAbsence(ctx, stored.Cluster) },
 		Holder:         stored.Holder, FreshSchema: o.run.Record.CRDWrites.Has(object.RefOf(declared).GroupKind), Redeclared: o.run.Redeclared.Get,
+		Released: func(ctx context.Context, live doc.Object) (doc.Object, error) {
+			return o.run.Released(ctx, o.req, live)
+		},
 	}, err
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"tenon/internal/doc"
 	helmrelease "tenon/internal/helm/release"
+	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
@@ -36,6 +37,30 @@ func (r *Run) WarnOfHelmRecord(ctx context.Context, req *resource.Request, live 
 	req.Log.Warn(fmt.Sprintf("this object comes from the Helm release %s, which stays in `helm list`. Do not run `helm uninstall`, which would delete its objects. "+
 		"Once they have all moved, remove just the record:\n    %s",
 		release, removalOf(record, release)))
+}
+
+// Released returns a live object as a Release resource declared it, if a component's child takes it over from that. Otherwise it returns nil:
+// no program has declared what the helm command installed, and a plain resource may declare only a part of an object that stays in its release.
+func (r *Run) Released(ctx context.Context, req *resource.Request, live doc.Object) (doc.Object, error) {
+	id := plan.ReleaseOf(live)
+	if id == "" || resource.ComponentOf(req.URN) == "" || r.DeclaresRelease(id) {
+		return nil, nil
+	}
+	last, err := r.leftReleases.Get(id, func() (*helmrelease.Revision, error) {
+		record, err := r.findHelmRecord(ctx, id)
+		if cluster.FaultOf(err).Forbidden() { // WarnOfHelmRecord tells the user
+			return nil, nil
+		} else if !isResourcesRecord(record) {
+			return nil, err
+		}
+		release := helmrelease.Release{Cluster: r.Cluster, Settings: helmrelease.Settings{Driver: strings.ToLower(doc.String(record, "kind"))}}
+		release.Namespace, release.Name, _ = strings.Cut(id, "/")
+		return release.Last()
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading the Release %s, which has the object now: %w", id, err)
+	}
+	return last.Declared(object.RefOf(live)), nil
 }
 
 // HelmRecordRemoval returns the command that removes only the record of a release, given as namespace/name, or "" if there is none.

@@ -50,8 +50,10 @@ type Run struct {
 	previewLists  memo.Memo[object.Ref, []doc.Object]
 	helmRecords   memo.Memo[string, []metav1.PartialObjectMetadata]
 	helmRevisions memo.Memo[string, *helmrelease.Revision]
-	finishing     finishing
-	written       await.Written
+	// leftReleases holds the newest revision of each Release that objects move out of.
+	leftReleases memo.Memo[string, *helmrelease.Revision]
+	finishing    finishing
+	written      await.Written
 	// listings holds, for a kind and a namespace, the objects that have a journal, by the resources that wrote it.
 	listings memo.Memo[cluster.Listing, map[string][]doc.Object]
 	// confirmed holds the stored digests that have proved to be this cluster's.
