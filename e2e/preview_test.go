@@ -225,5 +225,6 @@ func TestPreviewSeesAnOutputGoFromOneSecretToAnother(t *testing.T) {
 	Omits(t, page, "hidden", "steady")
 	Equal(t, "the page beside the user's own plan", p.page(1, "--save-plan", "plan.json"), page)
 	Mentions(t, p.run("cat", "plan.json"), "resourcePlans")
+	Omits(t, p.page(1, "--destroy", "--refresh"), "Stack outputs")
 	Omits(t, p.run("ls", scratch), "tenon")
 }

@@ -16,22 +16,25 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 	"k8s.io/klog/v2"
 
 	"tenon/internal/doc"
 	"tenon/internal/version"
 )
 
-// The exit codes besides 0.
-const (
-	exitFindings = 1
-	exitError    = 2
-	exitDanger   = 3
-	exitRefused  = 4
-)
+// An exitCode is the error of a command that ran to its end, and has printed what it found.
+type exitCode int
 
-// errFindings is returned by a command that ran to its end and has printed the problems that it found.
-var errFindings = errors.New("findings")
+func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
+
+// The exit codes besides 0. Any error that is not an exitCode is printed, and gives exitError.
+const (
+	errFindings exitCode = 1
+	exitError            = 2
+	errDanger   exitCode = 3
+	errRefused  exitCode = 4
+)
 
 // Main runs the command line, whose first word is the program's name, and returns the exit code.
 func Main(args []string) (code int) {
@@ -55,14 +58,10 @@ func Main(args []string) (code int) {
 	}
 	root.AddCommand(installCommand(), uninstallCommand(), runCommand(), ownersCommand(), releaseCommand(), doctorCommand(), previewCommand(), driftCommand(), healthCommand(), sandboxCommand(), demoCommand())
 	root.SetArgs(asPlugin(root, args))
-	switch err := root.ExecuteContext(ctx); {
-	case errors.Is(err, errFindings):
-		return exitFindings
-	case errors.Is(err, errDanger):
-		return exitDanger
-	case errors.Is(err, errRefused):
-		return exitRefused
-	case err != nil:
+	err := root.ExecuteContext(ctx)
+	if verdict, isVerdict := errors.AsType[exitCode](err); isVerdict {
+		return int(verdict)
+	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "tenon:", doc.PrintableLines(err.Error()))
 		return exitError
 	}
@@ -83,17 +82,6 @@ func asPlugin(root *cobra.Command, args []string) []string {
 	}
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl"}
 	return append([]string{name}, args[1:]...)
-}
-
-// outputFlag adds -o, and returns a function that says whether JSON was asked for.
-func outputFlag(cmd *cobra.Command, usual string) func() (bool, error) {
-	format := cmd.Flags().StringP("output", "o", usual, usual+" or json")
-	return func() (bool, error) {
-		if *format != usual && *format != "json" {
-			return false, fmt.Errorf("--output is %q: use %s or json", *format, usual)
-		}
-		return *format == "json", nil
-	}
 }
 
 // printJSON also escapes the characters that JSON allows as they are, but that a terminal would obey or hide.
@@ -117,3 +105,7 @@ func printJSON(cmd *cobra.Command, v any) error {
 	_, err := fmt.Fprint(cmd.OutOrStdout(), escaped.String())
 	return err
 }
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
+
+func wantsColour() bool { return isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" }

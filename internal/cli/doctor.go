@@ -21,20 +21,22 @@ func doctorCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	var options doctor.Options
-	source := stackFlags(cmd, &options.Access)
+	var source inspect.Source
+	stackFlags(cmd, &source)
+	clusterFlags(cmd, &options.Target)
+	cmd.Flags().StringVarP(&source.File, "file", "f", "", exportUsage)
+	cmd.MarkFlagsMutuallyExclusive("file", "stack")
+	cmd.MarkFlagsMutuallyExclusive("file", "cwd")
 	cmd.Flags().BoolVar(&options.Fix, "fix", false, "Apply the cures that only move ownership")
 	renamed := cmd.Flags().String("renamed", "", "Only say which resource has this `KIND/ID`, and how to make it a rename")
 	to := cmd.Flags().String("to", "", "With --renamed, the `URN` of the resource that could not be created")
 	cmd.MarkFlagsRequiredTogether("renamed", "to")
-	wantsJSON := outputFlag(cmd, "text")
+	format := outputFlag(cmd, "text", "json")
 	cmd.MarkFlagsMutuallyExclusive("renamed", "fix")
 	cmd.MarkFlagsMutuallyExclusive("renamed", "output")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		asJSON, err := wantsJSON()
-		if err != nil {
-			return err
-		}
-		stored, err := source.read(cmd)
+		options.Dir = source.Dir
+		stored, err := source.Read(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -45,7 +47,7 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if asJSON {
+		if *format == "json" {
 			err = printJSON(cmd, report)
 		} else {
 			printReport(cmd.OutOrStdout(), report)

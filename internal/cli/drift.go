@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"tenon/internal/cli/drift"
 	"tenon/internal/cli/inspect"
@@ -27,15 +25,13 @@ func driftCommand() *cobra.Command {
 	}
 	d := driftRun{cmd: cmd, status: &progress{terminal: isTerminal(os.Stderr), last: time.Now()}}
 	d.options.Progress = d.status.show
-	chosen := severalStacksFlags(cmd, &d.options.Target)
-	cmd.Flags().StringVarP(&d.format, "output", "o", "text", "text, json or markdown")
+	chosen := severalStacksFlags(cmd)
+	clusterFlags(cmd, &d.options.Target)
+	format := outputFlag(cmd, "text", "json", "markdown")
 	revert := cmd.Flags().Bool("revert", false, "Undo what people have changed, added or deleted")
 	yes := cmd.Flags().BoolP("yes", "y", false, "With --revert, do not ask")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if !slices.Contains([]string{"text", "json", "markdown"}, d.format) {
-			return fmt.Errorf("--output is %q: use text, json or markdown", d.format)
-		}
-		chosen.names = append(chosen.names, args...)
+		d.format, chosen.names = *format, append(chosen.names, args...)
 		if d.sources, err = chosen.sources(cmd); err != nil {
 			return err
 		}
@@ -82,10 +78,8 @@ func (d driftRun) write(out io.Writer, report drift.Report) error {
 	if d.format == "markdown" {
 		return report.WriteMarkdown(out)
 	}
-	return report.WriteText(out, isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "")
+	return report.WriteText(out, wantsColour())
 }
-
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
 
 // progress reports a long scan on standard error: in one line on a terminal, and otherwise in a line now and then.
 type progress struct {

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -25,12 +24,11 @@ func healthCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	var access inspect.Access
-	source, flags := stackSource{access: &access}, cmd.Flags()
-	flags.StringVarP(&access.Dir, "cwd", "C", "", "The project's folder")
-	flags.StringVarP(&source.stack, "stack", "s", "", "The stack (default: the current one)")
-	flags.StringVar(&source.file, "export", "", "Read what pulumi stack export wrote, or - for standard input")
-	flags.StringVar(&access.Target.Kubeconfig, "kubeconfig", "", "Use this kubeconfig, not the stack's providers'")
-	flags.StringVar(&access.Target.Context, "context", "", "Use this context, not the stack's providers'")
+	var source inspect.Source
+	stackFlags(cmd, &source)
+	clusterFlags(cmd, &access.Target)
+	flags := cmd.Flags()
+	flags.StringVar(&source.File, "export", "", exportUsage)
 	file := flags.StringP("file", "f", "", "Judge the objects in this YAML or JSON file, or - for standard input")
 	rulesFile := flags.String("rules", "", "A YAML or JSON file of more health rules, as in the provider's healthRules setting")
 	all := flags.Bool("all", false, "List every object, the ready ones too")
@@ -44,13 +42,14 @@ func healthCommand() *cobra.Command {
 			return health.Report{}, err
 		}
 		if flags.Changed("file") {
-			name, data, err := readFileOrInput(cmd, *file)
+			name, data, err := inspect.ReadFile(*file, cmd.InOrStdin())
 			if err != nil {
 				return health.Report{}, err
 			}
 			return health.OfFile(name, data, rows)
 		}
-		stored, err := source.read(cmd)
+		access.Dir = source.Dir
+		stored, err := source.Read(cmd.Context())
 		if err != nil {
 			return health.Report{}, err
 		}
@@ -91,13 +90,4 @@ func readHealthRules(file string, noStack bool) (rows kinds.HealthRows, err erro
 		err = fmt.Errorf("--rules: %s has no rules", file)
 	}
 	return rows, err
-}
-
-func readFileOrInput(cmd *cobra.Command, file string) (name string, data []byte, err error) {
-	if file == "-" {
-		data, err = io.ReadAll(cmd.InOrStdin())
-		return "standard input", data, err
-	}
-	data, err = os.ReadFile(file)
-	return file, data, err
 }

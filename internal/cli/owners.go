@@ -2,11 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"tenon/internal/cli/inspect"
 	"tenon/internal/cli/install"
@@ -30,12 +28,8 @@ func ownersCommand() *cobra.Command {
 	cmd.Flags().StringVar(&source.Stack, "stack", "", "Name the resources of this stack (default: the current one, in a project's folder)")
 	cmd.Flags().StringVarP(&source.Dir, "cwd", "C", "", "The project's folder")
 	cmd.Flags().StringVarP(&source.File, "file", "f", "", "Take the stack from what pulumi stack export wrote, or - for standard input")
-	wantsJSON, client := outputFlag(cmd, "yaml"), kubectlFlags(cmd)
+	format, client := outputFlag(cmd, "yaml", "json"), kubectlFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		asJSON, err := wantsJSON()
-		if err != nil {
-			return err
-		}
 		t, rest, err := findTarget(cmd.Context(), client, args)
 		if err != nil {
 			return err
@@ -54,8 +48,8 @@ func ownersCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if !asJSON {
-			return view.WriteYAML(cmd.OutOrStdout(), term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "")
+		if *format == "yaml" {
+			return view.WriteYAML(cmd.OutOrStdout(), wantsColour())
 		}
 		return printJSON(cmd, struct {
 			APIVersion string         `json:"apiVersion"`

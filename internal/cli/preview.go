@@ -2,9 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,12 +9,6 @@ import (
 
 	"tenon/internal/change"
 	"tenon/internal/cli/preview"
-)
-
-// A preview returns these once it has printed a dangerous change, or a refusal.
-var (
-	errDanger  = errors.New("danger")
-	errRefused = errors.New("refused")
 )
 
 var verdictErrors = map[preview.Verdict]error{
@@ -38,20 +29,16 @@ func previewCommand() *cobra.Command {
 	var options preview.Options
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Destroy, "destroy", false, "Preview a destroy")
-	flags.StringVarP(&options.Dir, "cwd", "C", "", "The project's folder")
-	flags.StringVarP(&options.Stack, "stack", "s", "", "The stack (default: the current one)")
+	stackFlags(cmd, &options.Source)
 	flags.StringVar(&options.PlanFile, "save-plan", "", "Have Pulumi save its plan to this file")
 	full := flags.Bool("full", false, "Leave nothing out")
-	format := flags.StringP("output", "o", "text", "text, json or markdown")
+	format := outputFlag(cmd, "text", "json", "markdown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if options.Flags, err = parseKnown(flags, args); err != nil {
 			return err
 		} else if flags.Changed("help") {
 			return cmd.Help()
-		} else if !slices.Contains([]string{"text", "json", "markdown"}, *format) {
-			return fmt.Errorf("--output is %q: use text, json or markdown", *format)
 		}
-		options.Stdin, options.Stderr = cmd.InOrStdin(), cmd.ErrOrStderr()
 		page, err := preview.Run(cmd.Context(), options)
 		if err != nil {
 			page = preview.Page{Verdict: preview.Failed, Incomplete: true, Errors: []string{err.Error()}, Warnings: []string{}, Changes: []change.Plan{}}
@@ -62,7 +49,7 @@ func previewCommand() *cobra.Command {
 		case "markdown":
 			err = page.WriteMarkdown(cmd.OutOrStdout(), *full)
 		default:
-			err = page.WriteText(cmd.OutOrStdout(), *full, isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "")
+			err = page.WriteText(cmd.OutOrStdout(), *full, wantsColour())
 		}
 		if err != nil {
 			return err

@@ -11,7 +11,6 @@ import (
 
 	"tenon/internal/cli/drift"
 	"tenon/internal/cli/inspect"
-	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/state"
 )
 
@@ -22,15 +21,13 @@ type severalStacks struct {
 }
 
 // severalStacksFlags is stackFlags with flags that can be repeated.
-func severalStacksFlags(cmd *cobra.Command, target *cluster.Target) *severalStacks {
+func severalStacksFlags(cmd *cobra.Command) *severalStacks {
 	var s severalStacks
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&s.dirs, "cwd", "C", nil, "The project's folder; can be repeated")
 	flags.StringSliceVarP(&s.names, "stack", "s", nil, "The stack; can be repeated (default: the current one)")
 	flags.BoolVar(&s.all, "all", false, "All the stacks of the project")
-	flags.StringArrayVarP(&s.files, "file", "f", nil, "Read what pulumi stack export wrote, or - for standard input; can be repeated")
-	flags.StringVar(&target.Kubeconfig, "kubeconfig", "", "Use this kubeconfig, not the stack's providers'")
-	flags.StringVar(&target.Context, "context", "", "Use this context, not the stack's providers'")
+	flags.StringArrayVarP(&s.files, "file", "f", nil, exportUsage+"; can be repeated")
 	cmd.MarkFlagsMutuallyExclusive("file", "cwd")
 	return &s
 }

@@ -20,13 +20,13 @@ func (w *Writer) field(f change.Field, isNew bool) (lines []string, isCut bool) 
 	case f.SetBy != "":
 		remark = " (was set by " + doc.Printable(f.SetBy) + ")"
 	}
-	if !isLong(f.Old) && !isLong(f.New) {
+	if !finding.IsLong(f.Old) && !finding.IsLong(f.New) {
 		if isNew {
 			return []string{title + ": " + spell(f.New)}, false
 		}
 		return []string{title + ": " + spell(f.Old) + " => " + spell(f.New) + remark}, false
 	}
-	before, after := asText(f.Old), asText(f.New)
+	before, after := finding.AsText(f.Old), finding.AsText(f.New)
 	diff := textdiff.All(before, after)
 	if !w.Full {
 		short := textdiff.Lines(before, after)
@@ -35,23 +35,11 @@ func (w *Writer) field(f change.Field, isNew bool) (lines []string, isCut bool) 
 	return append([]string{title + ":" + remark}, indent(diff)...), isCut
 }
 
-func isLong(v any) bool {
-	const longest = 100
-	return len([]rune(finding.Quote(v))) > longest || strings.Contains(strings.TrimSpace(doc.String(v)), "\n")
-}
-
 func spell(v any) string {
 	if text := doc.String(v); text == change.Secret || text == change.Unknown {
 		return text
 	}
 	return doc.Printable(finding.Quote(v))
-}
-
-func asText(v any) string {
-	if v == nil {
-		return ""
-	}
-	return finding.AsText(v)
 }
 
 // pathsOf names the fields of a change whose values are left out.

@@ -64,16 +64,16 @@ func (s *site) cascades(ctx context.Context, stored []inspect.Stored) (cascades 
 	found := make([]plan.Cascade, len(containers))
 	var group errgroup.Group
 	group.SetLimit(2) // each search has many requests in flight
-	for i, doomed := range containers {
+	for i, holder := range containers {
 		group.Go(func() error {
-			found[i] = cascade.Find(ctx, c, doomed.live, stack, nil)
+			found[i] = cascade.Find(ctx, c, holder.live, stack, nil)
 			return nil
 		})
 	}
 	_ = group.Wait() // a search never fails
-	for i, doomed := range containers {
+	for i, holder := range containers {
 		if !found[i].Empty() {
-			cascades = append(cascades, doomed.report(found[i]))
+			cascades = append(cascades, holder.report(found[i]))
 		}
 	}
 	return cascades, unchecked

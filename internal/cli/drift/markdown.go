@@ -5,11 +5,9 @@ import (
 	"io"
 	"strings"
 
+	"tenon/internal/change/summary"
 	"tenon/internal/doc"
 )
-
-// longestComment keeps the report inside GitHub's limit for a comment, which is 65,536 characters.
-const longestComment = 60_000
 
 // WriteMarkdown writes the report for a pull request's comment. All text from a cluster or a program is set as code.
 func (r Report) WriteMarkdown(out io.Writer) error {
@@ -36,7 +34,7 @@ func (r Report) WriteMarkdown(out io.Writer) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s\n\n", r.summary(func(text string) string { return "**" + text + "**" }))
 	for _, line := range lines {
-		if b.Len()+len(line) > longestComment {
+		if b.Len()+len(line) > summary.LongestComment {
 			b.WriteString("\nThe rest is too long for a comment; `tenon drift` prints all of it.\n")
 			break
 		}
@@ -46,22 +44,10 @@ func (r Report) WriteMarkdown(out io.Writer) error {
 	return err
 }
 
-// fence returns a run of at least the given number of backticks that the text does not have.
-func fence(text string, least int) string {
-	run := 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		least = max(least, run+1)
-	}
-	return strings.Repeat("`", least)
-}
-
 // code returns a code span, in which Markdown obeys nothing.
 func code(text string) string {
 	text = doc.Printable(text)
-	ticks := fence(text, 1)
+	ticks := summary.Fence(text, 1)
 	if len(ticks) > 1 || text == "" {
 		text = " " + text + " "
 	}
@@ -75,6 +61,6 @@ func diffBlock(lines []string) string {
 	}
 	const newLine = "\n    "
 	text := strings.Join(lines, newLine)
-	ticks := fence(text, 3)
+	ticks := summary.Fence(text, 3)
 	return newLine + ticks + "diff" + newLine + text + newLine + ticks
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"tenon/internal/change/summary"
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
@@ -86,10 +87,10 @@ func (r *Revert) proposal() []string {
 	totals := r.Plan.totals()
 	sentences := []string{"There is nothing to revert."}
 	if !r.IsEmpty() {
-		sentences[0] = count(totals[finding.Restored], "change") + " can be reverted."
+		sentences[0] = summary.Count(totals[finding.Restored], "change") + " can be reverted."
 	}
 	if n := totals[finding.Left]; n > 0 {
-		sentences = append(sentences, count(n, "change")+" will stay.")
+		sentences = append(sentences, summary.Count(n, "change")+" will stay.")
 	}
 	if slices.ContainsFunc(r.steps, step.outdatesState) {
 		sentences = append(sentences, "Some of the resources then need a refresh of their state.")

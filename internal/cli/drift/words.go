@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"tenon/internal/change/summary"
 	"tenon/internal/doc"
 	"tenon/internal/kube/finding"
 )
@@ -47,16 +48,9 @@ func (r Report) title(o Object, quote quoter) string {
 	return title
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // verdict is a report in one sentence.
 func (t Tally) verdict() string {
-	unread := count(t.Unread, "object") + " could not be read."
+	unread := summary.Count(t.Unread, "object") + " could not be read."
 	switch {
 	case t.Unread > 0 && t.Checked == 0:
 		return "Nothing was compared: " + unread
@@ -67,11 +61,11 @@ func (t Tally) verdict() string {
 	case t.Checked == 0:
 		return "Nothing was compared: there are no resources."
 	case t.Drifted > 0:
-		return fmt.Sprintf("Drift in %d of %s.", t.Drifted, count(t.Checked, "object"))
+		return fmt.Sprintf("Drift in %d of %s.", t.Drifted, summary.Count(t.Checked, "object"))
 	case t.Unchecked > 0:
-		return fmt.Sprintf("No drift in %s, with %s not checked.", count(t.Checked, "object"), count(t.Unchecked, "resource"))
+		return fmt.Sprintf("No drift in %s, with %s not checked.", summary.Count(t.Checked, "object"), summary.Count(t.Unchecked, "resource"))
 	}
-	return fmt.Sprintf("No drift in %s.", count(t.Checked, "object"))
+	return fmt.Sprintf("No drift in %s.", summary.Count(t.Checked, "object"))
 }
 
 // stackLines returns each stack's verdict, if there are several.
@@ -94,7 +88,7 @@ func (r Report) uncheckedSentence() string {
 	}
 	var parts []string
 	for _, reason := range slices.Sorted(maps.Keys(totals)) {
-		parts = append(parts, count(totals[reason], "resource")+" "+doc.Printable(reason))
+		parts = append(parts, summary.Count(totals[reason], "resource")+" "+doc.Printable(reason))
 	}
 	return "Not checked: " + strings.Join(parts, ", ") + "."
 }
@@ -132,7 +126,7 @@ func (r Report) outlook() []string {
 		}
 	}
 	if n := totals[finding.Conflicting]; n > 0 {
-		sentence := "`pulumi up --refresh` would fail on " + count(n, "conflict")
+		sentence := "`pulumi up --refresh` would fail on " + summary.Count(n, "conflict")
 		if len(parts) > 0 {
 			sentence += "; without that it would " + strings.Join(parts, ", ")
 		}

@@ -93,7 +93,7 @@ func (e *Events) add(event doc.Object) {
 	if step := doc.Map(event, "resourcePreEvent", "metadata"); step != nil && urn.URN(doc.String(step, "urn")).IsValid() {
 		e.Steps = append(e.Steps, stepOf(step))
 	}
-	if step := doc.Map(event, "resOutputsEvent", "metadata"); doc.String(step, "type") == "pulumi:pulumi:Stack" && doc.Map(step, "new") != nil {
+	if step := doc.Map(event, "resOutputsEvent", "metadata"); doc.String(step, "type") == "pulumi:pulumi:Stack" {
 		e.stack = step
 	}
 	if d := doc.Map(event, "diagnosticEvent"); d != nil && !doc.Bool(d, "ephemeral") {
@@ -127,6 +127,9 @@ func (e *Events) ReadPlan(data []byte) {
 
 // Outputs lists the changes to the stack's outputs. Without the engine's plan, it lists each secret one as not known.
 func (e Events) Outputs() []change.Field {
+	if doc.Map(e.stack, "new") == nil { // the stack is destroyed
+		return nil
+	}
 	step := blinded(doc.Clone(e.stack))
 	old, now := doc.Map(step, "old", "outputs"), doc.Map(step, "new", "outputs")
 	fields := differences(old, now)

@@ -37,26 +37,31 @@ func (s Source) Read(ctx context.Context) ([]Stored, error) {
 }
 
 func (s Source) fetch(ctx context.Context) (name string, data []byte, err error) {
-	switch s.File {
-	case "":
-		// The export must show secrets, so that secret fields can be compared, and a cluster can be reached whose
-		// kubeconfig is stored as a secret. No secret is printed.
-		export := exec.CommandContext(ctx, "pulumi", "stack", "export")
-		if !s.KeepEncrypted {
-			export.Args = append(export.Args, "--show-secrets")
-		}
-		if s.Stack != "" {
-			export.Args = append(export.Args, "--stack="+s.Stack)
-		}
-		export.Dir, export.Stdin, export.Stderr = s.Dir, s.Stdin, s.Stderr
-		data, err = export.Output()
-		return "pulumi stack export", data, err
-	case "-":
-		data, err = io.ReadAll(s.Stdin)
+	if s.File != "" {
+		return ReadFile(s.File, s.Stdin)
+	}
+	// The export must show secrets, so that secret fields can be compared, and a cluster can be reached whose
+	// kubeconfig is stored as a secret. No secret is printed.
+	export := exec.CommandContext(ctx, "pulumi", "stack", "export")
+	if !s.KeepEncrypted {
+		export.Args = append(export.Args, "--show-secrets")
+	}
+	if s.Stack != "" {
+		export.Args = append(export.Args, "--stack="+s.Stack)
+	}
+	export.Dir, export.Stdin, export.Stderr = s.Dir, s.Stdin, s.Stderr
+	data, err = export.Output()
+	return "pulumi stack export", data, err
+}
+
+// ReadFile reads a file, or standard input for "-". It also returns a name for messages.
+func ReadFile(file string, stdin io.Reader) (name string, data []byte, err error) {
+	if file == "-" {
+		data, err = io.ReadAll(stdin)
 		return "standard input", data, err
 	}
-	data, err = os.ReadFile(s.File)
-	return s.File, data, err
+	data, err = os.ReadFile(file)
+	return file, data, err
 }
 
 // StackNames lists the stacks of the project in Dir. A project with none is an error.

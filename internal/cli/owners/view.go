@@ -4,7 +4,9 @@ package owners
 import (
 	"slices"
 
+	"tenon/internal/change"
 	"tenon/internal/doc"
+	"tenon/internal/kube/describe"
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/journal"
 	"tenon/internal/kube/object"
@@ -39,39 +41,24 @@ func New(shape field.Shape, live doc.Object, options Options) (View, error) {
 	}
 	shown := object.Stub(live)
 	for leaf := range shape.Tree(object.Content(live)).Leaves() {
-		if len(options.Managers) == 0 || wanted.Has(leaf.Path) || leaf.Value == secret && !field.Below(wanted, leaf.Path).Empty() {
+		if len(options.Managers) == 0 || wanted.Has(leaf.Path) || leaf.Value == change.Secret && !field.Below(wanted, leaf.Path).Empty() {
 			shape.Put(shown, leaf.Path, leaf.Value)
 		}
 	}
 	return View{shape.Tree(shown), owners, options.Resources}, nil
 }
 
-const secret = "[secret]"
-
 // masked returns a copy of an object without a Secret's values, and without those that a Pulumi resource has written as secrets.
 // Of the latter, a map or a list is masked whole, since its keys may be secret too.
 func masked(live doc.Object) doc.Object {
-	live = doc.Clone(live)
 	paths := journal.SecretPaths(live)
 	if len(paths) > 0 { // kubectl's copy of the object may repeat them
 		paths = append(paths, doc.Keys("metadata", "annotations", object.LastAppliedAnnotation))
 	}
-	for _, path := range object.SecretPaths(live) {
-		for key := range doc.Map(path.Get(live)) {
-			paths = append(paths, path.Key(key))
-		}
-		if doc.Map(path.Get(live)) == nil {
-			paths = append(paths, path)
-		}
+	if obj := (describe.Declaration{Object: live, Secrets: paths}).Masked(); obj != nil {
+		return obj
 	}
-	for _, path := range paths {
-		if len(path) == 0 {
-			return object.Stub(live)
-		} else if path.Get(live) != nil {
-			path.Replace(live, secret)
-		}
-	}
-	return live
+	return object.Stub(live)
 }
 
 // A Field is one field and its owners in the JSON output. A list or map that is owned as a whole is one Field.

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"tenon/internal/change/summary"
 	"tenon/internal/doc"
 	"tenon/internal/kube/field"
 )
@@ -100,19 +101,15 @@ func rank(n *field.Node) int {
 }
 
 // palette holds the ANSI colours that are readable on both dark and light backgrounds.
-var palette = []int{36, 32, 35, 33, 34, 31}
+var palette = []summary.Colour{"36", "32", "35", "33", "34", "31"}
 
 func (v View) label(n *field.Node, colour bool) string {
 	var names []string
 	for _, m := range v.owners.Of(n.Path) {
 		shown := m
 		shown.Name = cmp.Or(v.resources[m.Name].Title, m.Name)
-		name := shown.String()
-		if colour {
-			i := slices.IndexFunc(v.owners, func(e field.Entry) bool { return e.Name == m.Name })
-			name = fmt.Sprintf("\x1b[%dm%s\x1b[0m", palette[i%len(palette)], name)
-		}
-		names = append(names, name)
+		i := slices.IndexFunc(v.owners, func(e field.Entry) bool { return e.Name == m.Name })
+		names = append(names, palette[i%len(palette)].Paint(colour, shown.String()))
 	}
 	return strings.Join(names, ", ")
 }

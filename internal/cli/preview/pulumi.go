@@ -5,7 +5,6 @@ package preview
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -166,13 +165,7 @@ func readPlans(dir string, files []string) (plans []change.Plan, err error) {
 		}
 		for line := range bytes.Lines(data) {
 			var p change.Plan
-			decoder := json.NewDecoder(bytes.NewReader(line))
-			decoder.UseNumber()
-			err = decoder.Decode(&p)
-			for i := range p.Fields {
-				err = errors.Join(err, kubejson.ConvertInterfaceNumbers(&p.Fields[i].Old, 0), kubejson.ConvertInterfaceNumbers(&p.Fields[i].New, 0))
-			}
-			if err != nil {
+			if err := kubejson.Unmarshal(line, &p); err != nil { // it keeps whole numbers as integers
 				return nil, fmt.Errorf("a provider's plan cannot be read: %w", err)
 			}
 			plans = append(plans, p)

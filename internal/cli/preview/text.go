@@ -133,40 +133,28 @@ func (p Page) verdict() string {
 	return "Changes: " + totals
 }
 
-// The terminal's codes for the colours.
-const bold, red, green, yellow = "1", "31", "32", "33"
-
-var lineColours = map[string]string{"-": red, "+": green, "±": yellow}
+var lineColours = map[string]summary.Colour{"-": summary.Red, "+": summary.Green, "±": summary.Yellow}
 
 // WriteText writes the page for a terminal or a log.
 func (p Page) WriteText(out io.Writer, full, coloured bool) error {
-	paint := func(colour, text string) string {
-		if !coloured || colour == "" {
-			return text
-		}
-		return "\x1b[" + colour + "m" + text + "\x1b[0m"
-	}
 	var b strings.Builder
 	sections, verdict := p.sections(full)
 	for _, s := range sections {
-		colour := bold
+		colour := summary.Bold
 		if s.isGrave {
-			colour += ";" + red
+			colour += ";" + summary.Red
 		}
-		fmt.Fprintln(&b, paint(colour, s.title))
+		fmt.Fprintln(&b, colour.Paint(coloured, s.title))
 		for _, line := range s.lines {
 			mark, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-			fmt.Fprintln(&b, "  "+paint(lineColours[mark], line))
+			fmt.Fprintln(&b, "  "+lineColours[mark].Paint(coloured, line))
 		}
 		b.WriteString("\n")
 	}
-	fmt.Fprintln(&b, paint(bold, verdict))
+	fmt.Fprintln(&b, summary.Bold.Paint(coloured, verdict))
 	_, err := io.WriteString(out, b.String())
 	return err
 }
-
-// longestComment keeps the page inside GitHub's limit for a comment, which is 65,536 characters.
-const longestComment = 60_000
 
 // WriteMarkdown writes the page for a pull request's comment. All text from a cluster or a program is set as code. A full page may not fit.
 func (p Page) WriteMarkdown(out io.Writer, full bool) error {
@@ -176,17 +164,15 @@ func (p Page) WriteMarkdown(out io.Writer, full bool) error {
 	for i, s := range sections {
 		// Each section leaves the later ones some room, so that none goes unmentioned.
 		const least = 1000
-		lines, spare := s.lines, longestComment-b.Len()-least*(len(sections)-i)
+		lines, spare := s.lines, summary.LongestComment-b.Len()-least*(len(sections)-i)
 		for j, line := range lines {
 			if spare -= len(line) + 1; spare < 0 && !full {
 				lines = append(lines[:j:j], fmt.Sprintf("... %s do not fit a comment: `tenon preview` prints them", summary.Count(len(lines)-j, "more line")))
 				break
 			}
 		}
-		text, fence := strings.Join(lines, "\n"), "```"
-		for strings.Contains(text, fence) {
-			fence += "`"
-		}
+		text := strings.Join(lines, "\n")
+		fence := summary.Fence(text, 3)
 		fmt.Fprintf(&b, "\n#### %s\n%sdiff\n%s\n%s\n", s.title, fence, text, fence)
 	}
 	_, err := io.WriteString(out, b.String())

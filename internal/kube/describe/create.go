@@ -13,16 +13,7 @@ import (
 
 // Create returns the plan for a new object. It has all that is declared, and notes the privileges that the object grants or takes.
 func Create(d Declaration) change.Plan {
-	secrets := slices.Clone(d.Secrets)
-	for _, at := range object.SecretPaths(d.Object) {
-		if doc.Map(at.Get(d.Object)) == nil {
-			secrets = append(secrets, at)
-		}
-		for key := range doc.Map(at.Get(d.Object)) {
-			secrets = append(secrets, at.Key(key))
-		}
-	}
-	masked := doc.Map(hide(d.Object, nil, secrets))
+	masked := d.Masked()
 	p := change.Plan{Action: change.Create, Fields: change.Compare("", doc.Object{}, contentOf(masked))}
 	for _, text := range privilegesOf(masked) {
 		p.Note(change.Info, text)
@@ -30,21 +21,25 @@ func Create(d Declaration) change.Plan {
 	return p
 }
 
-func hide(v any, at doc.Path, secrets []doc.Path) any {
-	switch {
-	case v == nil || !at.Overlaps(secrets...):
-		return v
-	case slices.ContainsFunc(secrets, at.HasPrefix):
-		return change.Secret
+// Masked returns a copy of the object without its secret values. A Secret's data keeps its keys. It returns nil if all of the object is secret.
+func (d Declaration) Masked() doc.Object {
+	obj, secrets := doc.Clone(d.Object), slices.Clone(d.Secrets)
+	for _, at := range object.SecretPaths(obj) {
+		if doc.Map(at.Get(obj)) == nil {
+			secrets = append(secrets, at)
+		}
+		for key := range doc.Map(at.Get(obj)) {
+			secrets = append(secrets, at.Key(key))
+		}
 	}
-	v = doc.Clone(v)
-	for key, child := range doc.Map(v) {
-		doc.Map(v)[key] = hide(child, at.Key(key), secrets)
+	for _, at := range secrets {
+		if len(at) == 0 {
+			return nil
+		} else if at.Get(obj) != nil {
+			at.Replace(obj, change.Secret)
+		}
 	}
-	for i, item := range doc.List(v) {
-		doc.List(v)[i] = hide(item, at.Index(i), secrets)
-	}
-	return v
+	return obj
 }
 
 // hostAccess lists the fields by which a pod leaves its sandbox.

@@ -87,29 +87,24 @@ func show(v any, isSecret bool) string {
 	return Quote(v)
 }
 
-// longestInline is the most characters that a value may have, as JSON, to be shown in a sentence.
-const longestInline = 100
-
-// IsLong reports whether both values may be shown, and are best shown line by line.
-func (f Field) IsLong() bool {
-	isLong := func(v any) bool {
-		return len([]rune(Quote(v))) > longestInline || strings.Contains(strings.TrimSpace(doc.String(v)), "\n")
-	}
-	isShown := !f.Secret && !f.Order && !doc.HasUnknown(f.Ours)
-	return isShown && f.Ours != nil && f.Theirs != nil && (isLong(f.Ours) || isLong(f.Theirs))
+// IsLong reports whether a value is best shown line by line, and not in a sentence.
+func IsLong(v any) bool {
+	const longestInline = 100
+	return len([]rune(Quote(v))) > longestInline || strings.Contains(strings.TrimSpace(doc.String(v)), "\n")
 }
 
 // Diff returns the lines in which a long live value differs from the declared one, or nil if the sentence has the values.
 func (f Field) Diff() []string {
-	if !f.IsLong() || f.Fate == Yielded {
+	isShown := !f.Secret && !f.Order && !doc.HasUnknown(f.Ours) && f.Fate != Yielded
+	if !isShown || f.Ours == nil || f.Theirs == nil || !IsLong(f.Ours) && !IsLong(f.Theirs) {
 		return nil
 	}
 	return textdiff.Lines(AsText(f.Ours), AsText(f.Theirs))
 }
 
-// AsText returns a string as it is, and any other value as YAML.
+// AsText returns a string as it is, nothing for an absent value, and any other value as YAML.
 func AsText(v any) string {
-	if text, isText := v.(string); isText {
+	if text, isText := v.(string); isText || v == nil {
 		return text
 	}
 	text, _ := yaml.Marshal(v) // it was JSON before
