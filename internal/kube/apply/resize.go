@@ -75,33 +75,35 @@ func (z resizer) resize(ctx context.Context, live doc.Object, tryRest func() err
 	if err := z.KeepClaims(ctx, z.resource, live); err != nil {
 		return nil, err
 	}
+	return z.remake(ctx, live, trial.needsRoom)
+}
+
+// remake deletes the set without its pods, and creates its successor. With needsRoom, it waits for a quota to notice the delete.
+func (z resizer) remake(ctx context.Context, old doc.Object, needsRoom bool) (doc.Object, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), remakeLimit)
 	defer cancel()
-	if err := z.orphan(ctx, live); err != nil {
-		return nil, err
-	}
-	if trial.needsRoom {
-		z.AwaitRoom(ctx, resize.Successor(live, z.want, z.uid))
-	}
-	return z.create(ctx, live, nil)
-}
-
-// orphan deletes the set without its pods, and waits until it has gone.
-func (z resizer) orphan(ctx context.Context, live doc.Object) error {
 	var going doc.Object
 	err := z.repeat(ctx, func(ctx context.Context) (err error) {
-		going, err = z.resource.StartDelete(ctx, live, metav1.DeletePropagationOrphan, false)
+		going, err = z.resource.StartDelete(ctx, old, metav1.DeletePropagationOrphan, false)
 		return err
 	})
-	if err != nil || going == nil {
-		return err
+	model := old
+	if err == nil && going != nil {
+		model = resize.WithReplicasOf(old, going) // an autoscaler may have acted while the claims grew
+		err = await.Waiter{Cluster: z.Cluster, Report: z.Report, Timeout: remakeLimit}.Gone(ctx, z.resource, going)
 	}
-	return await.Waiter{Cluster: z.Cluster, Report: z.Report, Timeout: remakeLimit}.Gone(ctx, z.resource, going)
+	if err != nil {
+		return nil, err
+	}
+	if needsRoom {
+		z.AwaitRoom(ctx, resize.Successor(model, z.want, z.uid))
+	}
+	return z.create(ctx, model, old)
 }
 
-// create makes the successor of an old set that has gone. orphans is what that has left behind, if old is not its last copy.
-func (z resizer) create(ctx context.Context, old doc.Object, orphans []doc.Object) (live doc.Object, err error) {
-	next := resize.Successor(resize.WithRoomFor(old, z.last, z.want, orphans), z.want, z.uid)
+// create makes the successor of a set that has gone. It has the content of model, and the owners of old.
+func (z resizer) create(ctx context.Context, model, old doc.Object) (live doc.Object, err error) {
+	next := resize.Successor(model, z.want, z.uid)
 	err = z.repeat(ctx, func(ctx context.Context) (err error) {
 		live, err = z.resource.Create(ctx, next, cluster.Write{Manager: z.managerFor(next), Lenient: true})
 		if cluster.FaultOf(err) == cluster.AlreadyExists { // the answer to an earlier attempt may have been lost
@@ -147,8 +149,8 @@ func (j Job) ownsAll(live doc.Object) bool {
 	return ownsAll && (creator.Name == j.Manager || plan.IsPulumis(creator))
 }
 
-// resume finishes a resize that a run has died in, or that a person has begun by deleting the set without its pods. live
-// isInterrupted, and old is the best copy of the set at hand. It returns the set as it is now, and whether a dry run has left the work undone.
+// resume finishes a resize that a run has died in, or that a person has begun by deleting the set without its pods. Call it if
+// isInterrupted(live). old is the best copy of the set at hand. It returns the set as it is now, and whether a dry run has left the work undone.
 func (z resizer) resume(ctx context.Context, live, old doc.Object) (_ doc.Object, isUndone bool, err error) {
 	var orphans []doc.Object
 	if live == nil {
@@ -167,11 +169,9 @@ func (z resizer) resume(ctx context.Context, live, old doc.Object) (_ doc.Object
 	case !isGone:
 		live, err = z.restoreOwners(ctx, live, old)
 	case live == nil:
-		live, err = z.create(ctx, old, orphans)
+		live, err = z.create(ctx, resize.WithRoomFor(old, z.last, z.want, orphans), old)
 	default:
-		if err = z.orphan(ctx, live); err == nil {
-			live, err = z.create(ctx, live, nil)
-		}
+		live, err = z.remake(ctx, live, false)
 	}
 	return live, false, err
 }

@@ -3,6 +3,7 @@ package field
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
@@ -106,4 +107,14 @@ func (s Shape) isDefault(key string, v any) bool {
 		return true
 	}
 	return s.builtIn() && v != nil && s.child(key).equal(serverDefault(s.name(), key), v, false)
+}
+
+// Quantity reads an amount such as 8Gi. One that is missing, unknown or malformed is zero.
+func Quantity(v any) *resource.Quantity {
+	text := fmt.Sprint(v)
+	if number, isFloat := v.(float64); isFloat {
+		text = strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	amount, _ := resource.ParseQuantity(text)
+	return &amount
 }

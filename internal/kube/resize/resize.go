@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/kballard/go-shellquote"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
@@ -35,16 +35,6 @@ func sizeIn(set doc.Object, template any) any {
 	return nil
 }
 
-// quantity reads a size. One that is missing, unknown or malformed is zero.
-func quantity(size any) *resource.Quantity {
-	text := fmt.Sprint(size)
-	if number, isFloat := size.(float64); isFloat {
-		text = strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	q, _ := resource.ParseQuantity(text)
-	return &q
-}
-
 // IsSet reports whether an object is a StatefulSet.
 func IsSet(obj doc.Object) bool { return object.RefOf(obj).GroupKind == kinds.StatefulSet }
 
@@ -52,7 +42,7 @@ func IsSet(obj doc.Object) bool { return object.RefOf(obj).GroupKind == kinds.St
 func Differs(set, want doc.Object) bool {
 	return IsSet(set) && slices.ContainsFunc(templates(set), func(template any) bool {
 		size := sizeIn(want, template)
-		return size != nil && !doc.IsUnknown(size) && quantity(size).Cmp(*quantity(doc.At(template, sizeKeys...))) != 0
+		return size != nil && !doc.IsUnknown(size) && field.Quantity(size).Cmp(*field.Quantity(doc.At(template, sizeKeys...))) != 0
 	})
 }
 
@@ -73,16 +63,14 @@ type Growth struct {
 	From, To string
 }
 
-// Growths picks, from the claims of a set's namespace, those that must grow. The claims that remain
-// from a larger number of replicas count too, since the set takes them up again when it scales up.
+// Growths picks, from the claims of a set's namespace, those that must grow.
 func Growths(want doc.Object, claims []doc.Object) []Growth {
 	var growths []Growth
 	for _, template := range templates(want) {
-		prefix, size := doc.String(template, "metadata", "name")+"-"+object.RefOf(want).Name, quantity(doc.At(template, sizeKeys...))
-		for _, claim := range claims {
-			asked, given := quantity(doc.At(claim, sizeKeys...)), quantity(doc.At(claim, "status", "capacity", "storage"))
-			isSmaller := asked.Cmp(*size) < 0 && given.Cmp(*size) < 0
-			if _, isOurs := ordinal(claim, prefix); isOurs && isSmaller && !object.Terminating(claim) {
+		size := field.Quantity(doc.At(template, sizeKeys...))
+		for _, claim := range claimsOf(want, template, claims) {
+			asked, given := field.Quantity(doc.At(claim, sizeKeys...)), field.Quantity(doc.At(claim, "status", "capacity", "storage"))
+			if asked.Cmp(*size) < 0 && given.Cmp(*size) < 0 && !object.Terminating(claim) {
 				growths = append(growths, Growth{claim, asked.String(), size.String()})
 			}
 		}
@@ -90,11 +78,31 @@ func Growths(want doc.Object, claims []doc.Object) []Growth {
 	return growths
 }
 
+// claimsOf picks the claims of one template. Those that remain from a larger number of replicas count too, since the set takes them
+// up again when it scales up. A copy such as data-db-20250131 does not: it lacks the set's labels, and is far beyond the other numbers.
+func claimsOf(set doc.Object, template any, claims []doc.Object) []doc.Object {
+	prefix := doc.String(template, "metadata", "name") + "-" + object.RefOf(set).Name
+	named := slices.DeleteFunc(slices.Clone(claims), func(claim doc.Object) bool {
+		_, isNumbered := ordinal(claim, prefix)
+		return !isNumbered
+	})
+	end := doc.Int(set, "spec", "ordinals", "start") + max(replicas(set), int64(len(named)))
+	return slices.DeleteFunc(named, func(claim doc.Object) bool {
+		n, _ := ordinal(claim, prefix)
+		for key, value := range doc.Map(set, "spec", "selector", "matchLabels") {
+			if doc.String(claim, "metadata", "labels", key) != value {
+				return n >= end
+			}
+		}
+		return false
+	})
+}
+
 // ordinal returns the number in a name such as db-0.
 func ordinal(obj doc.Object, prefix string) (int64, bool) {
 	suffix, hasPrefix := strings.CutPrefix(object.RefOf(obj).Name, prefix+"-")
 	n, err := strconv.ParseUint(suffix, 10, 31)
-	return int64(n), hasPrefix && err == nil
+	return int64(n), hasPrefix && err == nil && suffix == strconv.FormatUint(n, 10)
 }
 
 // String names the claim and both sizes.

@@ -10,7 +10,7 @@ import (
 )
 
 func set(t *testing.T, size string) doc.Object {
-	return Parse(t, `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {volumeClaimTemplates: [
+	return Parse(t, `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {selector: {matchLabels: {app: db}}, volumeClaimTemplates: [
 		{metadata: {name: data}, spec: {resources: {requests: {storage: `+size+`}}}},
 		{metadata: {name: log}, spec: {resources: {requests: {storage: 1Gi}}}}]}}`)
 }
@@ -26,9 +26,10 @@ func TestOnlyTheSetsOwnSmallClaimsGrow(t *testing.T) {
 		return Parse(t, fmt.Sprintf("{metadata: {name: %s}, spec: {resources: {requests: {storage: %s}}}, status: {capacity: {storage: %s}}}", metadata, asked, given))
 	}
 	Equal(t, "growths", fmt.Sprint(resize.Growths(set(t, "20Gi"), []doc.Object{
-		claim("data-db-0", "8Gi", "8Gi"), claim("data-db-17", "10Gi", "10Gi"), claim("log-db-0", "1Gi", "1Gi"),
+		claim("data-db-0", "8Gi", "8Gi"), claim("data-db-17, labels: {app: db}", "10Gi", "10Gi"), claim("log-db-0", "1Gi", "1Gi"),
 		claim("data-db-1", "20Gi", "8Gi"), claim("data-db-2", "8Gi", "50Gi"), claim("data-db-3, deletionTimestamp: now", "8Gi", "8Gi"),
 		claim("data-db-replica-0", "8Gi", "8Gi"), claim("data-db-0-0", "8Gi", "8Gi"), claim("data-db2-0", "8Gi", "8Gi"),
+		claim("data-db-20250131", "8Gi", "8Gi"), claim("data-db-01", "8Gi", "8Gi"),
 	})), "[data-db-0 from 8Gi to 20Gi data-db-17 from 10Gi to 20Gi]")
 }
 

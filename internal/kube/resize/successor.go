@@ -62,6 +62,13 @@ func WithRoomFor(set, last, want doc.Object, orphans []doc.Object) doc.Object {
 			count = max(count, n-doc.Int(set, "spec", "ordinals", "start")+1)
 		}
 	}
+	return withReplicas(set, count)
+}
+
+// WithReplicasOf returns a copy of a set that has another's replicas.
+func WithReplicasOf(set, other doc.Object) doc.Object { return withReplicas(set, replicas(other)) }
+
+func withReplicas(set doc.Object, count int64) doc.Object {
 	return doc.Overlay(set, doc.Object{"spec": doc.Object{"replicas": count}})
 }
 

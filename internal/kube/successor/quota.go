@@ -1,13 +1,13 @@
 package successor
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/field"
 )
 
 // FitsInPlaceOf reports whether the quotas have room for all that a replacement asks for beyond
@@ -19,8 +19,8 @@ func FitsInPlaceOf(next, old doc.Object, quotas []doc.Object) bool {
 		isFull := func(quota doc.Object) bool {
 			return slices.ContainsFunc([]string{name, strings.TrimPrefix(name, "requests.")}, func(spelling string) bool {
 				hard := doc.At(quota, "status", "hard", spelling)
-				room := quantity(hard)
-				room.Sub(quantity(doc.At(quota, "status", "used", spelling)))
+				room := field.Quantity(hard)
+				room.Sub(*field.Quantity(doc.At(quota, "status", "used", spelling)))
 				return hard != nil && room.Cmp(more) < 0
 			})
 		}
@@ -36,7 +36,7 @@ func demands(obj doc.Object) map[string]resource.Quantity {
 	sums, spec := map[string]resource.Quantity{}, doc.Map(obj, "spec")
 	add := func(name string, amount any) {
 		sum := sums[name]
-		sum.Add(quantity(amount))
+		sum.Add(*field.Quantity(amount))
 		sums[name] = sum
 	}
 	for _, part := range slices.Concat([]any{spec}, doc.List(spec, "containers"), doc.List(spec, "initContainers")) {
@@ -59,10 +59,4 @@ func demands(obj doc.Object) map[string]resource.Quantity {
 		add("services.nodeports", len(doc.List(spec, "ports")))
 	}
 	return sums
-}
-
-// quantity reads anything that is not an amount as zero.
-func quantity(v any) resource.Quantity {
-	amount, _ := resource.ParseQuantity(fmt.Sprint(v))
-	return amount
 }
