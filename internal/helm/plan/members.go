@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -136,15 +137,20 @@ func (m Member) OutlivesUninstall() bool {
 // WithSecrets returns an object that is about to be written with a journal entry that names its secret fields.
 // Other resources that read or patch the object go by that. A field that the live entry names stays secret.
 func WithSecrets(body, live doc.Object, manager string, secrets []doc.Path) doc.Object {
+	return WithNewData(body, live, manager, secrets, 0)
+}
+
+// WithNewData is WithSecrets for a ConfigMap or a Secret that gets new data. The entry also says when, unless at is zero.
+func WithNewData(body, live doc.Object, manager string, secrets []doc.Path, at int64) doc.Object {
 	secrets = slices.DeleteFunc(slices.Clone(secrets), func(p doc.Path) bool { return slices.ContainsFunc(object.SecretPaths(body), p.HasPrefix) })
-	keys := journal.SecretKeys(secrets)
+	keys, newData := journal.SecretKeys(secrets), journal.DataChange{At: at}
 	if old := journal.Of(journal.Read(live), manager); old != nil {
-		keys = append(keys, old.Secrets...)
+		keys, newData = append(keys, old.Secrets...), cmp.Or(newData, old.NewData)
 	}
-	if len(keys) == 0 {
+	if len(keys) == 0 && at == 0 {
 		return body
 	}
 	slices.SortFunc(keys, slices.Compare)
-	entry := journal.Entry{Manager: manager, Secrets: slices.CompactFunc(keys, slices.Equal)}
+	entry := journal.Entry{Manager: manager, Secrets: slices.CompactFunc(keys, slices.Equal), NewData: newData}
 	return doc.Overlay(body, doc.Object{"metadata": doc.Object{"annotations": doc.Object{journal.Key(manager): entry.Encode()}}})
 }

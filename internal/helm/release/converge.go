@@ -34,9 +34,8 @@ type converger struct {
 	sides func() sides
 	// isNewRevision is false while drift is sought or mended.
 	isNewRevision bool
-	// restarts is set if workloads are to restart for new data. overwritten then has the references of the sources whose drift was undone.
-	restarts    bool
-	overwritten sync.Map
+	// isUpdate is set for a new revision and while drift is mended. Only those restart pods and resize StatefulSets.
+	isUpdate bool
 }
 
 // A past holds the revisions that may have left something on the cluster.
@@ -74,7 +73,7 @@ func (r Release) beginDraft(ctx context.Context, d *draft, last *Revision) (*con
 	}
 	m.see(d.rendered.All())
 	m.seeGenerated(last.generated(), d.kept)
-	c := &converger{session: r.begin(ctx, last, m), keeps: r.Settings.Mending.KeepsInUpgrade, taken: map[object.Ref]bool{}, isNewRevision: true, restarts: true}
+	c := &converger{session: r.begin(ctx, last, m), keeps: r.Settings.Mending.KeepsInUpgrade, taken: map[object.Ref]bool{}, isNewRevision: true, isUpdate: true}
 	if d.isUpgrade() && r.Options.ForceUpdate {
 		c.keeps, c.replaces = helmplan.MendAll.KeepsInUpgrade, true
 	}
@@ -171,14 +170,11 @@ func (c *converger) converge(ctx context.Context, t helmplan.Transition, f found
 		return err
 	}
 	job := c.job(f.member, writer)
-	if c.isNewRevision {
-		job.ResizesInRelease, job.WillExpand = true, c.willExpand(t)
+	job.ResizesInRelease, job.WillExpand = c.isUpdate, c.willExpand(t)
+	if err := c.addRestart(ctx, f, &in, job.Report); err != nil {
+		return Finding{member: f.member, Declared: in.Now, Err: err}
 	}
-	if c.restarts {
-		if err := c.addRestart(ctx, t, f, &in, job.Report); err != nil {
-			return Finding{member: f.member, Declared: in.Now, Err: err}
-		}
-	}
+	noteRevision := c.addRevision(ctx, t, f, &in, writer)
 	ctx = namingUnknownFields(ctx, f.Ref)
 	out, err := job.Upgrade(ctx, in, admit)
 	// A refusal to undo what Helm 3 would have left must not stop an upgrade.
@@ -190,9 +186,7 @@ func (c *converger) converge(ctx context.Context, t helmplan.Transition, f found
 			out, err = second, nil
 		}
 	}
-	if c.restarts && err == nil {
-		err = c.noteOverwrite(ctx, t, f, in.Now, out)
-	}
+	noteRevision(out)
 	if debuglog.On() {
 		debuglog.Printf("plan for a %s of release %s: %d changes, %d yields, created: %t", f.Ref.Kind, c.ID(), len(out.Plan.Changes), len(out.Plan.Yields), out.Created)
 	}

@@ -133,15 +133,14 @@ func (r Release) Mend(ctx context.Context, last *Revision, chart func() fetch.Ch
 	var drifted []found
 	var awaited []member
 	findings := c.sides().mask(c.survey(t))
-	c.restarts = slices.ContainsFunc(findings, func(f Finding) bool { return f.IsRestored() && restart.IsSource(f.Rendered) })
+	mayRestart := slices.ContainsFunc(findings, c.mayHaveNewData)
 	for _, f := range findings {
-		mayTakePart := c.restarts && f.Err == nil && f.MovedTo == "" && !f.Missing && (restart.IsSource(f.Rendered) || restart.Rolls(f.Rendered))
 		switch {
 		case f.Err != nil && !cluster.FaultOf(f.Err).Forbidden():
 			return fmt.Errorf("%s could not be read: %w", f.Name, f.Err)
 		case f.IsRestored():
 			restored, drifted = append(restored, f), append(drifted, found{member: f.member, live: f.Live})
-		case mayTakePart: // it is written only if it restarts
+		case mayRestart && restart.Rolls(f.Rendered) && f.Err == nil && f.MovedTo == "" && !f.Missing: // it is written only if it restarts
 			drifted = append(drifted, found{member: f.member, live: f.Live})
 		}
 		// An earlier run may have mended an object, and failed in the wait.
@@ -152,9 +151,10 @@ func (r Release) Mend(ctx context.Context, last *Revision, chart func() fetch.Ch
 	if err := errors.Join(c.checkCRDs(restored, t)...); err != nil {
 		return c.fail(err)
 	}
-	if len(drifted) > 0 {
+	if len(restored) > 0 {
 		c.exact.Info(listed(fmt.Sprintf("these objects go back to revision %d, with no new revision and no hook:", last.Number()), DriftLines(restored), ""))
 	}
+	c.isUpdate = true
 	c.keeps = func(object.Ref) helmplan.KeptDrift { return r.Settings.Mending.Keeps() }
 	if isPreview {
 		c.tellMending(restored)

@@ -20,7 +20,6 @@ import (
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/report"
-	"tenon/internal/kube/restart"
 )
 
 // Settings are the provider's settings for all releases.
@@ -75,9 +74,8 @@ type Release struct {
 	NoteWritten func(named, declared doc.Object, mask func(string) string)
 	// IsComing reports whether the run that a preview is of creates a Namespace, or writes the CRD of a kind, which has no name then.
 	IsComing func(object.Ref) bool
-	// PlanRestart, if set, is given each workload, ConfigMap and Secret of a write, and plans its restart for sources outside the release.
-	// hasNewData is set for a ConfigMap or Secret whose data the write changes.
-	PlanRestart func(ctx context.Context, declared, live doc.Object, hasNewData bool) (restart.Plan, error)
+	// Restarts, if set, restarts the pods that read a ConfigMap or a Secret whose data changes.
+	Restarts Restarts
 	// WillExpand, if set, reports whether the run gives a StorageClass allowVolumeExpansion.
 	WillExpand func(class string) bool
 	// Forecast, if set, takes a preview's plans in place of its summary.

@@ -44,7 +44,7 @@ type Job struct {
 	FreshSchema bool
 	// WillExpand, if set, reports whether the run gives a StorageClass allowVolumeExpansion.
 	WillExpand func(class string) bool
-	// ResizesInRelease lets Upgrade make a StatefulSet again for the sake of its claim templates. A search for drift does not.
+	// ResizesInRelease lets Upgrade make a StatefulSet again for the sake of its claim templates.
 	ResizesInRelease bool
 	// Redeclared, if set, gives what a CRD's own chart declares for one of its objects in this run, or nil if the chart deletes it.
 	Redeclared func(object.Ref) (declared doc.Object, isCharts bool)

@@ -46,7 +46,9 @@ func (w Workload) effect() Effect {
 		return Partitioned
 	case doc.String(spec, "strategy", "type") == "Recreate":
 		return Recreated
-	case kind == "StatefulSet" && replicas == 1, kind == "Deployment" && isCounted && mostUnavailable(spec, replicas) >= replicas:
+	case kind == "Deployment" && isCounted && mostUnavailable(spec, replicas) >= replicas,
+		kind == "StatefulSet" && isCounted && max(1, doc.Int(spec, "updateStrategy", "rollingUpdate", "maxUnavailable")) >= replicas,
+		doc.String(spec, "updateStrategy", "rollingUpdate", "maxUnavailable") == "100%":
 		return Unavailable
 	}
 	return Rolling

@@ -7,6 +7,7 @@
 package restart
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,7 +75,7 @@ type Workload struct {
 	Since int64
 	// InChart is set if a chart has rendered it.
 	InChart bool
-	// Release, if set, names the resource of its Helm release. The sources of that resource are left out of its plan.
+	// Release, if set, names the resource of its Helm release.
 	Release string
 }
 
@@ -98,8 +99,8 @@ func (w Workload) Plan(sources map[object.Ref]Source) Plan {
 		if !slices.ContainsFunc(before, func(old Reference) bool { return old.key() == r.key() }) {
 			mark = Mark{At: w.Since, IsAssumed: true}
 		}
-		if source, isKnown := sources[r.Ref]; isKnown && (w.Release == "" || source.Resource != w.Release) {
-			if w.Live != nil && isStale(mark, r, source.Revision) && w.restartsFor(source) {
+		if source, isKnown := sources[r.Ref]; isKnown {
+			if w.Live != nil && isStale(mark, r, source.Revision) && w.RestartsFor(source) {
 				p.Causes = append(p.Causes, r.Ref)
 				reasons = append(reasons, r.key()+" "+time.UnixMilli(source.Revision.At).UTC().Format(time.RFC3339Nano))
 			}
@@ -116,7 +117,7 @@ func (w Workload) Plan(sources map[object.Ref]Source) Plan {
 }
 
 // MayRestart reports whether the workload would restart for new data in a source that has no say in it.
-func (w Workload) MayRestart() bool { return w.Live != nil && w.restartsFor(Source{}) }
+func (w Workload) MayRestart() bool { return w.Live != nil && w.RestartsFor(Source{}) }
 
 // HasNewTemplate reports whether the program has changed the pod template, so that the pods restart anyway.
 // A release keeps too little of its workloads to tell.
@@ -138,15 +139,25 @@ func isStale(mark Mark, r Reference, revision Revision) bool {
 	return revision.At > mark.At && !havePodsWaited
 }
 
-func (w Workload) restartsFor(source Source) bool {
-	choices := []string{source.Choice, object.Annotation(w.Now, Annotation), object.Annotation(doc.Map(w.Now, "spec", "template"), Annotation)}
-	switch {
-	case slices.Contains(choices, "false"):
-		return false
-	case slices.Contains(choices, "true"):
-		return true
+// RestartsFor reports whether the restarts are on for the workload and a source.
+func (w Workload) RestartsFor(source Source) bool {
+	if choice := prevailing(source.Choice, ChoiceOf(w.Now)); choice != "" {
+		return choice == "true"
 	}
 	return !w.InChart && !source.IsMutable && !w.hasReloader()
+}
+
+// ChoiceOf returns the value of the Annotation on an object or on its pod template, or "".
+func ChoiceOf(obj doc.Object) string {
+	return prevailing(object.Annotation(obj, Annotation), object.Annotation(doc.Map(obj, "spec", "template"), Annotation))
+}
+
+// prevailing returns the one of two values of the Annotation that counts.
+func prevailing(a, b string) string {
+	if b == "false" {
+		return b
+	}
+	return cmp.Or(a, b)
 }
 
 // hasReloader reports whether Stakater's Reloader restarts the workload. Somebody else may have added its

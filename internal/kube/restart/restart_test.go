@@ -84,6 +84,8 @@ func TestWhatARestartMeans(t *testing.T) {
 		{now: "kind: StatefulSet", want: restart.Unavailable},
 		{now: "kind: StatefulSet", live: "spec: {replicas: 3}", want: restart.Rolling},
 		{now: "{kind: StatefulSet, spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 1}}}}", want: restart.Partitioned},
+		{now: "{kind: StatefulSet, spec: {replicas: 3, updateStrategy: {rollingUpdate: {maxUnavailable: 3}}}}", want: restart.Unavailable},
+		{now: "{kind: DaemonSet, spec: {replicas: null, updateStrategy: {rollingUpdate: {maxUnavailable: 100%}}}}", want: restart.Unavailable},
 		{now: "{kind: DaemonSet, spec: {replicas: null}}", want: restart.Rolling},
 		{now: "{kind: DaemonSet, spec: {replicas: null, updateStrategy: {type: OnDelete}}}", want: restart.OnDelete},
 	} {

@@ -234,3 +234,30 @@ func TestDriftInASizeIsReportedAsWhatUpRestores(t *testing.T) {
 	db.up(strings.Replace(db.program("8Gi"), "replicas: 1", "replicas: 2", 1))
 	db.want("8Gi", "8Gi", parts)
 }
+
+func TestAReleaseUndoesAResizeByHand(t *testing.T) {
+	db := newDatabase(t, "Release", "")
+	pod := db.Object("v1", "Pod", "db-0")
+	uid := pod.UID()
+	db.Kubectl("delete", "statefulset", "db", "--cascade=orphan")
+	db.set.Create("kubectl-create", databaseProgram(t, "20Gi", "", ""))
+	db.refresh()
+	db.up(db.program("8Gi"))
+	size := Find(doc.List(db.set.At("spec volumeClaimTemplates"))[0], "spec resources requests storage")
+	Equal(t, "the size and the pod", []any{size, pod.UID()}, []any{"8Gi", uid})
+	db.next()
+	db.settled(db.program("8Gi"))
+}
+
+func TestASetKeepsTheReplicasThatItGainsWhileItsClaimsGrow(t *testing.T) {
+	db := newDatabase(t, "resource", "")
+	proxy := db.Proxy()
+	isDelete := func(req *http.Request) bool { return req.Method == http.MethodDelete }
+	proxy.Inject(onlyFor(isDelete, func(w http.ResponseWriter, req *http.Request, server http.Handler) {
+		db.set.Edit("autoscaler", "spec: {replicas: 3}", "scale")
+		server.ServeHTTP(w, req)
+	}))
+	db.run = through(db.Space, proxy)
+	Must(t, db.tryUp(db.program("20Gi")))
+	Equal(t, "replicas", db.set.At("spec replicas"), int64(3))
+}

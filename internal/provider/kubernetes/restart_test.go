@@ -411,12 +411,8 @@ func TestAnUnchangedReaderCostsNoRequestOfItsOwn(t *testing.T) {
 
 func TestAReleaseRestartsTheWorkloadsThatAskForIt(t *testing.T) {
 	r := start(t).release()
-	workload := func(name, annotations string) string {
-		return "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: " + name + ", annotations: {" + annotations + "}}\n" +
-			strings.ReplaceAll(deployment("replicas: 0", "", fromConfigMap), "\n", " ")
-	}
 	chart := "chart: " + webChart(r.Space, greeting, Files{
-		"templates/asks.yaml": workload("asks", `tenon/restartOnChange: "true"`), "templates/plain.yaml": workload("plain", ""),
+		"templates/asks.yaml": idleReader("asks", asksForRestarts), "templates/plain.yaml": idleReader("plain", ""),
 	}) + "\n"
 	trigger := func(name string) string {
 		return doc.String(r.Object("apps/v1", "Deployment", name).At("spec template metadata annotations tenon/restartedFor"))
@@ -471,10 +467,7 @@ func TestAReleaseThatPutsDataBackRestartsItsReaders(t *testing.T) {
 	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
 	data, asks := c.source.live, c.web.Object("apps/v1", "Deployment", "asks")
 	c.source = c.source.release()
-	chart := "chart: " + webChart(c.web.Space, greeting, Files{
-		"templates/asks.yaml": "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: asks, annotations: {tenon/restartOnChange: 'true'}}\n" +
-			strings.ReplaceAll(c.program, "\n", " "),
-	}) + "\n"
+	chart := "chart: " + webChart(c.web.Space, greeting, Files{"templates/asks.yaml": idleReader("asks", asksForRestarts)}) + "\n"
 	c.up(chart, false)
 
 	t.Log("drift that is not in the data")
@@ -490,6 +483,75 @@ func TestAReleaseThatPutsDataBackRestartsItsReaders(t *testing.T) {
 		Mentions(t, c.up(program, true), "Deployment "+c.web.Name+"/asks: the data of ConfigMap")
 		Equal(t, "the data, and the release's own reader is as it was", []any{data.At("data greeting"), JSON(t, asks.At("spec template")) == before}, []any{"hello", false})
 	}
+}
+
+// idleReader is a chart's Deployment that reads the ConfigMap app.
+func idleReader(name, annotations string) string {
+	return "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: " + name + ", annotations: {" + annotations + "}}\n" +
+		strings.ReplaceAll(deployment("replicas: 0", "", fromConfigMap), "\n", " ")
+}
+
+const asksForRestarts = `tenon/restartOnChange: "true"`
+
+func TestTheProgramsSourceCanAskForAReleasesRestart(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", "")
+	live, declines := c.web.live, c.web.Object("apps/v1", "Deployment", "declines")
+	c.web = c.web.release()
+	c.web.live, c.program = live, "chart: "+c.web.Chart("web", Files{
+		"templates/web.yaml": idleReader("web", ""), "templates/declines.yaml": idleReader("declines", `tenon/restartOnChange: "false"`),
+	})
+	c.up("data: {a: first}", false)
+	c.up("data: {a: second}", false)
+	c.up("{metadata: {annotations: {"+asksForRestarts+"}}, data: {a: third}}", true)
+	Omits(t, JSON(t, declines.At("spec template")), "restartedFor")
+}
+
+func TestAKilledReleaseLosesNoRestart(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	data, asks := c.source.live, c.web.Object("apps/v1", "Deployment", "asks")
+	c.source = c.source.release()
+	chart := "chart: " + webChart(c.web.Space, greeting, Files{"templates/asks.yaml": idleReader("asks", asksForRestarts)}) + "\n"
+	c.up(chart, false)
+	killBeforeTheRestart := func(program string) {
+		proxy := c.web.Proxy()
+		proxy.Inject(onlyFor(func(req *http.Request) bool {
+			return isWrite(req) && strings.HasSuffix(req.URL.Path, "/deployments/asks")
+		},
+			answering(http.StatusForbidden, "application/json", `{"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "Forbidden", "code": 403}`)))
+		lost := *c.source
+		lost.run = through(c.web.Space, proxy)
+		Mentions(t, lost.tryUp(program), "/asks")
+		c.nextRun()
+	}
+	restartsSince := func(generation any) int64 { return doc.Int(asks.At("metadata generation")) - doc.Int(generation) }
+
+	for _, refreshes := range []bool{false, true} {
+		t.Log("while it undoes an edit, and a refresh follows:", refreshes)
+		before := asks.At("metadata generation")
+		data.Edit("kubectl-edit", "data: {greeting: edited}")
+		c.source.refresh()
+		killBeforeTheRestart(chart)
+		Equal(t, "the data", data.At("data greeting"), "hello")
+		if refreshes {
+			c.source.refresh()
+		}
+		c.up(chart, true)
+		Equal(t, "restarts", restartsSince(before), int64(1))
+	}
+
+	t.Log("after an upgrade, before the state is stored")
+	before := asks.At("metadata generation")
+	c.source.killedIn(chart + "values: {greeting: hi}")
+	c.up(chart+"values: {greeting: hi}", true)
+	Equal(t, "restarts", restartsSince(before), int64(1))
+	c.source.settled(chart + "values: {greeting: hi}")
+
+	t.Log("in an upgrade, with a state that has no marks")
+	before = asks.At("metadata generation")
+	delete(c.source.outputs.GetFields()["__tenon"].GetStructValue().GetFields(), "restart")
+	killBeforeTheRestart(chart + "values: {greeting: hey}")
+	c.up(chart+"values: {greeting: hey}", true)
+	Equal(t, "restarts", restartsSince(before), int64(1))
 }
 
 func TestListsRestartTheirItems(t *testing.T) {

@@ -12,10 +12,14 @@ import (
 // followSources has each workload come after the children whose data it reads, since only then can it restart for them in the same update.
 // A later child has dependencies of its own. It is not waited for if it is optional, since one of those may need the pods to run.
 func followSources(children []wire.Child, refs []object.Ref) {
+	places := make(map[object.Ref]int, len(refs))
+	for i, ref := range refs {
+		places[ref] = i
+	}
 	for i, child := range children {
 		for _, read := range restart.Reads(child.Inputs.Object) {
-			source := slices.Index(refs, read.Ref)
-			if source >= 0 && (source < i || !read.IsOptional) && !waitsFor(children, source, i, map[int]bool{}) {
+			source, isChild := places[read.Ref]
+			if isChild && (source < i || !read.IsOptional) && !waitsFor(children, source, i, map[int]bool{}) {
 				children[i].Follows = append(children[i].Follows, source)
 			}
 		}
@@ -36,12 +40,13 @@ func waitsFor(children []wire.Child, child, other int, visited map[int]bool) boo
 // readersLast moves the workloads that read some document's data to the end. An SDK's own component registers
 // its children in this order, though without waiting, so that is the best chance for them to restart in the same update.
 func readersLast(documents []manifest.Document) []manifest.Document {
-	var others, readers []manifest.Document
-	isAmongThem := func(read restart.Reference) bool {
-		return slices.ContainsFunc(documents, func(d manifest.Document) bool { return object.RefOf(d.Object) == read.Ref })
-	}
+	declared := make(map[object.Ref]bool, len(documents))
 	for _, d := range documents {
-		if slices.ContainsFunc(restart.Reads(d.Object), isAmongThem) {
+		declared[object.RefOf(d.Object)] = true
+	}
+	var others, readers []manifest.Document
+	for _, d := range documents {
+		if slices.ContainsFunc(restart.Reads(d.Object), func(read restart.Reference) bool { return declared[read.Ref] }) {
 			readers = append(readers, d)
 		} else {
 			others = append(others, d)

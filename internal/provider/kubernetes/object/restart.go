@@ -122,10 +122,8 @@ func (o *Object) writeWithRestarts(ctx context.Context, before state.State, send
 	return o.write(ctx, before, func(job apply.Job, declared doc.Object, stored state.State) (apply.Result, error) {
 		if o.isWorkload() {
 			w := o.workload(declared, stored)
-			if !o.req.Preview {
-				if err := o.run.Record.Sources.AwaitWrites(ctx, w); err != nil {
-					return apply.Result{}, err
-				}
+			if err := o.run.AwaitSources(ctx, o.req, w); err != nil {
+				return apply.Result{}, err
 			}
 			o.restartIn(ctx, &job, w)
 		} else if o.isSource() {

@@ -104,7 +104,7 @@ func (r Release) edits(ctx context.Context, stored state.Release) (entries []wir
 			entries = append(entries, entry)
 		}
 	}
-	return append(entries, r.restartsDue(ctx, stored)...)
+	return append(entries, r.restarts.due(ctx)...)
 }
 
 // withoutIgnoredVersion returns the new inputs as if the chart still had the applied version, if ignoreChanges covers that.

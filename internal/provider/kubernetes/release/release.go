@@ -22,13 +22,13 @@ import (
 
 // A Release answers one request.
 type Release struct {
-	run     *run.Run
-	req     *resource.Request
-	written *writtenRestarts
+	run      *run.Run
+	req      *resource.Request
+	restarts *restarts
 }
 
 // New returns the resource that a request is about.
-func New(r *run.Run, req *resource.Request) Release { return Release{r, req, &writtenRestarts{}} }
+func New(r *run.Run, req *resource.Request) Release { return Release{r, req, newRestarts(r, req)} }
 
 // releaseInputs are a Release's inputs, except for its values.
 type releaseInputs struct {
@@ -78,7 +78,7 @@ func (r Release) handle(in releaseInputs) helmrelease.Release {
 		Creator:    r.run.Source(r.req).Token(object.Ref{}),
 		Stack:      r.run.Source(r.req).Origin().Stack,
 		Owner:      fmt.Sprintf("%.8x", sha256.Sum256([]byte(r.req.URN))),
-		WillExpand: r.run.Record.ExpandingClasses.Has, PlanRestart: r.planRestart,
+		WillExpand: r.run.Record.ExpandingClasses.Has, Restarts: r.restarts,
 		BeforeDelete: r.checkCascade, IsDeclared: r.isDeclared, IsComing: r.isComing, PatchesOf: r.patchesOf, Wanted: r.wanted, Forecast: r.forecast(),
 		NoteWritten: r.noteWritten,
 	}
@@ -202,7 +202,10 @@ func (r Release) outcomeOf(ctx context.Context, h helmrelease.Release, last *hel
 	s.Status.Chart, s.Status.Version, s.Status.AppVersion = last.Chart()
 	s.Values, s.Version, s.ResourceNames = last.Values(), s.Status.Version, resourceNames(objects)
 	s.Cluster, s.FirstDeployed, s.FirstDeployedNanos = r.run.Here(ctx), last.FirstDeployed().Unix(), int64(last.FirstDeployed().Nanosecond())
-	s.Restart, s.Renewal = r.restartsAfter(last), state.NoRenewal
+	s.Restart, s.Renewal = r.restarts.stored, state.NoRenewal
+	if last.IsDeployed() { // after a failure, a restart stays due
+		s.Restart = r.restarts.memory(h.Refs(objects))
+	}
 	if due := last.Renewal(); !due.IsZero() {
 		s.Renewal = due.Unix()
 	}

@@ -2,95 +2,96 @@ package release
 
 import (
 	"context"
-	"maps"
-	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"tenon/internal/doc"
-	helmrelease "tenon/internal/helm/release"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/restart"
 	"tenon/internal/kube/state"
+	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/kubernetes/run"
 	"tenon/internal/provider/wire"
 )
 
-// This file has the restarts that cross a release's border. Its workloads restart, on request, for the program's ConfigMaps and
-// Secrets, such as a chart's existingSecret. The program's workloads restart for the release's. An upgrade sees to the rest.
-
-// podsPath stands for a restart in a diff.
-var podsPath = doc.Keys("pods")
-
-// writtenRestarts collects what one write leaves for the state.
-type writtenRestarts struct {
-	mu sync.Mutex
-	// hasBegun is set once the write has come to its first object.
-	hasBegun bool
-	restart.ReleaseMemory
+// restarts implements helmrelease.Restarts for one request. The release's ConfigMaps and Secrets tell the run their
+// revisions, and its workloads compare those with their marks, just as resources of their own do.
+type restarts struct {
+	run    *run.Run
+	req    *resource.Request
+	stored restart.ReleaseMemory
+	// noted holds what the request has learnt of the objects that it has come to.
+	noted run.Table[object.Ref, restart.ReleaseObject]
 }
 
-// restartsDue tells the run of the release's sources, and returns a change if the pods of some reader are older than one of theirs.
-func (r Release) restartsDue(ctx context.Context, stored state.Release) (entries []wire.DiffEntry) {
+func newRestarts(r *run.Run, req *resource.Request) *restarts {
+	stored, _ := state.DecodeRelease(req.Outputs.Object) // each call reports a damaged state itself
+	return &restarts{run: r, req: req, stored: stored.Restart}
+}
+
+// due tells the run of the release's sources, and returns a change if the pods of some workload are older than one of theirs.
+func (r *restarts) due(ctx context.Context) (entries []wire.DiffEntry) {
 	if !r.run.Record.Checked.Has(r.req.URN) { // a refresh writes nothing
 		return nil
 	}
-	r.publish(stored.Restart)
-	for _, reader := range stored.Restart.Readers {
-		w := restart.Workload{Now: reader.Outline, Last: reader.Outline, Live: reader.Outline, Marks: reader.Marks, Release: string(r.req.URN)}
-		if r.run.PlanRestart(ctx, r.req, w).Causes != nil {
-			entries = []wire.DiffEntry{{At: podsPath, Kind: pulumirpc.PropertyDiff_UPDATE}}
+	for _, source := range r.stored.Sources {
+		r.run.PublishSource(r.req, source.Outline, source.Revision, false)
+	}
+	for _, reader := range r.stored.Readers {
+		if r.run.PlanRestart(ctx, r.req, r.workload(reader.Outline, reader.Outline)).Causes != nil {
+			entries = []wire.DiffEntry{{At: doc.Keys("pods"), Kind: pulumirpc.PropertyDiff_UPDATE}}
 		}
 	}
 	return entries
 }
 
-func (r Release) publish(m restart.ReleaseMemory) {
-	for _, source := range m.Sources {
-		r.run.PublishSource(r.req, source.Outline, source.Revision, false)
+func (r *restarts) workload(declared, live doc.Object) restart.Workload {
+	last, since := r.stored.Readers[object.RefOf(declared).String()], r.run.Record.Sources.Began()
+	for _, read := range restart.Reads(declared) {
+		// Pods that the state has no marks for may be older than the data that an interrupted run has written.
+		if source, isNoted := r.noted.Get(read.Ref); isNoted && source.Revision != r.stored.Sources[read.Ref.String()].Revision {
+			since = min(since, source.Revision.At-1)
+		}
+	}
+	return restart.Workload{Now: declared, Last: last.Outline, Live: live, Marks: last.Marks, Since: since, InChart: true, Release: string(r.req.URN)}
+}
+
+func (r *restarts) Revisions(source object.Ref) (stored, next restart.Revision) {
+	stored = r.stored.Sources[source.String()].Revision
+	return stored, r.run.Record.Sources.Next(stored)
+}
+
+func (r *restarts) SetRevision(source doc.Object, revision restart.Revision) {
+	r.noted.Put(object.RefOf(source), restart.ReleaseObject{Outline: restart.Outline(source), Memory: restart.Memory{Revision: revision}})
+	if r.run.Record.Checked.Has(r.req.URN) {
+		r.run.PublishSource(r.req, source, revision, false)
 	}
 }
 
-// planRestart is called for each object of a new revision, before it is written. live may be nil.
-func (r Release) planRestart(ctx context.Context, declared, live doc.Object, hasNewData bool) (p restart.Plan, err error) {
-	stored, _ := state.DecodeRelease(r.req.Outputs.Object) // the write has checked it
-	name, sources, next := object.RefOf(declared).String(), &r.run.Record.Sources, restart.ReleaseMemory{}
-	if revision := stored.Restart.Sources[name].Revision; hasNewData || revision.At != 0 {
-		if hasNewData {
-			revision = sources.Next(revision)
-		}
-		next.Sources = map[string]restart.ReleaseSource{name: {Outline: restart.SourceOutline(declared), Revision: revision}}
-		if r.req.Preview {
-			r.publish(next)
-		}
-	} else if restart.Asks(declared) {
-		last := stored.Restart.Readers[name]
-		w := restart.Workload{Now: declared, Last: last.Outline, Live: live, Marks: last.Marks, Since: sources.Began(), Release: string(r.req.URN)}
-		if !r.req.Preview {
-			err = sources.AwaitWrites(ctx, w)
-		}
-		p = r.run.PlanRestart(ctx, r.req, w)
-		next.Readers = map[string]restart.Reader{name: {Outline: restart.Outline(declared), Marks: p.Marks}}
+func (r *restarts) Plan(ctx context.Context, declared, live doc.Object) (restart.Plan, error) {
+	w := r.workload(declared, live)
+	if err := r.run.AwaitSources(ctx, r.req, w); err != nil {
+		return restart.Plan{}, err
 	}
-	r.written.add(next)
-	return p, err
+	p := r.run.PlanRestart(ctx, r.req, w)
+	r.noted.Put(object.RefOf(declared), restart.ReleaseObject{Outline: restart.Outline(declared), Memory: restart.Memory{Marks: p.Marks}})
+	return p, nil
 }
 
-func (w *writtenRestarts) add(m restart.ReleaseMemory) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if !w.hasBegun {
-		w.hasBegun, w.Readers, w.Sources = true, map[string]restart.Reader{}, map[string]restart.ReleaseSource{}
+// memory returns what to store for the objects of a revision that has succeeded.
+func (r *restarts) memory(objects []object.Ref) restart.ReleaseMemory {
+	m := restart.ReleaseMemory{Readers: map[string]restart.ReleaseObject{}, Sources: map[string]restart.ReleaseObject{}}
+	for _, ref := range objects {
+		name := ref.String()
+		reader, source := r.stored.Readers[name], r.stored.Sources[name]
+		if noted, isNoted := r.noted.Get(ref); isNoted {
+			reader, source = noted, noted
+		}
+		if restart.Reads(reader.Outline) != nil {
+			m.Readers[name] = reader
+		} else if source.Revision.At != 0 {
+			m.Sources[name] = source
+		}
 	}
-	maps.Copy(w.Readers, m.Readers)
-	maps.Copy(w.Sources, m.Sources)
-}
-
-// restartsAfter returns what to store. Unless a write has succeeded, that stays as it is, so that a restart stays due.
-func (r Release) restartsAfter(last *helmrelease.Revision) restart.ReleaseMemory {
-	if r.written.hasBegun && last.Status() == helmrelease.Deployed {
-		r.publish(r.written.ReleaseMemory)
-		return r.written.ReleaseMemory
-	}
-	stored, _ := state.DecodeRelease(r.req.Outputs.Object) // the caller has checked it
-	return stored.Restart
+	return m
 }

@@ -27,7 +27,7 @@ func (r *Run) PublishSource(req *resource.Request, declared doc.Object, revision
 }
 
 func (r *Run) sourceOf(obj doc.Object, revision restart.Revision) restart.Source {
-	return restart.Source{Revision: revision, Choice: object.Annotation(obj, restart.Annotation), IsMutable: r.Settings.MutableData(obj)}
+	return restart.Source{Revision: revision, Choice: restart.ChoiceOf(obj), IsMutable: r.Settings.MutableData(obj)}
 }
 
 // DataChange returns what the journal of a source is to say about a revision that this run writes.

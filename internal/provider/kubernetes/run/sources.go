@@ -10,6 +10,7 @@ import (
 
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/restart"
+	"tenon/internal/provider/kubernetes/resource"
 )
 
 // Sources connects the program's ConfigMaps and Secrets with the workloads that read them. The engine
@@ -68,7 +69,8 @@ func (s *Sources) put(ref object.Ref, source restart.Source, isPending bool) (mi
 		delete(s.writes, ref)
 	}
 	for reader, workload := range s.readers[ref] {
-		if slices.Contains(workload.Plan(s.known).Causes, ref) {
+		// A release's diff plans its workloads, and its update plans them again after its own sources.
+		if workload.Release != source.Resource && slices.Contains(workload.Plan(s.known).Causes, ref) {
 			missed = append(missed, reader)
 		}
 	}
@@ -96,15 +98,23 @@ func (s *Sources) plan(w restart.Workload, sources map[object.Ref]restart.Source
 	return p
 }
 
-// AwaitWrites waits for the pending writes of a workload's sources, which the engine does not unless the workload depends on them.
-func (s *Sources) AwaitWrites(ctx context.Context, w restart.Workload) error {
+// AwaitSources waits, unless in a preview, for the pending writes of the sources
+// that a workload restarts for. The engine does not, unless the workload depends on them.
+func (r *Run) AwaitSources(ctx context.Context, req *resource.Request, w restart.Workload) error {
+	if req.Preview {
+		return nil
+	}
+	return r.Record.Sources.awaitWrites(ctx, w)
+}
+
+func (s *Sources) awaitWrites(ctx context.Context, w restart.Workload) error {
 	ctx, cancel := context.WithTimeout(ctx, writeLimit)
 	defer cancel()
 	for _, r := range restart.Reads(w.Now) {
 		s.lock()
-		write := s.writes[r.Ref]
+		source, write := s.known[r.Ref], s.writes[r.Ref]
 		s.mu.Unlock()
-		if write == nil {
+		if write == nil || !w.RestartsFor(source) {
 			continue
 		}
 		select {
