@@ -22,15 +22,14 @@ func (w Waiter) Examine(ctx context.Context, declared, live doc.Object) ready.Ve
 	w.Around.AllKinds = true
 	g, _ := w.judgeFor(ctx, declared, live) // an invalid waitFor has been reported, and counts as none
 	g.skip = false
-	v := w.once(ctx, &g, live)
-	if !v.EndsWait() {
-		v.Reason = w.fullReason(ctx, g, live)
+	if v := w.once(ctx, &g, live); v.EndsWait() {
+		return v
 	}
-	return v
+	return w.withCauses(ctx, g, live)
 }
 
-// fullReason adds to a final verdict what only pods, children and events tell, as far as they can be read.
-func (w Waiter) fullReason(ctx context.Context, g judge, obj doc.Object) string {
+// withCauses returns a final verdict, with what only pods, children and events tell, as far as they can be read.
+func (w Waiter) withCauses(ctx context.Context, g judge, obj doc.Object) ready.Verdict {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	if pods := w.PodsOf(ctx, obj); len(pods) > 0 { // otherwise the last that were seen may still tell
@@ -45,7 +44,8 @@ func (w Waiter) fullReason(ctx context.Context, g judge, obj doc.Object) string 
 	if culprit := ready.Culprit(obj, g.around.Pods); culprit != nil {
 		subjects = append(subjects, culprit)
 	}
-	lines := []string{g.verdict(obj).Reason}
+	v := g.verdict(obj)
+	lines := []string{v.Reason}
 	for _, subject := range subjects {
 		events := w.warningsAbout(ctx, subject)
 		const latest = 3
@@ -56,7 +56,7 @@ func (w Waiter) fullReason(ctx context.Context, g judge, obj doc.Object) string 
 	if log, found := ready.FailedLog(obj, g.around.Pods); found {
 		lines = append(lines, "  its log: "+log.Command())
 	}
-	return strings.Join(slices.Compact(lines), "\n")
+	return ready.Verdict{State: v.State, Reason: strings.Join(slices.Compact(lines), "\n")}
 }
 
 // PodsOf returns a workload's pods, or none if they cannot be read.

@@ -39,20 +39,24 @@ type judge struct {
 }
 
 func (w Waiter) judgeFor(ctx context.Context, declared, live doc.Object) (judge, error) {
-	w.Around.NoStatusSubresource = w.Around.AllKinds && w.lacksStatus(ctx, live)
+	w.Around.StatusIsOptional = w.Around.AllKinds && w.isStatusOptional(ctx, live)
 	waitFor, err := ready.ParseWaitFor(object.Annotation(declared, plan.WaitForAnnotation))
 	w.Around.Queued = declared != nil && !doc.Bool(declared, "spec", "suspend")
 	w.Around.TimeoutSeconds = int64(w.Timeout.Seconds())
 	return judge{skip: object.Annotation(declared, plan.SkipAwaitAnnotation) == "true", waitFor: waitFor, around: w.Around}, err
 }
 
-// lacksStatus reports whether an object is of a custom kind that has no status subresource.
-func (w Waiter) lacksStatus(ctx context.Context, obj doc.Object) bool {
+// isStatusOptional reports whether an object is of a custom kind with no status subresource, and none of the usual fields for health in its status.
+func (w Waiter) isStatusOptional(ctx context.Context, obj doc.Object) bool {
 	if kinds.BuiltIn(object.GVK(obj).Group) {
 		return false
 	}
 	served, err := w.Cluster.AnyVersion(ctx, object.GVK(obj))
-	return err == nil && !served.HasStatus
+	if err != nil || served.HasStatus {
+		return false
+	}
+	shape, _ := served.Shape(ctx) // one that cannot be read declares nothing
+	return !shape.Declares("status", "conditions") && !shape.Declares("status", "phase") && !shape.Declares("status", "state")
 }
 
 func (g judge) verdict(obj doc.Object) ready.Verdict {
@@ -118,11 +122,11 @@ func (w Waiter) Ready(ctx context.Context, r cluster.Resource, declared, written
 		case v.EndsWait():
 			return f.current, nil
 		case v.State == ready.Failed:
-			return f.current, fmt.Errorf("%w: %s", ErrFailed, w.fullReason(ctx, g, f.current))
+			return f.current, fmt.Errorf("%w: %s", ErrFailed, w.withCauses(ctx, g, f.current).Reason)
 		case errors.Is(ended, context.DeadlineExceeded) && f.doubt() != "":
 			return f.current, fmt.Errorf("%w after %s: %s%s", ErrNotReady, limit, v.Reason, f.doubt())
 		case errors.Is(ended, context.DeadlineExceeded):
-			return f.current, fmt.Errorf("%w after %s: %s", ErrNotReady, limit, w.fullReason(context.WithoutCancel(ctx), g, f.current))
+			return f.current, fmt.Errorf("%w after %s: %s", ErrNotReady, limit, w.withCauses(context.WithoutCancel(ctx), g, f.current).Reason)
 		case errors.Is(err, context.Canceled):
 			return f.current, fmt.Errorf("cancelled before it was ready: %s", v.Reason)
 		case err != nil:

@@ -17,13 +17,9 @@ import (
 	"tenon/internal/parallel"
 )
 
-// looks lists the times after its write at which an object is read, until its status answers that write.
-// Without them the report would name whatever was written a moment ago, or go by the status of the earlier spec.
-var looks = []time.Duration{0, 100 * time.Millisecond, 250 * time.Millisecond, 500 * time.Millisecond, shortWait, 2 * time.Second}
-
-// shortWait is the last of the looks, except for a custom resource that is not ready yet.
-// An operator can take longer to answer, as when its CRD has just changed.
-const shortWait = time.Second
+// An object is read again until its status answers the write, for at most this long after that write. Otherwise the report would name
+// whatever was written a moment ago, or go by the status of the earlier spec. An operator can be slow to answer, as when its CRD has just changed.
+const usualPatience, operatorPatience = time.Second, 2 * time.Second
 
 // Written holds the objects that a run has written, and whose health it reports when it ends. It is safe for concurrent use.
 type Written struct {
@@ -79,28 +75,28 @@ func (all *Written) Unhealthy(ctx context.Context, w Waiter) (lines []string, un
 }
 
 // look counts an object that has gone as ready: a later step of the run has deleted it.
-func (o written) look(ctx context.Context, w Waiter) (v ready.Verdict, err error) {
-	for i, age := range looks {
-		if i+1 < len(looks) && time.Since(o.at) >= looks[i+1] {
-			continue
-		}
-		time.Sleep(age - time.Since(o.at))
+func (o written) look(ctx context.Context, w Waiter) (ready.Verdict, error) {
+	w.Around.AllKinds = true
+	for pause := 100 * time.Millisecond; ; pause *= 2 {
 		_, live, err := w.Cluster.Find(ctx, object.GVK(o.stub), object.RefOf(o.stub))
 		if err != nil || live == nil {
 			return ready.Verdict{}, err
 		}
-		v = w.Examine(ctx, o.stub, live)
-		isSettled := v.State != ready.Waiting && ready.IsStatusCurrent(live)
-		mayNeedLonger := v.State == ready.Waiting && !kinds.BuiltIn(object.RefOf(live).Group)
-		if isSettled || age >= shortWait && !mayNeedLonger {
-			break
+		v, _ := w.Health(ctx, o.stub, live) // an invalid waitFor has been reported
+		patience := usualPatience
+		if v.State == ready.Waiting && !kinds.BuiltIn(object.RefOf(live).Group) {
+			patience = operatorPatience
 		}
+		left := patience - time.Since(o.at)
+		if isSettled := v.State != ready.Waiting && ready.IsStatusCurrent(live); isSettled || left <= 0 {
+			return w.Examine(ctx, o.stub, live), nil
+		}
+		time.Sleep(min(pause, left))
 	}
-	return v, nil
 }
 
 // NeedsLastLook reports whether an object that has been written belongs in Written.
 func (w Waiter) NeedsLastLook(ctx context.Context, obj doc.Object, wasAwaited bool) bool {
-	w.Around.NoStatusSubresource = w.lacksStatus(ctx, obj)
+	w.Around.StatusIsOptional = w.isStatusOptional(ctx, obj)
 	return w.Around.NeedsLastLook(obj, wasAwaited)
 }

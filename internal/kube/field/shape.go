@@ -61,6 +61,12 @@ func (s Shape) builtIn() bool {
 	return false
 }
 
+// Declares reports whether the schema names a field of one of the object's top-level fields.
+func (s Shape) Declares(parent, key string) bool {
+	_, declared := s.child(parent).structField(key)
+	return declared
+}
+
 // structField returns the field that the schema declares under a key, if any.
 func (s Shape) structField(key string) (schema.StructField, bool) {
 	if m := s.atom().Map; m != nil {

@@ -14,6 +14,7 @@ import (
 //	condition=Ready=False    it has that status
 //	condition=Ready!=True    it is there, with another status
 //	full=.status.ready       the field is a text such as 3/3
+//	full=.status.a/.spec.b   the first number is at least the second. Each is the sum of what its path selects, so 0 if it is not set.
 //	@.status.phase == 'Up'   a filter expression of JSONPath (RFC 9535), in which @ is the object
 //
 // An object of a row with no tests is ready as soon as it exists.
@@ -25,7 +26,7 @@ type Health struct {
 	Failed []string `json:"failed,omitempty"`
 	// Suspended tests whether the controller has been told to leave the object alone.
 	Suspended []string `json:"suspended,omitempty"`
-	// Exempt tests for the objects that no controller reports on, and that are ready as soon as they exist.
+	// Exempt tests for the objects that are ready without the Ready and NotReady tests, such as those that no controller reports on.
 	Exempt []string `json:"exempt,omitempty"`
 	// Entries names a list in the status whose items have conditions of their own, which count like the object's.
 	Entries string `json:"entries,omitempty"`
@@ -59,10 +60,12 @@ var ConventionalHealth = Health{
 		"condition=Ready|Available|Healthy|Synced|Reconciled|Succeeded|Accepted|Programmed|Established!=True",
 		"condition=Reconciling", "condition=Degraded", "condition=Failed", "condition=Error", "condition=NotReady",
 		"@.status.ready == false",
+		"@.status.conditions[?@.type == 'Progressing' && @.status == 'True'] && !@.status.conditions[?match(@.type, '(Ready|Available|Healthy)')]",
 		"!@.status.conditions[?@.type == 'Ready'] && (search(@.status.phase, " + unreadyWords + ") || search(@.status.state, " + unreadyWords + "))",
 	},
 	Failed:  []string{"condition=Stalled"},
 	Message: ".status.message",
 }
 
-const unreadyWords = "'[Pp]ending|[Cc]reating|[Pp]rovisioning|[Ii]nitializing|[Pp]rogress|[Uu]pdating|[Ff]ail|[Ee]rror|[Dd]egraded|[Ii]nvalid|[Nn]ot ?[Rr]eady'"
+const unreadyWords = "'(?i)pending|creating|provisioning|initializing|starting|installing|deploying|progress|updating|upgrading|reconciling|" +
+	"fail|error|degraded|unhealthy|invalid|not[ _]?ready'"

@@ -24,7 +24,8 @@ var KnownHealth = HealthRows{
 			"!@.status.phase && @.spec.replicas != 0 && (!@.status.updatedReplicas || @.status.updatedReplicas < @.spec.replicas)",
 			"!@.status.phase && @.spec.replicas != 0 && !(@.status.availableReplicas >= @.status.updatedReplicas)",
 			"!@.status.phase && @.spec.strategy.canary && !@.spec.strategy.canary.trafficRouting && @.status.replicas > @.status.updatedReplicas",
-			"!@.status.phase && @.spec.strategy.blueGreen && @.status.blueGreen.activeSelector != @.status.currentPodHash",
+			"!@.status.phase && @.spec.strategy.blueGreen && @.status.blueGreen.activeSelector != @.status.currentPodHash && " +
+				"@.status.activeSelector != @.status.currentPodHash", // where the first releases kept it
 			"!@.status.phase && @.status.stableRS != @.status.currentPodHash && (@.status.stableRS || @.spec.strategy.canary && @.status.canary.stableRS != @.status.currentPodHash)",
 			"@.status.conditions[?@.reason == 'ProgressDeadlineExceeded' || @.reason == 'RolloutAborted']",
 		},
@@ -34,7 +35,10 @@ var KnownHealth = HealthRows{
 	},
 
 	// cert-manager
-	"Certificate.cert-manager.io":        {Ready: readyCondition, NotReady: []string{"condition=Issuing"}, Child: "CertificateRequest"},
+	"Certificate.cert-manager.io": {
+		Ready: readyCondition, NotReady: []string{"condition=Issuing"},
+		Message: ".status.conditions[?@.type == 'Issuing' && @.status == 'False'].message", Child: "CertificateRequest",
+	},
 	"CertificateRequest.cert-manager.io": {Ready: readyCondition, Failed: []string{"condition=Denied", "condition=InvalidRequest"}},
 	"ClusterIssuer.cert-manager.io":      byReady,
 	"Issuer.cert-manager.io":             byReady,
@@ -56,8 +60,8 @@ var KnownHealth = HealthRows{
 	"Cluster.cluster.x-k8s.io":     clusterAPI("Provisioned"),
 	"Machine.cluster.x-k8s.io":     clusterAPI("Running"),
 	"MachinePool.cluster.x-k8s.io": clusterAPI("Running|Scaling"), // Scaling is the work of an external autoscaler
-	"MachineDeployment.cluster.x-k8s.io": clusterAPI("Running", "@.status.unavailableReplicas > 0", "@.status.availableReplicas < @.spec.replicas",
-		"@.status.updatedReplicas < @.status.replicas", "@.status.upToDateReplicas < @.status.replicas"),
+	"MachineDeployment.cluster.x-k8s.io": clusterAPI("Running",
+		"full=.status.availableReplicas/.spec.replicas", "full=.status['updatedReplicas','upToDateReplicas']/.status.replicas"),
 
 	// Crossplane's packages. Its managed resources follow the conventions.
 	"Configuration.pkg.crossplane.io":         crossplanePackage,
@@ -69,7 +73,7 @@ var KnownHealth = HealthRows{
 
 	// Databases
 	"Cluster.postgresql.cnpg.io": {
-		Ready:     []string{"@.status.phase == 'Cluster in healthy state'"},
+		Ready:     []string{"@.status.phase == 'Cluster in healthy state'", "full=.status.readyInstances/.spec.instances"},
 		NotReady:  []string{"condition=Ready!=True"},
 		Suspended: []string{"@.metadata.annotations['cnpg.io/hibernation'] == 'on'", "@.metadata.annotations['cnpg.io/reconciliationLoop'] == 'disabled'"},
 		Message:   ".status.phaseReason",
@@ -78,24 +82,27 @@ var KnownHealth = HealthRows{
 		Ready:  []string{"@.status.PostgresClusterStatus == 'Running'"},
 		Failed: []string{"@.status.PostgresClusterStatus == 'Invalid'"},
 	},
-	"*.k8s.mariadb.com": {Ready: []string{"condition=Ready|Complete"}, Suspended: []string{specSuspend}},
+	"*.k8s.mariadb.com": {
+		Ready:     []string{"condition=Ready|Complete"},
+		NotReady:  []string{"@.status.conditions[?@.reason == 'JobFailed']"}, // a backup whose Job has failed is Complete too
+		Suspended: []string{specSuspend},
+		Exempt:    []string{"@.status.conditions[?@.type == 'Complete' && @.message == 'Scheduled']"}, // its first run is still to come
+	},
 	"Elasticsearch.elasticsearch.k8s.elastic.co": {
-		Ready:    []string{"@.status.phase == 'Ready'", "@.status.health == 'green'"},
-		NotReady: []string{"@.status.availableNodes && @.spec.nodeSets[?@.count > $[0].status.availableNodes]"},
+		Ready: []string{"@.status.phase == 'Ready'", "@.status.health == 'green'", "full=.status.availableNodes/.spec.nodeSets[*].count"},
 	},
 	"Kibana.kibana.k8s.elastic.co": {Ready: []string{"@.status.health == 'green'"}},
 
 	// Flux
-	"HelmRelease.helm.toolkit.fluxcd.io":        flux(),
-	"Kustomization.kustomize.toolkit.fluxcd.io": flux(),
-	"*.source.toolkit.fluxcd.io":                flux(),
-	"HelmRepository.source.toolkit.fluxcd.io":   flux("@.spec.type == 'oci' && !@.status.conditions[0]"),
+	"*.toolkit.fluxcd.io":                     flux(),
+	"HelmRepository.source.toolkit.fluxcd.io": flux("@.spec.type == 'oci' && !@.status.conditions[0]"),
 
 	// Gateway API and other routes
-	"GatewayClass.gateway.networking.k8s.io": {Ready: []string{"condition=Accepted"}},
-	"Gateway.gateway.networking.k8s.io": {
-		Ready:    []string{"condition=Accepted", "condition=Programmed"},
-		NotReady: []string{"condition=ResolvedRefs!=True", "condition=Conflicted"},
+	"GatewayClass.gateway.networking.k8s.io":   {Ready: []string{"condition=Accepted"}},
+	"ReferenceGrant.gateway.networking.k8s.io": {},
+	"Gateway.gateway.networking.k8s.io": { // Scheduled, Ready and Detached are the names from before Gateway API 0.6
+		Ready:    []string{"condition=Accepted|Scheduled", "condition=Programmed|Ready"},
+		NotReady: []string{"condition=ResolvedRefs!=True", "condition=Conflicted", "condition=Detached"},
 		Entries:  "listeners",
 	},
 	"GRPCRoute.gateway.networking.k8s.io":        route,
@@ -111,8 +118,8 @@ var KnownHealth = HealthRows{
 	// Messaging
 	"*.kafka.strimzi.io": {
 		Ready:     readyCondition,
-		NotReady:  []string{"condition=NotReady", "@.status.connectorStatus.tasks[?@.state == 'FAILED']"},
-		Suspended: []string{"@.metadata.annotations['strimzi.io/pause-reconciliation'] == 'true'", "condition=ReconciliationPaused"},
+		NotReady:  []string{"condition=NotReady", "@.status.connectorStatus..[?@.state == 'FAILED' || @.state == 'UNASSIGNED']"},
+		Suspended: []string{"@.metadata.annotations['strimzi.io/pause-reconciliation'] == 'true'", "condition=ReconciliationPaused", "condition=Unmanaged"},
 	},
 	"KafkaNodePool.kafka.strimzi.io":  ConventionalHealth, // it has no condition while all is well
 	"KafkaRebalance.kafka.strimzi.io": ConventionalHealth,
@@ -120,7 +127,7 @@ var KnownHealth = HealthRows{
 	"RabbitmqCluster.rabbitmq.com": {
 		Ready:     []string{"condition=AllReplicasReady", "condition=ClusterAvailable"},
 		NotReady:  []string{"condition=ReconcileSuccess!=True"},
-		Suspended: []string{"@.metadata.labels['rabbitmq.com/pauseReconciliation'] == 'true'"},
+		Suspended: []string{"@.metadata.labels['rabbitmq.com/pauseReconciliation'] == 'true'", "@.spec.replicas == 0"},
 	},
 
 	// Monitoring
@@ -134,17 +141,18 @@ var KnownHealth = HealthRows{
 		Ready:     []string{"full=.status.scale.statusReplicas"},
 		NotReady:  []string{"@.status.scale.statusReplicas == '0/0' && @.spec.replicas != 0 && @.spec.mode != 'daemonset'"},
 		Suspended: []string{"@.spec.managementState == 'unmanaged'"},
-		Exempt:    []string{"@.spec.mode == 'sidecar' && @.status.version"}, // it has no pods of its own
+		// A sidecar has no pods of its own, and older operators do not count those of a DaemonSet.
+		Exempt: []string{"@.status.version && (@.spec.mode == 'sidecar' || @.spec.mode == 'daemonset' && !@.status.scale.statusReplicas)"},
 	},
 
 	// Policy
-	"ClusterPolicy.kyverno.io": byReady,
-	"Policy.kyverno.io":        byReady,
+	"ClusterPolicy.kyverno.io": byReadyOr("@.status.ready == true"),
+	"Policy.kyverno.io":        byReadyOr("@.status.ready == true"),
 
 	// Scaling
-	"EC2NodeClass.karpenter.k8s.aws": byReady,
+	"EC2NodeClass.karpenter.k8s.aws": byReadyOr("@.apiVersion == 'karpenter.k8s.aws/v1beta1' && @.status.amis[0] && @.status.subnets[0]"),
 	"NodeClaim.karpenter.sh":         {Ready: readyCondition, NotReady: []string{"condition=Launched|Registered|Initialized!=True"}},
-	"NodePool.karpenter.sh":          byReady,
+	"NodePool.karpenter.sh":          byReadyOr("@.apiVersion == 'karpenter.sh/v1beta1' && @.status.resources"),
 	"ScaledJob.keda.sh":              keda,
 	"ScaledObject.keda.sh":           keda,
 
@@ -179,15 +187,23 @@ var (
 	crossplanePackage  = Health{Ready: []string{"condition=Installed", "condition=Healthy"}}
 	crossplaneRevision = Health{Ready: []string{"condition=Healthy|RevisionHealthy|RuntimeHealthy"}}
 	keda               = Health{Ready: readyCondition, NotReady: []string{"condition=Fallback"}, Suspended: []string{"condition=Paused"}}
-	prometheus         = Health{Ready: []string{"condition=Available"}, NotReady: []string{"condition=Reconciled!=True"}, Suspended: []string{specPaused}}
 	snapshot           = Health{Ready: []string{"@.status.readyToUse == true"}, Message: ".status.error.message"}
 
+	prometheus = Health{
+		Ready:    []string{"condition=Available", "full=.status.updatedReplicas/.status.replicas"},
+		NotReady: []string{"condition=Reconciled!=True"}, Suspended: []string{specPaused},
+	}
 	route = Health{
 		Ready:    []string{"condition=Accepted"},
 		NotReady: []string{"condition=ResolvedRefs|Programmed!=True", "condition=PartiallyInvalid"},
 		Entries:  "parents", EntryForEach: "parentRefs",
 	}
 )
+
+// byReadyOr returns the row of a kind that had no conditions in its older versions. The filter tests such an object.
+func byReadyOr(filter string) Health {
+	return Health{Ready: readyCondition, Exempt: []string{filter + " && !@.status.conditions[0]"}}
+}
 
 func flux(exempt ...string) Health {
 	return Health{
@@ -197,12 +213,12 @@ func flux(exempt ...string) Health {
 }
 
 // clusterAPI returns the row of a kind whose work is done in one of the phases, which have | between them.
-func clusterAPI(phases string, notReady ...string) Health {
+func clusterAPI(phases string, ready ...string) Health {
 	return Health{
-		Ready:     []string{"match(@.status.phase, '(" + phases + ")')"},
-		NotReady:  append(notReady, "condition=Ready|Available!=True"),
+		Ready:     append([]string{"match(@.status.phase, '(" + phases + ")')"}, ready...),
+		NotReady:  []string{"condition=Ready|Available|NodeHealthy|TopologyReconciled!=True", "condition=RollingOut"},
 		Failed:    []string{"@.status.failureReason"},
-		Suspended: []string{specPaused, "@.metadata.annotations['cluster.x-k8s.io/paused']"},
+		Suspended: []string{specPaused, "@.metadata.annotations['cluster.x-k8s.io/paused']", "condition=Paused"},
 		Message:   ".status.failureMessage",
 	}
 }

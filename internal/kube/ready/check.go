@@ -43,9 +43,12 @@ func parseCheck(test string) (check, error) {
 		if match := conditionTest.FindStringSubmatch(test); match != nil {
 			return conditionCheck(strings.Split(match[1], "|"), match[2] == "!=", cmp.Or(match[3], "True")), nil
 		}
-		if path, isRatio := strings.CutPrefix(test, "full="); isRatio {
-			_, err := parsePath(path)
-			return ratioCheck(path), err
+		if ratio, isRatio := strings.CutPrefix(test, "full="); isRatio {
+			if have, want, isPair := strings.Cut(ratio, "/."); isPair {
+				return countCheck(have, "."+want)
+			}
+			_, err := parsePath(ratio)
+			return ratioCheck(ratio), err
 		}
 		filter, err := jsonpath.Parse("$[?" + test + "]")
 		if err != nil {
@@ -112,6 +115,23 @@ func ratioCheck(path string) check {
 		_, err := fmt.Sscanf(textAt(s.obj, path), "%d/%d", &have, &want)
 		return err == nil && have >= want, describeField(s.obj, path)
 	}}
+}
+
+// countCheck tests that the numbers at one path add up to at least those at another.
+func countCheck(have, want string) (check, error) {
+	havePath, haveErr := parsePath(have)
+	wantPath, wantErr := parsePath(want)
+	return check{apply: func(s subject) (bool, string) {
+		count, wanted := sum(havePath.Select(s.obj)), sum(wantPath.Select(s.obj))
+		return count >= wanted, fmt.Sprintf("%s is %d of %d", strings.TrimPrefix(have, "."), count, wanted)
+	}}, cmp.Or(haveErr, wantErr)
+}
+
+func sum(numbers []any) (total int64) {
+	for _, n := range numbers {
+		total += doc.Int(n)
+	}
+	return total
 }
 
 func filterCheck(filter *jsonpath.Path, test string) check {

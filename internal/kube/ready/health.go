@@ -37,23 +37,23 @@ func (around Surroundings) ruleFor(obj doc.Object) rule {
 	isCustom := !kinds.BuiltIn(kind.Group)
 	switch {
 	case key != "" && len(testsOf(row)) == 0,
-		isCustom && around.NoStatusSubresource && !hasStatus(obj) && key != kind.String():
+		isCustom && around.StatusIsOptional && !hasStatus(obj) && key != kind.String():
 		return nil
 	case key != "":
 		return byRow(row)
 	case isCustom && !hasStatus(obj):
-		return func(doc.Object, Surroundings) Verdict {
-			return waiting("%s (if its kind never gets one, add %q: {} to the setting healthRules)", noStatus.Reason, kind.String())
-		}
+		return always(waiting("%s (if its kind never gets one, add %q: {} to the setting healthRules)", noStatus.Reason, kind.String()))
 	case isCustom:
 		return byRow(kinds.ConventionalHealth)
 	case builtIn != nil && HasPods(obj) && obj["status"] == nil: // a manifest that has never been on a cluster
-		return func(doc.Object, Surroundings) Verdict { return noStatus }
+		return always(noStatus)
 	case builtIn == nil && obj["status"] != nil:
 		return byKstatus
 	}
 	return builtIn
 }
+
+func always(v Verdict) rule { return func(doc.Object, Surroundings) Verdict { return v } }
 
 // NeedsLastLook reports whether an object may be unhealthy though its write, and its wait if it had one, have succeeded.
 func (around Surroundings) NeedsLastLook(obj doc.Object, wasAwaited bool) bool {
@@ -173,8 +173,12 @@ func (s subject) faults(row kinds.Health) []string {
 	return slices.Concat(s.findings(row.Ready, false), s.findings(row.NotReady, true))
 }
 
-// isStale reports whether a condition that one of the tests is about is that of an earlier generation.
+// isStale reports whether a condition that one of the tests is about is that of an earlier generation, or else all of them are.
+// A controller need not touch its other conditions each time.
 func (s subject) isStale(tests []string) bool {
+	if !IsStatusCurrent(s.obj) && len(s.conditions) > 0 && len(s.current().conditions) == 0 {
+		return true
+	}
 	return slices.ContainsFunc(tests, func(test string) bool {
 		c, _ := parseCheck(test)
 		return slices.ContainsFunc(s.conditionsOf(c.conditions), func(condition doc.Object) bool { return stale(s.obj, condition) })

@@ -2,6 +2,7 @@ package ready_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -41,6 +42,12 @@ func TestHealthOfCustomResources(t *testing.T) {
 		{widget(conditions(`{type: Stalled, status: "True", message: bad spec}`)), ready.Failed, "bad spec"},
 		{widget(conditions(`{type: Stalled, status: "True", observedGeneration: 1}`)), ready.Waiting, "not seen"},
 		{widget("status: {phase: Provisioning, message: a moment}"), ready.Waiting, "status.phase is Provisioning; a moment"},
+		{widget("status: {state: FAILED}"), ready.Waiting, "status.state is FAILED"},
+		{widget(conditions(`{type: Installed, status: "True", observedGeneration: 1}`)), ready.Waiting, "not seen"},
+		{widget(conditions(`{type: Progressing, status: "True"}`)), ready.Waiting, "Progressing"},
+		{widget(conditions(`{type: Progressing, status: "True"}, {type: Available, status: "True"}`)), ready.Ready, ""},
+		{"{apiVersion: v1, kind: ConfigMap, metadata: {deletionTimestamp: now}}", ready.Failed, "being deleted"},
+		{kind("v1", "Namespace")("spec: {}"), ready.Waiting, "no status yet"},
 
 		{certificate(conditions(isReady)), ready.Ready, ""},
 		{certificate(conditions(isReady + `, {type: Issuing, status: "True"}`)), ready.Waiting, "Issuing is True"},
@@ -78,13 +85,74 @@ func TestHealthOfCustomResources(t *testing.T) {
 	}
 }
 
+// Each case has the form that the project's own API documentation gives it.
+func TestOlderVersionsAndRarerStatesOfKnownKinds(t *testing.T) {
+	gateway, rollout := kind("gateway.networking.k8s.io/v1beta1", "Gateway"), kind("argoproj.io/v1alpha1", "Rollout")
+	machines, backup := kind("cluster.x-k8s.io/v1beta1", "MachineDeployment"), kind("k8s.mariadb.com/v1alpha1", "Backup")
+	search, collector := kind("elasticsearch.k8s.elastic.co/v1", "Elasticsearch"), kind("opentelemetry.io/v1beta1", "OpenTelemetryCollector")
+	const (
+		isReady     = `conditions: [{type: Ready, status: "True"}]`
+		isScheduled = `conditions: [{type: Scheduled, status: "True"}, {type: Ready, status: "True"}]`
+		isAvailable = `conditions: [{type: Available, status: "True"}]`
+		blueGreen   = "spec: {replicas: 1, strategy: {blueGreen: {}}}, status: {currentPodHash: a, updatedReplicas: 1, availableReplicas: 1, "
+		fiveNodes   = "spec: {nodeSets: [{count: 3}, {count: 2}]}, status: {phase: Ready, health: green, "
+	)
+	for _, c := range []struct {
+		obj    string
+		want   ready.State
+		reason string
+	}{
+		{gateway("status: {" + isScheduled + "}"), ready.Ready, ""},
+		{gateway("status: {" + isScheduled + `, listeners: [{conditions: [{type: Detached, status: "True"}]}]}`), ready.Waiting, "Detached is True"},
+		{kind("gateway.networking.k8s.io/v1beta1", "ReferenceGrant")("spec: {}"), ready.Ready, ""},
+		{rollout(blueGreen + "activeSelector: a}"), ready.Ready, ""},
+		{rollout(blueGreen + "activeSelector: b}"), ready.Waiting, "activeSelector is b"},
+		{rollout("spec: {replicas: 0}, status: {currentPodHash: a}"), ready.Ready, ""},
+		{kind("kyverno.io/v1", "Policy")("status: {ready: true}"), ready.Ready, ""},
+		{kind("kyverno.io/v1", "Policy")(`status: {ready: true, conditions: [{type: Ready, status: "False"}]}`), ready.Waiting, "Ready is False"},
+		{kind("karpenter.sh/v1beta1", "NodePool")("status: {resources: {cpu: '4'}}"), ready.Ready, ""},
+		{kind("karpenter.sh/v1", "NodePool")("status: {resources: {cpu: '4'}}"), ready.Waiting, "no condition Ready"},
+		{kind("karpenter.k8s.aws/v1beta1", "EC2NodeClass")("status: {amis: [{id: a}], subnets: [{id: b}], securityGroups: [{id: c}]}"), ready.Ready, ""},
+		{collector("spec: {mode: daemonset}, status: {version: 0.120.0}"), ready.Ready, ""},
+		{collector("spec: {mode: daemonset}, status: {version: 0.130.0, scale: {statusReplicas: 1/2}}"), ready.Waiting, "1/2"},
+
+		{machines("spec: {replicas: 0}, status: {phase: Running}"), ready.Ready, ""},
+		{machines("spec: {replicas: 2}, status: {phase: Running, replicas: 2, availableReplicas: 2, upToDateReplicas: 2}"), ready.Ready, ""},
+		{machines("spec: {replicas: 2}, status: {phase: Running, replicas: 2, availableReplicas: 2}"), ready.Waiting, "is 0 of 2"},
+		{kind("cluster.x-k8s.io/v1beta1", "Machine")(`status: {phase: Running, conditions: [{type: NodeHealthy, status: "False"}]}`), ready.Waiting, "NodeHealthy"},
+		{kind("cluster.x-k8s.io/v1beta2", "Cluster")(`status: {phase: Provisioned, conditions: [{type: RollingOut, status: "True"}]}`), ready.Waiting, "RollingOut"},
+		{kind("cluster.x-k8s.io/v1beta2", "Machine")(conditions(`{type: Paused, status: "True"}`)), ready.Suspended, "Paused is True"},
+		{backup(conditions(`{type: Complete, status: "True", reason: JobFailed}`)), ready.Waiting, "JobFailed"},
+		{backup(conditions(`{type: Complete, status: "False", reason: CronJobScheduled, message: Scheduled}`)), ready.Ready, ""},
+		{backup(conditions(`{type: Complete, status: "False", reason: CronJobScheduled, message: Failed}`)), ready.Waiting, "Failed"},
+		{search(fiveNodes + "availableNodes: 5}"), ready.Ready, ""},
+		{search(fiveNodes + "availableNodes: 4}"), ready.Waiting, "status.availableNodes is 4 of 5"},
+		{kind("postgresql.cnpg.io/v1", "Cluster")("spec: {instances: 3}, status: {phase: Cluster in healthy state, readyInstances: 1}"), ready.Waiting, "1 of 3"},
+		{kind("monitoring.coreos.com/v1", "Prometheus")("status: {" + isAvailable + ", replicas: 2, updatedReplicas: 1}"), ready.Waiting, "1 of 2"},
+		{kind("monitoring.coreos.com/v1", "Prometheus")("status: {" + isAvailable + "}"), ready.Ready, ""},
+		{kind("rabbitmq.com/v1beta1", "RabbitmqCluster")("spec: {replicas: 0}"), ready.Suspended, "spec.replicas is 0"},
+		{kind("kafka.strimzi.io/v1beta2", "KafkaConnector")("status: {" + isReady + ", connectorStatus: {connector: {state: FAILED}}}"), ready.Waiting, "FAILED"},
+		{kind("kafka.strimzi.io/v1beta2", "KafkaTopic")(conditions(`{type: Unmanaged, status: "True"}`)), ready.Suspended, "Unmanaged"},
+		{kind("image.toolkit.fluxcd.io/v1", "ImageRepository")("spec: {suspend: true}"), ready.Suspended, "spec.suspend"},
+		{
+			kind("cert-manager.io/v1", "Certificate")(conditions(`{type: Ready, status: "False"}, {type: Issuing, status: "False", message: the order has failed}`)),
+			ready.Waiting, "the order has failed",
+		},
+	} {
+		v := ready.Judge(Parse(t, c.obj), ready.Surroundings{AllKinds: true})
+		if v.State != c.want || !strings.Contains(v.Reason, c.reason) {
+			t.Errorf("%s: have %v, want %v with %q", c.obj, v, c.want, c.reason)
+		}
+	}
+}
+
 func TestWhatSurroundsACustomResource(t *testing.T) {
 	state := func(obj string, around ready.Surroundings) ready.State {
 		return ready.Judge(Parse(t, obj), around).State
 	}
 	bare := kind("example.com/v1", "Widget")("spec: {}")
 	Equal(t, "not asked for", state(bare, ready.Surroundings{}), ready.Ready)
-	Equal(t, "no place for a status", state(bare, ready.Surroundings{AllKinds: true, NoStatusSubresource: true}), ready.Ready)
+	Equal(t, "no place for a status", state(bare, ready.Surroundings{AllKinds: true, StatusIsOptional: true}), ready.Ready)
 
 	invalid := kind("acid.zalan.do/v1", "postgresql")("status: {PostgresClusterStatus: Invalid}")
 	around := ready.Surroundings{AllKinds: true, Before: Parse(t, invalid)}
@@ -151,6 +219,29 @@ func TestTheLogIsThatOfTheContainerThatFailed(t *testing.T) {
 			Equal(t, status, log.Command(), "kubectl logs b-last "+want)
 		}
 	}
+}
+
+func TestTheCulpritIsThePodThatCrashes(t *testing.T) {
+	pod := func(name, status string) doc.Object {
+		return Parse(t, "{apiVersion: v1, kind: Pod, metadata: {name: "+name+", labels: {a: x}}, status: {"+status+"}}")
+	}
+	pods := []doc.Object{
+		pod("a", "conditions: [{type: PodScheduled, status: 'False'}]"),
+		pod("b", "containerStatuses: [{name: c, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1}}}]"),
+		pod("c", "containerStatuses: [{name: c, state: {waiting: {reason: ContainerCreating}}}]"),
+	}
+	log, _ := ready.FailedLog(Parse(t, kind("apps/v1", "Deployment")("spec: {selector: {matchLabels: {a: x}}}")), pods)
+	Equal(t, "command", log.Command(), "kubectl logs b -c c --previous")
+}
+
+func TestAReasonQuotesNoLog(t *testing.T) {
+	reason := func(policy, why string) string {
+		return ready.Judge(Parse(t, kind("v1", "Pod")("spec: {containers: [{name: c, terminationMessagePolicy: "+policy+"}]}, "+
+			"status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 1, reason: "+why+", message: some text}}}]}")), ready.Surroundings{}).Reason
+	}
+	Mentions(t, reason("File", "Error"), "some text")
+	Mentions(t, reason("FallbackToLogsOnError", "StartError"), "some text")
+	Equal(t, "reason", reason("FallbackToLogsOnError", "Error"), "container c exited with code 1 (Error)")
 }
 
 func TestWhenAStatusIsKnownToBeCurrent(t *testing.T) {

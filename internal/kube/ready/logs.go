@@ -47,7 +47,7 @@ func FailedLog(obj doc.Object, pods []doc.Object) (Log, bool) {
 // Logs returns the log of each container of a Pod, or of a Job's last pod.
 func Logs(obj doc.Object, pods []doc.Object) (logs []Log) {
 	pod := lastPod(obj, pods)
-	for _, c := range slices.Concat(doc.List(pod, "spec", "initContainers"), doc.List(pod, "spec", "containers")) {
+	for _, c := range containersOf(pod) {
 		logs = append(logs, Log{Pod: pod, Container: doc.String(c, "name")})
 	}
 	return logs

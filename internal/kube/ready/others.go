@@ -15,7 +15,9 @@ import (
 
 func phaseIn(phases ...string) rule {
 	return func(obj doc.Object, _ Surroundings) Verdict {
-		if phase := doc.String(obj, "status", "phase"); !slices.Contains(phases, phase) {
+		if phase := doc.String(obj, "status", "phase"); phase == "" {
+			return noStatus
+		} else if !slices.Contains(phases, phase) {
 			return waiting("it is %s, not %s", phase, phases[0])
 		}
 		return Verdict{}

@@ -38,15 +38,16 @@ func pod(obj doc.Object, around Surroundings) Verdict {
 func containers(obj doc.Object) Verdict {
 	c := suspect(obj)
 	name, wait, end := doc.String(c, "name"), doc.Map(c, "state", "waiting"), doc.Map(c, "state", "terminated")
+	spec := containerNamed(obj, name)
 	switch {
 	case doc.String(wait, "reason") == "InvalidImageName":
 		return failed("container %s: %s", name, Describe(wait))
 	case wait != nil && doc.Map(c, "lastState", "terminated") != nil:
-		return waiting("container %s: %s; it last %s", name, doc.String(wait, "reason"), exit(doc.Map(c, "lastState", "terminated")))
+		return waiting("container %s: %s; it last %s", name, doc.String(wait, "reason"), exit(spec, doc.Map(c, "lastState", "terminated")))
 	case wait != nil:
 		return waiting("container %s: %s", name, Describe(wait))
 	case doc.Int(end, "exitCode") != 0:
-		return waiting("container %s %s", name, exit(end))
+		return waiting("container %s %s", name, exit(spec, end))
 	case c != nil && end == nil && !doc.Bool(c, "ready"):
 		return waiting("container %s is running but not ready", name)
 	}
@@ -55,6 +56,15 @@ func containers(obj doc.Object) Verdict {
 
 // suspect returns the status of the container that is most likely to blame for a pod's trouble, or nil.
 func suspect(pod doc.Object) doc.Object {
+	all := slices.Concat(doc.List(pod, "status", "initContainerStatuses"), doc.List(pod, "status", "containerStatuses"))
+	if len(all) == 0 {
+		return nil
+	}
+	return doc.Map(slices.MinFunc(all, func(a, b any) int { return troubleOf(pod, a) - troubleOf(pod, b) }))
+}
+
+// troubleOf ranks the status of one of a pod's containers. The lowest rank is the worst trouble.
+func troubleOf(pod doc.Object, c any) int {
 	const (
 		invalid = iota
 		crashed
@@ -64,39 +74,47 @@ func suspect(pod doc.Object) doc.Object {
 		running
 		done
 	)
-	rank := func(c any) int {
-		wait, end := doc.Map(c, "state", "waiting"), doc.Map(c, "state", "terminated")
-		switch reason := doc.String(wait, "reason"); {
-		case reason == "InvalidImageName":
-			return invalid
-		case end != nil && (doc.Int(end, "exitCode") == 0 || isSidecar(pod, doc.String(c, "name")) && doc.String(pod, "status", "phase") == "Failed"):
-			return done // a sidecar is killed when the others have ended
-		case end != nil, !doc.Bool(c, "ready") && doc.Map(c, "lastState", "terminated") != nil:
-			return crashed
-		case reason == "PodInitializing", reason == "ContainerCreating":
-			return starting
-		case wait != nil:
-			return cannotStart
-		case !doc.Bool(c, "ready"):
-			return unready
+	wait, end := doc.Map(c, "state", "waiting"), doc.Map(c, "state", "terminated")
+	isSidecar := doc.String(containerNamed(pod, doc.String(c, "name")), "restartPolicy") == "Always"
+	switch reason := doc.String(wait, "reason"); {
+	case reason == "InvalidImageName":
+		return invalid
+	case end != nil && (doc.Int(end, "exitCode") == 0 || isSidecar && doc.String(pod, "status", "phase") == "Failed"):
+		return done // a sidecar is killed when the others have ended
+	case end != nil, !doc.Bool(c, "ready") && doc.Map(c, "lastState", "terminated") != nil:
+		return crashed
+	case reason == "PodInitializing", reason == "ContainerCreating":
+		return starting
+	case wait != nil:
+		return cannotStart
+	case !doc.Bool(c, "ready"):
+		return unready
+	}
+	return running
+}
+
+// containersOf lists the containers of a pod or a pod template, with the init containers first.
+func containersOf(pod doc.Object) []any {
+	return slices.Concat(doc.List(pod, "spec", "initContainers"), doc.List(pod, "spec", "containers"))
+}
+
+// containerNamed returns nil if the pod has no such container.
+func containerNamed(pod doc.Object, name string) doc.Object {
+	for _, c := range containersOf(pod) {
+		if doc.String(c, "name") == name {
+			return doc.Map(c)
 		}
-		return running
 	}
-	all := slices.Concat(doc.List(pod, "status", "initContainerStatuses"), doc.List(pod, "status", "containerStatuses"))
-	if len(all) == 0 {
-		return nil
-	}
-	return doc.Map(slices.MinFunc(all, func(a, b any) int { return rank(a) - rank(b) }))
+	return nil
 }
 
-func isSidecar(pod doc.Object, name string) bool {
-	return slices.ContainsFunc(doc.List(pod, "spec", "initContainers"), func(c any) bool {
-		return doc.String(c, "name") == name && doc.String(c, "restartPolicy") == "Always"
-	})
-}
-
-func exit(terminated doc.Object) string {
-	return fmt.Sprintf("exited with code %d (%s)", doc.Int(terminated, "exitCode"), Describe(terminated))
+// exit says how a container has ended. It leaves out a message that the kubelet may have taken from the log, which can hold any secret.
+func exit(container, terminated doc.Object) string {
+	why := doc.String(terminated, "reason")
+	if doc.String(container, "terminationMessagePolicy") != "FallbackToLogsOnError" || why == "StartError" {
+		why = Describe(terminated)
+	}
+	return fmt.Sprintf("exited with code %d (%s)", doc.Int(terminated, "exitCode"), why)
 }
 
 // HasPods reports whether Surroundings.Pods can explain the object's wait.
@@ -125,23 +143,21 @@ func withPods(judge rule) rule {
 	}
 }
 
-// Culprit returns the unready pod that best explains a workload's wait, or nil:
-// one that runs today's template, if there is such a one, and of a Job's attempts the last.
+// Culprit returns the unready pod that best explains a workload's wait, or nil. It prefers
+// those that run today's template, among them the worst trouble, and of a Job's attempts the last.
 func Culprit(workload doc.Object, pods []doc.Object) doc.Object {
-	var culprit doc.Object
-	if pods = PodsOf(workload, pods); object.RefOf(workload).GroupKind == kinds.Job {
-		slices.SortFunc(pods, func(a, b doc.Object) int { return byAge(b, a) })
+	unready := slices.DeleteFunc(PodsOf(workload, pods), func(p doc.Object) bool { return pod(p, Surroundings{}).State == Ready })
+	if len(unready) == 0 {
+		return nil
 	}
-	for _, p := range pods {
-		if pod(p, Surroundings{}).State == Ready {
-			continue
-		}
-		if runsTemplate(p, workload) {
-			return p
-		}
-		culprit = p
+	isOutdated := func(p doc.Object) bool { return !runsTemplate(p, workload) }
+	if current := slices.DeleteFunc(slices.Clone(unready), isOutdated); len(current) > 0 {
+		unready = current
 	}
-	return culprit
+	if object.RefOf(workload).GroupKind == kinds.Job {
+		slices.SortFunc(unready, func(a, b doc.Object) int { return byAge(b, a) })
+	}
+	return slices.MinFunc(unready, func(a, b doc.Object) int { return troubleOf(a, suspect(a)) - troubleOf(b, suspect(b)) })
 }
 
 // PodSelector returns a workload's selector, or nil if it has none that is valid and leaves out any pod.
@@ -178,14 +194,7 @@ func labelsOf(obj doc.Object) labels.Set {
 
 // runsTemplate reports whether a pod has every image of the workload's template.
 func runsTemplate(p, workload doc.Object) bool {
-	for _, list := range []string{"initContainers", "containers"} {
-		for _, want := range doc.List(workload, "spec", "template", "spec", list) {
-			if !slices.ContainsFunc(doc.List(p, "spec", list), func(have any) bool {
-				return doc.String(have, "name") == doc.String(want, "name") && doc.String(have, "image") == doc.String(want, "image")
-			}) {
-				return false
-			}
-		}
-	}
-	return true
+	return !slices.ContainsFunc(containersOf(doc.Map(workload, "spec", "template")), func(want any) bool {
+		return doc.String(containerNamed(p, doc.String(want, "name")), "image") != doc.String(want, "image")
+	})
 }

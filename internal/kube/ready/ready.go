@@ -60,8 +60,8 @@ type Surroundings struct {
 	// AllKinds also judges the kinds that have no rule: by the user's Rows, by Tenon's, or else by their conventional conditions.
 	AllKinds bool
 	Rows     kinds.HealthRows
-	// NoStatusSubresource says that the kind's definition has no place for a controller to report in.
-	NoStatusSubresource bool
+	// StatusIsOptional says that nothing in the kind's definition suggests that a controller reports on it.
+	StatusIsOptional bool
 	// Children may include those that the object owns. They only explain a wait.
 	Children []doc.Object
 	// AsHelm also counts as ready whatever Helm 3 does.
@@ -100,10 +100,12 @@ func HasRule(kind schema.GroupKind) bool { return kinds.Of(kind).Readiness != ki
 func Judge(obj doc.Object, around Surroundings) Verdict {
 	judge := around.ruleFor(obj)
 	switch {
-	case judge == nil, around.AsHelm && readyForHelm(obj):
+	case around.AsHelm && readyForHelm(obj):
 		return Verdict{}
-	case object.Terminating(obj) && !HasFinished(obj):
+	case object.Terminating(obj) && !HasFinished(obj) && (judge != nil || around.AllKinds):
 		return failed("it is being deleted")
+	case judge == nil:
+		return Verdict{}
 	}
 	return judge(obj, around)
 }

@@ -45,6 +45,22 @@ func TestAnUpdateEndsByNamingWhatIsNotHealthy(t *testing.T) {
 	Omits(t, last, "/good", "hunter22")
 }
 
+func TestAKindMayReportWithoutAStatusSubresource(t *testing.T) {
+	for field, isNamed := range map[string]bool{"phase": true, "tokens": false} {
+		t.Run(field, func(t *testing.T) {
+			r := start(t)
+			r.crd().up(strings.NewReplacer("subresources: {status: {}}, ", "", "x-kubernetes-preserve-unknown-fields: true",
+				"properties: {"+field+": {type: string}}").Replace(crd("v1: " + size)))
+			Eventually(t, "the schema is published", func() bool {
+				return strings.Contains(r.Kubectl("get", "--raw", "/openapi/v3"), r.Name+".example.com")
+			})
+			r.resource(v1, "Widget", "w").up("spec: {size: 1}")
+			r.host.End()
+			Equal(t, "it is named", strings.Contains(r.logged(), "/w: it has no status yet"), isNamed)
+		})
+	}
+}
+
 func TestAwaitAllWaitsForCustomResources(t *testing.T) {
 	r := start(t, "awaitAll: true", `healthRules: {"Widget.$NS.example.com": {ready: condition=Ready, failed: "@.status.doomed"}}`)
 	r.crd().up(crd("v1: size: {type: integer}"))
