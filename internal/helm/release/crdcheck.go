@@ -38,7 +38,8 @@ func (s *session) checkCRDs(findings []Finding, t helmplan.Transition) []error {
 			declared, is := redeclared[ref]
 			return declared, is
 		}
-		err := job.CheckCRD(s.ctx, f.Live, f.Plan.After)
+		_, isTemplate := redeclared[f.Ref]
+		err := job.CheckCRD(s.ctx, f.Live, f.Plan.After, !isTemplate && s.Settings.CRDs != CRDsAlways)
 		if _, isHarm := errors.AsType[*apply.CRDHarm](err); isHarm {
 			return SureFailure{err}
 		}

@@ -81,7 +81,7 @@ func (s *session) planCRDs(crds []member, isUpgrade, isNewChart bool) crdPlan {
 		default:
 			findings[i] = s.convergeCRD(s.ctx, f, dryRun)
 			findings[i].Missing = f.live == nil
-			if isUpgrade := p.isNewChart && findings[i].HasDrifted(); findings[i].Err != nil && !isUpgrade {
+			if isDue := p.isNewChart && findings[i].HasDrifted(); findings[i].Err != nil && !isDue { // the warning for one that is due gives its error
 				return fmt.Errorf("%s: %w", f.Ref, findings[i].Err)
 			}
 		}

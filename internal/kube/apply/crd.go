@@ -30,20 +30,21 @@ func (h *CRDHarm) Error() string {
 		"run with TENON_ALLOW_CRD_CHANGES=%[1]s, or put that name in the provider's allowCrdChanges", h.Name, strings.Join(h.Lines, "\n  "))
 }
 
-// checkCRD refuses the plan for a CRD if it would harm objects.
+// checkCRD refuses the plan for a CRD if it would harm objects, as can the delete of a Patch that has widened its schema.
 func (u *updater) checkCRD(ctx context.Context, live doc.Object) error {
-	if object.RefOf(live).GroupKind != kinds.CRD || u.plan.Body == nil || u.leaving {
+	if object.RefOf(live).GroupKind != kinds.CRD || u.plan.Body == nil {
 		return nil
 	}
 	next, err := u.plan.Predict(live)
 	if err != nil {
 		return nil //nolint:nilerr // the server refuses such a body, in better words
 	}
-	return u.CheckCRD(ctx, live, next)
+	return u.CheckCRD(ctx, live, next, false)
 }
 
 // CheckCRD returns a CRDHarm if objects would lose a field or become invalid once the live CRD is the next one. If the user has allowed that, it only warns.
-func (j Job) CheckCRD(ctx context.Context, live, next doc.Object) error {
+// An upgrade that isOptional, since nobody has asked for it, is also refused whenever the objects cannot be read.
+func (j Job) CheckCRD(ctx context.Context, live, next doc.Object, isOptional bool) error {
 	name, upgrade := object.RefOf(live).Name, crdcheck.Compare(live, next)
 	lines, err := j.harms(ctx, live, upgrade.Checks)
 	switch fault := cluster.FaultOf(err); {
@@ -51,6 +52,8 @@ func (j Job) CheckCRD(ctx context.Context, live, next doc.Object) error {
 		return errors.Join(err, ctx.Err())
 	case err != nil && len(upgrade.Dropped) > 0:
 		lines = append(lines, fmt.Sprintf("it drops %s, and the objects could not be read: %v", strings.Join(doc.FirstFew(upgrade.Dropped, 3), ", "), err))
+	case err != nil && isOptional:
+		lines = append(lines, "its objects could not be read: "+err.Error())
 	case err != nil: // no data is at stake, and this upgrade may be what repairs a conversion webhook
 		j.Report.Warn("its objects could not be checked against the new schema: " + err.Error())
 	}

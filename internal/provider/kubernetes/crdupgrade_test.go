@@ -86,6 +86,18 @@ func TestACRDWhoseObjectsCannotBeReadMayNarrowButDropsNoField(t *testing.T) {
 	r.refuses(crd("v1: "+smallSize), "drops v1 spec.added, v1 spec.colour", "could not be read")
 }
 
+func TestDeletingAPatchTakesNoFieldFromObjects(t *testing.T) {
+	run := start(t)
+	definition := run.crd().live
+	definition.Create("vendor", crd("v1: "+size))
+	patch := run.patchOf("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.$NS.example.com", "wider")
+	patch.up("{" + forced + crd("v1: "+size+", "+colour) + "}")
+	run.someonesWidget("coloured", "colour: hidden")
+	Mentions(t, patch.tryDestroy(), "/coloured would lose spec.colour", "TENON_ALLOW_CRD_CHANGES")
+	patch.anotherRun("allowCrdChanges: widgets.$NS.example.com").destroy()
+	Omits(t, definition.At("spec"), "colour")
+}
+
 var forbidden = answering(http.StatusForbidden, "application/json", `{"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "Forbidden", "code": 403,
 	"message": "$NAME is forbidden: User \"ci\" cannot use resource \"$NAME\""}`)
 
@@ -121,6 +133,9 @@ func TestAReleaseUpgradesItsCRDsWithItsChart(t *testing.T) {
 			proxy.Inject(onlyFor(func(req *http.Request) bool {
 				return req.Method != http.MethodGet && pathHas("customresourcedefinitions")(req)
 			}, forbidden))
+		}},
+		"no permission to list objects": {next: widgets(strings.Replace(added, size, smallSize, 1)), left: "could not be read", before: func(_ *resource, proxy *Proxy) {
+			proxy.Inject(onlyFor(func(req *http.Request) bool { return strings.HasSuffix(req.URL.Path, "/widgets") }, forbidden))
 		}},
 		"no permission to read": {next: widgets(added), left: "could not be compared", before: func(_ *resource, proxy *Proxy) {
 			proxy.Inject(onlyFor(pathHas("customresourcedefinitions"), forbidden))
