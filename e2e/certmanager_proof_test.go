@@ -88,6 +88,12 @@ const certificates = `
 			clientConfig: {caBundle: "Cg==", service: {namespace: "$NS", name: "web"}}}],
 	});`
 
+// An update does not wait for a controller, which may be slow after its CRDs have changed. So the program lasts until cert-manager has answered.
+const badCertificate = `
+	certificate("bad", "nobody").id.apply(() => require("child_process").execSync(
+		"kubectl wait -n $NS --timeout=2m --for=create certificaterequest/bad-1 && " +
+		"kubectl wait -n $NS --timeout=2m --for=condition=Ready=false certificate/bad certificaterequest/bad-1"));`
+
 func TestProofWithCertManager(t *testing.T) {
 	older, newer := certManagerChart(t, olderCertManager), certManagerChart(t, newerCertManager)
 	for name, resourceType := range map[string]string{"Release": "helm.v3.Release", "Chart": "helm.v4.Chart"} {
@@ -133,7 +139,7 @@ func TestProofWithCertManager(t *testing.T) {
 			before, generations := bundles()
 			p.unchanged("up", "--refresh")
 
-			write(newer, fmt.Sprintf(certificates, 6), `certificate("bad", "nobody");`)
+			write(newer, fmt.Sprintf(certificates, 6), badCertificate)
 			out := p.pulumi("up", "--refresh")
 			Mentions(t, out, "these are not healthy", "Certificate "+p.Name+"/bad: Ready is False", `"nobody" not found`)
 			Omits(t, out, "/web: ")

@@ -38,21 +38,29 @@ func (l Logs) After(ctx context.Context, live doc.Object, failure error) error {
 	}
 	ctx, cancel := context.WithTimeout(cluster.Once(ctx), 15*time.Second)
 	defer cancel()
-	pods := func() []doc.Object { return await.Waiter{Cluster: l.Cluster}.PodsOf(ctx, live) }
 	switch {
 	case failure == nil && lists(live, logAnnotation, string(onSuccess)):
-		for _, log := range ready.Logs(live, pods()) {
+		for _, log := range ready.Logs(l.reread(ctx, live)) {
 			l.Report.Info(l.tail(ctx, log))
 		}
 	case failure != nil && lists(live, logAnnotation, string(onFailure)):
-		if log, found := ready.FailedLog(live, pods()); found {
+		if log, found := ready.FailedLog(l.reread(ctx, live)); found {
 			return fmt.Errorf("%w\n%s", failure, l.tail(ctx, log))
 		}
+		return fmt.Errorf("%w\nIt has no log to show: no container has started, or its pods have been deleted, as those of a Job with restartPolicy OnFailure are", failure)
 	case failure != nil && isDeleted(live, onFailure):
 		return fmt.Errorf("%w\nIts delete policy removes it now, with its log. To have the last lines printed, give the hook the annotation %s: %s",
 			failure, logAnnotation, onFailure)
 	}
 	return failure
+}
+
+// reread returns a hook as it is now, with its pods if it is a Job. The copy from its start says nothing about its containers.
+func (l Logs) reread(ctx context.Context, hook doc.Object) (doc.Object, []doc.Object) {
+	if _, now, _ := l.Cluster.Find(ctx, object.GVK(hook), object.RefOf(hook)); now != nil {
+		hook = now
+	}
+	return hook, await.Waiter{Cluster: l.Cluster}.PodsOf(ctx, hook)
 }
 
 // tail returns the last lines of a log under a heading, or why they cannot be shown.

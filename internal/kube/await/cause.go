@@ -62,7 +62,7 @@ func (w Waiter) withCauses(ctx context.Context, g judge, obj doc.Object) ready.V
 // PodsOf returns a workload's pods, or none if they cannot be read.
 func (w Waiter) PodsOf(ctx context.Context, obj doc.Object) []doc.Object {
 	selector := ready.PodSelector(obj)
-	if selector == nil || !ready.HasPods(obj) {
+	if selector == nil {
 		return nil
 	}
 	r, err := w.Cluster.Resource(ctx, podKind)

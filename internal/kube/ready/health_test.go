@@ -230,8 +230,14 @@ func TestTheCulpritIsThePodThatCrashes(t *testing.T) {
 		pod("b", "containerStatuses: [{name: c, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1}}}]"),
 		pod("c", "containerStatuses: [{name: c, state: {waiting: {reason: ContainerCreating}}}]"),
 	}
-	log, _ := ready.FailedLog(Parse(t, kind("apps/v1", "Deployment")("spec: {selector: {matchLabels: {a: x}}}")), pods)
-	Equal(t, "command", log.Command(), "kubectl logs b -c c --previous")
+	for _, obj := range []string{
+		kind("apps/v1", "Deployment")("spec: {selector: {matchLabels: {a: x}}}"),
+		kind("v1", "Service")("spec: {selector: {a: x}}"),
+		kind("v1", "ReplicationController")("spec: {selector: {a: x}}"),
+	} {
+		log, _ := ready.FailedLog(Parse(t, obj), pods)
+		Equal(t, obj, log.Command(), "kubectl logs b -c c --previous")
+	}
 }
 
 func TestAReasonQuotesNoLog(t *testing.T) {

@@ -160,10 +160,16 @@ func Culprit(workload doc.Object, pods []doc.Object) doc.Object {
 	return slices.MinFunc(unready, func(a, b doc.Object) int { return troubleOf(a, suspect(a)) - troubleOf(b, suspect(b)) })
 }
 
-// PodSelector returns a workload's selector, or nil if it has none that is valid and leaves out any pod.
+// PodSelector returns the selector of a workload or a Service, or nil if it has none that is valid and leaves out any pod.
 func PodSelector(workload doc.Object) labels.Selector {
+	given := doc.Map(workload, "spec", "selector")
+	if kind := object.RefOf(workload).GroupKind.String(); kind == "Service" || kind == "ReplicationController" {
+		given = doc.Object{"matchLabels": given}
+	} else if !HasPods(workload) {
+		return nil
+	}
 	var spec metav1.LabelSelector
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(doc.Map(workload, "spec", "selector"), &spec) != nil {
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(given, &spec) != nil {
 		return nil
 	}
 	selector, err := metav1.LabelSelectorAsSelector(&spec)

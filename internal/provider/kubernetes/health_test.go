@@ -124,6 +124,9 @@ func TestAHooksLogIsPrintedByItsPolicyWithSecretsMasked(t *testing.T) {
 	Mentions(t, r.release().tryUp("values: {key: {SECRET: hunter22}}\nchart: "+chart), shown)
 	Mentions(t, r.logged(), shown)
 
+	Mentions(t, r.preInstall(60, []string{"hunter22"}, `{apiVersion: v1, kind: Pod, metadata: {name: p, annotations: {helm.sh/hook: pre-install,
+		helm.sh/hook-output-log-policy: hook-failed}}, spec: {restartPolicy: Never, containers: [{name: c, image: "c:crash", envFrom: [{secretRef: {name: database}}]}]}}`), shown)
+
 	err := r.preInstall(60, nil, hook("c", "c:crash", deleted))
 	Mentions(t, err, "give the hook the annotation helm.sh/hook-output-log-policy")
 	Omits(t, err, "logs in")
