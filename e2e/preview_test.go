@@ -102,6 +102,11 @@ func TestPreviewOfADestroyShowsEachOutcomeFirst(t *testing.T) {
 	Equal(t, "state", p.export(), state)
 	Equal(t, "writes", shared.Writes(), writes)
 
+	t.Log("an update deletes under the stack's new configuration, though the engine shows no step for the default provider")
+	p.program("kept: {type: 'kubernetes:core/v1:ConfigMap', properties: {metadata: {name: kept}}, options: {retainOnDelete: true}}")
+	p.pulumi("config", "set", "kubernetes:deleteGuard", "false")
+	Mentions(t, p.page(3), "ConfigMap NS-shop/theirs")
+
 	p.program("broken: {type: 'kubernetes:core/v1:ConfigMap', properties: {data: {a: '${missing}'}}}")
 	page = p.page(2, "-o", "json")
 	Mentions(t, page, `"verdict": "failed"`, "missing")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/providers"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 
 	"tenon/internal/change"
@@ -50,7 +51,7 @@ func PlanDeletes(ctx context.Context, stored []Stored, events Events, written []
 	if len(going) == 0 {
 		return deletes, nil
 	}
-	stack, err := Open(withNewSettings(stored, events.Steps), access)
+	stack, err := Open(withNewSettings(stored, events), access)
 	if err != nil {
 		return deletes, err
 	}
@@ -117,25 +118,41 @@ func departures(stored []Stored, events Events) (going []departure, staying []St
 }
 
 // withNewSettings gives the stored providers the settings that the program now has, under which the engine runs their deletes.
-func withNewSettings(stored []Stored, steps []Step) []Stored {
+func withNewSettings(stored []Stored, events Events) []Stored {
 	stored = slices.Clone(stored)
 	for i, r := range stored {
 		if r.URN.Type() != "pulumi:providers:kubernetes" {
 			continue
 		}
-		for _, s := range steps {
-			if s.URN != r.URN || !s.keeps() {
-				continue
-			}
-			stored[i].Inputs = doc.Overlay(s.Inputs, nil)
-			for key, v := range s.Inputs {
-				if doc.HasUnknown(v) || doc.Any(v, func(v any) bool { return strings.Contains(doc.String(v), change.Secret) }) {
-					stored[i].Inputs[key] = r.Inputs[key]
-				}
+		inputs, isKept := events.settingsOf(r)
+		if !isKept {
+			continue
+		}
+		stored[i].Inputs = doc.Overlay(inputs, nil)
+		for key, v := range inputs {
+			if doc.HasUnknown(v) || doc.Any(v, func(v any) bool { return strings.Contains(doc.String(v), change.Secret) }) {
+				stored[i].Inputs[key] = r.Inputs[key]
 			}
 		}
 	}
 	return stored
+}
+
+// settingsOf returns the new inputs of a stored provider, if the program still uses it.
+func (e Events) settingsOf(provider Stored) (inputs doc.Object, isKept bool) {
+	if i := slices.IndexFunc(e.Steps, func(s Step) bool { return s.URN == provider.URN && s.keeps() }); i >= 0 {
+		return e.Steps[i].Inputs, true
+	}
+	// The engine shows no step of a default provider. Its inputs are its version and the stack's configuration.
+	inputs = doc.Object{"version": provider.Inputs["version"]}
+	for key, v := range e.config {
+		if name, isOwn := strings.CutPrefix(key, "kubernetes:"); isOwn {
+			inputs[name] = v
+		}
+	}
+	return inputs, providers.IsDefaultProvider(provider.URN) && slices.ContainsFunc(e.Steps, func(s Step) bool {
+		return s.providerReference == string(provider.URN)+"::"+provider.ID && !s.Deletes() && s.Op != "refresh"
+	})
 }
 
 // outlookOf returns what the update will have done by the time of its deletes.

@@ -24,6 +24,8 @@ type Events struct {
 	// Finished is set if the engine came to its summary.
 	Finished bool
 
+	// config is the stack's configuration, by keys such as kubernetes:context.
+	config doc.Object
 	// stack is the last step of the stack's own resource, which has its outputs.
 	stack doc.Object
 	// plannedOutputs has the names of the outputs that change. It is nil without the engine's plan.
@@ -41,7 +43,9 @@ type Step struct {
 	Retained bool
 	// Provider is the name of the resource's provider, if it has one.
 	Provider string
-	Parent   urn.URN
+	// providerReference is that provider's URN and ID, as in Stored.
+	providerReference string
+	Parent            urn.URN
 	// Notes name the options against a delete that the resource gains or loses. The engine counts neither as a change.
 	Notes []change.Note
 	// IsComponent is set for a resource that only groups others.
@@ -107,6 +111,9 @@ func (e *Events) add(event doc.Object) {
 		}
 		e.Messages = append(e.Messages, m)
 	}
+	if config := doc.Map(event, "preludeEvent", "config"); config != nil {
+		e.config = config
+	}
 	e.Finished = e.Finished || event["summaryEvent"] != nil
 }
 
@@ -157,7 +164,7 @@ func stepOf(step doc.Object) Step {
 		Parent: urn.URN(doc.String(step, "new", "parent")),
 	}
 	if reference := doc.String(step, "provider"); strings.Contains(reference, "::") { // it is a URN and an ID
-		s.Provider = urn.URN(reference[:strings.LastIndex(reference, "::")]).Name()
+		s.Provider, s.providerReference = urn.URN(reference[:strings.LastIndex(reference, "::")]).Name(), reference
 	}
 	for _, option := range []string{"retainOnDelete", "protect"} {
 		switch had, has := doc.Bool(step, "old", option), doc.Bool(step, "new", option); {
