@@ -24,8 +24,12 @@ type Facts struct {
 	NameLength int
 	// NameSuffix must end the name: always, or if the boolean property SuffixIf is true. In it, ${P} stands for the value of property P.
 	NameSuffix, SuffixIf string
-	// LowerCaseName is set if the service refuses capitals in a name.
-	LowerCaseName bool
+	// NamePattern is a regular expression for the names that the service accepts.
+	NamePattern string
+	// Sequences lists the create-only lists whose order matters, though the schema calls them unordered.
+	Sequences []string
+	// LosesData makes `tenon preview` warn of a delete, for a type that AWS's own list of data stores lacks.
+	LosesData bool
 }
 
 // A SharedList is a list that other resources, or the service, add items to.

@@ -16,7 +16,7 @@ import (
 func TestEachRowHasASourceAndNamesWhatExists(t *testing.T) {
 	for _, row := range facts.Table {
 		Equal(t, row.Types+" has a source", row.Source != "", true)
-		paths := slices.Concat(slices.Concat(row.Claims...), slices.Collect(maps.Keys(row.Defaults)))
+		paths := slices.Concat(slices.Concat(row.Claims...), row.Sequences, slices.Collect(maps.Keys(row.Defaults)))
 		for _, list := range row.SharedLists {
 			paths = append(paths, list.Path)
 			for _, key := range slices.Concat(list.Key, list.FilledKey) {
@@ -27,7 +27,7 @@ func TestEachRowHasASourceAndNamesWhatExists(t *testing.T) {
 			text, err := table.Schema("AWS::" + name)
 			Must(t, err)
 			parsed, err := schema.Parse(text)
-			if err != nil || row.NameLength > 0 && parsed.NameRule().Property == "" {
+			if err != nil || (row.NameLength > 0 || row.NamePattern != "") && parsed.NameRule().Property == "" {
 				t.Errorf("%s is not in the table, or has no name: %v", name, err)
 				continue
 			}

@@ -20,7 +20,9 @@ func About(typeName string) Facts {
 		maps.Copy(all.Defaults, row.Defaults)
 		all.NameLength = cmp.Or(row.NameLength, all.NameLength)
 		all.NameSuffix, all.SuffixIf = cmp.Or(row.NameSuffix, all.NameSuffix), cmp.Or(row.SuffixIf, all.SuffixIf)
-		all.LowerCaseName = all.LowerCaseName || row.LowerCaseName
+		all.NamePattern = cmp.Or(row.NamePattern, all.NamePattern)
+		all.Sequences = append(all.Sequences, row.Sequences...)
+		all.LosesData = all.LosesData || row.LosesData
 	}
 	return all
 }

@@ -104,6 +104,19 @@ var Table = []Row{
 	{"EC2::Subnet", inferred + "the ranges of a VPC cannot overlap", claims("VpcId CidrBlock", "VpcId Ipv6CidrBlock")},
 	{"EC2::VPCEndpoint", inferred + "a service's private name points to one endpoint", claims("VpcId ServiceName")},
 	{"Lambda::EventSourceMapping", inferred + "a source is mapped to a function once", claims("EventSourceArn FunctionName")},
+	{"EC2::VPCPeeringConnection", inferred + "two VPCs are peered once", claims("VpcId PeerVpcId")},
+	{"VpcLattice::Listener", inferred + "a service's port has one listener", claims("ServiceIdentifier Port")},
+
+	// Create-only lists whose order matters.
+	{"SageMaker::Model", inferred + "a request passes through the containers in turn", Facts{Sequences: []string{"Containers"}}},
+	{"SageMaker::ProcessingJob", inferred + "they form a command line", Facts{Sequences: []string{
+		"AppSpecification/ContainerEntrypoint", "AppSpecification/ContainerArguments",
+	}}},
+
+	// Types whose delete loses data.
+	{`Cassandra::Table DSQL::Cluster DocDBElastic::Cluster ECR::Repository ElastiCache::ServerlessCache MSK::Cluster MSK::ServerlessCluster
+		MemoryDB::Cluster NeptuneGraph::Graph OpenSearchServerless::Collection RedshiftServerless::Namespace S3Express::DirectoryBucket
+		S3Tables::Table S3Vectors::Index Timestream::Table`, inferred + "they store what their users write", Facts{LosesData: true}},
 
 	// Defaults of create-only properties that the generator does not find in AWS's descriptions.
 	{"ECS::TaskDefinition", reference, defaults("NetworkMode=bridge ContainerDefinitions/*/Essential=true ContainerDefinitions/*/PortMappings/*/Protocol=tcp")},
@@ -139,7 +152,19 @@ var Table = []Row{
 	// Rules for names that a schema omits or misstates.
 	{"SNS::Topic", reference, Facts{NameSuffix: ".fifo", SuffixIf: "FifoTopic"}},
 	{"S3Express::DirectoryBucket", reference, Facts{NameLength: 63, NameSuffix: "--${LocationName}--x-s3"}},
-	{"S3::Bucket OpenSearchService::Domain Elasticsearch::Domain", reference, Facts{LowerCaseName: true}},
+	{"S3::Bucket", reference, Facts{NamePattern: `^[a-z0-9][a-z0-9.-]*$`}},
+	{"OpenSearchService::Domain Elasticsearch::Domain Neptune::DBSubnetGroup", reference, Facts{NamePattern: `^[a-z][a-z0-9-]*$`}},
+	{"RDS::OptionGroup ElastiCache::CacheCluster", reference, Facts{NamePattern: `^[A-Za-z](-?[A-Za-z0-9])*$`}},
+	{"RDS::DBSubnetGroup", reference, Facts{NamePattern: `^[A-Za-z][\w. -]*$`}},
+	{
+		"ElasticLoadBalancing::LoadBalancer ElasticLoadBalancingV2::LoadBalancer ElasticLoadBalancingV2::TargetGroup", reference,
+		Facts{NamePattern: `^[A-Za-z0-9][A-Za-z0-9-]*$`},
+	},
+	{"SNS::Topic SQS::Queue", reference, Facts{NamePattern: `^[\w-]+(\.fifo)?$`}},
+	{
+		"ApiGatewayV2::Stage Athena::DataCatalog Batch::QuotaShare ECS::Cluster ECS::Service EKS::Capability Glue::Registry Lambda::Function",
+		reference, Facts{NamePattern: `^[\w-]+$`},
+	},
 	{"OpenSearchService::Domain", apiModel, Facts{NameLength: 28}},
 	{"OpenSearchService::Application", apiModel, Facts{NameLength: 30}},
 	{"ElasticLoadBalancing::LoadBalancer ElasticLoadBalancingV2::LoadBalancer ElasticLoadBalancingV2::TargetGroup", apiModel, Facts{NameLength: 32}},

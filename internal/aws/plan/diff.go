@@ -98,6 +98,8 @@ func (d *Diff) visit(p place) {
 	change.Unseen = edited && (p.writeOnly() || p.t.WriteOnly.Inside(p.path, p.now) || p.t.WriteOnly.Inside(p.path, p.before))
 	switch {
 	case p.readOnly():
+	case p.immutable() && p.reordersSequence():
+		d.Changes = append(d.Changes, Change{Path: p.path, Replaces: true})
 	case p.immutable():
 		if change.Replaces = edited && d.needsNew(p); change.Replaces { // drift never replaces
 			d.Changes = append(d.Changes, change)

@@ -31,10 +31,10 @@ func (p place) isMap() bool { return p.isTags() || !p.shape.IsStruct() && !p.sha
 func (p place) mergeEntries(live doc.Object) any {
 	result := maps.Clone(live)
 	for _, entry := range p.fields(p.now, p.before, p.baseline, p.attempted) {
-		switch {
+		switch isEdited := entry.edited() || entry.reordered(); {
 		case entry.now == nil && entry.before != nil && entry.baseline != nil && entry.stored == nil && !entry.writeOnly():
 			return p.sendable(p.now, live) // the service has the entry under a key of its own spelling
-		case entry.edited() || entry.stored == nil || entry.now == nil && entry.attempted != nil || !entry.compare(equal, entry.now, entry.baseline):
+		case isEdited || entry.stored == nil || entry.now == nil && entry.attempted != nil || !entry.compare(equal, entry.now, entry.baseline):
 			put(result, entry.name(), entry.sendable(entry.now, live[entry.name()]))
 		}
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,14 @@ func (d *Diff) needsNew(p place) bool {
 		return true
 	}
 	return d.dropsImmutablePart(p)
+}
+
+// reordersSequence reports whether the program has changed only the order of items here, in a list where that is known to matter.
+func (p place) reordersSequence() bool {
+	return p.reordered() && slices.ContainsFunc(p.t.Facts.Sequences, func(text string) bool {
+		path := schema.Pointer(strings.Split(text, "/"))
+		return path.Within(p.path) && !reflect.DeepEqual(path.Select(p.in.Now), path.Select(p.in.Before))
+	})
 }
 
 // changesWriteOnly reports whether the program changes a write-only value here. No read can confirm

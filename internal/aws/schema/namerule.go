@@ -12,13 +12,16 @@ type NameRule struct {
 	Property             string
 	MinLength, MaxLength int
 	// pattern is the schema's, less what Go's regular expressions lack.
-	pattern   string
-	lowerCase bool
+	pattern string
+	// also holds more patterns that a name must match, and never those that it must not.
+	also, never []string
 }
 
 // Allows reports whether a name has only characters that the service takes.
 func (r NameRule) Allows(name string) bool {
-	return matches(r.pattern, name) && (!r.lowerCase || name == strings.ToLower(name))
+	fits := func(pattern string) bool { return matches(pattern, name) }
+	breaks := func(pattern string) bool { return !fits(pattern) }
+	return fits(r.pattern) && !slices.ContainsFunc(r.also, breaks) && !slices.ContainsFunc(r.never, fits)
 }
 
 // Spellings returns the ways to write the start of a name, the most faithful first.
@@ -29,12 +32,32 @@ func (r NameRule) Spellings(text string) []string {
 		start, _ = compiled.LiteralPrefix()
 	}
 	text = strings.TrimPrefix(text, start)
-	spellings := []string{start + text, start + strings.ToLower(text)}
-	for _, separator := range []string{"-", "_", ""} {
-		plain := separators.ReplaceAllString(text, separator)
-		spellings = append(spellings, start+plain, start+strings.ToLower(plain))
+	var spellings []string
+	for _, text := range []string{text, "r" + text} { // many names must begin with a letter
+		spellings = append(spellings, start+text, start+strings.ToLower(text))
+		for _, separator := range []string{"-", "_", ""} {
+			plain := separators.ReplaceAllString(text, separator)
+			spellings = append(spellings, start+plain, start+strings.ToLower(plain))
+		}
 	}
 	return spellings
+}
+
+// heedLookaheads makes patterns of their own from the assertions at the start of a schema's pattern.
+func (r *NameRule) heedLookaheads(pattern string) {
+	pattern = strings.TrimPrefix(pattern, "^")
+	for _, assertion := range Lookaround.FindAllString(pattern, -1) {
+		rest, isAtStart := strings.CutPrefix(pattern, assertion)
+		body := "^(" + assertion[len("(?="):]
+		if _, err := regexp.Compile(body); err != nil || !isAtStart {
+			return
+		}
+		if pattern = rest; strings.HasPrefix(assertion, "(?=") {
+			r.also = append(r.also, body)
+		} else if strings.HasPrefix(assertion, "(?!") {
+			r.never = append(r.never, body)
+		}
+	}
 }
 
 var separators = regexp.MustCompile(`[^A-Za-z0-9]+`)
@@ -64,10 +87,11 @@ func (t *Type) NameRule() NameRule {
 	if chosen == "" {
 		return NameRule{}
 	}
-	rule := NameRule{Property: chosen, lowerCase: t.Facts.LowerCaseName}
+	rule := NameRule{Property: chosen, also: []string{t.Facts.NamePattern}}
 	limits := []int{t.Facts.NameLength, t.Notes.NameLength}
 	if nodes := t.Shape().Field(chosen).nodes; len(nodes) == 1 {
 		rule.MinLength, rule.pattern = int(nodes[0].MinLength), Lookaround.ReplaceAllString(nodes[0].Pattern, "")
+		rule.heedLookaheads(nodes[0].Pattern)
 		limits = append(limits, int(nodes[0].MaxLength), longestMatch(rule.pattern))
 	}
 	if limits = slices.DeleteFunc(limits, func(limit int) bool { return limit <= 0 }); len(limits) > 0 {

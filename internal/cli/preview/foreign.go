@@ -60,20 +60,22 @@ func fieldsOf(s inspect.Step, plans []change.Plan) []change.Field {
 	return fields
 }
 
-// dataStores lists, in lower case and as module:type, the resources of cloud providers whose delete loses data.
+// dataStores lists, in lower case and as module:type, the resources of other cloud providers whose delete loses data.
 var dataStores = []string{
-	"backup:backupvault", "backup:vault", "cognito:userpool", "docdb:cluster", "docdb:dbcluster", "dynamodb:globaltable", "dynamodb:table",
-	"ebs:volume", "ec2:volume", "ecr:repository", "efs:filesystem", "elasticache:replicationgroup", "fsx:filesystem", "kinesis:stream", "kms:key",
-	"logs:loggroup", "cloudwatch:loggroup", "msk:cluster", "neptune:dbcluster", "opensearch:domain", "opensearchservice:domain",
-	"rds:cluster", "rds:dbcluster", "rds:dbinstance", "rds:instance", "redshift:cluster", "s3:bucket", "s3:bucketv2", "secretsmanager:secret", "sqs:queue",
+	"backup:vault", "cloudwatch:loggroup", "cognito:userpool", "docdb:cluster", "dynamodb:globaltable", "dynamodb:table", "ebs:volume",
+	"ecr:repository", "efs:filesystem", "elasticache:replicationgroup", "kinesis:stream", "kms:key", "msk:cluster", "neptune:cluster",
+	"opensearch:domain", "rds:cluster", "rds:instance", "redshift:cluster", "s3:bucket", "s3:bucketv2", "secretsmanager:secret", "sqs:queue",
 	"sql:databaseinstance", "storage:bucket", "storage:storageaccount",
 }
 
 func holdsData(s inspect.Step) bool {
 	words := strings.Split(strings.ToLower(string(s.URN.Type())), ":")
-	if len(words) != 3 || words[0] == "kubernetes" {
+	switch {
+	case len(words) != 3 || words[0] == "kubernetes":
 		return false
+	case words[0] == "aws-native":
+		return awsnative.HoldsData(string(s.URN.Type()), s.Inputs)
 	}
 	module, _, _ := strings.Cut(words[1], "/")
-	return slices.Contains(dataStores, module+":"+words[2]) || words[0] == "aws-native" && awsnative.HoldsData(string(s.URN.Type()), s.Inputs)
+	return slices.Contains(dataStores, module+":"+words[2])
 }

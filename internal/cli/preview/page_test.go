@@ -75,6 +75,7 @@ func TestAResourceOfAnyProviderIsShown(t *testing.T) {
 		},
 		"deleted":                        {[]string{step("delete", database, "old: {custom: true}")}, Dangerous, "Data that will be lost"},
 		"deleted, by AWS's table":        {[]string{step("delete", "aws-native:neptune:DbInstance", "old: {custom: true}")}, Dangerous, "Data that will be lost"},
+		"deleted, by Tenon's table":      {[]string{step("delete", "aws-native:memorydb:Cluster", "old: {custom: true}")}, Dangerous, "Data that will be lost"},
 		"retained":                       {[]string{step("delete", database, "old: {custom: true, retainOnDelete: true}")}, Changed, "not deleted"},
 		"an operation of a later engine": {[]string{step("transmute", queue, "new: {custom: true}")}, Changed, "cloud:index:Queue it"},
 		"an output": {

@@ -113,7 +113,7 @@ func HoldsData(token string, inputs doc.Object) bool {
 		name = doc.String(inputs, "type")
 	}
 	t, _ := parseTableType(name) // nothing is known of a type that the table lacks
-	return t != nil && t.Notes.HoldsData
+	return t != nil && (t.Notes.HoldsData || t.Facts.LosesData)
 }
 
 // IsBookkeeping reports whether an output is secret only because it is a copy of all the inputs, or of the whole resource.

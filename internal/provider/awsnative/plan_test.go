@@ -186,6 +186,22 @@ func TestTheProgramsOwnReorderingIsSent(t *testing.T) {
 	t.Log("an import has only the service's order")
 	r.imported().wantDiff(pipeline("authorize, fetch"))
 
+	t.Log("a list in a map is no different")
+	roles := a.resource("AWS::Cognito::IdentityPoolRoleAttachment")
+	const rule = "{claim: c, matchType: Equals, value: v, roleArn: "
+	mappings := func(first, second string) string {
+		return "identityPoolId: p, roleMappings: {m: {type: Rules, rulesConfiguration: {rules: [" + rule + first + "}, " + rule + second + "}]}}}"
+	}
+	roles.up(mappings("admin", "guest"))
+	roles.alter("RoleMappings: " + JSON(t, roles.desired()["RoleMappings"])) // the service keeps this order
+	roles.up(mappings("guest", "admin"))
+	Equal(t, "the first rule", doc.String(doc.List(roles.desired(), "RoleMappings", "m", "RulesConfiguration", "Rules")[0], "RoleARN"), "guest")
+
+	t.Log("steps that cannot be updated replace their resource")
+	model := a.resource("AWS::SageMaker::Model")
+	model.up("containers: [{image: prepare}, {image: predict}]")
+	model.wantDiff("containers: [{image: predict}, {image: prepare}]", "UPDATE_REPLACE containers")
+
 	t.Log("where only a replacement could change the order, the user is told")
 	nodes := a.resource("AWS::EKS::Nodegroup")
 	nodes.up("clusterName: c, nodeRole: r, subnets: [a, b]")

@@ -16,6 +16,8 @@ type sampler struct {
 	variant int
 	// rich has it fill in optional properties too, near the top.
 	rich bool
+	// through is a pointer that must have a value. A list there gets two items.
+	through string
 }
 
 func (s sampler) listed(keyword, pointer string) bool {
@@ -86,12 +88,13 @@ func (s sampler) value(node doc.Object, pointer string) any {
 		return n
 	case kind == "array" || node["items"] != nil:
 		count := max(doc.Int(node, "minItems"), 1)
-		if s.rich && count == 1 && depth < 3 && node["maxItems"] != int64(1) {
+		if (s.rich && depth < 3 || pointer == s.through) && count == 1 && node["maxItems"] != int64(1) {
 			count = 2 // so that the stand-in has something to reorder
 		}
 		items := make([]any, count)
 		for i := range items {
-			items[i] = sampler{s.schema, s.variant + i, s.rich}.value(doc.Map(node, "items"), pointer+"/*")
+			items[i] = s.value(doc.Map(node, "items"), pointer+"/*")
+			s.variant++
 		}
 		return items
 	}
@@ -103,6 +106,7 @@ func (s sampler) object(node doc.Object, pointer string) doc.Object {
 	for _, name := range slices.Sorted(maps.Keys(doc.Map(node, "properties"))) {
 		wanted := slices.Contains(doc.List(node, "required"), any(name)) || int64(len(obj)) < doc.Int(node, "minProperties") ||
 			s.rich && strings.Count(pointer, "/") < 5 && pointer != "/properties" && node["maxProperties"] == nil
+		wanted = wanted || strings.HasPrefix(s.through+"/", pointer+"/"+name+"/")
 		if wanted && !s.readOnly(pointer+"/"+name) {
 			obj[name] = s.value(doc.Map(node, "properties", name), pointer+"/"+name)
 		}

@@ -59,7 +59,7 @@ func readSettings(values doc.Object, getenv func(string) string) (settings, []wi
 	s.aws.Endpoints = map[string]string{}
 	decode("endpoints", `{"cloudcontrol": "https://..."}`, &s.aws.Endpoints, &endpoints)
 	for _, more := range endpoints {
-		s.aws.Endpoints = merged(s.aws.Endpoints, more)
+		maps.Copy(s.aws.Endpoints, more)
 	}
 	var wrapped struct{ Tags map[string]string }
 	decode("defaultTags", `{"tags": {"team": "shop"}}`, &s.defaultTags, &wrapped)
@@ -88,13 +88,6 @@ func (s settings) ambiguousCredentials(getenv func(string) string) string {
 	}
 	return fmt.Sprintf("both AWS_PROFILE and AWS_ACCESS_KEY_ID are set. Tenon uses the keys in the environment, where the official provider "+
 		"uses the profile %q, and they may belong to different accounts. Unset one, or set aws-native:profile to use the profile", profile)
-}
-
-func merged(a, b map[string]string) map[string]string {
-	out := map[string]string{}
-	maps.Copy(out, a)
-	maps.Copy(out, b)
-	return out
 }
 
 func expandHome(path string) string {

@@ -159,7 +159,7 @@ const variants = 6
 // sample returns a valid model with the required properties, and as many others as stay valid.
 func (a *account) sample(name string, raw doc.Object) (model doc.Object, err error) {
 	for attempt := range 2 * variants {
-		model = doc.Map(sampler{raw, attempt % variants, attempt >= variants}.value(raw, "/properties"))
+		model = doc.Map(sampler{schema: raw, variant: attempt % variants, rich: attempt >= variants}.value(raw, "/properties"))
 		if err = a.Validate(name, model); err == nil {
 			break
 		}
@@ -184,7 +184,7 @@ func inputsOf(raw doc.Object) []string {
 // with returns a valid copy of the model with an acceptable value for one property, or nil.
 func (a *account) with(name string, raw, model doc.Object, property string, acceptable func(any) bool) doc.Object {
 	for attempt := range 2 * variants {
-		v := sampler{raw, attempt % variants, attempt < variants}.value(doc.Map(raw, "properties", property), "/properties/"+property)
+		v := sampler{schema: raw, variant: attempt % variants, rich: attempt < variants}.value(doc.Map(raw, "properties", property), "/properties/"+property)
 		candidate := doc.Overlay(model, nil)
 		if candidate[property] = v; acceptable(v) && a.Validate(name, candidate) == nil {
 			return candidate
