@@ -1,9 +1,11 @@
 package cloudcontrol
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -38,17 +40,27 @@ type Creation struct {
 	RandomName string
 	// HoldsData is set for a type whose delete loses data.
 	HoldsData bool
+	// IsExclusive is set if two resources with these inputs are not expected to exist together.
+	IsExclusive bool
 	// Engine ends once nobody is left to store the result. A call that is only cancelled still has its answer stored.
 	Engine context.Context
 
 	// wasFree is set if nothing had the identifier just before, and numbered if the client token is not random.
 	wasFree, numbered bool
+	// collides is set once it is known that the resource of an earlier create with the same inputs would be in the way.
+	collides bool
 	// earlier holds the requests that began before this run's creates.
 	earlier []types.ProgressEvent
 }
 
 func (c Creation) hasRandomName(id string) bool {
 	return c.RandomName != "" && strings.Contains(strings.ToLower(id), strings.ToLower(c.RandomName))
+}
+
+// isCollision reports whether a create has failed because such a resource exists. Not every service has a code for that.
+func (c Creation) isCollision(err error) bool {
+	isVague := slices.Contains([]string{"InvalidRequest", "GeneralServiceException", "ResourceConflict"}, codeOf(err))
+	return codeOf(err) == "AlreadyExists" || isVague && c.IsExclusive
 }
 
 // Made is a resource for the state.
@@ -69,8 +81,10 @@ func (r Resources) Create(ctx context.Context, c Creation) (made Made, err error
 		}
 	}
 	c.wasFree = c.Identifier != "" && !c.hasRandomName(c.Identifier) && r.isFree(ctx, c.Identifier)
+	c.collides = c.Identifier != "" && !c.wasFree
 	var number int
-	var leftovers []string
+	var twin *types.ProgressEvent
+	leftovers := map[string]bool{}
 	err = r.retry(ctx, c.Identifier, turnedAway, func(a attempt) (bool, error) {
 		random := a.token
 		for left := *a.left; ; *a.left = left {
@@ -85,13 +99,16 @@ func (r Resources) Create(ctx context.Context, c Creation) (made Made, err error
 			if made = result.Made; !result.spent {
 				return !result.mayHaveMade, err
 			}
-			if name := r.leftover(ctx, result.passed); name != "" && !slices.Contains(leftovers, name) {
-				leftovers = append(leftovers, name)
+			if result.leftover != "" {
+				leftovers[result.leftover], twin = true, cmp.Or(result.twin, twin)
 			}
 		}
 	})
-	if leftovers = slices.DeleteFunc(leftovers, func(id string) bool { return id == made.ID }); len(leftovers) > 0 {
-		r.Warn("an earlier run may have left " + strings.Join(leftovers, " and ") + " behind. " +
+	if c.collides = made.ID == "" && c.isCollision(err); c.collides && twin != nil && r.mayTakeUp(ctx, c, twin, false) {
+		made, err = Made{ID: aws.ToString(twin.Identifier), TakenUp: true}, nil
+	}
+	if delete(leftovers, made.ID); len(leftovers) > 0 {
+		r.Warn("an earlier run may have left " + strings.Join(slices.Sorted(maps.Keys(leftovers)), " and ") + " behind. " +
 			"Unless this is a replacement, or a state has that resource, import it or delete it")
 	}
 	if made.TakenUp && made.ID != "" {
@@ -104,9 +121,11 @@ func (r Resources) Create(ctx context.Context, c Creation) (made Made, err error
 type result struct {
 	Made
 	accepted, mayHaveMade bool
-	// spent is set if the token belongs to an earlier create that is not taken up. That is passed, if AWS says which it is.
-	spent  bool
-	passed *types.ProgressEvent
+	// spent is set if the token belongs to an earlier create that is not taken up. leftover names what may remain of that.
+	spent    bool
+	leftover string
+	// twin is that create, if it had the same inputs.
+	twin *types.ProgressEvent
 }
 
 func (r Resources) send(ctx context.Context, c Creation, a attempt) (*types.ProgressEvent, error) {
@@ -133,7 +152,7 @@ func (r Resources) createOnce(ctx context.Context, c Creation, a attempt) (resul
 	event, err := r.send(lingering, c, a)
 	switch {
 	case codeOf(err) == "ClientTokenConflict" && c.numbered:
-		return r.repeatWithEarlierName(ctx, c, a, c.listed(namedRequest(err)))
+		return r.resolveConflict(ctx, c, a, err)
 	case err != nil:
 		return result{}, err
 	}
@@ -145,7 +164,7 @@ func (r Resources) createOnce(ctx context.Context, c Creation, a attempt) (resul
 		event = earlier
 	}
 	if earlier != nil && isFinal(event) && !r.mayTakeUp(ctx, c, event, c.isUnstored(earlier)) {
-		return result{spent: true, passed: event}, nil
+		return result{spent: true, leftover: r.leftover(ctx, event), twin: event}, nil
 	}
 	event, err = r.await(ctx, event)
 	if !isFinal(event) {
@@ -161,12 +180,30 @@ func (r Resources) createOnce(ctx context.Context, c Creation, a attempt) (resul
 	return out, err
 }
 
-// repeatWithEarlierName is for a client token that an earlier create has used with other inputs. If only the automatic
-// name differs, AWS answers the same create under the earlier name with that request. Otherwise it refuses again.
-func (r Resources) repeatWithEarlierName(ctx context.Context, c Creation, a attempt, earlier *types.ProgressEvent) (result, error) {
-	if earlier == nil || c.NameProperty == "" || !c.isUnstored(earlier) {
-		return result{spent: true, passed: earlier}, nil
+// resolveConflict is for a client token that an earlier create has used with other inputs.
+func (r Resources) resolveConflict(ctx context.Context, c Creation, a attempt, refusal error) (result, error) {
+	suspects, isNamed := r.suspects(c, refusal)
+	left := *a.left
+	for _, earlier := range suspects {
+		if c.NameProperty != "" && c.isUnstored(&earlier) {
+			if out, err := r.repeatWithEarlierName(ctx, c, a, &earlier); !out.spent {
+				return out, err
+			}
+			*a.left = left
+		}
 	}
+	out := result{spent: true}
+	if isNamed {
+		out.leftover = r.leftover(ctx, &suspects[0])
+	} else if len(suspects) > 0 {
+		out.leftover = "a resource that AWS does not name"
+	}
+	return out, nil
+}
+
+// repeatWithEarlierName sends the create with the name of an earlier one's resource. AWS answers with that
+// request only if it had the same client token, and no other input differs. Otherwise it refuses again.
+func (r Resources) repeatWithEarlierName(ctx context.Context, c Creation, a attempt, earlier *types.ProgressEvent) (result, error) {
 	event, err := r.await(ctx, earlier)
 	if !isFinal(event) {
 		return result{mayHaveMade: true}, fmt.Errorf("waiting for the create that an earlier run began: %w", err)
@@ -179,14 +216,12 @@ func (r Resources) repeatWithEarlierName(ctx context.Context, c Creation, a atte
 	}
 	drawn, name := doc.String(c.Desired, c.NameProperty), doc.String(model, c.NameProperty)
 	if name == drawn || len(name) != len(drawn) { // the earlier one was then not automatic
-		return result{spent: true, passed: event}, nil
+		return result{spent: true}, nil
 	}
 	c.Desired = doc.Overlay(c.Desired, doc.Object{c.NameProperty: name})
-	c.NameProperty, c.Identifier, c.RandomName, c.wasFree = "", "", "", false
+	c.NameProperty, c.Identifier, c.RandomName, c.wasFree, c.collides = "", "", "", false, false
 	out, err := r.createOnce(ctx, c, a)
-	if out.Name = name; out.spent {
-		out.Made, out.passed = Made{}, event
-	}
+	out.Name = name
 	return out, err
 }
 

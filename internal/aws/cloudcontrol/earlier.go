@@ -44,8 +44,7 @@ func (r Resources) mayTakeUp(ctx context.Context, c Creation, create *types.Prog
 		return false
 	}
 	mayHaveMoved := c.HoldsData && time.Since(aws.ToTime(create.EventTime)) > time.Hour // stored, filled, and then moved to another stack
-	collides := c.Identifier != "" && !c.wasFree
-	if !isUnstored && (!collides || mayHaveMoved) {
+	if !isUnstored && (!c.collides || mayHaveMoved) {
 		return false
 	}
 	if model, _ := r.Get(ctx, id); model == nil {
@@ -60,16 +59,29 @@ func (r Resources) isSuperseded(request types.ProgressEvent, events []types.Prog
 	return slices.ContainsFunc(events, func(other types.ProgressEvent) bool {
 		isFutile := other.Operation != types.OperationUpdate && other.OperationStatus == types.OperationStatusFailed
 		isOther := aws.ToString(other.RequestToken) != aws.ToString(request.RequestToken)
-		isLater := !aws.ToTime(other.EventTime).Before(aws.ToTime(request.EventTime))
+		// Times may be whole seconds. A tie does not count, since every caller also reads whether the resource exists.
+		isLater := other.EventTime == nil || other.EventTime.After(aws.ToTime(request.EventTime))
 		return isOther && isLater && !isFutile && r.concerns(other, aws.ToString(request.Identifier))
 	})
 }
 
-// leftover names what may remain of an earlier create that is passed over, or returns "". The create is nil if it is not known.
-func (r Resources) leftover(ctx context.Context, create *types.ProgressEvent) string {
-	if create == nil {
-		return "a resource that AWS does not name"
+// suspects returns the earlier creates that may have used a client token, given AWS's refusal of that.
+// If the refusal names none, those are all the creates of the type whose resources may be as they left them.
+func (r Resources) suspects(c Creation, refusal error) (creates []types.ProgressEvent, isNamed bool) {
+	if named := c.listed(namedRequest(refusal)); named != nil {
+		return []types.ProgressEvent{*named}, true
 	}
+	for _, e := range c.earlier {
+		isCreate := e.Operation == types.OperationCreate && aws.ToString(e.TypeName) == r.Type
+		if isCreate && (!isFinal(&e) || e.OperationStatus == types.OperationStatusSuccess && !r.isSuperseded(e, c.earlier)) {
+			creates = append(creates, e)
+		}
+	}
+	return creates, false
+}
+
+// leftover names what may remain of an earlier create that is passed over, or returns "".
+func (r Resources) leftover(ctx context.Context, create *types.ProgressEvent) string {
 	switch id := aws.ToString(create.Identifier); {
 	case id == "" && !isFinal(create):
 		return "the resource of the request " + aws.ToString(create.RequestToken)

@@ -19,6 +19,9 @@ func (c *Client) listRequests(ctx context.Context, filter types.ResourceRequestS
 	input := &cloudcontrol.ListResourceRequestsInput{ResourceRequestStatusFilter: &filter, MaxResults: aws.Int32(pageSize)}
 	for pages := cloudcontrol.NewListResourceRequestsPaginator(c.api, input); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx, func(o *cloudcontrol.Options) { o.RetryMaxAttempts = min(attempts, c.settings.MaxAttempts) })
+		if codeOf(explain(err)) == "Throttling" { // AWS is there, and recovery depends on its answer
+			page, err = pages.NextPage(ctx)
+		}
 		if err != nil {
 			return nil, explain(err)
 		}

@@ -20,7 +20,7 @@ func (p *Provider) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulum
 	if c.isEmulator() {
 		return c.diffEmulator(), nil
 	}
-	c.current.Store([2]string{string(c.urn), c.id}, c.stamp)
+	c.current.Store([2]string{c.typeName, c.id}, c.stamp)
 	c.predecessors.Store(c.urn, predecessor{c.id, c.stamp})
 	if c.isDeleted(ctx) {
 		return c.deleted(), nil
@@ -50,7 +50,11 @@ func (c *call) diff(ctx context.Context, ignoreChanges []string) (*pulumirpc.Dif
 		d = c.compare(ignoreChanges)
 	}
 	c.warn(d.Notices)
-	return c.answer(d), nil
+	response := c.answer(d)
+	if d.Replaces() && response.GetDeleteBeforeReplace() { // without a preview, the create would be refused only after the delete
+		return response, c.foresee(ctx)
+	}
+	return response, nil
 }
 
 // deleted asks for a resource to be made again, since a run that was killed has deleted it.

@@ -47,15 +47,20 @@ func TestAKilledCreateIsTakenUp(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		typeName, program string
-		finished          bool
+		finished, terse   bool
 	}{
-		"an identifier from AWS, in progress": {typeName: vpcType},
-		"an automatic name, in progress":      {typeName: bucketType},
-		"a chosen name, in progress":          {typeName: bucketType, program: "bucketName: logs"},
-		"a chosen name, finished":             {typeName: bucketType, program: "bucketName: logs", finished: true},
+		"an identifier from AWS, in progress":                    {typeName: vpcType},
+		"an automatic name, in progress":                         {typeName: bucketType},
+		"a chosen name, in progress":                             {typeName: bucketType, program: "bucketName: logs"},
+		"a chosen name, finished":                                {typeName: bucketType, program: "bucketName: logs", finished: true},
+		"a chosen name in an identifier from AWS, finished":      {typeName: "AWS::SNS::Topic", program: "topicName: news", finished: true},
+		"an automatic name, and a refusal that names no request": {typeName: bucketType, terse: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStack(t)
+			if c.terse {
+				s.OmitRequestTokens()
+			}
 			goal := s.goal(c.typeName, c.program)
 			for range 2 { // the second time, the first token is that of a resource which was destroyed
 				sent := false
@@ -151,6 +156,104 @@ func TestAKilledReplacementIsTakenUpEvenIfItHasFinished(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAKilledReplacementIsFoundAmongOthersIfNoRefusalNamesIt(t *testing.T) {
+	s := newStack(t)
+	s.OmitRequestTokens()
+	for range 3 {
+		s.resource(roleType).up(trust) // its name has the same form as ours
+	}
+	s.up(s.goal(roleType, trust+"path: /a/"))
+	goal := s.goal(roleType, trust+"path: /b/")
+	Mentions(t, s.at("CreateResource", killAfter).tryUp(goal), "killed")
+	s.Finish()
+	s.up(goal)
+	Equal(t, "roles, and our path", []any{s.Count(), s.only().live("Path")}, []any{4, "/b/"})
+}
+
+func TestAKilledCreateIsTakenUpIfASecondOneCollidesWithIt(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		typeName, program string
+		collides          bool
+	}{
+		{"AWS::EC2::Subnet", "vpcId: v, cidrBlock: 10.0.0.0/24", true},
+		{"AWS::EC2::EIPAssociation", "allocationId: a, instanceId: i", true},
+		{vpcType, "", false},
+	} {
+		t.Run(c.typeName, func(t *testing.T) {
+			s := newStack(t)
+			goal := s.goal(c.typeName, c.program)
+			Mentions(t, s.at("CreateResource", killAfter).tryUp(goal), "killed")
+			s.Finish()
+			s.strike = func(cloud.Call) blow { return blow{Fault: cloud.Fault{ErrorCode: "InvalidRequest"}} }
+			err := s.tryUp(goal)
+			Equal(t, "success, a state, and resources", []any{err == nil, len(s.state) == 1, s.Count()}, []any{c.collides, c.collides, 1})
+		})
+	}
+}
+
+func TestAFailedCreateIsNotReportedAsLeftBehind(t *testing.T) {
+	s := newStack(t)
+	s.OmitRequestTokens()
+	Mentions(t, s.at("CreateResource", blow{Fault: cloud.Fault{ErrorCode: "InvalidRequest"}}).tryUp(s.goal(bucketType, "")), "InvalidRequest")
+	s.up(s.goal(bucketType, ""))
+	Equal(t, "messages", s.messages.Take(), []string(nil))
+}
+
+func TestRequestsWithTheSameTimeDoNotHideAKilledRun(t *testing.T) {
+	s := newStack(t)
+	goal := s.goal(bucketType, "bucketName: logs")
+	s.named(bucketType, "earlier").up("bucketName: logs")
+	Must(t, s.run(func(ctx context.Context, d *engine.Deployment) error { return d.Import(ctx, goal.URN, "logs") }))
+	s.up()
+	for _, killed := range []struct {
+		operation string
+		goals     []engine.Goal
+	}{{"CreateResource", []engine.Goal{goal}}, {"DeleteResource", nil}} {
+		Mentions(t, s.at(killed.operation, killAfter).tryUp(killed.goals...), "killed")
+		s.Finish()
+		s.TieTimes()
+		s.up(goal)
+		Equal(t, "buckets after a killed "+killed.operation, s.Count(), 1)
+	}
+}
+
+func TestAThrottledListStillFindsAKilledCreate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for the AWS SDK's pauses")
+	}
+	s := newStack(t)
+	goal := s.goal(vpcType, "")
+	Mentions(t, s.at("CreateResource", killDuring).tryUp(goal), "killed")
+	throttles := 4
+	s.strike = func(call cloud.Call) blow {
+		if call.Operation != "ListResourceRequests" || throttles == 0 {
+			return blow{}
+		}
+		throttles--
+		return blow{Fault: cloud.Fault{Exception: "ThrottlingException"}}
+	}
+	s.up(goal)
+	s.Finish()
+	Equal(t, "resources", s.Count(), 1)
+}
+
+func TestADeleteSparesAResourceThatTheProgramHasUnderAnotherName(t *testing.T) {
+	s := newStack(t)
+	goal := s.goal(bucketType, "bucketName: logs")
+	s.up(goal)
+	goal.Replace = true
+	Mentions(t, s.tryUp(goal), "neither replaced nor deleted")
+	goal.Replace, goal.URN = false, goal.URN+"-renamed"
+	for _, entry := range s.state {
+		if !entry.Replaced { // as an alias does
+			entry.URN = goal.URN
+		}
+	}
+	s.up(goal)
+	Equal(t, "buckets", s.Identifiers(bucketType), []string{"logs"})
 }
 
 func TestTheNameOfAResourceThatWasTakenUpReachesItsInputs(t *testing.T) {

@@ -36,7 +36,7 @@ type Provider struct {
 	unlisted sync.Once
 	// made holds what this run has created, by its type and ID.
 	made sync.Map
-	// current holds the stamp of each entry that the program still has, by its URN and ID.
+	// current holds the stamp of each entry that the program still has, by its type and ID.
 	current sync.Map
 	// predecessors holds, by URN, the entry that a create would replace. The engine diffs or deletes that first, unless it is told to replace.
 	predecessors sync.Map

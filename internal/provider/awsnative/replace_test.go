@@ -1,6 +1,7 @@
 package awsnative_test
 
 import (
+	"cmp"
 	"os"
 	"regexp"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"tenon/internal/aws/plan"
 	"tenon/internal/aws/schema"
 	"tenon/internal/aws/table"
+	"tenon/internal/dev/engine"
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
 )
@@ -125,6 +127,7 @@ func TestAnImportIsNotReplacedForASpelling(t *testing.T) {
 func TestTheOldResourceGoesFirstIfBothWouldNeedTheSameThing(t *testing.T) {
 	a := start(t)
 	const nodes = "clusterName: c, nodeRole: r, subnets: "
+	const listener = "serviceIdentifier: svc-0123456789abcdefg, port: 80, defaultAction: {fixedResponse: {statusCode: 404}}, protocol: "
 	for _, c := range []struct {
 		typeName, before, after string
 		deletesFirst            bool
@@ -136,6 +139,8 @@ func TestTheOldResourceGoesFirstIfBothWouldNeedTheSameThing(t *testing.T) {
 		{"AWS::EKS::Nodegroup", "nodegroupName: pool-20260101, " + nodes + "[a]", "nodegroupName: pool-20260101, " + nodes + "[b]", true},
 		{"AWS::EKS::Nodegroup", "nodegroupName: pool-abc1234, " + nodes + "[a]", "nodegroupName: pool-abc1234, " + nodes + "[b]", true},
 		{"AWS::EKS::Nodegroup", nodes + "[a]", nodes + "[b]", false},
+		{"AWS::EC2::VPCPeeringConnection", "vpcId: a, peerVpcId: b, peerRoleArn: one", "vpcId: a, peerVpcId: b, peerRoleArn: two", true},
+		{"AWS::VpcLattice::Listener", listener + "HTTP", listener + "HTTPS", true},
 	} {
 		r := a.named(c.typeName, "pool")
 		r.up(c.before)
@@ -173,6 +178,17 @@ func TestAResourceWithoutANameIsNotGivenOne(t *testing.T) {
 	r.up("delaySeconds: 1")
 	r.setState("delaySeconds: 1", "delaySeconds: 1, queueUrl: u, __inputs: {SECRET: {delaySeconds: 1}}")
 	r.wantDiff("delaySeconds: 1")
+}
+
+func TestNothingIsDeletedForAReplacementThatAWSWouldRefuse(t *testing.T) {
+	s := newStack(t)
+	filter := func(group, unit string) engine.Goal {
+		return s.goal("AWS::Logs::MetricFilter",
+			"logGroupName: "+group+", filterPattern: p, metricTransformations: [{metricName: m, metricNamespace: s, metricValue: '1', unit: "+unit+"}]")
+	}
+	s.up(filter("a", "Seconds"))
+	Mentions(t, s.tryUp(filter("b", "Fortnights")), "AWS would refuse metricTransformations[*].unit")
+	Equal(t, "resources", s.Count(), 1)
 }
 
 func TestAnAttachmentMoves(t *testing.T) {
@@ -218,8 +234,15 @@ func TestAnAutomaticNameFollowsTheServicesRules(t *testing.T) {
 		{bucketType, "", "bucketName", `my-web-\w{7}`},
 		{"AWS::S3Express::DirectoryBucket", "dataRedundancy: SingleAvailabilityZone, locationName: use1-az4", "bucketName", `my-web-\w{7}--use1-az4--x-s3`},
 		{queueType, "", "queueName", `My-Web-\w{7}`},
+		{"AWS::RedshiftServerless::Workgroup", "", "workgroupName", `my-web-\w{7}`}, // its rule is in a lookahead
+		{bucketType + " My_Web", "", "bucketName", `my-web-\w{7}`},
+		{"AWS::ElasticLoadBalancingV2::LoadBalancer My_Web", "", "name", `My-Web-\w{7}`},
+		{queueType + " my.web", "fifoQueue: true", "queueName", `my-web-\w{7}\.fifo`},
+		{"AWS::RDS::DBClusterParameterGroup 1st", "description: d, family: f, parameters: {}", "dbClusterParameterGroupName", `r1st-\w{7}`},
+		{"AWS::NeptuneGraph::GraphSnapshot gs-web", "graphIdentifier: g", "snapshotName", `gsweb\w{7}`},
 	} {
-		r := a.named(c.typeName, "My-Web")
+		typeName, resourceName, _ := strings.Cut(c.typeName, " ")
+		r := a.named(typeName, cmp.Or(resourceName, "My-Web"))
 		inputs, err := r.Check(t.Context(), r.program(c.program), nil)
 		Must(t, err)
 		if name := doc.String(inputs.AsMap(), c.property); !regexp.MustCompile("^" + c.want + "$").MatchString(name) {

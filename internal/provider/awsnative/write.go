@@ -67,6 +67,7 @@ func (c *call) creation(ctx context.Context, t *schema.Type, declared doc.Object
 		Owner: c.owner(), Engine: engineContext(ctx),
 	}
 	name := c.names.get(c.urn)
+	creation.IsExclusive = plan.Collides(plan.Input{Type: t, Now: declared, Before: declared}, c.kind.nameRule().Property, name.drawn)
 	if name.drawn {
 		creation.NameProperty = c.kind.nameRule().Property
 	}
@@ -80,7 +81,7 @@ func (c *call) creation(ctx context.Context, t *schema.Type, declared doc.Object
 		creation.Replaces = old.id + old.stamp
 	}
 	creation.IsStored = func(id string) bool {
-		_, isSeen := c.current.Load([2]string{string(c.urn), id})
+		_, isSeen := c.current.Load([2]string{c.typeName, id})
 		return isSeen && id != old.id
 	}
 	return creation
@@ -128,8 +129,8 @@ func (p *Provider) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*e
 		c.log.Info(c.id + " is not deleted, since this run has created a resource with the same identifier")
 		return &emptypb.Empty{}, nil
 	}
-	if stamp, isKept := c.current.Load([2]string{string(c.urn), c.id}); isKept && stamp != c.stamp {
-		c.log.Warn(c.id + " is not deleted, since the entry that replaced this one has the same identifier")
+	if stamp, isKept := c.current.Load([2]string{c.typeName, c.id}); isKept && stamp != c.stamp {
+		c.log.Warn(c.id + " is not deleted, since another entry of the state has the same identifier")
 		return &emptypb.Empty{}, nil
 	}
 	ctx, cancel := withTimeout(ctx, req.GetTimeout())

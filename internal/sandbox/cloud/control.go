@@ -68,6 +68,16 @@ func (s *Server) Age(by time.Duration) {
 	}
 }
 
+// TieTimes gives all requests so far the same time, as a clock of whole seconds can.
+func (s *Server) TieTimes() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := epoch(time.Now())
+	for _, r := range s.requests {
+		r.event.EventTime = now
+	}
+}
+
 // OmitRequestTokens makes refusals stop naming the request that is in the way. AWS does not document that they name it.
 func (s *Server) OmitRequestTokens() {
 	s.mu.Lock()

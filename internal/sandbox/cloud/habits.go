@@ -124,6 +124,7 @@ var uniqueValues = map[string][]string{
 	"AWS::EC2::NatGateway":       {"AllocationId"},
 	"AWS::EC2::VolumeAttachment": {"VolumeId"},
 	"AWS::EKS::Nodegroup":        {"ClusterName", "NodegroupName"},
+	"AWS::SNS::Topic":            {"TopicName"},
 }
 
 func (s *Server) isTaken(typeName string, desired doc.Object) bool {
