@@ -10,6 +10,7 @@ import (
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
+	"tenon/internal/kube/journal"
 )
 
 func configMap(name string) string {
@@ -166,11 +167,15 @@ func TestASmallObjectThatWaitsCannotHoldUpALargeCRD(t *testing.T) {
 		  group: $NS.example.com, scope: Namespaced, names: {kind: Widget, plural: widgets},
 		  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, description: `+strings.Repeat("x", 100_000)+`}}}]}}
 		---
-		{apiVersion: v1, kind: ConfigMap, metadata: {name: waiting, annotations: {pulumi.com/waitFor: "jsonpath={.data.seen}"}}}`)
+		{apiVersion: $NS.example.com/v1, kind: Widget, metadata: {name: one}}
+		---
+		{apiVersion: v1, kind: ConfigMap, metadata: {name: waiting, annotations: {pulumi.com/waitFor: "jsonpath={.data.seen}", pulumi.com/timeoutSeconds: "55"}}}`)
 	p.program("all: {type: 'kubernetes:yaml/v2:ConfigFile', properties: {file: objects.yaml}}")
 	crd, waiting := p.Object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.$NS.example.com").In(""), p.Object("v1", "ConfigMap", "waiting")
 	wait := Meanwhile(p.command("pulumi", "up", "--yes", "--skip-preview").Run)
 	Eventually(t, "the CRD is created while the ConfigMap still waits", crd.Exists)
+	// Any mark is cleared after a minute, but by then the ConfigMap's wait has failed.
+	Eventually(t, "the CRD is marked as stored", func() bool { return journal.Stored.IsOn(crd.Get()) })
 	Eventually(t, "the ConfigMap exists", waiting.Exists)
 	waiting.Edit("operator", "data: {seen: 'yes'}")
 	Must(t, wait())

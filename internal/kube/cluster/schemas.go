@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/kube/field"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/memo"
 	"tenon/internal/userdir"
 )
@@ -56,6 +57,14 @@ func (r Resource) Shape(ctx context.Context) (field.Shape, error) {
 		shape, _, err := models.Shape(r.GVK)
 		return shape, err
 	})
+}
+
+// PrefetchShape begins to read a built-in kind's schema, so that this need not wait for discovery.
+// Shape shares that read, and reports its failure.
+func (c *Cluster) PrefetchShape(gvk schema.GroupVersionKind) {
+	if kinds.BuiltIn(gvk.Group) {
+		go func() { _, _ = Resource{GVK: gvk, cluster: c}.Shape(Once(c.lifetime)) }()
+	}
 }
 
 func (c *Cluster) loadIndex(ctx context.Context) (openAPIIndex, error) {

@@ -30,6 +30,9 @@ type Component struct {
 	oldURNs []string
 	// Note, if set, gives a note for the component's next construction, from the helpers that Finish has registered, by their names.
 	Note func(helpers map[string]Registered) doc.Object
+	// OnStored, if set, is told the URN of a child that has succeeded, and so is stored. That is put off until a sibling
+	// that needs the child begins, so that the work which it starts does not hold that sibling up.
+	OnStored func(child string)
 }
 
 // A Child is a resource that a component registers.
@@ -189,6 +192,11 @@ func awaitLull(ctx context.Context, lastProgress *atomic.Int64) {
 // Register registers one child, and waits until the engine is done with it. A child that
 // fails is the engine's to report, and it skips those that depend on it.
 func (c *Component) Register(ctx context.Context, child Child, version string, dependencies ...Registered) (Registered, error) {
+	for _, dependency := range dependencies {
+		if dependency.Done && c.OnStored != nil {
+			c.OnStored(dependency.URN)
+		}
+	}
 	req := child.request(c.URN, version)
 	req.CustomTimeouts = c.timeouts
 	child.dependOn(req, dependencies)

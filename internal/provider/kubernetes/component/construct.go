@@ -77,7 +77,7 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 		keepers: map[string]wire.Registered{},
 	}
 	c.log, c.derived = r.Engine.Log(component.URN, c.redactor), c.redactor
-	c.component = component
+	c.component, component.OnStored = component, r.NoteRegistered
 	if req.GetType() == chartType && !c.preview {
 		helper.NoteDeclared(r, component.URN, c.namespace(), cmp.Or(doc.String(inputs.Object, "name"), c.name))
 	}

@@ -133,7 +133,7 @@ func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.C
 		return resource.Outcome{}, cmp.Or(err, readErr, errors.New("it was uninstalled while it was being written"))
 	}
 	if h.Creating {
-		r.run.WhenStored(r.req.Log, func(ctx context.Context) error { return h.FinishCreate(ctx, newest.Number()) })
+		r.run.WhenStored(r.req, func(ctx context.Context) error { return h.FinishCreate(ctx, newest.Number()) })
 	}
 	next := state.Release{Inputs: r.req.News.Object, CRDsCurrent: written.CRDsCurrent}
 	if err != nil && newest.Status() == helmrelease.Deployed { // atomic has rolled it back

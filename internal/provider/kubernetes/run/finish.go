@@ -22,7 +22,8 @@ import (
 )
 
 // A create marks its object as unfinished, so that the next run can go on with it after a kill. This file clears those marks.
-// The engine never says that it has stored an answer, but it has once the run ends in order, or has gone on for storeLimit.
+// The engine never says that it has stored an answer. But it has once the run ends in order or has gone on for storeLimit,
+// and once it has answered a component that registered the resource.
 
 const storeLimit = time.Minute
 
@@ -30,7 +31,11 @@ type finishing struct {
 	mu sync.Mutex
 	// pending holds the functions that clear a mark. Each runs at most once.
 	pending []func()
-	engine  memo.Memo[struct{}, wire.EngineState]
+	// early holds the same functions by their resources, unless the engine stores nothing before the end.
+	early map[urn.URN][]func()
+	// inBackground has those run one at a time, so that they do not crowd out the run's other requests.
+	inBackground sync.Mutex
+	engine       memo.Memo[struct{}, wire.EngineState]
 	// afterInterruption is set once this run, not being a preview, has met the work of one that did not end in order.
 	afterInterruption atomic.Bool
 	// unflagged holds, by their UIDs, the stored objects that such a run may have left marked.
@@ -41,12 +46,12 @@ type finishing struct {
 
 // WhenStored has finish called once the engine has stored the answer to the call in hand. An old engine gives no sign
 // of that, so finish is called at once: a kill in the moment until the engine stores the answer is then not resumed.
-func (r *Run) WhenStored(log *wire.Log, finish func(context.Context) error) {
+func (r *Run) WhenStored(req *resource.Request, finish func(context.Context) error) {
 	once := sync.OnceFunc(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 		defer cancel()
 		if err := finish(ctx); err != nil {
-			log.Warn("it could not be marked as finished, so a later create of this resource may take it up: " + err.Error())
+			req.Log.Warn("it could not be marked as finished, so a later create of this resource may take it up: " + err.Error())
 		}
 	})
 	if r.engineState() == wire.Old {
@@ -57,12 +62,30 @@ func (r *Run) WhenStored(log *wire.Log, finish func(context.Context) error) {
 	defer r.finishing.mu.Unlock()
 	r.finishing.pending = append(r.finishing.pending, once)
 	if os.Getenv("PULUMI_SKIP_CHECKPOINTS") == "" { // with it, the engine stores nothing before the end
+		if r.finishing.early == nil {
+			r.finishing.early = map[urn.URN][]func(){}
+		}
+		r.finishing.early[req.URN] = append(r.finishing.early[req.URN], once)
 		time.AfterFunc(storeLimit, func() {
 			if r.Engine.State() == wire.Current {
 				once()
 			}
 		})
 	}
+}
+
+// NoteRegistered clears the marks of a component's child, while the run goes on. A large CRD's costs the server as much as its create.
+func (r *Run) NoteRegistered(child string) {
+	r.finishing.mu.Lock()
+	defer r.finishing.mu.Unlock()
+	for _, finish := range r.finishing.early[urn.URN(child)] {
+		go func() { // the end of the run waits for it
+			r.finishing.inBackground.Lock()
+			defer r.finishing.inBackground.Unlock()
+			finish()
+		}()
+	}
+	delete(r.finishing.early, urn.URN(child))
 }
 
 // engineState asks the engine once a run.
@@ -76,7 +99,7 @@ func (r *Run) engineState() wire.EngineState {
 func (r *Run) FinishWhenStored(req *resource.Request, declared, live doc.Object) {
 	if plan.IsUnfinished(live) && (plan.NeedsFinishing(declared) || r.ProviderID == "") {
 		identity, job := identityOf(live), r.Job(req.Log)
-		r.WhenStored(req.Log, func(ctx context.Context) error { return job.SetFlag(ctx, identity, journal.Stored) })
+		r.WhenStored(req, func(ctx context.Context) error { return job.SetFlag(ctx, identity, journal.Stored) })
 	}
 }
 

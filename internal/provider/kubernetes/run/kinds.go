@@ -56,6 +56,7 @@ func (r *Run) KindOf(ctx context.Context, obj doc.Object) (plan.Kind, error) {
 	if r.Cluster == nil {
 		return plan.Kind{}, r.NoCluster
 	}
+	r.Cluster.PrefetchShape(object.GVK(obj))
 	served, err := r.Cluster.AnyVersion(ctx, object.GVK(obj))
 	if cluster.FaultOf(err) == cluster.NotServed {
 		return plan.Kind{}, nil
