@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [peer, proof, slow]
+  build-tags: [peer, proof, slow, kustomize_disable_go_plugin_support]
 linters:
   default: standard
   enable:

@@ -65,7 +65,8 @@ func (providers Providers) Binaries(ctx context.Context, progress io.Writer) (st
 		return "", err
 	}
 	fmt.Fprintln(progress, "Building the providers")
-	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", dir+string(filepath.Separator))
+	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-tags=kustomize_disable_go_plugin_support",
+		"-o", dir+string(filepath.Separator))
 	for _, provider := range providers {
 		build.Args = append(build.Args, "./cmd/"+command(provider))
 	}

@@ -40,7 +40,9 @@ func Build(ctx context.Context, dir string, packages ...string) error {
 }
 
 func build(ctx context.Context, module, output string, packages ...string) error {
-	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", output}, packages...)...)
+	// A release has no support for Go plugins either. With it, the linker would keep all code that a plugin could call.
+	args := []string{"build", "-buildvcs=false", "-ldflags=-s -w", "-tags=kustomize_disable_go_plugin_support", "-o", output}
+	cmd := exec.CommandContext(ctx, "go", append(args, packages...)...)
 	cmd.Dir = module
 	_, err := Output(cmd)
 	return err
