@@ -582,3 +582,14 @@ func TestStringDataFromTheOfficialProviderRestartsNothingUntilItChanges(t *testi
 	c.web.wantDiff(c.program, restartEntry)
 	c.up("stringData: {a: second}", true)
 }
+
+func TestAPostRenderersOrderDoesNotDelayARestart(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	asks := c.web.Object("apps/v1", "Deployment", "asks")
+	c.source = c.source.release()
+	reverse := c.web.Folder(Files{"reverse": "#!/bin/sh\nawk '/^---/ {n++} {d[n] = d[n] $0 \"\\n\"} END {for (; n > 0; n--) printf \"%s\", d[n]}'"})
+	chart := "chart: " + webChart(c.web.Space, greeting, Files{"templates/asks.yaml": idleReader("asks", asksForRestarts)}) + "\npostrender: " + reverse + "/reverse\n"
+	c.up(chart, false)
+	Mentions(t, c.up(chart+"values: {greeting: hi}", true), "Deployment "+c.web.Name+"/asks: the data of ConfigMap")
+	Mentions(t, JSON(t, asks.At("spec template")), "restartedFor")
+}
