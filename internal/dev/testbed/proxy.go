@@ -4,6 +4,7 @@ import (
 	"encoding/pem"
 	"io"
 	"log"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -57,6 +58,13 @@ func (s Space) Proxy() *Proxy {
 
 // Inject sets the fault that handles all later requests. With nil, they are passed on again.
 func (p *Proxy) Inject(fault Fault) { p.fault.Store(&fault) }
+
+// Forward gives the client an answer that a fault has held back.
+func Forward(w http.ResponseWriter, answer *httptest.ResponseRecorder) {
+	maps.Copy(w.Header(), answer.Header())
+	w.WriteHeader(answer.Code)
+	_, _ = answer.Body.WriteTo(w) // the client may have gone
+}
 
 // Kubeconfig returns a kubeconfig that leads through the proxy. edit may be nil.
 func (p *Proxy) Kubeconfig(edit func(*api.AuthInfo)) string {

@@ -2,7 +2,6 @@ package apply_test
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -158,9 +157,7 @@ func TestAControllerThatAnswersEachWriteDoesNotKeepAValueFromBeingGivenBack(t *t
 			live.Edit("controller", "status: {conditions: [{type: Seen, status: 'True', reason: Seen, lastTransitionTime: '2020-01-01T00:00:00Z', message: '"+
 				object.ResourceVersion(now)+"'}]}", "status")
 		}
-		maps.Copy(w.Header(), answer.Header())
-		w.WriteHeader(answer.Code)
-		_, _ = answer.Body.WriteTo(w)
+		Forward(w, answer)
 	})
 	Must(t, s.update(patch("team: ours")))
 	Equal(t, "the value and its owners", []any{live.At("metadata labels tier"), live.Owners("metadata labels tier")}, []any{"theirs", []string{"vendor"}})

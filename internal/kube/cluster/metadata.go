@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -52,24 +53,37 @@ func (c *Cluster) quietConfig() *rest.Config {
 
 // EachMetadata visits the metadata of the objects of a namespace, or of all if it is "", a page at a time.
 func (r Resource) EachMetadata(ctx context.Context, namespace string, visit func(metav1.ObjectMeta)) error {
-	return r.eachLabelled(ctx, namespace, "", visit)
+	return r.eachListed(ctx, Listing{Namespace: namespace}, visit)
 }
 
-func (r Resource) eachLabelled(ctx context.Context, namespace, selector string, visit func(metav1.ObjectMeta)) error {
+func (r Resource) eachListed(ctx context.Context, l Listing, visit func(metav1.ObjectMeta)) error {
+	selection := metav1.ListOptions{LabelSelector: l.Labels, Limit: l.AtMost}
+	if l.Name != "" {
+		selection = Selection{Name: l.Name}.narrow(selection)
+	}
 	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return r.MetadataPage(ctx, namespace, options)
+		page, err := r.MetadataPage(ctx, l.Namespace, options)
+		if err == nil && l.AtMost > 0 && page.Continue != "" {
+			return nil, ErrTooMany
+		}
+		return page, err
 	})
-	return r.cluster.Classify(pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: selector}, func(item runtime.Object) error {
+	return r.cluster.Classify(pages.EachListItem(ctx, selection, func(item runtime.Object) error {
 		visit(item.(*metav1.PartialObjectMetadata).ObjectMeta)
 		return nil
 	}))
 }
 
-// A Listing names the objects of one kind in one namespace, or those of them that a label selector matches.
+// A Listing names the objects of one kind in one namespace, or those of them that a label selector or a name matches.
 type Listing struct {
-	GVK               schema.GroupVersionKind
-	Namespace, Labels string
+	GVK                     schema.GroupVersionKind
+	Namespace, Labels, Name string
+	// AtMost, if set, makes a listing of more objects fail with ErrTooMany.
+	AtMost int64
 }
+
+// ErrTooMany says that a Listing has more objects than its limit.
+var ErrTooMany = errors.New("there are too many")
 
 // listed is the outcome of a Listing's one read.
 type listed struct {
@@ -113,7 +127,7 @@ func (c *Cluster) list(ctx context.Context, l Listing) listed {
 	byName := map[string]doc.Object{}
 	r, err := c.AnyVersion(ctx, l.GVK)
 	if err == nil {
-		err = r.eachLabelled(ctx, l.Namespace, l.Labels, func(meta metav1.ObjectMeta) {
+		err = r.eachListed(ctx, l, func(meta metav1.ObjectMeta) {
 			if !isOfInterest(meta) {
 				return
 			}

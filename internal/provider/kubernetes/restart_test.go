@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"tenon/internal/change"
@@ -309,6 +311,27 @@ func TestWithNoDependencyTheNextUpdateRestartsThePods(t *testing.T) {
 	Omits(t, c.web.logged(), "dependsOn")
 	Mentions(t, c.revision(), "restartedFor")
 	c.up("data: {a: second}", false)
+}
+
+func TestASourceIsFoundInACrowdedNamespaceWithoutReadingAllOfIt(t *testing.T) {
+	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	c.up("data: {a: first}", false)
+	c.source.up("data: {a: second}")
+	for i := range 101 { // they are listed before app
+		c.web.Object("v1", "ConfigMap", fmt.Sprint("another-", i)).Create("someone", "{}")
+	}
+	c.web.Object("v1", "ConfigMap", "the-last-one").Create("someone", "{}")
+	var sawAll atomic.Bool
+	proxy := c.web.Proxy()
+	proxy.Inject(func(w http.ResponseWriter, req *http.Request, server http.Handler) {
+		answer := httptest.NewRecorder()
+		server.ServeHTTP(answer, req)
+		sawAll.CompareAndSwap(false, strings.Contains(answer.Body.String(), "the-last-one"))
+		Forward(w, answer)
+	})
+	c.web.run = through(c.web.Space, proxy)
+	c.web.wantDiff(c.program, restartEntry)
+	Equal(t, "all of the namespace was read", sawAll.Load(), false)
 }
 
 const restartEntry = "UPDATE spec.template.metadata.annotations.tenon/restartedFor"

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"tenon/internal/doc"
@@ -57,12 +58,15 @@ func (r *Run) PlanRestart(ctx context.Context, req *resource.Request, w restart.
 	return r.Record.Sources.plan(w, found)
 }
 
-// sourceMetadata returns the metadata of a ConfigMap or a Secret, from one read for all those of its namespace.
+// sourceMetadata returns the metadata of a ConfigMap or a Secret, from one read for all those of its namespace, unless they are many.
 // It returns nil if they cannot be listed: an account that deploys workloads need not be allowed to.
 func (r *Run) sourceMetadata(ctx context.Context, ref object.Ref) doc.Object {
 	if r.Cluster == nil || ref.Namespace == "" {
 		return nil
 	}
-	neighbours, _ := r.Cluster.SharedMetadata(ctx, cluster.Listing{GVK: ref.WithVersion("v1"), Namespace: ref.Namespace})
+	neighbours, err := r.Cluster.SharedMetadata(ctx, cluster.Listing{GVK: ref.WithVersion("v1"), Namespace: ref.Namespace, AtMost: 100})
+	if errors.Is(err, cluster.ErrTooMany) { // what a run downloads must not grow with other people's objects
+		neighbours, _ = r.Cluster.SharedMetadata(ctx, cluster.Listing{GVK: ref.WithVersion("v1"), Namespace: ref.Namespace, Name: ref.Name})
+	}
 	return neighbours[ref.Name]
 }
