@@ -51,9 +51,11 @@ func TestAKindMayReportWithoutAStatusSubresource(t *testing.T) {
 			r := start(t)
 			r.crd().up(strings.NewReplacer("subresources: {status: {}}, ", "", "x-kubernetes-preserve-unknown-fields: true",
 				"properties: {"+field+": {type: string}}").Replace(crd("v1: " + size)))
-			Eventually(t, "the schema is published", func() bool {
-				return strings.Contains(r.Kubectl("get", "--raw", "/openapi/v3"), r.Name+".example.com")
-			})
+			schemas := "/openapi/v2"
+			if IsAtLeast(t, "1.24") {
+				schemas = "/openapi/v3"
+			}
+			Eventually(t, "the schema is published", func() bool { return strings.Contains(r.Kubectl("get", "--raw", schemas), r.Name+".example.com") })
 			r.resource(v1, "Widget", "w").up("spec: {size: 1}")
 			r.host.End()
 			Equal(t, "it is named", strings.Contains(r.logged(), "/w: it has no status yet"), isNamed)
