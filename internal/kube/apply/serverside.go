@@ -101,7 +101,7 @@ func (u *updater) giveBack(ctx context.Context, r cluster.Resource, applied doc.
 	}
 	live, err := r.SetOwners(ctx, applied, owners, u.Manager)
 	if cluster.FaultOf(err) == cluster.Changed {
-		u.owesFor = applied
+		u.appliedBeforeRace = applied
 	} else if err == nil {
 		u.finish(r, live, u.plan.Memory)
 	}

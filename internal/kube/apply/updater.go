@@ -39,8 +39,8 @@ type updater struct {
 	// wrote records that some write has been sent, and uncertain that one got no clear answer.
 	wrote, uncertain bool
 
-	// owesFor is the object as our apply left it, if another writer has then got in before the give-back.
-	owesFor doc.Object
+	// appliedBeforeRace is the object as our apply left it, if another writer has then got in before the give-back.
+	appliedBeforeRace doc.Object
 
 	read   doc.Object
 	plan   plan.Plan
@@ -68,8 +68,8 @@ func (u *updater) converge(ctx context.Context, r cluster.Resource, live doc.Obj
 
 func (u *updater) carryOut(ctx context.Context, r cluster.Resource, live doc.Object) error {
 	// A controller may answer each apply with a write of its own, so a give-back that followed another apply would lose again.
-	applied := u.owesFor
-	if u.owesFor = nil; applied != nil && u.plan.IsStillApplied(applied, live) {
+	applied := u.appliedBeforeRace
+	if u.appliedBeforeRace = nil; applied != nil && u.plan.IsStillApplied(applied, live) {
 		return u.giveBack(ctx, r, live)
 	}
 	if err := u.makePlan(ctx, r, live); err != nil {

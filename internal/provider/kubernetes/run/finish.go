@@ -47,11 +47,12 @@ type finishing struct {
 // WhenStored has finish called once the engine has stored the answer to the call in hand. An old engine gives no sign
 // of that, so finish is called at once: a kill in the moment until the engine stores the answer is then not resumed.
 func (r *Run) WhenStored(req *resource.Request, finish func(context.Context) error) {
+	log := req.Log // the rest of the request can then be freed
 	once := sync.OnceFunc(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 		defer cancel()
 		if err := finish(ctx); err != nil {
-			req.Log.Warn("it could not be marked as finished, so a later create of this resource may take it up: " + err.Error())
+			log.Warn("it could not be marked as finished, so a later create of this resource may take it up: " + err.Error())
 		}
 	})
 	if r.engineState() == wire.Old {
