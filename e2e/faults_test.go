@@ -234,9 +234,7 @@ func TestAnInterruptedRunIsMendedByTheNext(t *testing.T) {
 					case <-t.Context().Done(): // or the proxy could never close
 					}
 					time.Sleep(500 * time.Millisecond) // for the blow to land
-					w.Header().Set("Content-Type", "application/json")
-					w.WriteHeader(answer.Code)
-					_, _ = answer.Body.WriteTo(w)
+					Forward(w, answer)
 				})
 				tr.interrupt(command, func(pulumi *os.Process) error {
 					defer close(struck)

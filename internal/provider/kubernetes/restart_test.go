@@ -487,10 +487,7 @@ func TestTheProgramsWorkloadRestartsForAReleasesData(t *testing.T) {
 }
 
 func TestAReleaseThatPutsDataBackRestartsItsReaders(t *testing.T) {
-	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
-	data, asks := c.source.live, c.web.Object("apps/v1", "Deployment", "asks")
-	c.source = c.source.release()
-	chart := "chart: " + webChart(c.web.Space, greeting, Files{"templates/asks.yaml": idleReader("asks", asksForRestarts)}) + "\n"
+	c, chart, data, asks := releaseWithAReader(t)
 	c.up(chart, false)
 
 	t.Log("drift that is not in the data")
@@ -506,6 +503,16 @@ func TestAReleaseThatPutsDataBackRestartsItsReaders(t *testing.T) {
 		Mentions(t, c.up(program, true), "Deployment "+c.web.Name+"/asks: the data of ConfigMap")
 		Equal(t, "the data, and the release's own reader is as it was", []any{data.At("data greeting"), JSON(t, asks.At("spec template")) == before}, []any{"hello", false})
 	}
+}
+
+// releaseWithAReader returns a stack whose source is a Release, and that Release's program. Its chart
+// has the ConfigMap app, and the Deployment asks, which reads that and asks for restarts.
+func releaseWithAReader(t *testing.T) (c *configured, chart string, data, asks Object) {
+	c = newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
+	data, asks = c.source.live, c.web.Object("apps/v1", "Deployment", "asks")
+	c.source = c.source.release()
+	chart = "chart: " + webChart(c.web.Space, greeting, Files{"templates/asks.yaml": idleReader("asks", asksForRestarts)}) + "\n"
+	return c, chart, data, asks
 }
 
 // idleReader is a chart's Deployment that reads the ConfigMap app.
@@ -530,10 +537,7 @@ func TestTheProgramsSourceCanAskForAReleasesRestart(t *testing.T) {
 }
 
 func TestAKilledReleaseLosesNoRestart(t *testing.T) {
-	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
-	data, asks := c.source.live, c.web.Object("apps/v1", "Deployment", "asks")
-	c.source = c.source.release()
-	chart := "chart: " + webChart(c.web.Space, greeting, Files{"templates/asks.yaml": idleReader("asks", asksForRestarts)}) + "\n"
+	c, chart, data, asks := releaseWithAReader(t)
 	c.up(chart, false)
 	killBeforeTheRestart := func(program string) {
 		proxy := c.web.Proxy()
@@ -607,11 +611,9 @@ func TestStringDataFromTheOfficialProviderRestartsNothingUntilItChanges(t *testi
 }
 
 func TestAPostRenderersOrderDoesNotDelayARestart(t *testing.T) {
-	c := newConfigured(t, "ConfigMap", deployment("replicas: 0", "", fromConfigMap))
-	asks := c.web.Object("apps/v1", "Deployment", "asks")
-	c.source = c.source.release()
+	c, chart, _, asks := releaseWithAReader(t)
 	reverse := c.web.Folder(Files{"reverse": "#!/bin/sh\nawk '/^---/ {n++} {d[n] = d[n] $0 \"\\n\"} END {for (; n > 0; n--) printf \"%s\", d[n]}'"})
-	chart := "chart: " + webChart(c.web.Space, greeting, Files{"templates/asks.yaml": idleReader("asks", asksForRestarts)}) + "\npostrender: " + reverse + "/reverse\n"
+	chart += "postrender: " + reverse + "/reverse\n"
 	c.up(chart, false)
 	Mentions(t, c.up(chart+"values: {greeting: hi}", true), "Deployment "+c.web.Name+"/asks: the data of ConfigMap")
 	Mentions(t, JSON(t, asks.At("spec template")), "restartedFor")
