@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/client-go/tools/clientcmd/api"
 
@@ -151,7 +152,11 @@ func TestAFullQuotaStopsAReplacementOnlyIfTheOldObjectDoesNotFreeIt(t *testing.T
 	r.Object("v1", "Pod", "other").Create("someone", asking("web:1", "100m"))
 	quota := r.Object("v1", "ResourceQuota", "q")
 	quota.Create("admin", "spec: {hard: {pods: '2', requests.cpu: 300m}}")
-	Eventually(t, "the quota is counted", func() bool { return quota.At("status used pods") == "2" })
+	// The controller counts the pods in its cache, which may lag. For minutes, only a change of the limits has it count again.
+	Eventually(t, "the quota is counted", func() bool {
+		quota.Edit("admin", fmt.Sprintf("spec: {hard: {secrets: %d}}", time.Now().UnixMilli()))
+		return quota.At("status used pods") == "2"
+	})
 	Eventually(t, "the quota is in force", func() bool {
 		next := r.anotherRun()
 		Must(t, next.tryPreview(asking("web:2", "200m")))
