@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -29,11 +30,9 @@ const storeLimit = time.Minute
 
 type finishing struct {
 	mu sync.Mutex
-	// pending holds the functions that clear a mark. Each runs at most once.
-	pending []func()
-	// early holds the same functions by their resources, unless the engine stores nothing before the end.
-	early map[urn.URN][]func()
-	// inBackground has those run one at a time, so that they do not crowd out the run's other requests.
+	// pending holds, for each resource, the functions that clear its marks. Each runs at most once.
+	pending map[urn.URN][]func()
+	// inBackground has those run one at a time before the end, so that they do not crowd out the run's other requests.
 	inBackground sync.Mutex
 	engine       memo.Memo[struct{}, wire.EngineState]
 	// afterInterruption is set once this run, not being a preview, has met the work of one that did not end in order.
@@ -61,12 +60,11 @@ func (r *Run) WhenStored(req *resource.Request, finish func(context.Context) err
 	}
 	r.finishing.mu.Lock()
 	defer r.finishing.mu.Unlock()
-	r.finishing.pending = append(r.finishing.pending, once)
-	if os.Getenv("PULUMI_SKIP_CHECKPOINTS") == "" { // with it, the engine stores nothing before the end
-		if r.finishing.early == nil {
-			r.finishing.early = map[urn.URN][]func(){}
-		}
-		r.finishing.early[req.URN] = append(r.finishing.early[req.URN], once)
+	if r.finishing.pending == nil {
+		r.finishing.pending = map[urn.URN][]func(){}
+	}
+	r.finishing.pending[req.URN] = append(r.finishing.pending[req.URN], once)
+	if storesEachStep() {
 		time.AfterFunc(storeLimit, func() {
 			if r.Engine.State() == wire.Current {
 				once()
@@ -75,18 +73,23 @@ func (r *Run) WhenStored(req *resource.Request, finish func(context.Context) err
 	}
 }
 
+// storesEachStep is false if the engine has been told to store nothing before the end of the run.
+func storesEachStep() bool { return os.Getenv("PULUMI_SKIP_CHECKPOINTS") == "" }
+
 // NoteRegistered clears the marks of a component's child, while the run goes on. A large CRD's costs the server as much as its create.
 func (r *Run) NoteRegistered(child string) {
+	if !storesEachStep() {
+		return
+	}
 	r.finishing.mu.Lock()
 	defer r.finishing.mu.Unlock()
-	for _, finish := range r.finishing.early[urn.URN(child)] {
+	for _, finish := range r.finishing.pending[urn.URN(child)] {
 		go func() { // the end of the run waits for it
 			r.finishing.inBackground.Lock()
 			defer r.finishing.inBackground.Unlock()
 			finish()
 		}()
 	}
-	delete(r.finishing.early, urn.URN(child))
 }
 
 // engineState asks the engine once a run.
@@ -118,7 +121,7 @@ func (r *Run) NoteInterruption(req *resource.Request) {
 
 func (r *Run) finishAll() {
 	r.finishing.mu.Lock()
-	pending := slices.Clone(r.finishing.pending)
+	pending := slices.Concat(slices.Collect(maps.Values(r.finishing.pending))...)
 	r.finishing.mu.Unlock()
 	if r.finishing.afterInterruption.Load() {
 		for uid := range r.finishing.unflagged.Keys {
