@@ -1,6 +1,6 @@
 package kinds
 
-// KnownHealth has the rows of well-known projects, each written from that project's API types.
+// KnownHealth has the rows of well-known projects, each checked against that project's own API or controller.
 var KnownHealth = HealthRows{
 	"APIService.apiregistration.k8s.io": {Ready: []string{"condition=Available"}},
 
@@ -39,9 +39,12 @@ var KnownHealth = HealthRows{
 		Ready: readyCondition, NotReady: []string{"condition=Issuing"},
 		Message: ".status.conditions[?@.type == 'Issuing' && @.status == 'False'].message", Child: "CertificateRequest",
 	},
-	"CertificateRequest.cert-manager.io": {Ready: readyCondition, Failed: []string{"condition=Denied", "condition=InvalidRequest"}},
-	"ClusterIssuer.cert-manager.io":      byReady,
-	"Issuer.cert-manager.io":             byReady,
+	"CertificateRequest.cert-manager.io": {
+		Ready:  readyCondition,
+		Failed: []string{"condition=Denied", "condition=InvalidRequest", "@.status.conditions[?@.type == 'Ready' && @.reason == 'Failed']"},
+	},
+	"ClusterIssuer.cert-manager.io": byReady,
+	"Issuer.cert-manager.io":        byReady,
 
 	// Cloud resources: AWS Controllers for Kubernetes, Config Connector and GKE
 	"*.services.k8s.aws": {
@@ -49,7 +52,15 @@ var KnownHealth = HealthRows{
 		NotReady: []string{"condition=ACK.Recoverable"},
 		Failed:   []string{"condition=ACK.Terminal"},
 	},
-	"*.cnrm.cloud.google.com": {Ready: []string{"condition=Ready"}, Exempt: []string{"@.status.healthy == true"}}, // its own operator's kinds have no conditions
+	"FieldExport.services.k8s.aws": { // it has a condition only after an error
+		NotReady: []string{"condition=ACK.Recoverable"},
+		Failed:   []string{"condition=ACK.Terminal"},
+		Exempt:   []string{"!@.status.conditions[0]"},
+	},
+	"IAMRoleSelector.services.k8s.aws": {},
+	"*.cnrm.cloud.google.com": { // its own operator's kinds have healthy and errors, and no conditions
+		Ready: readyCondition, Exempt: []string{"@.status.healthy == true"}, Message: ".status.errors[0]",
+	},
 	"ManagedCertificate.networking.gke.io": {
 		Ready:   []string{"@.status.certificateStatus == 'Active'"},
 		Failed:  []string{"@.status.certificateStatus == 'ProvisioningFailedPermanently'"},
@@ -85,17 +96,25 @@ var KnownHealth = HealthRows{
 	"*.k8s.mariadb.com": {
 		Ready:     []string{"condition=Ready|Complete"},
 		NotReady:  []string{"@.status.conditions[?@.reason == 'JobFailed']"}, // a backup whose Job has failed is Complete too
-		Suspended: []string{specSuspend},
+		Suspended: []string{specSuspend, "@.spec.schedule.suspend == true"},
 		Exempt:    []string{"@.status.conditions[?@.type == 'Complete' && @.message == 'Scheduled']"}, // its first run is still to come
 	},
+	"PointInTimeRecovery.k8s.mariadb.com": {}, // it only holds settings
 	"Elasticsearch.elasticsearch.k8s.elastic.co": {
-		Ready: []string{"@.status.phase == 'Ready'", "@.status.health == 'green'", "full=.status.availableNodes/.spec.nodeSets[*].count"},
+		Ready:     []string{"@.status.phase == 'Ready'", "@.status.health == 'green'", "full=.status.availableNodes/.spec.nodeSets[*].count"},
+		Suspended: elasticUnmanaged,
 	},
-	"Kibana.kibana.k8s.elastic.co": {Ready: []string{"@.status.health == 'green'"}},
+	"Kibana.kibana.k8s.elastic.co": {Ready: []string{"@.status.health == 'green'"}, Suspended: elasticUnmanaged},
 
 	// Flux
 	"*.toolkit.fluxcd.io":                     flux(),
 	"HelmRepository.source.toolkit.fluxcd.io": flux("@.spec.type == 'oci' && !@.status.conditions[0]"),
+	"Alert.notification.toolkit.fluxcd.io":    fluxNotification,
+	"Provider.notification.toolkit.fluxcd.io": fluxNotification,
+	// A chart stalls if its source lacks the version, and recovers when the source is fetched again.
+	"HelmChart.source.toolkit.fluxcd.io": {
+		Ready: readyCondition, NotReady: []string{"condition=Reconciling", "condition=Stalled"}, Suspended: []string{specSuspend},
+	},
 
 	// Gateway API and other routes
 	"GatewayClass.gateway.networking.k8s.io":   {Ready: []string{"condition=Accepted"}},
@@ -119,11 +138,19 @@ var KnownHealth = HealthRows{
 	"*.kafka.strimzi.io": {
 		Ready:     readyCondition,
 		NotReady:  []string{"condition=NotReady", "@.status.connectorStatus..[?@.state == 'FAILED' || @.state == 'UNASSIGNED']"},
-		Suspended: []string{"@.metadata.annotations['strimzi.io/pause-reconciliation'] == 'true'", "condition=ReconciliationPaused", "condition=Unmanaged"},
+		Suspended: []string{strimziPaused, "condition=ReconciliationPaused", "condition=Unmanaged"},
 	},
-	"KafkaNodePool.kafka.strimzi.io":  ConventionalHealth, // it has no condition while all is well
-	"KafkaRebalance.kafka.strimzi.io": ConventionalHealth,
-	"*.rabbitmq.com":                  byReady,
+	"KafkaNodePool.kafka.strimzi.io": ConventionalHealth, // it has no condition while all is well
+	"KafkaRebalance.kafka.strimzi.io": { // its state is the type of a condition
+		NotReady: []string{
+			"condition=NotReady", "condition=New", "condition=PendingProposal", "condition=Rebalancing",
+			// A proposal that a person has to approve is as far as the operator goes.
+			"@.status.conditions[?@.type == 'ProposalReady'] && @.metadata.annotations['strimzi.io/rebalance-auto-approval'] == 'true'",
+		},
+		Suspended: []string{strimziPaused, "condition=ReconciliationPaused", "condition=Stopped"},
+		Exempt:    []string{"@.metadata.annotations['strimzi.io/rebalance-template'] == 'true'"}, // a template is never run
+	},
+	"*.rabbitmq.com": byReady,
 	"RabbitmqCluster.rabbitmq.com": {
 		Ready:     []string{"condition=AllReplicasReady", "condition=ClusterAvailable"},
 		NotReady:  []string{"condition=ReconcileSuccess!=True"},
@@ -152,7 +179,7 @@ var KnownHealth = HealthRows{
 	// Scaling
 	"EC2NodeClass.karpenter.k8s.aws": byReadyOr("@.apiVersion == 'karpenter.k8s.aws/v1beta1' && @.status.amis[0] && @.status.subnets[0]"),
 	"NodeClaim.karpenter.sh":         {Ready: readyCondition, NotReady: []string{"condition=Launched|Registered|Initialized!=True"}},
-	"NodePool.karpenter.sh":          byReadyOr("@.apiVersion == 'karpenter.sh/v1beta1' && @.status.resources"),
+	"NodePool.karpenter.sh":          byReadyOr("@.apiVersion == 'karpenter.sh/v1beta1'"), // such a pool has no status while it has no nodes
 	"ScaledJob.keda.sh":              keda,
 	"ScaledObject.keda.sh":           keda,
 
@@ -177,17 +204,27 @@ var KnownHealth = HealthRows{
 	"VolumeSnapshotContent.snapshot.storage.k8s.io": snapshot,
 }
 
-const specPaused, specSuspend = "@.spec.paused == true", "@.spec.suspend == true"
+// The tests that several rows share.
+const (
+	specPaused       = "@.spec.paused == true"
+	specSuspend      = "@.spec.suspend == true"
+	crossplanePaused = "@.metadata.annotations['crossplane.io/paused'] == 'true'"
+	strimziPaused    = "@.metadata.annotations['strimzi.io/pause-reconciliation'] == 'true'"
+)
 
 // The rows that several kinds share.
 var (
-	readyCondition = []string{"condition=Ready"}
-	byReady        = Health{Ready: readyCondition}
+	readyCondition   = []string{"condition=Ready"}
+	elasticUnmanaged = []string{"@.metadata.annotations['eck.k8s.elastic.co/managed'] == 'false'"}
+	byReady          = Health{Ready: readyCondition}
 
-	crossplanePackage  = Health{Ready: []string{"condition=Installed", "condition=Healthy"}}
-	crossplaneRevision = Health{Ready: []string{"condition=Healthy|RevisionHealthy|RuntimeHealthy"}}
+	crossplanePackage  = Health{Ready: []string{"condition=Installed", "condition=Healthy"}, Suspended: []string{crossplanePaused}}
+	crossplaneRevision = Health{Ready: []string{"condition=Healthy|RevisionHealthy|RuntimeHealthy"}, Suspended: []string{crossplanePaused}}
 	keda               = Health{Ready: readyCondition, NotReady: []string{"condition=Fallback"}, Suspended: []string{"condition=Paused"}}
 	snapshot           = Health{Ready: []string{"@.status.readyToUse == true"}, Message: ".status.error.message"}
+
+	// Flux's alerts and providers have had no status since v1beta3.
+	fluxNotification = flux("!search(@.apiVersion, '/v1beta[12]') && !(" + specSuspend + ")")
 
 	prometheus = Health{
 		Ready:    []string{"condition=Available", "full=.status.updatedReplicas/.status.replicas"},
@@ -217,7 +254,7 @@ func clusterAPI(phases string, ready ...string) Health {
 	return Health{
 		Ready:     append([]string{"match(@.status.phase, '(" + phases + ")')"}, ready...),
 		NotReady:  []string{"condition=Ready|Available|NodeHealthy|TopologyReconciled!=True", "condition=RollingOut"},
-		Failed:    []string{"@.status.failureReason"},
+		Failed:    []string{"@.status.phase == 'Failed' && @.status.failureReason"}, // newer releases still report a reason, but carry on
 		Suspended: []string{specPaused, "@.metadata.annotations['cluster.x-k8s.io/paused']", "condition=Paused"},
 		Message:   ".status.failureMessage",
 	}

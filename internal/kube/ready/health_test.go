@@ -146,6 +146,70 @@ func TestOlderVersionsAndRarerStatesOfKnownKinds(t *testing.T) {
 	}
 }
 
+// Each case follows what the project's own controller writes, or leaves unwritten.
+func TestSilentPausedAndFinalStatesOfKnownKinds(t *testing.T) {
+	alert, export := kind("notification.toolkit.fluxcd.io/v1beta3", "Alert"), kind("services.k8s.aws/v1alpha1", "FieldExport")
+	rebalance, request := kind("kafka.strimzi.io/v1beta2", "KafkaRebalance"), kind("cert-manager.io/v1", "CertificateRequest")
+	machine := kind("cluster.x-k8s.io/v1beta1", "Machine")
+	only := func(name string) string { return conditions("{type: " + name + `, status: "True"}`) }
+	annotated := func(obj, annotation string) string {
+		return strings.Replace(obj, "metadata: {", "metadata: {annotations: {"+annotation+"}, ", 1)
+	}
+	stalled := conditions(`{type: Stalled, status: "True"}, {type: Ready, status: "False", message: no such version}`)
+	const unmanaged, paused = `eck.k8s.elastic.co/managed: "false"`, `crossplane.io/paused: "true"`
+
+	for _, c := range []struct {
+		obj    string
+		want   ready.State
+		reason string
+	}{
+		{alert("spec: {}"), ready.Ready, ""},
+		{alert("spec: {suspend: true}"), ready.Suspended, "spec.suspend is true"},
+		{kind("notification.toolkit.fluxcd.io/v1", "Provider")("spec: {suspend: false}"), ready.Ready, ""},
+		{kind("notification.toolkit.fluxcd.io/v1beta2", "Provider")("spec: {}"), ready.Waiting, "no status yet"},
+		{kind("notification.toolkit.fluxcd.io/v1", "Receiver")("spec: {}"), ready.Waiting, "no status yet"},
+		{kind("source.toolkit.fluxcd.io/v1", "HelmChart")(stalled), ready.Waiting, "no such version"},
+		{kind("source.toolkit.fluxcd.io/v1", "GitRepository")(stalled), ready.Failed, "Stalled is True"},
+
+		{export("spec: {}"), ready.Ready, ""},
+		{export(only("ACK.Recoverable")), ready.Waiting, "ACK.Recoverable is True"},
+		{export(only("ACK.Terminal")), ready.Failed, "ACK.Terminal is True"},
+		{kind("services.k8s.aws/v1alpha1", "IAMRoleSelector")("spec: {}"), ready.Ready, ""},
+		{kind("core.cnrm.cloud.google.com/v1beta1", "ConfigConnector")("status: {healthy: false, errors: [no such account]}"), ready.Waiting, "no such account"},
+
+		{kind("k8s.mariadb.com/v1alpha1", "PointInTimeRecovery")("status: {lastRecoverableTime: noon}"), ready.Ready, ""},
+		{kind("k8s.mariadb.com/v1alpha1", "PhysicalBackup")("spec: {schedule: {suspend: true}}"), ready.Suspended, "spec.schedule.suspend is true"},
+		{annotated(kind("elasticsearch.k8s.elastic.co/v1", "Elasticsearch")("spec: {}"), unmanaged), ready.Suspended, "managed'] is false"},
+		{annotated(kind("kibana.k8s.elastic.co/v1", "Kibana")("spec: {}"), unmanaged), ready.Suspended, "managed'] is false"},
+
+		{annotated(rebalance("spec: {}"), `strimzi.io/rebalance-template: "true"`), ready.Ready, ""},
+		{rebalance("spec: {}"), ready.Waiting, "no status yet"},
+		{rebalance(only("PendingProposal")), ready.Waiting, "PendingProposal is True"},
+		{rebalance(only("ProposalReady")), ready.Ready, ""},
+		{annotated(rebalance(only("ProposalReady")), `strimzi.io/rebalance-auto-approval: "true"`), ready.Waiting, "auto-approval"},
+		{rebalance(only("Rebalancing")), ready.Waiting, "Rebalancing is True"},
+		{rebalance(only("NotReady")), ready.Waiting, "NotReady is True"},
+		{rebalance(only("Ready")), ready.Ready, ""},
+		{rebalance(only("Stopped")), ready.Suspended, "Stopped is True"},
+		{rebalance(only("ReconciliationPaused")), ready.Suspended, "ReconciliationPaused is True"},
+
+		{request(conditions(`{type: Ready, status: "False", reason: Failed, message: the order has failed}`)), ready.Failed, "the order has failed"},
+		{request(conditions(`{type: Ready, status: "False", reason: Pending}`)), ready.Waiting, "Pending"},
+		{machine("status: {phase: Failed, failureReason: CreateError, failureMessage: no quota}"), ready.Failed, "no quota"},
+		{machine("status: {phase: Provisioning, failureReason: CreateError, failureMessage: no quota}"), ready.Waiting, "no quota"},
+		{kind("karpenter.sh/v1beta1", "NodePool")("spec: {}"), ready.Ready, ""},
+		{kind("karpenter.sh/v1beta1", "NodePool")(conditions(`{type: Ready, status: "False"}`)), ready.Waiting, "Ready is False"},
+
+		{annotated(kind("pkg.crossplane.io/v1", "Provider")("spec: {}"), paused), ready.Suspended, "paused"},
+		{annotated(kind("pkg.crossplane.io/v1", "ProviderRevision")("spec: {}"), paused), ready.Suspended, "paused"},
+	} {
+		v := ready.Judge(Parse(t, c.obj), ready.Surroundings{AllKinds: true})
+		if v.State != c.want || !strings.Contains(v.Reason, c.reason) {
+			t.Errorf("%s: have %v, want %v with %q", c.obj, v, c.want, c.reason)
+		}
+	}
+}
+
 func TestWhatSurroundsACustomResource(t *testing.T) {
 	state := func(obj string, around ready.Surroundings) ready.State {
 		return ready.Judge(Parse(t, obj), around).State
