@@ -42,22 +42,22 @@ func Whole(v any) any {
 }
 
 // Where returns the path of each scalar in v that passes the test.
-func Where(v any, test func(any) bool) []Path { return where(nil, v, test) }
+func Where(v any, test func(any) bool) []Path { return where(nil, make(Path, 0, 32), v, test) }
 
-func where(at Path, v any, test func(any) bool) []Path {
-	var paths []Path
+// where appends to paths. It reuses the array behind at, so it clones a path that it keeps.
+func where(paths []Path, at Path, v any, test func(any) bool) []Path {
 	switch v := v.(type) {
 	case Object:
 		for key, child := range v {
-			paths = append(paths, where(at.Key(key), child, test)...)
+			paths = where(paths, append(at, Step{Key: key}), child, test)
 		}
 	case []any:
 		for i, item := range v {
-			paths = append(paths, where(at.Index(i), item, test)...)
+			paths = where(paths, append(at, Step{Index: i, IsIndex: true}), item, test)
 		}
 	default:
 		if test(v) {
-			paths = append(paths, at)
+			paths = append(paths, append(Path(nil), at...))
 		}
 	}
 	return paths

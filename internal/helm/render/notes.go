@@ -27,7 +27,7 @@ func (r Rendered) Notes(subcharts bool) string {
 // The caller must still mask the data of the chart's Secrets.
 func MaskedNotes(ctx context.Context, c fetch.Chart, t Template, rendered Rendered, subcharts bool) string {
 	public := vocabularyOf(c, t)
-	t.Generate, t.PostRenderer = nil, PostRenderer{}
+	t.Generate, t.CRDs, t.PostRenderer = nil, false, PostRenderer{}
 	trial, _ := Render(ctx, c, t.withSecretsChanged(sameShape, public, setOf(rendered.Objects))) // its error could quote a secret
 	shared := strings.Fields(trial.Notes(subcharts))
 	return nonSpace.ReplaceAllStringFunc(rendered.Notes(subcharts), func(word string) string {

@@ -3,8 +3,6 @@ package wire
 import (
 	"context"
 	"slices"
-	"sync/atomic"
-	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
@@ -24,6 +22,8 @@ type Component struct {
 	conn    *grpc.ClientConn
 	monitor pulumirpc.ResourceMonitorClient
 	preview bool
+	// parallel is how many resources the engine works on at a time.
+	parallel int
 	// timeouts are the component's customTimeouts, which the engine does not pass on to its children.
 	timeouts *pulumirpc.RegisterResourceRequest_CustomTimeouts
 	// oldURNs are those that the component's aliases give in full.
@@ -51,8 +51,8 @@ type Child struct {
 	// Follows holds the positions of children that it waits for, but depends on only if they
 	// fail. The engine then skips it, and yet can delete one of them without it.
 	Follows []int
-	// Defers has the child wait while its siblings make progress, so that the engine saves it fewer times.
-	Defers bool
+	// Bulk, if set, is the size of a child that can wait for its smaller siblings, so that the engine saves it fewer times.
+	Bulk int
 	// LateInputs, if set, gives the inputs in place of Inputs, from the children that it needs.
 	LateInputs func(needed []Registered) Document
 	// DeletesFirst has the engine delete the child before it creates its replacement.
@@ -86,7 +86,7 @@ func RegisterComponent(ctx context.Context, req *pulumirpc.ConstructRequest) (*C
 	if err != nil {
 		return nil, err
 	}
-	c := &Component{conn: conn, monitor: pulumirpc.NewResourceMonitorClient(conn), preview: req.GetDryRun()}
+	c := &Component{conn: conn, monitor: pulumirpc.NewResourceMonitorClient(conn), preview: req.GetDryRun(), parallel: int(req.GetParallel())}
 	if given := req.GetCustomTimeouts(); given != nil {
 		c.timeouts = &pulumirpc.RegisterResourceRequest_CustomTimeouts{Create: given.GetCreate(), Update: given.GetUpdate(), Delete: given.GetDelete()}
 	}
@@ -126,7 +126,7 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 		done[i] = make(chan struct{})
 	}
 	group, registering := errgroup.WithContext(ctx)
-	var lastProgress atomic.Int64
+	pace := pacer{width: c.parallel}
 	for i, child := range children {
 		group.Go(func() (err error) {
 			var dependencies []Registered
@@ -140,11 +140,8 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 					dependencies = append(dependencies, results[earlier])
 				}
 			}
-			if child.Defers && !c.preview {
-				awaitLull(registering, &lastProgress)
-			} else {
-				lastProgress.Store(time.Now().UnixMilli())
-				defer func() { lastProgress.Store(time.Now().UnixMilli()) }()
+			if !c.preview {
+				defer pace.admit(registering, child.Bulk)()
 			}
 			if child.LateInputs != nil {
 				child.Inputs = child.LateInputs(dependencies[:len(child.Needs)])
@@ -179,14 +176,6 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 		outputs[noteKey] = c.Note(helpers)
 	}
 	return c.answer(ctx, references, outputs, urns)
-}
-
-// awaitLull returns once there has been no progress for a moment. It waits for no sibling to end, since one may need the waiting child after all.
-func awaitLull(ctx context.Context, lastProgress *atomic.Int64) {
-	const lull = 300 * time.Millisecond
-	for isLull := false; !isLull && ctx.Err() == nil; isLull = time.Since(time.UnixMilli(lastProgress.Load())) > lull {
-		time.Sleep(lull / 6)
-	}
 }
 
 // Register registers one child, and waits until the engine is done with it. A child that

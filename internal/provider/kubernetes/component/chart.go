@@ -82,6 +82,9 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 		t.Lookup = c.run.Cluster
 	}
 	made := &rendering{chart: chart, template: t}
+	if t.CRDs {
+		go func() { _, _ = chart.CRDs() }() // the last render shares this parse, and reports its failure
+	}
 	if err := c.render(ctx, made); err != nil {
 		return nil, err
 	}

@@ -112,7 +112,7 @@ func (c *construction) recordHookPlans(ctx context.Context, hooks map[hook.Event
 func (r *rendering) hooksOf(ctx context.Context, asInstall render.Rendered, source render.Source, hidden []manifest.Document) map[hook.Event][]doc.Object {
 	asUpgrade := asInstall
 	if t := r.template; render.HasAnyWord(r.chart, t, "IsUpgrade", "IsInstall") {
-		t.UpgradeTo, t.PostRenderer = 1, render.PostRenderer{} // the revision stays the one that the objects see
+		t.UpgradeTo, t.CRDs, t.PostRenderer = 1, false, render.PostRenderer{} // the revision stays the one that the objects see
 		if rendered, err := render.With(ctx, r.chart, t, source, hidden); err == nil {
 			asUpgrade = rendered
 		}

@@ -65,8 +65,10 @@ func (c *construction) updater(ctx context.Context, r *rendering, functions []st
 		keeper := generated.Keeper{Functions: functions, Others: others, Now: time.Now(), Changed: changed}
 		var last render.Rendered
 		var renderErr error
+		t := r.template
+		t.CRDs = t.CRDs && t.PostRenderer.Command != "" // the crds folders are large, and are no templates
 		keeper.Render = func(source render.Source) ([]doc.Object, error) {
-			last, renderErr = render.With(ctx, r.chart, r.template, source, nil)
+			last, renderErr = render.With(ctx, r.chart, t, source, nil)
 			return manifest.Objects(last.All()), renderErr
 		}
 		if !renew {
