@@ -15,6 +15,11 @@ import (
 
 // waysToAdopt completes the error of a create that found its object there already.
 func (o *Object) waysToAdopt(live doc.Object) string {
+	if o.run.IsStoredBy(o.req, live) {
+		return ", as the object that this one is to replace. Nothing was deleted." +
+			"\n  - to have that deleted first, set the resource option deleteBeforeReplace to true. A TypeScript transform that returns its opts sets it to false" +
+			"\n  - to have both exist for a moment, give the object another name, or let Pulumi name it" + resource.SameClusterHint
+	}
 	ref := object.RefOf(live)
 	adopt := fmt.Sprintf("\n  - to take it over, add the resource option import: %q, or set the provider's upsertExistingObjects", ref.ID())
 	if resource.ComponentOf(o.req.URN) != "" { // a child has no options of its own

@@ -42,6 +42,14 @@ func (r *Run) NoteStored(req *resource.Request, stored state.State, scope plan.S
 	}
 }
 
+// IsStoredBy reports whether a live object is the one in the state of the request's own resource.
+func (r *Run) IsStoredBy(req *resource.Request, live doc.Object) bool {
+	return r.Record.Stored.Has(object.UID(live)) && slices.ContainsFunc(plan.Authors(live, r.Source(req)), func(a plan.Author) bool {
+		stored, _ := r.Record.Writers.Get(writer{object.RefOf(live), a.Name})
+		return stored.urn == req.URN
+	})
+}
+
 // Predecessors returns the field managers under which the stack's whole resources have written an object that is being
 // adopted or imported. It leaves out a resource that the program has declared again, and one that names no stack.
 func (r *Run) Predecessors(req *resource.Request, live doc.Object) []plan.Author {
