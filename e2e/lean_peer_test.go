@@ -19,7 +19,7 @@ func TestDifferentialOnPackedState(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p, declare := newWithLargeCRD(t)
+			p, declare := newWithLargeCRD(t, Files{"templates/data.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: data}, data: {a: b} }"})
 			use := func(provider string) {
 				link := filepath.Join(p.dir, ".tenon", "bin", "pulumi-resource-kubernetes")
 				Must(t, os.Remove(link))
@@ -35,8 +35,11 @@ func TestDifferentialOnPackedState(t *testing.T) {
 			p.pulumi("stack", "export", "--file=both.json")
 			widget := p.Object("$NS.example.com/v1", "Widget", "w")
 			widget.Create("someone", "spec: {size: 1}")
+			p.Object("v1", "ConfigMap", "data").Delete()
+			p.pulumi("up", "--refresh") // this write packs the ConfigMap's copy of its inputs
+			p.pulumi("stack", "export", "--file=all.json")
 
-			for _, packed := range []string{"inputs.json", "both.json"} {
+			for _, packed := range []string{"inputs.json", "both.json", "all.json"} {
 				for _, commands := range [][]string{{"up"}, {"refresh", "up"}} {
 					p.pulumi("stack", "import", "--file="+packed)
 					use(peer)

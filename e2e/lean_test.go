@@ -8,12 +8,13 @@ import (
 	. "tenon/internal/dev/testbed"
 )
 
-// newWithLargeCRD returns a TypeScript project, and a function that declares a Chart with one large CRD and one object of its kind.
-func newWithLargeCRD(t *testing.T) (*project, func(options string)) {
+// newWithLargeCRD returns a TypeScript project, and a function that declares a Chart with one large CRD and the given files.
+func newWithLargeCRD(t *testing.T, others Files) (*project, func(options string)) {
 	p := newTypeScript(t)
 	folder := p.Chart("app", Files{"crds/widgets.yaml": `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.$NS.example.com},
 		spec: {group: $NS.example.com, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true,
 		schema: {openAPIV3Schema: {type: object, description: ` + strings.Repeat("x", 9000) + `, properties: {spec: {type: object, properties: {size: {type: integer}}}}}}}]}}`})
+	p.Write(folder, others)
 	return p, func(options string) {
 		p.script(`new k8s.helm.v4.Chart("app", {chart: "` + folder + `"}, {` + options + `});`)
 	}
@@ -26,7 +27,7 @@ func (p *project) wholeSchemas() int {
 
 func TestAChartsCRDIsPackedUnlessItMayBeReplacedOrTried(t *testing.T) {
 	t.Parallel()
-	p, declare := newWithLargeCRD(t)
+	p, declare := newWithLargeCRD(t, nil)
 	own := p.env
 	run := func(packing string, args ...string) { // as under `tenon run`
 		p.env = append(p.env, "TENON_PACKING="+packing)
@@ -48,6 +49,38 @@ func TestAChartsCRDIsPackedUnlessItMayBeReplacedOrTried(t *testing.T) {
 	Mentions(t, p.tenon("doctor"), "Findings: 0")
 	run("unpack", "up", "--refresh")
 	Equal(t, "copies once unpacked", p.wholeSchemas(), 3)
+}
+
+// besideCRD is the rest of a chart: an object with an integer that no float holds, and one with a secret.
+var besideCRD = Files{
+	"templates/widget.yaml": "{apiVersion: $NS.example.com/v1, kind: Widget, metadata: {name: own}, spec: {size: 9007199254740993} }",
+	"templates/secret.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: hunter2} }",
+}
+
+func TestTheCopyOfTheInputsIsPackedOnlyBesideAPackedCRD(t *testing.T) {
+	t.Parallel()
+	p, declare := newWithLargeCRD(t, besideCRD)
+	packedCopies := func() int { return strings.Count(p.pulumi("stack", "export"), `"__inputs": "`) }
+	widget := p.Object("$NS.example.com/v1", "Widget", "own")
+	declare("")
+	p.pulumi("up")
+	Equal(t, "packed copies, which the Secret's is not", packedCopies(), 2)
+	p.unchanged("up", "--refresh")
+
+	widget.Edit("kubectl-edit", "spec: {size: 1}")
+	p.pulumi("refresh")
+	Equal(t, "packed copies after a refresh", packedCopies(), 2)
+	p.pulumi("up")
+	Equal(t, "the size, restored", widget.At("spec size"), any(int64(9007199254740993)))
+
+	p.env = append(p.env, "TENON_PACKING=unpack")
+	p.unchanged("up", "--refresh")
+	Equal(t, "packed copies once unpacked", packedCopies(), 0)
+
+	p = newTypeScript(t)
+	p.script(`new k8s.helm.v4.Chart("app", {chart: "` + p.Chart("app", Files{"templates/a.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: a} }"}) + `"});`)
+	p.pulumi("up")
+	Equal(t, "packed copies in a chart with no CRD", packedCopies(), 0)
 }
 
 func TestAChartsCRDIsUpgradedOnlyIfItFitsItsObjects(t *testing.T) {

@@ -1,23 +1,17 @@
 // Package packing keeps the large schemas of a CRD out of the state's tree. The engine pays for each byte and each node of the
 // state at every step, and a chart's CRDs are most of both. So a stub with a digest stands for each such schema, and the
-// inputs have the schemas themselves in one deflated string. The package does no I/O.
+// inputs have the schemas themselves in one compressed string. The package does no I/O.
 package packing
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
-
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"tenon/internal/doc"
 	"tenon/internal/kube/kinds"
@@ -32,9 +26,6 @@ const stubPrefix = "packed by Tenon, sha256:"
 
 // largeSchema is the size, in bytes of JSON, from which a schema is packed.
 const largeSchema = 8 << 10
-
-// maxUnpacked bounds what a damaged string can inflate to. A CRD must fit a request of 3 MiB.
-const maxUnpacked = 64 << 20
 
 // Schemas gives the schema that each stub stands for.
 type Schemas map[string]any
@@ -112,9 +103,17 @@ func Pack(inputs, old doc.Object) doc.Object {
 	case slices.Equal(Stubs(packed), Stubs(old)) && doc.String(old, Key) != "":
 		packed[Key] = old[Key]
 	default:
-		packed[Key] = Deflate(large)
+		packed[Key] = compress(large)
 	}
 	return packed
+}
+
+// HasLargeSchema reports whether an object is a CRD that Pack would change.
+func HasLargeSchema(obj doc.Object) bool {
+	return slices.ContainsFunc(Paths(obj), func(at doc.Path) bool {
+		_, text := encode(at.Get(obj))
+		return len(text) >= largeSchema
+	})
 }
 
 // Hide returns a CRD with a stub for each schema that the inputs have packed.
@@ -153,27 +152,4 @@ func (s Schemas) Unpack(crd doc.Object) doc.Object {
 		}
 		return schema
 	})
-}
-
-// Deflate turns a value into a short text, which is one node of the state.
-func Deflate(v any) string {
-	var packed bytes.Buffer
-	data, _ := json.Marshal(v) // documents always encode, and a buffer takes every write
-	compressor := gzip.NewWriter(&packed)
-	_, _ = compressor.Write(data)
-	compressor.Close()
-	return base64.StdEncoding.EncodeToString(packed.Bytes())
-}
-
-// Inflate is the reverse of Deflate. Its error does not quote the text, which may hold a secret.
-func Inflate(text string, target any) error {
-	decompressor, err := gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text)))
-	var data []byte
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(decompressor, maxUnpacked))
-	}
-	if err != nil || utiljson.Unmarshal(data, target) != nil {
-		return errors.New("the text is damaged")
-	}
-	return nil
 }

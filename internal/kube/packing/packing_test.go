@@ -37,6 +37,18 @@ func TestOnlyLargeSchemasArePackedAndAllComeBack(t *testing.T) {
 	Equal(t, "stubs for a schema with an unknown", packing.Stubs(packing.Pack(whole, nil)), []string(nil))
 }
 
+func TestSchemasOpenInEitherCompression(t *testing.T) {
+	whole := crd(t, "a")
+	packed, schemas := packing.Pack(whole, nil), packing.Schemas{}
+	packed[packing.Key] = packing.Deflate(doc.Object{packing.Stubs(packed)[0]: packing.Paths(whole)[0].Get(whole)})
+	Must(t, schemas.Add(packed))
+	Equal(t, "unpacked", schemas.Unpack(packed), whole)
+
+	for _, text := range []string{doc.String(packed, packing.Key), doc.String(packing.Pack(whole, nil), packing.Key)} {
+		Mentions(t, packing.Inflate(text[:len(text)-8], new(doc.Object)), "damaged")
+	}
+}
+
 func TestASummaryNamesFields(t *testing.T) {
 	schema := func(properties string) any { return Parse(t, "properties: {spec: {properties: {"+properties+"}}}") }
 	for want, pair := range map[string][2]string{

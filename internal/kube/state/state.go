@@ -29,7 +29,7 @@ const (
 )
 
 // format is the version of what lies under TenonKey. packedFormat is the same, beside outputs
-// that have stubs of package packing, or that have been through PackOwners.
+// that have stubs of package packing, or that have been through PackOwners or PackInputs.
 const format, packedFormat = int64(1), int64(2)
 
 // State is what is stored for one resource.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -15,6 +16,7 @@ import (
 	"tenon/internal/helm/render"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/packing"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/helper"
 	"tenon/internal/provider/kubernetes/run"
@@ -98,11 +100,7 @@ func Construct(ctx context.Context, r *run.Run, req *pulumirpc.ConstructRequest)
 	if len(children) == 0 { // as after a failed export
 		c.log.Warn("it has no objects, so any that it had are deleted")
 	}
-	for _, child := range children {
-		if len(req.GetReplaceOnChanges()) > 0 {
-			r.Record.KeptWhole.Add(object.RefOf(child.Inputs.Object))
-		}
-	}
+	notePacking(r, children, len(req.GetReplaceOnChanges()) > 0)
 	noteCustomResources(r, children)
 	if c.hooks != nil {
 		children = c.hooks.WithHooks(children)
@@ -185,6 +183,19 @@ func (c *construction) buildDirectory(ctx context.Context) ([]manifest.Document,
 	return kustomize(manifest.Kustomization{
 		Target: doc.String(c.inputs.Object, "directory"), OnMove: refuseMoves(ctx, c.run), Find: liveFinder(ctx, c.run, c.namespace(), c.log),
 	}, true)
+}
+
+// notePacking records how lean state is to store the children.
+func notePacking(r *run.Run, children []wire.Child, replacesOnChanges bool) {
+	table := &r.Record.BesidePacked
+	if replacesOnChanges {
+		table = &r.Record.KeptWhole
+	} else if !slices.ContainsFunc(children, func(child wire.Child) bool { return packing.HasLargeSchema(child.Inputs.Object) }) {
+		return
+	}
+	for _, child := range children {
+		table.Add(object.RefOf(child.Inputs.Object))
+	}
 }
 
 // noteCustomResources records the children whose CRD is a child too. That is written first, and its check judges them as they are declared now.

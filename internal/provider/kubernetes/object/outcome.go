@@ -38,12 +38,7 @@ func (o *Object) OutcomeOf(s state.State, secrets ...doc.Path) resource.Outcome 
 	if slices.ContainsFunc(s.Memory.Taken, func(t plan.Taken) bool { return t.Secret }) {
 		secrets = append(secrets, state.Copies()...)
 	}
-	outputs, packs := o.protect(s.Encode(), secrets), o.run.Settings.LeanState
-	if o.run.Settings.Trial {
-		packs = state.HasPackedOwners(o.req.Outputs.Object)
-	}
-	if packs && !outputs.HasSecret(doc.Keys("metadata", "managedFields")) {
-		state.PackOwners(outputs.Object)
-	}
+	outputs := o.protect(s.Encode(), secrets)
+	o.packCopies(s, outputs)
 	return resource.Outcome{ID: object.RefOf(s.Live).ID(), Outputs: outputs}
 }

@@ -18,7 +18,8 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// This file packs a CRD's large schemas on their way into the state, and unpacks them before a plan is made, so that no plan knows.
+// This file writes lean state. It packs a CRD's large schemas on their way into the state, and unpacks them before a plan is made,
+// so that no plan knows.
 
 var errNoInputs = errors.New("its outputs rely on its stored inputs, which the engine did not send or which have been edited: " +
 	"upgrade Pulumi, or run `pulumi refresh` with the setting leanState false")
@@ -105,6 +106,22 @@ func (o *Object) packOutputs(s state.State, inputs doc.Object, before state.Stat
 		s.Live, s.Memory.Declared = live, declared
 	}
 	return s
+}
+
+// packCopies compacts the parts of a state's outputs that repeat others: the owners, and the copy of the inputs. That copy stops
+// the official provider, so it is packed only beside a packed CRD, which does so anyway.
+func (o *Object) packCopies(s state.State, outputs wire.Document) {
+	owners, inputs := state.HasPackedOwners(o.req.Outputs.Object), state.HasPackedInputs(o.req.Outputs.Object)
+	if settings := o.run.Settings; !settings.Trial {
+		isBeside := o.run.Record.BesidePacked.Has(keyOf(o.req.News.Object)) && resource.ComponentOf(o.req.URN) != ""
+		owners, inputs = settings.LeanState, settings.LeanState && (inputs || isBeside)
+	}
+	if owners && !outputs.HasSecret(doc.Keys("metadata", "managedFields")) {
+		state.PackOwners(outputs.Object)
+	}
+	if inputs && len(outputs.Secrets) == 0 && packing.Paths(s.Live) == nil { // packOutputs decides for a CRD
+		s.PackInputs(outputs.Object)
+	}
 }
 
 // keepApplied returns a change if the outputs would otherwise lose what was applied. They rely on the stored inputs, and with

@@ -60,6 +60,8 @@ type Record struct {
 	Resumed Set[string]
 	// KeptWhole holds the CRDs of components with replaceOnChanges. To another provider a packed schema is a change, which would replace them.
 	KeptWhole Set[object.Ref]
+	// BesidePacked holds the children of the components that have a packed CRD.
+	BesidePacked Set[object.Ref]
 	// Rollbacks holds the tokens of the resources whose update only undoes an interrupted run's write.
 	Rollbacks Set[string]
 	// Charts holds what the run has seen of v4 Charts, which decides whether delete hooks run.

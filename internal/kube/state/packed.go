@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/packing"
 )
 
 // ownersKey holds the object's managedFields, as JSON, in Tenon's own part of a state.
@@ -37,3 +38,14 @@ func unpackOwners(outputs doc.Object) error {
 	doc.Set(outputs, entries, "metadata", "managedFields")
 	return nil
 }
+
+// PackInputs compresses the copy of the inputs in the encoded outputs of a state, which must hold no secret.
+// The official provider stops at such a copy.
+func (s State) PackInputs(outputs doc.Object) {
+	if own := doc.Map(outputs, TenonKey); own != nil && !s.Memory.Inherited && s.Memory.Declared != nil && !doc.HasUnknown(s.Memory.Declared) {
+		own["format"], outputs[InputsKey] = packedFormat, packing.Deflate(s.Memory.Declared)
+	}
+}
+
+// HasPackedInputs reports whether the copy of the inputs in some outputs is compressed.
+func HasPackedInputs(outputs doc.Object) bool { return doc.String(outputs, InputsKey) != "" }
