@@ -11,6 +11,7 @@ import (
 	"tenon/internal/kube/cluster"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
+	"tenon/internal/kube/ready"
 	"tenon/internal/kube/resize"
 )
 
@@ -46,6 +47,23 @@ func (j Job) GrowClaims(ctx context.Context, want doc.Object) {
 	}
 	if err != nil {
 		j.Report.Warn("its claims may be smaller than its templates: " + err.Error())
+	}
+}
+
+// WarnOfSmallClaims is for a new set, which takes up any claims that an earlier one of its name has left.
+// Those may be somebody else's, and a claim never shrinks, so they are not expanded unasked.
+func (j Job) WarnOfSmallClaims(ctx context.Context, want doc.Object) {
+	selector := ready.PodSelector(want) // the controller gives a set's claims these labels too
+	if !resize.IsSet(want) || doc.List(want, "spec", "volumeClaimTemplates") == nil || selector == nil {
+		return
+	}
+	r, err := j.Cluster.Resource(ctx, kinds.Claim.WithVersion("v1"))
+	if err != nil {
+		return
+	}
+	claims, _ := r.ListLabelled(cluster.Once(ctx), object.RefOf(want).Namespace, selector.String()) // the create does not depend on it
+	for _, g := range resize.Growths(want, claims) {
+		j.Report.Warn(g.Advice())
 	}
 }
 

@@ -54,6 +54,8 @@ func (j Job) Upgrade(ctx context.Context, in helmplan.UpgradeInput, prepare func
 	})
 	if err != nil {
 		out.Plan = out.Plan.Presumed()
+	} else if out.Created && j.ResizesInRelease {
+		j.WarnOfSmallClaims(ctx, out.Answer)
 	}
 	return out, err
 }

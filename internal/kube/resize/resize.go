@@ -3,6 +3,7 @@
 package resize
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -115,6 +116,14 @@ func (g Growth) Patch() doc.Object {
 	patch := doc.Object{}
 	doc.Set(patch, g.To, sizeKeys...)
 	return patch
+}
+
+// Advice says how to expand a claim that a new set takes up.
+func (g Growth) Advice() string {
+	patch, _ := json.Marshal(g.Patch()) // documents always encode, and a size needs no more quoting
+	claim := object.RefOf(g.Claim)
+	return fmt.Sprintf("the StatefulSet takes up the earlier claim %s, which has %s and not %s. To expand it, run:\n    %s --patch '%s'",
+		claim.Name, g.From, g.To, claim.Command("kubectl", "patch"), patch)
 }
 
 // Class names the claim's StorageClass, or is "".

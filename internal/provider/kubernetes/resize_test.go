@@ -3,10 +3,13 @@ package kubernetes_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/kballard/go-shellquote"
 
 	. "tenon/internal/dev/testbed"
 	"tenon/internal/doc"
@@ -260,4 +263,29 @@ func TestASetKeepsTheReplicasThatItGainsWhileItsClaimsGrow(t *testing.T) {
 	db.run = through(db.Space, proxy)
 	Must(t, db.tryUp(db.program("20Gi")))
 	Equal(t, "replicas", db.set.At("spec replicas"), int64(3))
+}
+
+func TestANewSetNamesTheSmallerClaimsThatItTakesUp(t *testing.T) {
+	for _, sort := range databaseSorts {
+		t.Run(sort, func(t *testing.T) {
+			db := newDatabase(t, sort, "")
+			Omits(t, db.logged(), "earlier claim")
+			if IsAtLeast(t, retentionPolicySince) {
+				db.set.Edit("kubectl-edit", "spec: {persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain}}")
+				Eventually(t, "the claims are to stay", func() bool {
+					return db.claim(0).At("metadata ownerReferences") == nil && db.claim(1).At("metadata ownerReferences") == nil
+				})
+			}
+			db.destroy()
+
+			db.resource = db.anotherRun()
+			Must(t, db.tryUp(db.program("20Gi")))
+			Mentions(t, db.logged(), "earlier claim data-db-0, which has 8Gi", "kubectl patch")
+			Equal(t, "the claim's size", db.claim(0).At("spec resources requests storage"), "8Gi")
+			advice, err := shellquote.Split(regexp.MustCompile(`kubectl patch.*data-db-0.*`).FindString(db.logged()))
+			Must(t, err)
+			db.Kubectl(advice[1:]...)
+			Equal(t, "its size after the advice", db.claim(0).At("spec resources requests storage"), "20Gi")
+		})
+	}
 }

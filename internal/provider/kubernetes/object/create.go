@@ -37,6 +37,9 @@ func (o *Object) create(ctx context.Context) (resource.Outcome, error) {
 		exists, found := errors.AsType[*apply.ExistsError](err)
 		switch {
 		case !found:
+			if err == nil && !o.run.Record.Diffed.Has(o.req.URN) {
+				job.WarnOfSmallClaims(ctx, result.Live)
+			}
 			return result, err
 		case exists.Outcome == plan.Resume:
 			o.run.NoteInterruption(o.req)
