@@ -77,6 +77,11 @@ func TestTheCopyOfTheInputsIsPackedOnlyBesideAPackedCRD(t *testing.T) {
 	p.unchanged("up", "--refresh")
 	Equal(t, "packed copies once unpacked", packedCopies(), 0)
 
+	p, declare = newWithLargeCRD(t, besideCRD)
+	declare(`provider: new k8s.Provider("files", {renderYamlToDirectory: "rendered"})`)
+	p.pulumi("up")
+	Equal(t, "packed copies of rendered objects, which no refresh could unpack", packedCopies(), 0)
+
 	p = newTypeScript(t)
 	p.script(`new k8s.helm.v4.Chart("app", {chart: "` + p.Chart("app", Files{"templates/a.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: a} }"}) + `"});`)
 	p.pulumi("up")

@@ -113,7 +113,7 @@ func (o *Object) packOutputs(s state.State, inputs doc.Object, before state.Stat
 func (o *Object) packCopies(s state.State, outputs wire.Document) {
 	owners, inputs := state.HasPackedOwners(o.req.Outputs.Object), state.HasPackedInputs(o.req.Outputs.Object)
 	if settings := o.run.Settings; !settings.Trial {
-		isBeside := o.run.Record.BesidePacked.Has(keyOf(o.req.News.Object)) && resource.ComponentOf(o.req.URN) != ""
+		isBeside := o.run.Record.BesidePacked.Has(keyOf(o.req.News.Object)) && resource.ComponentOf(o.req.URN) != "" && settings.RenderTo == ""
 		owners, inputs = settings.LeanState, settings.LeanState && (inputs || isBeside)
 	}
 	if owners && !outputs.HasSecret(doc.Keys("metadata", "managedFields")) {
