@@ -27,6 +27,9 @@ func (o *Object) waysToAdopt(live doc.Object) string {
 	}
 	patch, rename := "\n  - to change only some of its fields, use a "+ref.Kind+"Patch", o.req.RenameHint(ref.Kind, ref.ID())
 	authors := plan.Authors(live, o.run.Source(o.req))
+	if slices.ContainsFunc(authors, func(a plan.Author) bool { return a.Stack != plan.OtherStack && !a.IsPatch() }) { // for these the engine asks for no diff
+		rename += "\n  - if --replace, replaceWith or replacementTrigger is replacing the resource, " + resource.DeleteFirstHint
+	}
 	switch own := slices.IndexFunc(authors, func(a plan.Author) bool { return a.Stack == plan.ThisStack && !a.IsPatch() }); {
 	case own >= 0 && !object.HasManager(live, "helm"):
 		if old := schema.FromAPIVersionAndKind(authors[own].APIVersion, ref.Kind); old != o.req.Token.GroupVersionKind {

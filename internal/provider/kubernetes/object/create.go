@@ -13,6 +13,7 @@ import (
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/kubernetes/resource"
+	"tenon/internal/provider/kubernetes/run"
 )
 
 // Create implements resource.Resource.
@@ -72,6 +73,7 @@ func (o *Object) adopt(ctx context.Context, job apply.Job, declared, live doc.Ob
 	}
 	result, err := job.Adopt(ctx, declared, live)
 	if err == nil {
+		o.run.Record.Adopted.Put(run.Adoption{By: o.req.URN, UID: object.UID(live)}, result.Holder)
 		o.run.WarnOfHelmRecord(ctx, o.req, live)
 	}
 	return result, err

@@ -46,7 +46,9 @@ func (o *Object) withDelete(ctx context.Context, act func(apply.Job, apply.Delet
 	if err != nil {
 		return err
 	}
-	if !o.isPatch() && o.run.Record.Resumed.Has(object.UID(stored.Live)) {
+	uid := object.UID(stored.Live)
+	holder, isAdopted := o.run.Record.Adopted.Get(run.Adoption{By: o.req.URN, UID: uid})
+	if !o.isPatch() && o.run.Record.Resumed.Has(uid) || isAdopted && holder != stored.Holder {
 		return resource.ErrNotReplaced
 	}
 	d, successor := o.deleteRequest(ctx, stored)

@@ -16,7 +16,10 @@ func (r *Request) RenameHint(kind, id string) string {
 	return "\n  - if the resource was renamed, moved or retyped in the program, add its old name to the aliases option. This prints the lines:\n        " + command
 }
 
-// ErrNotReplaced is for the delete that ends a replacement whose create took the old object or release for that of an interrupted run.
+// DeleteFirstHint ends a line that asks for deleteBeforeReplace. A component does not pass that option on.
+const DeleteFirstHint = "add the resource option deleteBeforeReplace, which a component's child gets from a transform"
+
+// ErrNotReplaced is for the delete that ends a replacement whose create adopted the old object or release, or took it for that of an interrupted run.
 var ErrNotReplaced = errors.New("it was not replaced: the new resource has gone on with the same one, as it would after an interrupted create. Nothing was deleted." +
-	"\n  - if the program gives its name, add the resource option deleteBeforeReplace" +
+	"\n  - if the program gives its name, " + DeleteFirstHint +
 	"\n  - then, or if its name is automatic, run the same command again")

@@ -58,6 +58,8 @@ type Record struct {
 	Writers Table[writer, storedResource]
 	// Resumed holds the UIDs of the objects that a create has gone on with.
 	Resumed Set[string]
+	// Adopted gives the holder's token for each object that a create has adopted.
+	Adopted Table[Adoption, string]
 	// KeptWhole holds the CRDs of components with replaceOnChanges. To another provider a packed schema is a change, which would replace them.
 	KeptWhole Set[object.Ref]
 	// BesidePacked holds the children of the components that have a packed CRD.
@@ -87,6 +89,12 @@ type Release struct {
 	Try func(context.Context) error
 	// TakeBack undoes what another resource has declared for one of its objects.
 	TakeBack func(ctx context.Context, declared doc.Object, log report.Reporter) error
+}
+
+// An Adoption names a resource, and the object that it has adopted.
+type Adoption struct {
+	By  urn.URN
+	UID string
 }
 
 // A ChartFact is one thing that the run has seen of a Chart.
