@@ -137,7 +137,7 @@ func uninstallCommand() *cobra.Command {
 			if removed {
 				fmt.Fprintln(cmd.OutOrStdout(), "Tenon is uninstalled.")
 				if slices.Contains(s.providers, "kubernetes") {
-					fmt.Fprintln(cmd.OutOrStdout(), "Before another provider updates a stack that has a chart's or a file's CRDs, unpack their schemas in its state:\n    tenon run --unpack -- pulumi up --refresh")
+					fmt.Fprintln(cmd.OutOrStdout(), "Before another provider updates a stack that has had a chart's or a file's CRDs, unpack its state:\n    tenon run --unpack -- pulumi up --refresh")
 				}
 			} else {
 				fmt.Fprintln(cmd.OutOrStdout(), "Tenon was not installed there.")

@@ -25,7 +25,7 @@ func runCommand() *cobra.Command {
 	}
 	cmd.Flags().SetInterspersed(false)
 	providers := cmd.Flags().StringSlice("provider", install.All, "the providers to use Tenon for")
-	unpack := cmd.Flags().Bool("unpack", false, "store CRDs' schemas whole, as another provider needs them; otherwise they stay as they are")
+	unpack := cmd.Flags().Bool("unpack", false, "store the state whole, as another provider needs it; otherwise it stays as it is")
 	isFilter := cmd.Flags().Bool("drop-repeats", false, "be the filter through which the command's output goes")
 	cobra.CheckErr(cmd.Flags().MarkHidden("drop-repeats"))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

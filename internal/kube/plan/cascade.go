@@ -132,7 +132,7 @@ func (c Cascade) Refusal(ref object.Ref, g Guard) string {
 		cause = "it holds what is somebody else's, or is meant to stay (" + sample(c.Guarded) + ")"
 	}
 	if len(c.Kept)+len(c.Unsure) > 0 {
-		order = fmt.Sprintf(" If this stack deletes one of them anyway, give its resource a dependsOn on the %s, so that it goes first.", ref.Kind)
+		order = fmt.Sprintf(" If this stack deletes one of them anyway, give its resource a dependsOn on the %s, and no deletedWith, so that it goes first.", ref.Kind)
 	}
 	return fmt.Sprintf("%s, so %s is not deleted. That would also delete:%s\n"+
 		"To go on, move or delete those objects first.%s Or, to let them go with it, run this and then the same command again:\n  %s",

@@ -29,6 +29,9 @@ func (p *Provider) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulum
 	if err == nil && len(response.GetReplaces()) == 0 && c.needsRecovery(ctx, req.GetIgnoreChanges()) {
 		response.Changes = pulumirpc.DiffResponse_DIFF_SOME
 	}
+	if response.GetChanges() == pulumirpc.DiffResponse_DIFF_NONE {
+		c.log.WarnOfPlainCopies(c.news, c.outputs)
+	}
 	return response, c.fail(err)
 }
 

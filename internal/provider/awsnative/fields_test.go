@@ -78,3 +78,13 @@ func TestAPreviewsPlanShowsAWriteThatNoReadCan(t *testing.T) {
 	r.Inputs = s.state[0].Inputs
 	Mentions(t, r.plan("cluster: c"), "values that AWS does not return")
 }
+
+func TestAnUnchangedValueThatBecomesSecretIsNamedUntilARefreshEncryptsIt(t *testing.T) {
+	s := newStack(t)
+	s.up(s.goal(parameterType, "type: String, value: v, tags: {a: hunter2}"))
+	s.up(s.goal(parameterType, "type: String, value: v, tags: {a: {SECRET: hunter2}}"))
+	Mentions(t, s.inClear(), "hunter2")
+	Mentions(t, s.messages.Take(), "tags.a is secret now")
+	Must(t, s.tryRefresh())
+	Omits(t, s.inClear(), "hunter2")
+}

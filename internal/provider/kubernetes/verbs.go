@@ -42,6 +42,9 @@ func (p *Provider) Diff(ctx context.Context, call *pulumirpc.DiffRequest) (*pulu
 	if err != nil {
 		return nil, req.Fail(r, err)
 	}
+	if len(d.Entries) == 0 {
+		req.Log.WarnOfPlainCopies(req.News, req.Outputs)
+	}
 	response := wire.DiffResponse(d.Entries)
 	response.DeleteBeforeReplace = d.DeleteFirst
 	return response, nil

@@ -56,3 +56,14 @@ func DiffResponse(entries []DiffEntry) *pulumirpc.DiffResponse {
 	}
 	return response
 }
+
+// WarnOfPlainCopies is for a diff with no change, after which the engine keeps the outputs as they are, even where an input has
+// become secret. An update would encrypt them, but the engine would print the old value, and replaceOnChanges would replace the resource.
+func (l *Log) WarnOfPlainCopies(news, outputs Document) {
+	for _, at := range news.Secrets {
+		if at = at.UpToList(); at.Get(outputs.Object) != nil && !outputs.HasSecret(at) {
+			l.Warn(at.String() + " is secret now, but the state has it in clear text. Run `pulumi refresh` to encrypt it. " +
+				"Earlier copies of the state keep it, so consider changing the value")
+		}
+	}
+}
