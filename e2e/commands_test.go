@@ -109,7 +109,7 @@ func TestOwners(t *testing.T) {
 	Equal(t, "as kubectl tenon owners", p.run("kubectl", "tenon", "owners", "cm/shared"), out)
 	Equal(t, "as kubectl owners", p.run("kubectl", "owners", "cm/shared", "--context", "tenon-sandbox"), out)
 
-	for args, want := range map[string]string{"cm/absent": "does not exist", "gizmo/x": `no kind "gizmo"`, "cm": "KIND/NAME"} {
+	for args, want := range map[string]string{"cm/absent": "does not exist", "nosuchkind/x": `no kind "nosuchkind"`, "cm": "KIND/NAME"} {
 		out, code := p.fails("tenon", "owners", args)
 		Mentions(t, out, want)
 		Equal(t, "exit code", code, 2)
