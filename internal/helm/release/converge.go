@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -216,11 +217,15 @@ func (c *converger) writeAll(ctx context.Context, t helmplan.Transition) ([]Find
 		}
 	}
 	findings := make([]Finding, len(objects))
-	err := kindByKind(objects, func(i int, f found) error {
+	errs := make([]error, len(objects))
+	_ = kindByKind(objects, func(i int, f found) error {
 		if findings[i] = c.converge(ctx, t, f, apply.ClientSide{}); findings[i].Err != nil {
-			return fmt.Errorf("%s: %w", f.Ref, findings[i].Err)
+			errs[i] = fmt.Errorf("%s: %w", f.Ref, findings[i].Err)
 		}
-		return nil
+		if c.isRollback { // it restores all that it can: a claim that cannot shrink must not leave a workload broken
+			return nil
+		}
+		return errs[i]
 	})
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Declared == nil })
 	// The preview, which names what is overwritten and what is left to controllers, may have been skipped.
@@ -228,7 +233,7 @@ func (c *converger) writeAll(ctx context.Context, t helmplan.Transition) ([]Find
 	if len(notable) > 0 {
 		c.reportOthers(c.sides().mask(notable))
 	}
-	return findings, err
+	return findings, errors.Join(errs...)
 }
 
 func (f Finding) overwrites() bool {

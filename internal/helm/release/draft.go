@@ -42,7 +42,11 @@ func (r Release) template(values doc.Object, last *Revision) (render.Template, e
 		PostRenderer: render.PostRenderer{Command: r.Options.PostRender}, Integers: r.Settings.Integers, SecretValues: r.Secrets.Values,
 	}
 	if last.Exists() && r.Options.KeepsValues() {
-		t.Values, t.SecretValues = commonutil.CoalesceTables(t.Values, doc.Clone(last.record.Config)), slices.Concat(r.Secrets.Values, r.Secrets.StoredValues)
+		good := last.lastGood()
+		t.Values, t.SecretValues = commonutil.CoalesceTables(t.Values, doc.Clone(good.record.Config)), slices.Concat(r.Secrets.Values, r.Secrets.StoredValues)
+		if good != last {
+			t.SecretValues = append(t.SecretValues, good.SecretValues()...)
+		}
 	}
 	if last.Exists() && !r.resumesInstall(last) {
 		t.UpgradeTo = last.Number() + 1
@@ -58,8 +62,8 @@ func (r Release) resumesInstall(last *Revision) bool {
 // newDraft returns a draft that is not rendered yet.
 func (r Release) newDraft(c fetch.Chart, values doc.Object, last *Revision) (*draft, error) {
 	t, err := r.template(values, last)
-	if last.Exists() && r.Options.KeepsValues() && last.chart().Loaded != nil { // Helm then takes the old revision's complete values as the defaults
-		if old, err := render.WithDefaults(last.chart(), last.record.Config); err == nil {
+	if last.Exists() && r.Options.KeepsValues() && last.lastGood().chart().Loaded != nil { // Helm then takes the old revision's complete values as the defaults
+		if old, err := render.WithDefaults(last.lastGood().chart(), last.lastGood().record.Config); err == nil {
 			c = c.Clone()
 			c.Loaded.Values = old
 		}

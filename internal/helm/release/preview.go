@@ -218,6 +218,19 @@ func (p *previewer) describe(t helmplan.Transition, findings []Finding, hooks, c
 		p.sumUp(plans, hooks, adopted)
 	}
 	p.reportOthers(findings)
+	p.warnOfRecreatedPods(findings)
+}
+
+func (p *previewer) warnOfRecreatedPods(findings []Finding) {
+	var names []string
+	for _, f := range findings {
+		if p.isUpgrade && p.Options.RecreatePods && f.Live != nil && f.Ref.Group == "apps" {
+			names = append(names, f.Name)
+		}
+	}
+	if names != nil {
+		p.exact.Warn("recreatePods deletes all the pods of these workloads at once: " + strings.Join(names, ", "))
+	}
 }
 
 // tellTheRest sends the plans for the release itself, and for what is beside its manifest. With takesOver, it goes on with those that a resource has.

@@ -146,7 +146,7 @@ func (r Release) Last() (*Revision, error) {
 		return nil, err
 	}
 	last := history[len(history)-1]
-	last.hasApplied = slices.ContainsFunc(history, func(v *Revision) bool { return v.record.ApplyMethod == string(releasev1.ApplyMethodServerSideApply) })
+	last.history = history
 	return last, nil
 }
 

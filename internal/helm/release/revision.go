@@ -1,7 +1,9 @@
 package release
 
 import (
+	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"sync"
@@ -32,8 +34,8 @@ const (
 // A Revision is one record in a release's history.
 type Revision struct {
 	record *releasev1.Release
-	// hasApplied says that Helm has written some revision of the history by server-side apply.
-	hasApplied bool
+	// history is set in the newest revision. It has all of them, oldest first.
+	history []*Revision
 
 	decode  sync.Once
 	objects []manifest.Document
@@ -46,10 +48,25 @@ const ownManager = "pulumi-resource-kubernetes"
 // manager returns the field manager for the writes that follow v, which may be nil. The helm command rolls
 // back to a server-side revision by an apply, which conflicts with any manager but its own.
 func (v *Revision) manager() string {
-	if v != nil && v.hasApplied {
+	isApplied := func(v *Revision) bool { return v.record.ApplyMethod == string(releasev1.ApplyMethodServerSideApply) }
+	if v != nil && slices.ContainsFunc(v.history, isApplied) {
 		return helmplan.HelmManager
 	}
 	return ownManager
+}
+
+// lastGood returns the last revision that has succeeded, or v if none has.
+func (v *Revision) lastGood() *Revision {
+	deployed, _ := helmplan.Unfinished(v.history)
+	return cmp.Or(deployed, v)
+}
+
+// HasObjectsOf reports whether the revision is known to declare the same objects as the one with the given number.
+func (v *Revision) HasObjectsOf(number int) bool {
+	objects := func(v *Revision) []doc.Object { return manifest.Objects(Release{}.objectsOf(v)) }
+	return slices.ContainsFunc(v.history, func(other *Revision) bool {
+		return other.Number() == number && reflect.DeepEqual(objects(other), objects(v))
+	})
 }
 
 // Exists reports whether there is a release: v is not nil, and not the history of an uninstalled one.

@@ -92,15 +92,25 @@ func (d *draft) standIn() (*chart.Chart, map[string]any) {
 	return c, map[string]any{"tenonRendered": func(name string) string { return d.rendered.Files[name] }}
 }
 
-// generatedFile is the file of a stored chart that has the revision's generated values. Helm stores a chart's files as they are, and prints none.
-const generatedFile = ".tenon/generated.json"
+// Our files in a stored chart. Helm stores a chart's files as they are, prints none, and copies them in a rollback.
+const (
+	// generatedFile has the revision's generated values.
+	generatedFile = ".tenon/generated.json"
+	// secretsFile has the paths of its secret values. The state forgets them once the program drops those values.
+	secretsFile = ".tenon/secrets.json"
+)
 
-// storedChart returns the chart for the record: the one that Helm would store, and the generated values.
+// storedChart returns the chart for the record: the one that Helm would store, and our files.
 func (d *draft) storedChart() *chart.Chart {
 	c := d.chart.EnabledBy(d.template.Values).Loaded
 	if len(d.kept) > 0 {
 		data, _ := json.Marshal(d.kept.Values()) // they are strings and numbers
 		c.Files = append(slices.Clip(c.Files), &common.File{Name: generatedFile, Data: data})
+	}
+	if paths := slices.Clone(d.template.SecretValues); len(paths) > 0 {
+		slices.SortFunc(paths, func(a, b doc.Path) int { return strings.Compare(a.String(), b.String()) })
+		data, _ := json.Marshal(slices.CompactFunc(paths, slices.Equal)) // they are strings and numbers
+		c.Files = append(slices.Clip(c.Files), &common.File{Name: secretsFile, Data: data})
 	}
 	return c
 }
@@ -111,21 +121,30 @@ func (v *Revision) chart() fetch.Chart {
 		return fetch.Chart{}
 	}
 	c := *v.record.Chart
-	c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *common.File) bool { return f.Name == generatedFile || f.Name == finishedFile })
+	c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *common.File) bool {
+		return f.Name == generatedFile || f.Name == secretsFile || f.Name == finishedFile
+	})
 	return fetch.Chart{Loaded: &c}
 }
 
 // generated returns the values that were stored with the revision, which may be nil. Those that cannot be read are recovered from the objects.
 func (v *Revision) generated() generated.Set {
-	var values []generated.Value
+	return generated.SetOf(storedList[generated.Value](v, generatedFile))
+}
+
+// SecretValues returns the paths of the values that were secret in the program that wrote the revision, or the one that it rolls back to.
+func (v *Revision) SecretValues() []doc.Path { return storedList[doc.Path](v, secretsFile) }
+
+// storedList reads one of our files. It returns nil if there is none, or if it cannot be read.
+func storedList[T any](v *Revision, name string) (list []T) {
 	if v.Exists() && v.record.Chart != nil {
 		for _, f := range v.record.Chart.Files {
-			if f.Name == generatedFile && json.Unmarshal(f.Data, &values) != nil {
-				values = nil
+			if f.Name == name && json.Unmarshal(f.Data, &list) != nil {
+				return nil
 			}
 		}
 	}
-	return generated.SetOf(values)
+	return list
 }
 
 // fitsRecord reports whether the revision may fit into one object. Helm stores it as JSON, compressed, in base64.
@@ -345,6 +364,7 @@ func (r *recorder) Create(key string, record anyrelease.Releaser) error {
 		complete(next)
 	}
 	next.sign(r.session.Release)
+	r.session.isRollback = next.record.Info.Status == status.StatusPendingRollback
 	if err := r.Driver.Create(key, record); err != nil || stored == nil {
 		return err
 	}

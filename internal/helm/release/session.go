@@ -23,6 +23,8 @@ type session struct {
 	exact report.Reporter
 	// manager is the field manager to write as.
 	manager string
+	// isRollback is set once atomic has begun to undo a failed upgrade.
+	isRollback bool
 }
 
 // begin starts a session that goes on from last, which may be nil.

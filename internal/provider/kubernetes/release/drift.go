@@ -22,7 +22,7 @@ import (
 	"tenon/internal/provider/wire"
 )
 
-// This file deals with what can be set right with no new revision: drift in the release's objects, and a stale crds folder.
+// This file deals with what can be set right with no new revision: drift in the release's objects, a stale crds folder, and a secret in the plain state.
 
 // A Survey is how a release stands to the state of its resource.
 type Survey struct {
@@ -155,6 +155,9 @@ func (r Release) repairs(ctx context.Context, stored state.Release) (entries []w
 	if r.mends(stored) {
 		entries = append(entries, wire.DiffEntry{At: doc.Keys(state.DriftKey), Kind: pulumirpc.PropertyDiff_DELETE})
 	}
+	if !stored.Inherited && r.hasPlainSecret() { // under the value's own path, the engine would print it
+		entries = append(entries, wire.DiffEntry{At: doc.Keys("secrets"), Kind: pulumirpc.PropertyDiff_UPDATE})
+	}
 	if r.run.Settings.Helm.CRDs != helmrelease.CRDsAlways || stored.CRDsCurrent || r.run.Cluster == nil || r.ignores(crdsPath) {
 		return entries
 	}
@@ -185,6 +188,9 @@ func (r Release) needsOnlyRepairs(ctx context.Context, in releaseInputs, stored 
 
 // repair carries the repairs out. After a failure the state stays as it is, so the next update tries again.
 func (r Release) repair(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, stored state.Release) (resource.Outcome, error) {
+	if r.hasPlainSecret() {
+		r.req.Log.Info("the state has a secret value in plain text, so it is encrypted, with no new revision")
+	}
 	var err error
 	if h.Settings.CRDs == helmrelease.CRDsAlways && !stored.CRDsCurrent && !r.ignores(crdsPath) {
 		err, stored.CRDsCurrent = h.UpgradeCRDs(ctx, chart, doc.Map(r.req.News.Object, "values"), last, r.req.Preview), true

@@ -152,16 +152,20 @@ func (r Release) Read(ctx context.Context, id string) (resource.Outcome, error) 
 	case isNamesake(h, last, stored):
 		r.req.Log.Warn(namesakeReason + ", so this resource is forgotten and that release is left alone")
 	default:
-		if last.Number() > stored.Status.Revision && last.IsWrittenBy(h.Owner) && stored.Inputs != nil {
-			stored.Inputs = withUnknownChart(stored.Inputs) // the state has missed an upgrade of ours
+		if last.Number() > stored.Status.Revision && stored.Inputs != nil && (last.IsWrittenBy(h.Owner) || hasOtherTemplates(last, stored)) {
+			stored.Inputs = withUnknownChart(stored.Inputs) // the state has missed an upgrade of ours, or one that no value shows
 		}
 		stored.Drift, stored.DriftIsRestored = r.reportDrift(ctx, h, last, stored)
 		out = r.outcomeOf(ctx, h, last, stored)
-		for _, path := range r.missedValues(last) {
-			out.Outputs.Secrets = append(out.Outputs.Secrets, slices.Concat(doc.Keys("values"), path))
-		}
+		out.Outputs.Secrets = append(out.Outputs.Secrets, inValues(r.missedValues(last))...)
 	}
 	return r.run.AfterRefresh(r.req, id, out, err)
+}
+
+// hasOtherTemplates reports whether somebody's upgrade or rollback has changed the objects, but neither the values nor the chart's version.
+func hasOtherTemplates(last *helmrelease.Revision, stored state.Release) bool {
+	_, version, _ := last.Chart()
+	return version == stored.Version && len(doc.Compare(doc.Overlay(stored.Values, nil), last.Values())) == 0 && !last.HasObjectsOf(stored.Status.Revision)
 }
 
 // withUnknownChart returns inputs in which the next diff finds a change, since it is not known which chart the release has.
@@ -188,7 +192,7 @@ func (r Release) adopt(ctx context.Context, id string) (resource.Outcome, error)
 		inputs[state.ChecksumKey] = checksum
 	}
 	out := r.outcomeOf(ctx, h, last, state.Release{Inputs: inputs})
-	out.ID, out.Inputs = id, wire.Document{Object: inputs, Secrets: r.req.News.Secrets}
+	out.ID, out.Inputs = id, wire.Document{Object: inputs, Secrets: slices.Concat(r.req.News.Secrets, inValues(r.recordedSecrets(last)))}
 	return out, nil
 }
 
@@ -209,7 +213,7 @@ func (r Release) outcomeOf(ctx context.Context, h helmrelease.Release, last *hel
 	if due := last.Renewal(); !due.IsZero() {
 		s.Renewal = due.Unix()
 	}
-	return resource.Outcome{ID: h.Namespace + "/" + h.Name, Outputs: r.protect(s.Encode())}
+	return resource.Outcome{ID: h.Namespace + "/" + h.Name, Outputs: r.protect(s.Encode(), inValues(r.recordedSecrets(last))...)}
 }
 
 // resourceNames lists objects under keys such as Deployment.apps/apps/v1.

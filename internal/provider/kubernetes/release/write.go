@@ -115,7 +115,7 @@ func (r Release) write(ctx context.Context, stored state.Release, creating bool)
 	case err != nil:
 		return resource.Outcome{}, err
 	}
-	return r.apply(ctx, h, chart, last, adopting)
+	return r.apply(ctx, h, chart, last, stored, adopting)
 }
 
 func (r Release) warnUnconfirmed(err error) {
@@ -123,8 +123,8 @@ func (r Release) warnUnconfirmed(err error) {
 }
 
 // apply has Helm write the release. If that fails after a revision was stored, it returns the new state with the error.
-func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, adopting bool) (resource.Outcome, error) {
-	if last.Exists() && last.IsWrittenBy(h.Owner) && int64(last.Number()) > doc.Int(r.req.Outputs.Object, "status", "revision") {
+func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.Chart, last *helmrelease.Revision, stored state.Release, adopting bool) (resource.Outcome, error) {
+	if last.Exists() && last.IsWrittenBy(h.Owner) && last.Number() > stored.Status.Revision {
 		r.run.NoteInterruption(r.req)
 	}
 	written, err := h.Write(ctx, chart, doc.Map(r.req.News.Object, "values"), last, adopting)
@@ -136,8 +136,12 @@ func (r Release) apply(ctx context.Context, h helmrelease.Release, chart fetch.C
 		r.run.WhenStored(r.req, func(ctx context.Context) error { return h.FinishCreate(ctx, newest.Number()) })
 	}
 	next := state.Release{Inputs: r.req.News.Object, CRDsCurrent: written.CRDsCurrent}
-	if err != nil && newest.Status() == helmrelease.Deployed { // atomic has rolled it back
+	if err != nil && newest.IsDeployed() { // atomic has rolled it back
 		next.Inputs = withUnknownChart(next.Inputs)
+		wasStored := !adopting && last.Exists() && last.IsDeployed() && last.Number() == stored.Status.Revision && stored.Inputs[state.ChecksumKey] != nil
+		if wasStored && newest.Number() > last.Number()+1 { // it is back where the state had it
+			next = state.Release{Inputs: stored.Inputs}
+		}
 	}
 	out := r.outcomeOf(context.WithoutCancel(ctx), h, newest, next) // a cancelled release must still reach the state
 	if written.SecretNames {

@@ -1,0 +1,125 @@
+package kubernetes_test
+
+import (
+	"testing"
+
+	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
+)
+
+// failingRelease has a chart that prints the value password, and fails with the value bad.
+func failingRelease(t *testing.T) (r *resource, program string) {
+	r = start(t).release()
+	return r, "chart: " + webChart(r.Space, `url: "db://{{ .Values.password }}", `+greeting, Files{
+		"templates/bad.yaml": "{{ if .Values.bad }}" + badService + "{{ end }}",
+	}) + "\n"
+}
+
+const withPassword = "values: {password: {SECRET: very-hidden}}"
+
+func (r *resource) hidesPassword() {
+	r.T.Helper()
+	at := doc.Keys("values", "password")
+	Equal(r.T, "the value, and whether it is secret", []any{at.Get(r.state().Object), r.state().HasSecret(at)}, []any{"very-hidden", true})
+	Omits(r.T, r.logged(), "hidden")
+}
+
+func TestReuseValuesTakesNothingFromAFailedUpgrade(t *testing.T) {
+	r, program := failingRelease(t)
+	r.up(program + withPassword)
+	Mentions(t, r.tryUp(program+"values: {bad: true, greeting: failed}"), "Bogus")
+	r.up(program + "reuseValues: true")
+	Equal(t, "data", r.live.At("data"), any(Parse(t, "{url: 'db://very-hidden', greeting: hello}")))
+	r.hidesPassword()
+	r.settled(program + "reuseValues: true")
+}
+
+func TestASecretThatARollbackBringsBackIsStillSecret(t *testing.T) {
+	t.Run("by the helm command", func(t *testing.T) {
+		r, program := failingRelease(t)
+		r.up(program + withPassword)
+		r.up(program)
+		r.Helm("rollback", "app", "1")
+		r.refresh()
+		r.hidesPassword()
+		r.up(program + "values: {password: plain}")
+		Omits(t, r.logged(), "hidden")
+	})
+	t.Run("and then by atomic, with no refresh between", func(t *testing.T) {
+		r, program := failingRelease(t)
+		r.up(program + withPassword)
+		r.up(program)
+		r.Helm("rollback", "app", "1")
+		Mentions(t, r.tryUp(program+"atomic: true\nvalues: {bad: true}"), "rolled back")
+		r.hidesPassword()
+	})
+}
+
+func TestAReleasesSecretValuesAreSecretToItsReader(t *testing.T) {
+	r, program := failingRelease(t)
+	r.up(program + withPassword)
+	reader := configure(r.Space).release()
+	reader.id = r.id
+	reader.refresh()
+	reader.hidesPassword()
+}
+
+func TestARollbackThatChangesOnlyTheTemplatesIsUndone(t *testing.T) {
+	r := start(t).release()
+	folder := webChart(r.Space, greeting, nil)
+	program := "chart: " + folder
+	r.up(program)
+	r.Write(folder, Files{"templates/more.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: more}}"})
+	r.up(program)
+	r.Helm("rollback", "app", "2")
+	r.settled(program)
+	r.Helm("rollback", "app", "1")
+	r.refresh()
+	r.refresh()
+	r.up(program)
+	Equal(t, "the object is back", r.Object("v1", "ConfigMap", "more").Exists(), true)
+	r.settled(program)
+}
+
+func TestTheDiffAfterAnAtomicRollbackStartsFromWhatIsDeployed(t *testing.T) {
+	r, program := failingRelease(t)
+	program += "atomic: true\n"
+	r.up(program + "values: {greeting: one}")
+	Mentions(t, r.tryUp(program+"values: {greeting: two, bad: true}"), "rolled back")
+	r.refresh()
+	r.wantDiff(program+"values: {greeting: two}", "UPDATE values.greeting")
+	r.wantDiff(program + "values: {greeting: one}")
+}
+
+func TestAPreviewSaysThatRecreatePodsDeletesPods(t *testing.T) {
+	r := start(t).release()
+	program := "chart: " + webChart(r.Space, greeting, nil) + "\nrecreatePods: true\nskipAwait: true\n"
+	r.up(program + "values: {image: 'web:1'}")
+	Omits(t, r.logged(), "recreatePods")
+	Must(t, r.tryPreview(program+"values: {image: 'web:1', unused: 1}"))
+	Mentions(t, r.logged(), "recreatePods deletes all the pods of these workloads at once: Deployment web")
+}
+
+func TestARollbackRestoresWhatItCanThoughAClaimHasGrown(t *testing.T) {
+	r := start(t).release()
+	r.Object("storage.k8s.io/v1", "StorageClass", "$NS").Create("admin", "{provisioner: tenon/sandbox, allowVolumeExpansion: true}")
+	program := "atomic: true\nchart: " + webChart(r.Space, greeting, Files{"templates/claim.yaml": `
+		apiVersion: v1
+		kind: PersistentVolumeClaim
+		metadata: {name: data}
+		spec: {storageClassName: $NS, accessModes: [ReadWriteOnce], resources: {requests: {storage: "{{ .Values.size }}"}}}`,
+	}) + "\n"
+	r.up(program + "values: {size: 2Gi, image: 'web:1'}")
+	web := r.Object("apps/v1", "Deployment", "web")
+	Mentions(t, r.tryUp(program+"values: {size: 3Gi, image: 'Not/Valid!'}"), "InvalidImageName")
+	Equal(t, "the image", web.At("spec template spec containers web image"), "web:1")
+}
+
+func TestAValueThatBecomesSecretLeavesThePlainStateWithNoNewRevision(t *testing.T) {
+	r, program := failingRelease(t)
+	r.up(program + "values: {password: very-hidden}")
+	r.up(program + withPassword)
+	r.hidesPassword()
+	Equal(t, "revision", r.revision(), int64(1))
+	r.settled(program + withPassword)
+}
