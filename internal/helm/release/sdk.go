@@ -263,7 +263,7 @@ func (c *client) infoOf(m member) *resource.Info {
 		Name: m.Ref.Name, Namespace: m.Ref.Namespace, Object: built{stub, m},
 		Mapping: &meta.RESTMapping{GroupVersionKind: m.GVK, Resource: m.GVK.GroupVersion().WithResource(m.GVK.Kind), Scope: meta.RESTScopeRoot},
 	}
-	if c.converger != nil { // with no client, an uninstall leaves it to Delete to tell whose an object is
+	if !c.isUninstall { // with no client, an uninstall leaves it to Delete to tell whose an object is
 		info.Client = findsNothing{}
 	}
 	return info
@@ -383,6 +383,7 @@ func (r *recorder) Update(key string, record anyrelease.Releaser) error {
 		v.record.Info.Description = r.session.masker.mask(v.record.Info.Description)
 	case status.StatusUninstalling:
 		v.record.Labels[lockLabel] = v.lockMark(r.session.Release)
+		r.session.isUninstall = true
 	}
 	return r.Driver.Update(key, record)
 }

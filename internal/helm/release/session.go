@@ -23,8 +23,8 @@ type session struct {
 	exact report.Reporter
 	// manager is the field manager to write as.
 	manager string
-	// isRollback is set once atomic has begun to undo a failed upgrade.
-	isRollback bool
+	// isRollback and isUninstall say what the SDK is doing. With atomic, it turns to one of them when a write fails.
+	isRollback, isUninstall bool
 }
 
 // begin starts a session that goes on from last, which may be nil.

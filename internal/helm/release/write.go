@@ -75,6 +75,8 @@ type writer struct {
 	// foreign lists the objects that are taken over. wroteObjects says that an earlier attempt has written some of the others.
 	foreign      []found
 	wroteObjects bool
+	// hasOlderObjects says that an uninstall would delete some of those.
+	hasOlderObjects bool
 }
 
 // write changes nothing until all that can be checked has been.
@@ -134,6 +136,7 @@ func (w *writer) admit(remover *remover) error {
 			w.foreign = append(w.foreign, f)
 		}
 		w.wroteObjects = w.wroteObjects || w.rules().Owns(f.live)
+		w.hasOlderObjects = w.hasOlderObjects || w.rules().Owns(f.live) && !f.OutlivesUninstall()
 	}
 	if (len(w.foreign) > 0 || w.Options.TakeOwnership) && (w.adopting || !d.isUpgrade()) {
 		children, err := w.read(w.ctx, w.besideManifest(t))
@@ -205,10 +208,11 @@ func (w *writer) install(cfg *action.Configuration) *action.Install {
 	install.WaitStrategy, install.WaitForJobs, install.Timeout = o.waitStrategy(), o.WaitForJobs, o.timeout()
 	install.RollbackOnFailure, install.DisableHooks, install.SkipCRDs = o.Atomic, o.NoInstallHooks, o.SkipCRDs
 	install.SubNotes, install.Description, install.Labels = o.SubchartNotes, o.Description, w.labels()
-	if o.Atomic && (w.last.Exists() || len(w.taken) > 0) {
+	if o.Atomic && (w.last.Exists() || len(w.taken) > 0 || w.hasOlderObjects) {
 		install.RollbackOnFailure = false
 		w.Report.Info("atomic does not uninstall the release if this install fails, since some of its objects are older")
 	}
+	w.Replaced = install.RollbackOnFailure // a StatefulSet may find the claims of an earlier release, and must not take them with it
 	return install
 }
 

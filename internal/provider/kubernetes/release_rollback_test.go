@@ -123,3 +123,36 @@ func TestAValueThatBecomesSecretLeavesThePlainStateWithNoNewRevision(t *testing.
 	Equal(t, "revision", r.revision(), int64(1))
 	r.settled(program + withPassword)
 }
+
+func TestAFailedAtomicInstallLeavesOnlyWhatMayHoldData(t *testing.T) {
+	r := start(t).release()
+	r.Object("storage.k8s.io/v1", "StorageClass", "$NS").Create("admin", "provisioner: tenon/sandbox")
+	claim := r.Object("v1", "PersistentVolumeClaim", "data-db-0") // as a release that this one replaces leaves it
+	claim.Create("admin", "spec: {storageClassName: $NS, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}")
+	program := "atomic: true\nchart: " + webChart(r.Space, greeting, Files{
+		"templates/kept.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: kept, annotations: {helm.sh/resource-policy: keep}}}",
+		"templates/db.yaml": `
+			apiVersion: apps/v1
+			kind: StatefulSet
+			metadata: {name: db}
+			spec:
+			  persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}
+			  selector: {matchLabels: {app: db}}
+			  template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: "{{ .Values.db }}"}]}}
+			  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]`,
+	}) + "\n"
+	Mentions(t, r.tryUp(program+"values: {db: 'Not/Valid!'}"), "has been uninstalled")
+	exists := []bool{r.live.Exists(), r.Object("apps/v1", "StatefulSet", "db").Exists(), r.Object("v1", "Secret", "kept").Exists(), claim.Exists() && isAlive(claim)}
+	Equal(t, "exists: the ConfigMap, the StatefulSet, the kept Secret, the claim", exists, []bool{false, false, true, true})
+	Equal(t, "the claim's owners", claim.At("metadata ownerReferences"), nil)
+	r.up(program + "values: {db: 'db:1'}")
+}
+
+func TestAFailedAtomicInstallSparesObjectsThatHaveLostTheirRecord(t *testing.T) {
+	r, program := failingRelease(t)
+	r.Helm("install", "app", webChart(r.Space, greeting, nil))
+	r.Object("v1", "Secret", "sh.helm.release.v1.app.v1").Delete()
+	uid := r.live.UID()
+	Mentions(t, r.tryUp(program+"atomic: true\nvalues: {bad: true}"), "Bogus")
+	Equal(t, "the older object", r.live.Exists() && r.live.UID() == uid, true)
+}
