@@ -148,7 +148,8 @@ func (v *Revision) IsTenons() bool { return v.record.Labels[revisionLabel] == st
 // owesInstallHooks reports whether the revision is an install that ended before its hooks had run.
 func (v *Revision) owesInstallHooks() bool {
 	isInstall := v.Number() == 1 || v.record.Labels[installLabel] == strconv.Itoa(v.Number())
-	hasEnded := v.record.Info.Status == common.StatusPendingInstall || v.record.Info.Status == common.StatusFailed
+	// With atomic, a failed install turns into an uninstall, which may stop halfway too.
+	hasEnded := slices.Contains([]common.Status{common.StatusPendingInstall, common.StatusFailed, common.StatusUninstalling}, v.record.Info.Status)
 	return isInstall && hasEnded && slices.ContainsFunc(v.record.Hooks, func(h *releasev1.Hook) bool { return runOf(h).IsOwed() })
 }
 

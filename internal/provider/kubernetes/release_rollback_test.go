@@ -77,7 +77,7 @@ func TestARollbackThatChangesOnlyTheTemplatesIsUndone(t *testing.T) {
 	r.refresh()
 	r.refresh()
 	r.up(program)
-	Equal(t, "the object is back", r.Object("v1", "ConfigMap", "more").Exists(), true)
+	Equal(t, "the object is back", r.hasMap("more"), true)
 	r.settled(program)
 }
 
@@ -155,4 +155,17 @@ func TestAFailedAtomicInstallSparesObjectsThatHaveLostTheirRecord(t *testing.T) 
 	uid := r.live.UID()
 	Mentions(t, r.tryUp(program+"atomic: true\nvalues: {bad: true}"), "Bogus")
 	Equal(t, "the older object", r.live.Exists() && r.live.UID() == uid, true)
+}
+
+func TestAnAtomicInstallWhoseUninstallStoppedStillRunsItsInstallHooks(t *testing.T) {
+	r := start(t).release()
+	program := "atomic: true\nchart: " + webChart(r.Space, greeting, Files{
+		"templates/after.yaml": hookMap("post-install"),
+		"templates/bad.yaml":   "{{ if .Values.bad }}" + badService + "{{ end }}",
+		"templates/last.yaml":  "{apiVersion: v1, kind: Service, metadata: {name: last, annotations: {helm.sh/hook: pre-delete}}, spec: {type: Bogus}}",
+	})
+	Mentions(t, r.tryUp(program+"\nvalues: {bad: true}"), "while uninstalling")
+	r.up(program)
+	Equal(t, "the hook has run", r.hasMap("post-install"), true)
+	r.settled(program)
 }
