@@ -156,7 +156,7 @@ func explain(fault Fault, err error) string {
 	case fault == Denied:
 		return "permission refused: " + text + "\nGrant it to that account with a Role or ClusterRole, or use other credentials"
 	case fault == Invalid && strings.Contains(text, "immutable"):
-		return text + "\nRestore the value, or name the field in the replaceOnChanges option to have the object made anew"
+		return text + "\nOnly a new object can have another value there. To keep this one, restore the value"
 	}
 	return text
 }
