@@ -3,12 +3,9 @@ package sandbox
 import (
 	"bytes"
 	"context"
-	"fmt"
-	"net"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	corev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
@@ -16,7 +13,7 @@ import (
 
 // startControlPlane returns the controllers' connection to the new cluster.
 func (s *Sandbox) startControlPlane(ctx, running context.Context, etcd, kubernetes string) (*rest.Config, error) {
-	ports, err := freePorts(3)
+	ports, err := reservePorts(3)
 	if err != nil {
 		return nil, err
 	}
@@ -89,17 +86,4 @@ func (s *Sandbox) startControlPlane(ctx, running context.Context, etcd, kubernet
 func hasInsecurePort(ctx context.Context, scheduler string) bool {
 	help, _ := exec.CommandContext(ctx, scheduler, "--help").Output() // a program that cannot run fails when it is started
 	return bytes.Contains(help, []byte(" --port int"))
-}
-
-func freePorts(n int) ([]string, error) {
-	ports := make([]string, n)
-	for i := range ports {
-		l, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-		if err != nil {
-			return nil, fmt.Errorf("finding a free port: %w", err)
-		}
-		defer l.Close() // held until all are chosen, so that they differ
-		ports[i] = strconv.Itoa(l.Addr().(*net.TCPAddr).Port)
-	}
-	return ports, nil
 }
