@@ -112,6 +112,69 @@ func TestPreviewOfADestroyShowsEachOutcomeFirst(t *testing.T) {
 	Mentions(t, page, `"verdict": "failed"`, "missing")
 }
 
+func TestPreviewOfADestroyKnowsThatDeletedWithSkipsADelete(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	shared := p.Object("v1", "ConfigMap", "shared")
+	shared.Apply("installer", "data: {mode: slow}")
+	p.program(`
+		shop: {type: 'kubernetes:core/v1:Namespace', properties: {metadata: {name: $NS-shop}}}
+		disk:
+		  type: kubernetes:core/v1:PersistentVolumeClaim
+		  properties:
+		    metadata: {name: disk, namespace: "${shop.metadata.name}", annotations: {pulumi.com/skipAwait: "true"}}
+		    spec: {accessModes: [ReadWriteOnce], storageClassName: none, resources: {requests: {storage: 1Gi}}}
+		  options: {deletedWith: "${shop}"}
+		tuning:
+		  type: kubernetes:core/v1:ConfigMapPatch
+		  properties: {metadata: {name: shared, annotations: {pulumi.com/patchForce: "true"}}, data: {mode: fast}}
+		  options: {deletedWith: "${shop}"}`)
+	p.pulumi("up")
+
+	page := p.page(4, "--destroy")
+	Mentions(t, page, "Namespace NS-shop is not deleted", "no deletedWith", "PersistentVolumeClaim NS-shop/disk")
+	Mentions(t, page, "its volume, if it has one", "tuning: its fields are not withdrawn, because of deletedWith")
+	Omits(t, page, `"slow"`)
+	Mentions(t, p.pulumiFails("destroy"), "no deletedWith")
+	Equal(t, "the patched value", doc.String(shared.Get(), "data", "mode"), "fast")
+}
+
+func TestPreviewOfADestroyLetsANamespaceTakeWhatIsDeletedWithIt(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.program(`
+		shop: {type: 'kubernetes:core/v1:Namespace', properties: {metadata: {name: $NS-shop}}}
+		settings:
+		  type: kubernetes:core/v1:ConfigMap
+		  properties: {metadata: {name: settings, namespace: "${shop.metadata.name}"}, data: {mode: fast}}
+		  options: {deletedWith: "${shop}"}`)
+	p.pulumi("up")
+
+	Mentions(t, p.page(1, "--destroy"), "- Namespace NS-shop", "- ConfigMap NS-shop/settings")
+	p.pulumi("destroy")
+}
+
+func TestPreviewOfADestroyShowsNoRefusalOfADeleteThatIsSkipped(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.program(`
+		cluster: {type: 'kubernetes:core/v1:ConfigMap', properties: {metadata: {name: cluster}}}
+		shop:
+		  type: kubernetes:core/v1:Namespace
+		  properties: {metadata: {name: $NS-shop}}
+		  options: {deletedWith: "${cluster}"}
+		disk:
+		  type: kubernetes:core/v1:PersistentVolumeClaim
+		  properties:
+		    metadata: {name: disk, namespace: "${shop.metadata.name}", annotations: {pulumi.com/skipAwait: "true"}}
+		    spec: {accessModes: [ReadWriteOnce], storageClassName: none, resources: {requests: {storage: 1Gi}}}
+		  options: {deletedWith: "${cluster}"}`)
+	p.pulumi("up")
+
+	Omits(t, p.page(3, "--destroy"), "Refusals")
+	p.pulumi("destroy")
+}
+
 // hookedFiles is a chart whose hooks grant a role, hold a claim, and have what its templates make of a secret.
 var hookedFiles = Files{
 	"templates/page.yaml":  `{apiVersion: v1, kind: ConfigMap, metadata: {name: page}, data: {v: "{{ .Values.v }}", loud: "{{ upper .Values.token }}", tail: "{{ substr 0 9 .Values.token }}"}}`,

@@ -16,6 +16,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/cascade"
 	"tenon/internal/kube/journal"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
 	"tenon/internal/kube/state"
@@ -32,6 +33,8 @@ type departure struct {
 	Stored
 	// isReplaced says that another takes its place, and isFirst that it is deleted before that is created.
 	isReplaced, isFirst bool
+	// isSkipped says that the engine calls no provider for it, because its deletedWith resource is deleted too.
+	isSkipped bool
 }
 
 // A Deletes is the outcome of PlanDeletes.
@@ -112,7 +115,10 @@ func departures(stored []Stored, events Events) (going []departure, staying []St
 			r.URN = own[replaced].URN // an alias may give it another
 		}
 		isDeclared := slices.ContainsFunc(own, Step.keeps) // this is an old copy, which an interrupted replacement has left
-		going = append(going, departure{r, replaced >= 0 || isDeclared, deleted < replaced && r.Managed})
+		d := departure{Stored: r, isReplaced: replaced >= 0 || isDeclared, isFirst: deleted < replaced && r.Managed}
+		// At an early delete, the engine does not know yet what else will go.
+		d.isSkipped = !d.isFirst && slices.ContainsFunc(steps[r.DeletedWith], func(s Step) bool { return s.Op == "delete" })
+		going = append(going, d)
 	}
 	return going, staying
 }
@@ -167,8 +173,9 @@ func outlookOf(p *Provider, going []departure, staying []Stored, steps []Step, w
 	}
 	for _, d := range going {
 		isEarly[string(d.URN)] = d.isFirst
-		outlook.Stack.Add(string(d.URN.Type()), d.Outputs, false)
-		if uid := object.UID(d.Outputs); uid != "" && strings.HasSuffix(string(d.URN.Type()), "Patch") {
+		// A claim whose delete is skipped is still there when the delete guard looks into its Namespace.
+		outlook.Stack.Add(string(d.URN.Type()), d.Outputs, d.isSkipped && object.RefOf(d.Outputs).GroupKind == kinds.Claim)
+		if uid := object.UID(d.Outputs); uid != "" && !d.isSkipped && strings.HasSuffix(string(d.URN.Type()), "Patch") {
 			patch, _ := state.Decode(d.Outputs, d.Inputs) // its own delete reports state that cannot be read
 			outlook.Leaving[uid] = append(outlook.Leaving[uid], patch.Memory)
 		}
@@ -264,11 +271,19 @@ func (p *Provider) tasksFor(going []departure, steps []Step) (tasks []*deleteTas
 func (t *deleteTask) preview(ctx context.Context) error {
 	r, req, engine := t.provider.Run, t.member.Request, &wire.Engine{}
 	engine.SendPlansTo(func(p change.Plan) error {
+		if t.isSkipped { // the object goes with the other resource, so no provider can refuse
+			p.Notes = slices.DeleteFunc(p.Notes, func(n change.Note) bool { return n.Topic == change.Refusal })
+		}
 		t.plans = append(t.plans, p)
 		return nil
 	})
 	req.OpenLog(engine)
 	switch kind := req.Token.String(); {
+	case t.isSkipped && req.Token.IsPatchOf(doc.String(req.Outputs.Object, "kind")):
+		forgotten := change.Plan{URN: string(t.URN), Action: change.Forget}
+		forgotten.Note(change.Info, "its fields are not withdrawn, because of deletedWith")
+		t.plans = append(t.plans, forgotten)
+		return nil
 	case kind == helper.HooksType && !t.isReplaced:
 		return helper.NewHooks(r, req).PreviewDelete(ctx)
 	case kind == helper.HooksType, kind == helper.GeneratedType, req.Outputs.Object == nil:

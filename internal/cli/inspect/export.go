@@ -33,6 +33,8 @@ type Stored struct {
 	Kept bool
 	// Retained is set if its delete leaves it where it is.
 	Retained bool
+	// DeletedWith is the resource whose delete makes the engine skip this one's, or "".
+	DeletedWith urn.URN
 }
 
 // ReadExport reads what pulumi stack export prints, however a shell has saved it.
@@ -55,7 +57,7 @@ func ReadExport(data []byte) ([]Stored, error) {
 			Inputs: doc.Map(in), InputSecrets: inputs, Outputs: doc.Map(out), OutputSecrets: outputs,
 			Managed:  doc.Bool(raw, "custom") && !doc.Bool(raw, "external") && !doc.Bool(raw, "delete"),
 			Kept:     doc.Bool(raw, "protect") || doc.Bool(raw, "retainOnDelete"),
-			Retained: doc.Bool(raw, "retainOnDelete"),
+			Retained: doc.Bool(raw, "retainOnDelete"), DeletedWith: urn.URN(doc.String(raw, "deletedWith")),
 		}
 		for _, path := range doc.List(raw, "ignoreChanges") {
 			r.IgnoreChanges = append(r.IgnoreChanges, doc.String(path))
