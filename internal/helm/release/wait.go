@@ -48,12 +48,18 @@ func (s *session) each(members []member, chosen func(member) bool, work func(con
 
 func (w waiter) await(ctx context.Context, r cluster.Resource, live doc.Object, timeout time.Duration, around ready.Surroundings) error {
 	around.NoEndpoints = true
+	if deadline, isLimited := ctx.Deadline(); isLimited { // an error must name the limit that has ended the wait
+		timeout = min(timeout, max(time.Until(deadline), 0).Truncate(time.Second)+time.Second)
+	}
 	_, err := await.Waiter{Cluster: w.Cluster, Report: about{w.Report, object.RefOf(live)}, Timeout: timeout, Around: around}.Ready(ctx, r, live, live)
 	return err
 }
 
 // ready leaves out the Ingress, which Helm has never waited for: on many clusters it gets no address.
 func (w waiter) ready(members []member, timeout time.Duration, withJobs bool) error {
+	if w.isRollback && w.ctx.Err() != nil {
+		return errors.New("the rollback has restored the objects, but the run ended before it could wait for them")
+	}
 	isAwaited := func(m member) bool {
 		kind := m.Ref.GroupKind
 		if !ready.HasRule(kind) {

@@ -169,3 +169,18 @@ func TestAnAtomicInstallWhoseUninstallStoppedStillRunsItsInstallHooks(t *testing
 	Equal(t, "the hook has run", r.hasMap("post-install"), true)
 	r.settled(program)
 }
+
+func TestAnAtomicUpgradeThatRunsOutOfTimeSaysHowFarItsRollbackGot(t *testing.T) {
+	r := start(t).release()
+	program := "atomic: true\nchart: " + webChart(r.Space, greeting, nil) + "\n"
+	r.up(program + "values: {image: 'web:1'}")
+	r.timeout = 3
+	failure := r.tryUp(program + "values: {image: 'web:slow-600s'}")
+	Mentions(t, failure, "customTimeouts", "the rollback has restored the objects")
+	Omits(t, failure, "after 5m0s")
+	Equal(t, "the image", r.Object("apps/v1", "Deployment", "web").At("spec template spec containers web image"), "web:1")
+	r.timeout = 60
+	r.up(program + "values: {image: 'web:1'}")
+	Mentions(t, r.Helm("status", "app"), "STATUS: deployed")
+	r.settled(program + "values: {image: 'web:1'}")
+}
