@@ -63,6 +63,12 @@ func TestAReleasesLife(t *testing.T) {
 	Mentions(t, p.pulumiFails("up"), "InvalidImageName", "rolled back")
 	Equal(t, "image", web.At(podSpec+"containers web image"), "web:2")
 
+	t.Log("the revert of another upgrade that fails is shown from the value that has failed")
+	program("Not/Valid!", "")
+	p.pulumiFails("up")
+	program("web:2", "")
+	Mentions(t, p.pulumi("up", "--diff"), `~ image: "Not/Valid!" => "web:2"`)
+
 	p.pulumi("destroy")
 	Equal(t, "exists: the objects, the last hook", []bool{settings.Exists(), web.Exists(), ran("last")}, []bool{false, false, true})
 	Omits(t, p.Helm("list"), "app")

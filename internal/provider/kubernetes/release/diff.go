@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -94,6 +95,8 @@ func (r Release) edits(ctx context.Context, stored state.Release) (entries []wir
 		entry.Replaces = change.At[0].Key == "name" || change.At[0].Key == "namespace"
 		if change.At[0].Key == state.ChecksumKey {
 			entry.Kind = pulumirpc.PropertyDiff_UPDATE
+		} else if reflect.DeepEqual(change.At.Get(r.req.OldInputs.Object), change.At.Get(r.req.News.Object)) {
+			entry.FromInputs = false // after a failed upgrade, the engine's old inputs are older than what was applied
 		}
 		entries = append(entries, entry)
 	}
