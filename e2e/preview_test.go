@@ -68,6 +68,13 @@ func TestPreviewShowsWhatAReleaseHidesAndWhatAMoveDoes(t *testing.T) {
 	Equal(t, "times that pulumi gives the command", strings.Count(p.pulumiFails("preview"), allow), 1)
 }
 
+// unboundClaim declares a claim named disk that never gets a volume, with more metadata and with resource options.
+func unboundClaim(metadata, options string) string {
+	return `{type: 'kubernetes:core/v1:PersistentVolumeClaim', options: {` + options + `}, properties: {` +
+		`metadata: {name: disk, ` + metadata + ` annotations: {pulumi.com/skipAwait: "true"}}, ` +
+		`spec: {accessModes: [ReadWriteOnce], storageClassName: none, resources: {requests: {storage: 1Gi}}}}}`
+}
+
 func TestPreviewOfADestroyShowsEachOutcomeFirst(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
@@ -75,11 +82,7 @@ func TestPreviewOfADestroyShowsEachOutcomeFirst(t *testing.T) {
 	shared.Apply("installer", "data: {mode: slow}")
 	p.program(`
 		shop: {type: 'kubernetes:core/v1:Namespace', properties: {metadata: {name: $NS-shop}}}
-		disk:
-		  type: kubernetes:core/v1:PersistentVolumeClaim
-		  properties:
-		    metadata: {name: disk, annotations: {pulumi.com/skipAwait: "true"}}
-		    spec: {accessModes: [ReadWriteOnce], storageClassName: none, resources: {requests: {storage: 1Gi}}}
+		disk: ` + unboundClaim("", "") + `
 		kept: {type: 'kubernetes:core/v1:ConfigMap', properties: {metadata: {name: kept}}, options: {retainOnDelete: true}}
 		tuning:
 		  type: kubernetes:core/v1:ConfigMapPatch
@@ -119,12 +122,7 @@ func TestPreviewOfADestroyKnowsThatDeletedWithSkipsADelete(t *testing.T) {
 	shared.Apply("installer", "data: {mode: slow}")
 	p.program(`
 		shop: {type: 'kubernetes:core/v1:Namespace', properties: {metadata: {name: $NS-shop}}}
-		disk:
-		  type: kubernetes:core/v1:PersistentVolumeClaim
-		  properties:
-		    metadata: {name: disk, namespace: "${shop.metadata.name}", annotations: {pulumi.com/skipAwait: "true"}}
-		    spec: {accessModes: [ReadWriteOnce], storageClassName: none, resources: {requests: {storage: 1Gi}}}
-		  options: {deletedWith: "${shop}"}
+		disk: ` + unboundClaim(`namespace: "${shop.metadata.name}",`, `deletedWith: "${shop}"`) + `
 		tuning:
 		  type: kubernetes:core/v1:ConfigMapPatch
 		  properties: {metadata: {name: shared, annotations: {pulumi.com/patchForce: "true"}}, data: {mode: fast}}
@@ -163,12 +161,7 @@ func TestPreviewOfADestroyShowsNoRefusalOfADeleteThatIsSkipped(t *testing.T) {
 		  type: kubernetes:core/v1:Namespace
 		  properties: {metadata: {name: $NS-shop}}
 		  options: {deletedWith: "${cluster}"}
-		disk:
-		  type: kubernetes:core/v1:PersistentVolumeClaim
-		  properties:
-		    metadata: {name: disk, namespace: "${shop.metadata.name}", annotations: {pulumi.com/skipAwait: "true"}}
-		    spec: {accessModes: [ReadWriteOnce], storageClassName: none, resources: {requests: {storage: 1Gi}}}
-		  options: {deletedWith: "${cluster}"}`)
+		disk: ` + unboundClaim(`namespace: "${shop.metadata.name}",`, `deletedWith: "${cluster}"`))
 	p.pulumi("up")
 
 	Omits(t, p.page(3, "--destroy"), "Refusals")

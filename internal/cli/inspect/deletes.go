@@ -279,7 +279,7 @@ func (t *deleteTask) preview(ctx context.Context) error {
 	})
 	req.OpenLog(engine)
 	switch kind := req.Token.String(); {
-	case t.isSkipped && req.Token.IsPatchOf(doc.String(req.Outputs.Object, "kind")):
+	case t.isSkipped && t.member.Scope() == plan.Patch:
 		forgotten := change.Plan{URN: string(t.URN), Action: change.Forget}
 		forgotten.Note(change.Info, "its fields are not withdrawn, because of deletedWith")
 		t.plans = append(t.plans, forgotten)
