@@ -39,6 +39,7 @@ func (r Release) template(values doc.Object, last *Revision) (render.Template, e
 	capabilities.Only = true
 	t := render.Template{
 		Name: r.Name, Namespace: r.Namespace, Values: render.ForHelm(values, r.Settings.Integers), Capabilities: capabilities, Lookup: r.Cluster,
+		Memory:       &render.Memory{},
 		PostRenderer: render.PostRenderer{Command: r.Options.PostRender}, Integers: r.Settings.Integers, SecretValues: r.Secrets.Values,
 	}
 	if last.Exists() && r.Options.KeepsValues() {

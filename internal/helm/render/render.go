@@ -47,6 +47,8 @@ type Template struct {
 	Coming []doc.Object
 	// Generate, if set, answers the generating functions.
 	Generate Source
+	// Memory, if set, is shared by the renders of one task.
+	Memory *Memory
 
 	// disguise, if set, edits what the lookup function finds.
 	disguise func(ref object.Ref, found doc.Object) doc.Object
@@ -67,15 +69,11 @@ type piece struct {
 
 // Render renders a chart as helm template does.
 func Render(ctx context.Context, c fetch.Chart, t Template) (Rendered, error) {
-	c = c.Clone() // the SDK drops the subcharts that the values turn off
-	files, err := execute(ctx, c, t)
+	made, err := outputOf(ctx, c, t)
 	if err != nil {
 		return Rendered{}, err
 	}
-	pieces, err := split(files)
-	if err != nil {
-		return Rendered{}, err
-	}
+	c, files, pieces := made.chart, made.files, made.pieces
 	r := Rendered{Files: files}
 	var text bytes.Buffer
 	addSource := func(file string, content []byte) {
@@ -175,10 +173,7 @@ func (t Template) lookup() func(apiVersion, kind, namespace, name string) (map[s
 		if err != nil && slices.ContainsFunc(t.Coming, func(crd doc.Object) bool { defined, _ := object.DefinedKind(crd); return defined == ref.GroupKind }) {
 			found, err = doc.Object{}, nil
 		}
-		if t.disguise != nil {
-			found = t.disguise(ref, found)
-		}
-		return found, err
+		return t.disguise(ref, found), err
 	}
 }
 
@@ -210,15 +205,17 @@ func split(files map[string]string) ([]piece, error) {
 			rest, line = after, line+strings.Count(text, "\n")
 		}
 	}
-	rank := func(kind string) int {
-		if i := slices.Index(releaseutil.InstallOrder, kind); i >= 0 {
-			return i
-		}
-		return len(releaseutil.InstallOrder)
-	}
 	slices.SortStableFunc(pieces, func(a, b piece) int {
 		first, second := doc.String(a.Object, "kind"), doc.String(b.Object, "kind")
-		return cmp.Or(rank(first)-rank(second), strings.Compare(first, second))
+		return cmp.Or(InstallRank(first)-InstallRank(second), strings.Compare(first, second))
 	})
 	return pieces, nil
+}
+
+// InstallRank returns a kind's place in Helm's order of installation. All the kinds that Helm does not know share the last one.
+func InstallRank(kind string) int {
+	if i := slices.Index(releaseutil.InstallOrder, kind); i >= 0 {
+		return i
+	}
+	return len(releaseutil.InstallOrder)
 }

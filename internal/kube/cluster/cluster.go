@@ -60,6 +60,7 @@ func New(config *rest.Config) (*Cluster, error) {
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return transport{next, c} })
 
 	config = dynamic.ConfigFor(config)
+	config.NegotiatedSerializer = directDecoding{config.NegotiatedSerializer}
 	config.WarningHandlerWithContext = warningRouter{}
 	var err error
 	if c.rest, err = rest.UnversionedRESTClientFor(config); err != nil {

@@ -144,8 +144,12 @@ func (r Resource) Apply(ctx context.Context, body doc.Object, w Write) (doc.Obje
 	if err != nil {
 		return nil, err
 	}
-	return r.answer(r.in(ref.Namespace).Patch(ctx, ref.Name, types.ApplyYAMLPatchType, escapedForYAML(text),
-		metav1.PatchOptions{FieldManager: w.Manager, Force: &w.Force, DryRun: w.dryRun()}))
+	options := metav1.PatchOptions{FieldManager: w.Manager, Force: &w.Force, DryRun: w.dryRun()}
+	if r.Standard {
+		// An apply refuses an unknown field in any case. Validation would only parse the text again for repeated keys, which it cannot have.
+		options.FieldValidation = metav1.FieldValidationIgnore
+	}
+	return r.answer(r.in(ref.Namespace).Patch(ctx, ref.Name, types.ApplyYAMLPatchType, escapedForYAML(text), options))
 }
 
 // escapedForYAML makes JSON mean the same as YAML, which is how the server reads an apply.

@@ -7,7 +7,6 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -30,8 +29,8 @@ type Component struct {
 	oldURNs []string
 	// Note, if set, gives a note for the component's next construction, from the helpers that Finish has registered, by their names.
 	Note func(helpers map[string]Registered) doc.Object
-	// OnStored, if set, is told the URN of a child that has succeeded, and so is stored. That is put off until a sibling
-	// that needs the child begins, so that the work which it starts does not hold that sibling up.
+	// OnStored, if set, is told the URN of a child that has succeeded, and so is stored. If a sibling needs the child,
+	// that is put off until the sibling begins, so that the work which it starts does not hold the sibling up.
 	OnStored func(child string)
 }
 
@@ -51,8 +50,8 @@ type Child struct {
 	// Follows holds the positions of children that it waits for, but depends on only if they
 	// fail. The engine then skips it, and yet can delete one of them without it.
 	Follows []int
-	// Bulk, if set, is the size of a child that can wait for its smaller siblings, so that the engine saves it fewer times.
-	Bulk int
+	// Rank orders the children that are ready to be registered: the lowest goes first.
+	Rank int
 	// LateInputs, if set, gives the inputs in place of Inputs, from the children that it needs.
 	LateInputs func(needed []Registered) Document
 	// DeletesFirst has the engine delete the child before it creates its replacement.
@@ -121,38 +120,34 @@ func (c *Component) Close() { c.conn.Close() }
 // Finish registers each child as soon as those that it needs are done, and returns them as the
 // output named resources. version is that of the default provider that the children should share.
 func (c *Component) Finish(ctx context.Context, children []Child, version string) (*pulumirpc.ConstructResponse, error) {
-	results, done := make([]Registered, len(children)), make([]chan struct{}, len(children))
-	for i := range done {
-		done[i] = make(chan struct{})
+	results, width := make([]Registered, len(children)), c.parallel
+	if c.preview || width < 1 {
+		width = len(children)
 	}
-	group, registering := errgroup.WithContext(ctx)
-	pace := pacer{width: c.parallel}
-	for i, child := range children {
-		group.Go(func() (err error) {
-			var dependencies []Registered
-			for n, earlier := range slices.Concat(child.Needs, child.Follows) {
-				select {
-				case <-done[earlier]:
-				case <-registering.Done():
-					return registering.Err()
-				}
-				if n < len(child.Needs) || !results[earlier].Done && !c.preview {
-					dependencies = append(dependencies, results[earlier])
-				}
-			}
-			if !c.preview {
-				defer pace.admit(registering, child.Bulk)()
-			}
-			if child.LateInputs != nil {
-				child.Inputs = child.LateInputs(dependencies[:len(child.Needs)])
-			}
-			if results[i], err = c.Register(registering, child, version, dependencies...); err == nil {
-				close(done[i])
-			}
-			return err
-		})
+	isNeeded := make([]bool, len(children))
+	for _, child := range children {
+		for _, needed := range child.Needs {
+			isNeeded[needed] = true
+		}
 	}
-	if err := group.Wait(); err != nil {
+	err := schedule(ctx, children, width, func(ctx context.Context, i int) (err error) {
+		child := children[i]
+		var dependencies []Registered
+		for n, earlier := range slices.Concat(child.Needs, child.Follows) {
+			if n < len(child.Needs) || !results[earlier].Done && !c.preview {
+				dependencies = append(dependencies, results[earlier])
+			}
+		}
+		if child.LateInputs != nil {
+			child.Inputs = child.LateInputs(dependencies[:len(child.Needs)])
+		}
+		results[i], err = c.Register(ctx, child, version, dependencies...)
+		if !isNeeded[i] {
+			c.noteStored(results[i])
+		}
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	urns, references, helpers := make([]string, len(children)), []any{}, map[string]Registered{}
@@ -181,11 +176,7 @@ func (c *Component) Finish(ctx context.Context, children []Child, version string
 // Register registers one child, and waits until the engine is done with it. A child that
 // fails is the engine's to report, and it skips those that depend on it.
 func (c *Component) Register(ctx context.Context, child Child, version string, dependencies ...Registered) (Registered, error) {
-	for _, dependency := range dependencies {
-		if dependency.Done && c.OnStored != nil {
-			c.OnStored(dependency.URN)
-		}
-	}
+	c.noteStored(dependencies...)
 	req := child.request(c.URN, version)
 	req.CustomTimeouts = c.timeouts
 	child.dependOn(req, dependencies)
@@ -197,6 +188,14 @@ func (c *Component) Register(ctx context.Context, child Child, version string, d
 	answer, err := c.monitor.RegisterResource(ctx, req)
 	isDone := answer.GetResult() == pulumirpc.Result_SUCCESS && !answer.GetUnknown()
 	return Registered{URN: answer.GetUrn(), ID: answer.GetId(), Done: isDone, isHelper: child.Helper, outputs: answer.GetObject()}, err
+}
+
+func (c *Component) noteStored(children ...Registered) {
+	for _, child := range children {
+		if child.Done && c.OnStored != nil {
+			c.OnStored(child.URN)
+		}
+	}
 }
 
 // FinishUnknown is Finish for a preview that cannot tell the children.

@@ -73,7 +73,7 @@ func (c *construction) renderChart(ctx context.Context) ([]manifest.Document, er
 
 	t := render.Template{
 		Name: cmp.Or(in.Name, c.name), Namespace: c.namespace(), Values: doc.Map(values.Object, "values"), CRDs: !in.SkipCRDs, PostRenderer: in.PostRenderer,
-		Integers:     c.run.Settings.Helm.Integers,
+		Integers: c.run.Settings.Helm.Integers, Memory: &render.Memory{},
 		SecretValues: chartinput.SecretValues(values), SecretPostRenderer: c.inputs.HasSecret(doc.Keys("postRenderer")),
 	}
 	if t.Capabilities, err = capabilities(c.run, c.log, c.mayGuess()); err != nil {

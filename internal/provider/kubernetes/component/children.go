@@ -62,7 +62,7 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 	if prefix != "" {
 		prefix += ":"
 	}
-	children, bulk := make([]wire.Child, len(members)), bulks(members)
+	children, rank := make([]wire.Child, len(members)), ranks(members)
 	for i, m := range members {
 		if doc.Bool(c.inputs.Object, "skipAwait") {
 			doc.Set(m.Object, "true", "metadata", "annotations", plan.SkipAwaitAnnotation)
@@ -72,7 +72,7 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 			Type: state.Token{GroupVersionKind: object.GVK(m.Object)}.String(), Name: prefix + ref.ID(), Needs: m.Needs,
 			Inputs:   wire.Document{Object: state.Exact(m.Object), Secrets: append(c.secretsIn(m.Document), templated[ref]...)},
 			OldTypes: otherVersions(object.GVK(m.Object)),
-			Bulk:     bulk[i],
+			Rank:     rank[i],
 			Retain:   plan.HasKeepPolicy(m.Object),
 		}
 		for _, at := range unsettled[ref] {

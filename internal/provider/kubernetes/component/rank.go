@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
+	"tenon/internal/helm/render"
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/manifest"
 	"tenon/internal/kube/object"
@@ -22,7 +23,22 @@ var passiveKinds = []schema.GroupKind{
 	{Group: "operator.victoriametrics.com", Kind: "VMRule"},
 }
 
-// bulks returns each member's wire.Child.Bulk: its size if it is large, of a passive kind, and neither needed nor named by another member.
+// ranks returns each member's wire.Child.Rank. CRDs come first, the largest first, since the server takes long over them.
+// Most objects follow in Helm's order, so that a workload finds its account. Bulky ones come last, the smallest first: the
+// engine saves the whole state twice a step, and so it saves the largest ones the fewest times.
+func ranks(members []manifest.Member) []int {
+	rank := bulks(members)
+	for i, m := range members {
+		if ref := object.RefOf(m.Object); ref.GroupKind == kinds.CRD {
+			rank[i] = -textSize(m.Object)
+		} else if rank[i] == 0 {
+			rank[i] = render.InstallRank(ref.Kind) // there are far fewer of these than bulkySize
+		}
+	}
+	return rank
+}
+
+// bulks returns each member's size if it is large, of a passive kind, and neither needed nor named by another member. Otherwise it is 0.
 func bulks(members []manifest.Member) []int {
 	sizes, byName := make([]int, len(members)), map[string][]int{}
 	for i, m := range members {

@@ -1,10 +1,13 @@
 package component
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
 	. "tenon/internal/dev/testbed"
+	"tenon/internal/doc"
 	"tenon/internal/kube/manifest"
 )
 
@@ -28,4 +31,30 @@ func TestOnlyALargePassiveObjectThatNothingUsesIsCreatedLate(t *testing.T) {
 	}
 	Equal(t, "bulk, in multiples of the least", multiples, []int{1, 0, 0, 0, 0, 2})
 	Equal(t, "the bulk of a kind that may make a pod's Secret", bulks([]manifest.Member{custom("bitnami.com/v1alpha1", "SealedSecret")}), []int{0})
+}
+
+func TestCRDsGoFirstAndWorkloadsAfterWhatTheirPodsNeed(t *testing.T) {
+	var members []manifest.Member
+	for _, o := range []struct {
+		apiVersion, kind, name string
+		size                   int
+	}{
+		{"v1", "ConfigMap", "large-dashboard", 3 * bulkySize}, {"v1", "ConfigMap", "dashboard", bulkySize},
+		{"admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "webhook", 0}, {"apps/v1", "Deployment", "workload", 2 * bulkySize},
+		{"rbac.authorization.k8s.io/v1", "RoleBinding", "binding", 0}, {"v1", "ServiceAccount", "account", 0},
+		{"apiextensions.k8s.io/v1", "CustomResourceDefinition", "crd", 0}, {"apiextensions.k8s.io/v1", "CustomResourceDefinition", "large-crd", bulkySize},
+	} {
+		members = append(members, manifest.Member{Document: manifest.Document{Object: doc.Object{
+			"apiVersion": o.apiVersion, "kind": o.kind, "metadata": doc.Object{"name": o.name}, "text": strings.Repeat("x", o.size),
+		}}})
+	}
+	byRank := map[int]string{}
+	for i, rank := range ranks(members) {
+		byRank[rank] = doc.String(members[i].Object, "metadata", "name")
+	}
+	var order []string
+	for _, rank := range slices.Sorted(maps.Keys(byRank)) {
+		order = append(order, byRank[rank])
+	}
+	Equal(t, "the order", order, []string{"large-crd", "crd", "account", "binding", "workload", "webhook", "dashboard", "large-dashboard"})
 }
