@@ -180,3 +180,20 @@ func TestASmallObjectThatWaitsCannotHoldUpALargeCRD(t *testing.T) {
 	waiting.Edit("operator", "data: {seen: 'yes'}")
 	Must(t, wait())
 }
+
+// Each workload keeps one of the engine's workers while it waits, and its pods cannot start without their account.
+func TestAComponentsWorkloadsDoNotWaitForAnAccountThatIsQueuedBehindThem(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	var workloads []string
+	accounts := []string{"{apiVersion: v1, kind: Namespace, metadata: {name: $NS-new}}"} // all the others become ready to go at once
+	for _, name := range strings.Fields("a b c d e f") {
+		workloads = append(workloads, strings.ReplaceAll(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: NAME, namespace: $NS-new}, spec: {selector: {matchLabels: {app: NAME}},
+			template: {metadata: {labels: {app: NAME}}, spec: {serviceAccountName: NAME, containers: [{name: web, image: "web:1"}]}}}}`, "NAME", name))
+		accounts = append(accounts, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: "+name+", namespace: $NS-new}}")
+	}
+	p.write("all.yaml", strings.ReplaceAll(strings.Join(append(workloads, accounts...), "\n---\n"), "\t", " "))
+	p.program(`all: {type: "kubernetes:yaml/v2:ConfigFile", properties: {file: all.yaml}}`)
+	Omits(t, p.pulumi("up", "--parallel=2"), "not found")
+	Equal(t, "children", len(p.children("all")), 13)
+}

@@ -62,7 +62,7 @@ func (c *construction) children(ctx context.Context, documents []manifest.Docume
 	if prefix != "" {
 		prefix += ":"
 	}
-	children, rank := make([]wire.Child, len(members)), ranks(members)
+	children, rank := make([]wire.Child, len(members)), ranks(members, c.run.Waits)
 	for i, m := range members {
 		if doc.Bool(c.inputs.Object, "skipAwait") {
 			doc.Set(m.Object, "true", "metadata", "annotations", plan.SkipAwaitAnnotation)

@@ -3,6 +3,7 @@ package component
 import (
 	"slices"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"tenon/internal/doc"
@@ -23,16 +24,31 @@ var passiveKinds = []schema.GroupKind{
 	{Group: "operator.victoriametrics.com", Kind: "VMRule"},
 }
 
-// ranks returns each member's wire.Child.Rank. CRDs come first, the largest first, since the server takes long over them.
-// Most objects follow in Helm's order, so that a workload finds its account. Bulky ones come last, the smallest first: the
-// engine saves the whole state twice a step, and so it saves the largest ones the fewest times.
-func ranks(members []manifest.Member) []int {
-	rank := bulks(members)
+// ranks returns each member's wire.Child.Rank. waits tells the objects whose write is followed by a wait.
+//
+// CRDs come first, the largest first, since the server takes long over them. Most objects follow in Helm's order. But Helm sends
+// all before it waits, while here a waiting workload keeps one of the engine's workers. So a kind that Helm does not know, which
+// may make a pod's Secret, goes before the workloads. A webhook does not, nor what will wait for an operator that is among them.
+// Bulky objects come last, the smallest first: the engine saves the whole state twice a step, and so saves the largest the fewest times.
+func ranks(members []manifest.Member, waits func(doc.Object) bool) []int {
+	rank, defined := bulks(members), map[schema.GroupKind]bool{}
+	for _, m := range members {
+		if kind, isCRD := object.DefinedKind(m.Object); isCRD {
+			defined[kind] = true
+		}
+	}
+	last := render.InstallRank("") // it is far below bulkySize
 	for i, m := range members {
-		if ref := object.RefOf(m.Object); ref.GroupKind == kinds.CRD {
+		switch kind := object.RefOf(m.Object).GroupKind; {
+		case kind == kinds.CRD:
 			rank[i] = -textSize(m.Object)
-		} else if rank[i] == 0 {
-			rank[i] = render.InstallRank(ref.Kind) // there are far fewer of these than bulkySize
+		case rank[i] > 0:
+		case kinds.BuiltIn(kind.Group) && render.InstallRank(kind.Kind) < last:
+			rank[i] = render.InstallRank(kind.Kind)
+		case kind.Group == admissionv1.GroupName, defined[kind] && waits(m.Object):
+			rank[i] = last
+		default:
+			rank[i] = render.InstallRank(kinds.Service.Kind) // the last kind before the workloads
 		}
 	}
 	return rank

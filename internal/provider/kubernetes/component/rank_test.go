@@ -1,8 +1,6 @@
 package component
 
 import (
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
@@ -34,27 +32,35 @@ func TestOnlyALargePassiveObjectThatNothingUsesIsCreatedLate(t *testing.T) {
 }
 
 func TestCRDsGoFirstAndWorkloadsAfterWhatTheirPodsNeed(t *testing.T) {
+	const crd = "apiextensions.k8s.io/v1 CustomResourceDefinition "
+	// Each is an apiVersion, a kind, a name and a size in multiples of bulkySize.
+	order := []string{
+		crd + "large 1", crd + "small 0",
+		"v1 ServiceAccount account 0", "rbac.authorization.k8s.io/v1 RoleBinding binding 0",
+		"cert-manager.io/v1 Certificate awaited 0", "example.com/v1 Widget plain 0", "node.k8s.io/v1 RuntimeClass sandboxed 0",
+		"apps/v1 DaemonSet agent 0", "apps/v1 Deployment operator 2",
+		"admissionregistration.k8s.io/v1 MutatingWebhookConfiguration webhook 0", "example.com/v1 Widget awaited 0",
+		"v1 ConfigMap dashboard 1", "v1 ConfigMap large-dashboard 3",
+	}
 	var members []manifest.Member
-	for _, o := range []struct {
-		apiVersion, kind, name string
-		size                   int
-	}{
-		{"v1", "ConfigMap", "large-dashboard", 3 * bulkySize}, {"v1", "ConfigMap", "dashboard", bulkySize},
-		{"admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "webhook", 0}, {"apps/v1", "Deployment", "workload", 2 * bulkySize},
-		{"rbac.authorization.k8s.io/v1", "RoleBinding", "binding", 0}, {"v1", "ServiceAccount", "account", 0},
-		{"apiextensions.k8s.io/v1", "CustomResourceDefinition", "crd", 0}, {"apiextensions.k8s.io/v1", "CustomResourceDefinition", "large-crd", bulkySize},
-	} {
-		members = append(members, manifest.Member{Document: manifest.Document{Object: doc.Object{
-			"apiVersion": o.apiVersion, "kind": o.kind, "metadata": doc.Object{"name": o.name}, "text": strings.Repeat("x", o.size),
-		}}})
+	for _, line := range order {
+		words := strings.Fields(line)
+		obj := doc.Object{
+			"apiVersion": words[0], "kind": words[1], "metadata": doc.Object{"name": words[2]},
+			"spec": doc.Object{"group": "example.com", "names": doc.Object{"kind": "Widget"}, "text": strings.Repeat("x", int(words[3][0]-'0')*bulkySize)},
+		}
+		members = append(members, manifest.Member{Document: manifest.Document{Object: obj}})
 	}
-	byRank := map[int]string{}
-	for i, rank := range ranks(members) {
-		byRank[rank] = doc.String(members[i].Object, "metadata", "name")
+	rank := ranks(members, func(obj doc.Object) bool { return doc.String(obj, "metadata", "name") == "awaited" })
+	var ties []string
+	for i := 1; i < len(order); i++ {
+		if rank[i] < rank[i-1] {
+			t.Errorf("%s goes before %s", order[i], order[i-1])
+		} else if rank[i] == rank[i-1] {
+			ties = append(ties, order[i])
+		}
 	}
-	var order []string
-	for _, rank := range slices.Sorted(maps.Keys(byRank)) {
-		order = append(order, byRank[rank])
-	}
-	Equal(t, "the order", order, []string{"large-crd", "crd", "account", "binding", "workload", "webhook", "dashboard", "large-dashboard"})
+	Equal(t, "those that share a rank with the one before", ties, []string{
+		"example.com/v1 Widget plain 0", "node.k8s.io/v1 RuntimeClass sandboxed 0", "example.com/v1 Widget awaited 0",
+	})
 }

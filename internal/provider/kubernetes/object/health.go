@@ -12,7 +12,7 @@ import (
 )
 
 func (o *Object) isAwaited(declared doc.Object) bool {
-	return o.waits(declared) && object.Annotation(declared, plan.SkipAwaitAnnotation) != "true"
+	return o.run.Waits(declared) && object.Annotation(declared, plan.SkipAwaitAnnotation) != "true"
 }
 
 // noteWritten has the run report on the object's health when it ends, unless the wait has settled that.

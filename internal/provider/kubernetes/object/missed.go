@@ -6,10 +6,7 @@ import (
 	"tenon/internal/doc"
 	"tenon/internal/kube/apply"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
-	"tenon/internal/kube/plan"
-	"tenon/internal/kube/ready"
 	"tenon/internal/kube/state"
 	"tenon/internal/provider/wire"
 )
@@ -21,7 +18,7 @@ import (
 func (o *Object) missedWrite(ctx context.Context, declared doc.Object, stored state.State) ([]wire.DiffEntry, error) {
 	if !o.run.Record.Checked.Has(o.req.URN) || o.run.Cluster == nil { // a refresh checks nothing, and has just read the object
 		return nil, nil
-	} else if !o.waits(declared) { // its write and the engine's save are a moment apart, which is not worth a listing in every run
+	} else if !o.run.Waits(declared) { // its write and the engine's save are a moment apart, which is not worth a listing in every run
 		return nil, nil
 	}
 	ref := object.RefOf(stored.Live)
@@ -43,13 +40,6 @@ func (o *Object) missedWrite(ctx context.Context, declared doc.Object, stored st
 		o.run.Engine.Log("", o.req.Redactor).Warn("what an interrupted run may have written could not be looked for: " + err.Error())
 	}
 	return nil, ctx.Err()
-}
-
-// waits reports whether a write of the object is followed by a wait.
-func (o *Object) waits(declared doc.Object) bool {
-	kind := object.RefOf(declared).GroupKind
-	hasRule := ready.HasRule(kind) && (kind != kinds.Secret || declared["type"] == "kubernetes.io/service-account-token")
-	return hasRule || o.run.Settings.AwaitAll || object.Annotation(declared, plan.WaitForAnnotation) != ""
 }
 
 // rollBack plans from the live object. Nobody has asked to undo what others have changed, so the update leaves that.

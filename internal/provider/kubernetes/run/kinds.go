@@ -8,6 +8,7 @@ import (
 	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 	"tenon/internal/kube/plan"
+	"tenon/internal/kube/ready"
 	"tenon/internal/kube/resize"
 )
 
@@ -49,6 +50,13 @@ func (r *Run) ScopeOf(ctx context.Context, obj doc.Object) (namespaced bool, err
 		err = cluster.NotConfigured(err)
 	}
 	return served.Namespaced, err
+}
+
+// Waits reports whether a write of an object is followed by a wait.
+func (r *Run) Waits(declared doc.Object) bool {
+	kind := object.RefOf(declared).GroupKind
+	hasRule := ready.HasRule(kind) && (kind != kinds.Secret || declared["type"] == "kubernetes.io/service-account-token")
+	return hasRule || r.Settings.AwaitAll || object.Annotation(declared, plan.WaitForAnnotation) != ""
 }
 
 // KindOf asks the cluster about an object's kind. One whose CRD is still to come has no schema.
