@@ -62,7 +62,7 @@ linters:
         decisions-do-no-io:
           files:
             - "${base-path}/internal/doc/**"
-            - "${base-path}/internal/kube/{crdcheck,describe,deviation,field,finding,object,journal,kinds,packing,plan,ready,resize,restart,state,successor}/**"
+            - "${base-path}/internal/kube/{crdcheck,describe,deviation,field,finding,object,journal,kinds,packing,plan,ready,resize,restart,shipped,state,successor}/**"
             - "${base-path}/internal/{change,helm/plan,textdiff}/**"
             - "${base-path}/internal/aws/{facts,schema,plan}/**"
             - "!$test"

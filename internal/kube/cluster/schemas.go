@@ -16,6 +16,7 @@ import (
 
 	"tenon/internal/kube/field"
 	"tenon/internal/kube/kinds"
+	"tenon/internal/kube/shipped"
 	"tenon/internal/memo"
 	"tenon/internal/userdir"
 )
@@ -78,11 +79,15 @@ func (c *Cluster) loadIndex(ctx context.Context) (openAPIIndex, error) {
 	return openAPIIndex{fromV2: &memo.Memo[schema.GroupVersionKind, field.Shape]{}}, err
 }
 
-// loadModels goes through a disk cache named by the server's hash. A file that
-// is damaged or cannot be written only costs the download.
+// loadModels downloads a document, unless Tenon ships one with the server's hash or has one in its disk cache.
+// A file that is damaged or cannot be written only costs the download.
 func (c *Cluster) loadModels(ctx context.Context, name, hash string) (field.Models, error) {
-	var models field.Models
-	file, err := userdir.Cache("schemas", fmt.Sprintf("%x", sha256.Sum256([]byte(name+hash))))
+	key := shipped.Key(name, hash)
+	models, isShipped := shipped.Find(key)
+	if isShipped {
+		return models, nil
+	}
+	file, err := userdir.Cache("schemas", key)
 	cacheable := err == nil && hash != ""
 	if cacheable && json.Unmarshal(readSealed(file), &models) == nil {
 		return models, nil

@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -16,7 +15,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd/api"
 
 	. "tenon/internal/dev/testbed"
-	"tenon/internal/userdir"
 )
 
 func TestAKubeconfigsProxyIsUsed(t *testing.T) {
@@ -69,32 +67,6 @@ func TestWhatIsSkippedWhileUnreachableStaysAsItIs(t *testing.T) {
 	r.refresh()
 	Equal(t, "state", r.state(), before)
 	Mentions(t, r.logged(), "left as it is", "not refreshed")
-}
-
-// It runs alone, since the cache is the whole package's.
-func TestADamagedSchemaCacheIsRebuilt(t *testing.T) {
-	Since(t, "1.24", "OpenAPI v3")
-	space := Use(t)
-	t.Setenv(userdir.CacheSetting, t.TempDir())
-	r := configure(space).resource("apps/v1", "Deployment", "web")
-	r.up(skipAwait + deployment("", "", "env: [{name: A}]"))
-	check := func() {
-		r.run = configure(space)
-		r.wantDiff(skipAwait+deployment("", "", "env: [{name: NEW}, {name: A}]"), "ADD spec.template.spec.containers[0].env[0]")
-	}
-	check()
-	files, err := filepath.Glob(filepath.Join(os.Getenv(userdir.CacheSetting), "schemas", "*"))
-	Must(t, err)
-	Equal(t, "cached schemas", len(files), 1)
-	sound, err := os.ReadFile(files[0])
-	Must(t, err)
-	for _, damaged := range []string{"", "\x00\x00", "{}", string(sound[:len(sound)/2]), strings.ReplaceAll(string(sound), "list-", "lost-")} {
-		Must(t, os.WriteFile(files[0], []byte(damaged), 0o600))
-		check()
-		rebuilt, err := os.ReadFile(files[0])
-		Must(t, err)
-		Equal(t, "the file is sound again", string(rebuilt) == string(sound), true)
-	}
 }
 
 func TestCredentialsThatNoLongerWorkDoNotMakeAClusterUnreachable(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
 	smd "sigs.k8s.io/structured-merge-diff/v6/schema"
@@ -65,18 +66,8 @@ func TestBothVersionsOfOpenAPIDivideTheBuiltInKindsAlike(t *testing.T) {
 	proxy.Inject(withoutV3)
 	// divisions describes each list and map of the built-in kinds by what decides who can own its parts.
 	divisions := func(kubeconfig string) map[string]string {
-		config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
-		Must(t, err)
-		c, err := cluster.New(config)
-		Must(t, err)
-		defer c.Close()
 		found := map[string]string{}
-		for _, gvk := range builtInKinds(t) {
-			served, err := c.Resource(t.Context(), gvk)
-			Must(t, err)
-			shape, err := served.Shape(t.Context())
-			Must(t, err)
-			types := shape.Parseable().Schema
+		for _, types := range builtInSchemas(t, kubeconfig) {
 			for _, named := range types.Types {
 				for _, f := range cmp.Or(named.Map, &smd.Map{}).Fields {
 					found[named.Name+"."+f.Name] = divisionOf(types, f.Type)
@@ -86,6 +77,24 @@ func TestBothVersionsOfOpenAPIDivideTheBuiltInKindsAlike(t *testing.T) {
 		return found
 	}
 	Equal(t, "divisions", divisions(proxy.Kubeconfig(nil)), divisions(space.Kubeconfig(nil)))
+}
+
+// builtInSchemas returns the schemas that Tenon has for the built-in kinds of a cluster.
+func builtInSchemas(t *testing.T, kubeconfig string) map[schema.GroupVersionKind]*smd.Schema {
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+	Must(t, err)
+	c, err := cluster.New(config)
+	Must(t, err)
+	defer c.Close()
+	schemas := map[schema.GroupVersionKind]*smd.Schema{}
+	for _, gvk := range builtInKinds(t) {
+		served, err := c.Resource(t.Context(), gvk)
+		Must(t, err)
+		shape, err := served.Shape(t.Context())
+		Must(t, err)
+		schemas[gvk] = shape.Parseable().Schema
+	}
+	return schemas
 }
 
 func divisionOf(types *smd.Schema, ref smd.TypeRef) (text string) {

@@ -41,6 +41,7 @@ func (o *Object) write(ctx context.Context, before state.State, send func(apply.
 		err = o.run.ConfirmCluster(ctx, stored)
 	}
 	if err == nil {
+		o.run.PrefetchHere()
 		result, err = send(job, declared, stored)
 	}
 	if result.Live == nil {

@@ -87,6 +87,13 @@ func (r *Run) isHere(ctx context.Context, stored state.State) (bool, error) {
 	return found, err
 }
 
+// PrefetchHere begins the read that Here needs, so that it does not come after the run's first write. A failure is not remembered.
+func (r *Run) PrefetchHere() {
+	r.uidPrefetch.Do(func() {
+		go func() { _, _ = r.Cluster.UID(cluster.Once(context.Background())) }()
+	})
+}
+
 // Here returns the identity to store with a resource that has just been read or written.
 // The cluster's UID is worth no failure and no long delay, so it is left out if it cannot be had.
 func (r *Run) Here(ctx context.Context) state.Cluster {

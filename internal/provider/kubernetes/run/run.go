@@ -57,8 +57,9 @@ type Run struct {
 	// listings holds, for a kind and a namespace, the objects that have a journal, by the resources that wrote it.
 	listings memo.Memo[cluster.Listing, map[string][]doc.Object]
 	// confirmed holds the stored digests that have proved to be this cluster's.
-	confirmed  Set[string]
-	uidToStore memo.Memo[struct{}, string]
+	confirmed   Set[string]
+	uidToStore  memo.Memo[struct{}, string]
+	uidPrefetch sync.Once
 }
 
 // Unconfigured returns the run of a provider that has not been given its settings.
