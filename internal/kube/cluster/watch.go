@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"tenon/internal/doc"
+	"tenon/internal/kube/kinds"
 	"tenon/internal/kube/object"
 )
 
@@ -95,7 +96,8 @@ func (r Resource) Watch(s Selection, known Snapshot, wake chan<- struct{}) *Watc
 			w.objects[object.RefOf(obj).Name] = obj
 		}
 	}
-	if w.version == "" || !r.feed(s.Namespace).join(w, known.Version) {
+	// A shared request also brings changes that nobody waits for, and one CRD can be a megabyte.
+	if w.version == "" || r.GVK.GroupKind() == kinds.CRD || !r.feed(s.Namespace).join(w, known.Version) {
 		go w.run()
 	}
 	return w
