@@ -43,6 +43,8 @@ func ranks(members []manifest.Member, waits func(doc.Object) bool) []int {
 		case kind == kinds.CRD:
 			rank[i] = -textSize(m.Object)
 		case rank[i] > 0:
+		case kind == kinds.StatefulSet, kind == kinds.Job: // many Deployments may wait for one database, or its migration
+			rank[i] = render.InstallRank("DaemonSet") // the first of the workloads
 		case kinds.BuiltIn(kind.Group) && render.InstallRank(kind.Kind) < last:
 			rank[i] = render.InstallRank(kind.Kind)
 		case kind.Group == admissionv1.GroupName, defined[kind] && waits(m.Object):

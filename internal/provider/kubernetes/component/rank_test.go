@@ -38,7 +38,7 @@ func TestCRDsGoFirstAndWorkloadsAfterWhatTheirPodsNeed(t *testing.T) {
 		crd + "large 1", crd + "small 0",
 		"v1 ServiceAccount account 0", "rbac.authorization.k8s.io/v1 RoleBinding binding 0",
 		"cert-manager.io/v1 Certificate awaited 0", "example.com/v1 Widget plain 0", "node.k8s.io/v1 RuntimeClass sandboxed 0",
-		"apps/v1 DaemonSet agent 0", "apps/v1 Deployment operator 2",
+		"apps/v1 StatefulSet database 0", "batch/v1 Job migration 0", "apps/v1 Deployment operator 2",
 		"admissionregistration.k8s.io/v1 MutatingWebhookConfiguration webhook 0", "example.com/v1 Widget awaited 0",
 		"v1 ConfigMap dashboard 1", "v1 ConfigMap large-dashboard 3",
 	}
@@ -61,6 +61,6 @@ func TestCRDsGoFirstAndWorkloadsAfterWhatTheirPodsNeed(t *testing.T) {
 		}
 	}
 	Equal(t, "those that share a rank with the one before", ties, []string{
-		"example.com/v1 Widget plain 0", "node.k8s.io/v1 RuntimeClass sandboxed 0", "example.com/v1 Widget awaited 0",
+		"example.com/v1 Widget plain 0", "node.k8s.io/v1 RuntimeClass sandboxed 0", "batch/v1 Job migration 0", "example.com/v1 Widget awaited 0",
 	})
 }
