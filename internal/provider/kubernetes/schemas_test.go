@@ -47,7 +47,7 @@ func TestTheShippedSchemasAreTheServersOwn(t *testing.T) {
 		for gvk, whole := range builtInSchemas(t, proxy.Kubeconfig(nil)) {
 			for _, named := range whole.Types {
 				if named.Map != nil { // its fields come in any order
-					slices.SortFunc(named.Map.Fields, func(a, b smd.StructField) int { return strings.Compare(a.Name, b.Name) })
+					slices.SortFunc(named.Fields, func(a, b smd.StructField) int { return strings.Compare(a.Name, b.Name) })
 				}
 				types[gvk.String()+" "+named.Name] = named.Atom
 			}
