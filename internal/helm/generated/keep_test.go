@@ -144,6 +144,17 @@ func TestAValueThatIsNotKeptYetComesFromTheLiveObject(t *testing.T) {
 	s.check("the others stay", reflect.DeepEqual(first, now))
 }
 
+func TestANewPasswordHasNoBlankAtEitherEnd(t *testing.T) {
+	draws := []string{" first", "second ", "the third"}
+	result, err := NewRecorder().Answer(render.Call{CallID: render.CallID{Function: "randAscii"}, Generate: func() (drawn render.Result, _ error) {
+		drawn.Text, draws = draws[0], draws[1:]
+		return drawn, nil
+	}})
+	if result.Text != "the third" || err != nil {
+		t.Errorf("the password is %q, and the error %v", result.Text, err)
+	}
+}
+
 func TestAHashKeepsItsLiveTextUntilTheChartChanges(t *testing.T) {
 	template := `{{ $p := randAlphaNum 16 }}` + secret("db", `password: {{ $p }}, hash: {{ encryptAES "key" $p | quote }}, short: a{{ randAlpha 20 | sha1sum }}`)
 	s := &stack{t: t}

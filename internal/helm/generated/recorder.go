@@ -6,6 +6,7 @@ package generated
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
 
 	"tenon/internal/helm/render"
 )
@@ -67,6 +68,10 @@ func (t *Recorder) Answer(call render.Call) (render.Result, error) {
 	v, known := t.values.answer(call)
 	if !known {
 		result, err := call.Generate()
+		// A value is looked for in the objects without the blanks around it, so one that had any would not lead to its live counterpart.
+		for err == nil && call.Function == "randAscii" && result.Text != strings.TrimSpace(result.Text) {
+			result, err = call.Generate()
+		}
 		if err != nil {
 			return result, err
 		}
