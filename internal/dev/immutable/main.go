@@ -16,17 +16,18 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 
+	"tenon/internal/dev/rig"
 	"tenon/internal/dev/samples"
 	"tenon/internal/kube/kinds"
-	"tenon/internal/sandbox"
 )
 
 func main() {
 	verbose := flag.Bool("v", false, "print the outcome of every change")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *verbose)
+	err := rig.WithSandbox(ctx, func(config *rest.Config) error { return run(ctx, config, *verbose) })
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "immutable:", err)
@@ -34,22 +35,12 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, verbose bool) error {
+func run(ctx context.Context, config *rest.Config, verbose bool) error {
 	objects, err := samples.All()
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "tenon-immutable-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	box, err := sandbox.Start(ctx, sandbox.Dir(dir), os.Stderr)
-	if err != nil {
-		return err
-	}
-	defer box.Stop()
-	server, err := connect(box.Dir)
+	server, err := connect(config)
 	if err != nil {
 		return err
 	}

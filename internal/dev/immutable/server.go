@@ -13,11 +13,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
 
 	"tenon/internal/dev/samples"
 	"tenon/internal/doc"
 	"tenon/internal/kube/cluster"
-	"tenon/internal/sandbox"
 )
 
 // An outcome is the server's answer to one change.
@@ -55,11 +55,7 @@ type server struct {
 	resources map[schema.GroupVersionKind]resource
 }
 
-func connect(dir sandbox.Dir) (*server, error) {
-	config, err := dir.Config()
-	if err != nil {
-		return nil, err
-	}
+func connect(config *rest.Config) (*server, error) {
 	s := &server{
 		discovery: discovery.NewDiscoveryClientForConfigOrDie(config), client: dynamic.NewForConfigOrDie(config),
 		resources: map[schema.GroupVersionKind]resource{},

@@ -1,5 +1,5 @@
-// Command shipschemas adds the schemas of the sandbox's version of Kubernetes to package shipped. Run it in the
-// checkout's root. For another version, set TENON_KUBERNETES_DIR to the folder of that version's control plane.
+// Command shipschemas adds the schemas of the sandbox's version of Kubernetes to package shipped.
+// For another version, set TENON_KUBERNETES_DIR to the folder of that version's control plane.
 package main
 
 import (
@@ -15,34 +15,21 @@ import (
 	"strings"
 
 	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
 
+	"tenon/internal/dev/rig"
 	"tenon/internal/doc"
 	"tenon/internal/kube/shipped"
-	"tenon/internal/sandbox"
 )
 
 func main() {
-	if err := run(context.Background()); err != nil {
+	if err := rig.WithSandbox(context.Background(), run); err != nil {
 		fmt.Fprintln(os.Stderr, "shipschemas:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context) error {
-	dir, err := os.MkdirTemp("", "tenon-schemas-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	box, err := sandbox.Start(ctx, sandbox.Dir(dir), os.Stderr)
-	if err != nil {
-		return err
-	}
-	defer box.Stop()
-	config, err := box.Dir.Config()
-	if err != nil {
-		return err
-	}
+func run(config *rest.Config) error {
 	client, err := discovery.NewDiscoveryClientForConfig(config)
 	if err != nil {
 		return err
@@ -55,7 +42,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile("internal/kube/shipped/"+version.Major+"."+version.Minor+".zip", archive, 0o644)
+	return os.WriteFile(rig.Path("internal/kube/shipped/"+version.Major+"."+version.Minor+".zip"), archive, 0o644)
 }
 
 // collect returns an archive with the document of each group version. A new sandbox has only built-in ones.
